@@ -1,0 +1,111 @@
+#pragma once
+
+#include "heap/AllocationBuffer.h"
+#include "heap/Object.h"
+#include "heap/World.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace hunch {
+class EventLog;
+class Statistics;
+struct Flags;
+} // namespace hunch
+
+namespace hunch::heap {
+
+inline constexpr unsigned kCardShift = 9;
+inline constexpr uint8_t kDirtyCard = 1;
+
+enum class CollectionKind : uint8_t { Young, Full };
+
+/// A precise, generational, moving heap. docs/heap.md describes it.
+///
+/// Only a thread that World::stopWorld would wait for may allocate or touch objects. Unless it says otherwise, a call
+/// that allocates may collect, and so move every object.
+class Heap {
+public:
+  Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world);
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  ~Heap();
+
+  /// Returns a zeroed instance, or null when memory has run out.
+  Object* allocateInstance(AllocationBuffer& buffer, const Shape& shape) {
+    return initializeInstance(allocate(buffer, shape.instanceSize), shape);
+  }
+
+  /// Returns a zeroed array, or null when memory has run out. `length` must not be negative.
+  Array* allocateArray(AllocationBuffer& buffer, const Shape& shape, int32_t length) {
+    return initializeArray(allocate(buffer, arraySize(shape.elementSize, length)), shape, length);
+  }
+
+  /// Allocates a young object from a reserve beyond the heap's limit: never collects and never fails. For small amounts
+  /// only, as in deoptimization or for an OutOfMemoryError. `length` counts only for an array.
+  Object* allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length = 0);
+
+  /// Gives up the rest of a buffer: when a thread ends, and from World::retireAllocationBuffers.
+  void retire(AllocationBuffer& buffer);
+
+  /// The write barrier is `cardBase()[slotAddress >> kCardShift] = kDirtyCard`, for slots in the heap only. The base is
+  /// constant for the heap's life.
+  uint8_t* cardBase() const { return cardBase_; }
+  void markCard(const void* slot) { cardBase_[reinterpret_cast<uintptr_t>(slot) >> kCardShift] = kDirtyCard; }
+  /// The barrier for `count` adjacent slots that were written.
+  void markCards(Object* const* firstSlot, size_t count);
+
+  void storeReference(Object** slot, Object* value) {
+    *slot = value;
+    markCard(slot);
+  }
+  void storeReference(Object* holder, size_t offset, Object* value) {
+    storeReference(holder->referenceSlot(offset), value);
+  }
+  /// Copies slots that may overlap, each in one piece, with the barrier.
+  void copyReferences(Object** to, Object* const* from, size_t count);
+
+  /// Stops the world and collects, as System.gc does.
+  void collect(CollectionKind kind = CollectionKind::Full);
+
+  /// Arms -XX:CollectEvery, if it was given; call it just before `main`. May stop the world.
+  void startStress();
+
+  /// Stops the world to retire every buffer, which makes Statistics::bytesAllocated exact. Call it at exit.
+  void settleStatistics();
+
+  bool contains(const void* address) const;
+  bool isYoung(const Object* object) const;
+
+  /// What Runtime.maxMemory and totalMemory report, and the part of the latter that is in use.
+  size_t maxBytes() const;
+  size_t capacityBytes() const;
+  size_t usedBytes() const;
+
+private:
+  class Implementation;
+
+  char* allocate(AllocationBuffer& buffer, size_t bytes) {
+    if (char* memory = buffer.tryAllocate(bytes)) [[likely]]
+      return memory;
+    return allocateSlowly(buffer, bytes);
+  }
+  char* allocateSlowly(AllocationBuffer& buffer, size_t bytes);
+
+  static Object* initializeInstance(char* memory, const Shape& shape) {
+    auto* object = reinterpret_cast<Object*>(memory);
+    if (object) object->setHeader(freshHeader(shape));
+    return object;
+  }
+  static Array* initializeArray(char* memory, const Shape& shape, int32_t length) {
+    auto* array = static_cast<Array*>(initializeInstance(memory, shape));
+    if (array) array->initializeLength(length);
+    return array;
+  }
+
+  std::unique_ptr<Implementation> implementation_;
+  uint8_t* cardBase_;
+};
+
+} // namespace hunch::heap

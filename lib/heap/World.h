@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+namespace hunch::heap {
+
+class Object;
+
+/// Receives the slots outside the heap that hold references.
+class RootVisitor {
+public:
+  /// Updates `*slot` before it returns, so a derived pointer can be recomputed at once. The slot may hold null or an
+  /// address outside the heap, and may be visited twice. Do not read the object: it may not be in place yet.
+  virtual void visit(Object** slot) = 0;
+
+protected:
+  ~RootVisitor() = default;
+};
+
+/// What the collector needs from the runtime. All calls come from the thread that is collecting, and the last four only
+/// while the world is stopped.
+class World {
+public:
+  virtual ~World() = default;
+
+  /// Returns once every other thread is stopped. Several threads may ask at once: they take turns, and one that waits
+  /// for its turn counts as stopped. The caller holds none of the heap's locks.
+  virtual void stopWorld() = 0;
+  virtual void resumeWorld() = 0;
+
+  /// Calls Heap::retire on every thread's allocation buffer.
+  virtual void retireAllocationBuffers() = 0;
+
+  /// Visits every slot that keeps its object alive. One collection may call this several times.
+  virtual void visitStrongRoots(RootVisitor& visitor) = 0;
+
+  /// Visits every slot that does not. The visitor stores null where the object has died.
+  virtual void visitWeakRoots(RootVisitor& visitor) = 0;
+
+  /// Takes the reference objects that a collection cleared, and the final references whose referents it kept for
+  /// finalization. The heap is consistent again: they may be linked with Heap::storeReference, but nothing may be
+  /// allocated.
+  virtual void enqueueReferences(std::span<Object* const> references) = 0;
+};
+
+} // namespace hunch::heap

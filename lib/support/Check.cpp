@@ -1,0 +1,20 @@
+#include "support/Check.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace hunch {
+
+void fatal(std::string_view message) {
+  // Not through the logger: its lock may be held by the thread that is failing.
+  fmt::print(stderr, "hunch: fatal error: {}\n", message);
+  std::abort();
+}
+
+void checkFailed(const char* file, int line, const char* condition, std::string_view why) {
+  fatal(fmt::format("{}\n  {}:{}: `{}` does not hold", why, file, line, condition));
+}
+
+} // namespace hunch

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "support/Error.h"
+#include "support/OutputFile.h"
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace hunch {
+
+/// One key of an event with its value. It borrows its strings, which may be UTF-8 or a class file's modified UTF-8.
+struct EventField {
+  EventField(std::string_view key, std::string_view text) : key(key), value(text) {}
+  EventField(std::string_view key, std::same_as<bool> auto truth) : key(key), value(truth) {}
+  EventField(std::string_view key, std::floating_point auto number) : key(key), value(static_cast<double>(number)) {}
+  template <std::integral T>
+    requires(!std::same_as<T, bool>)
+  EventField(std::string_view key, T number) : key(key), value(static_cast<int64_t>(number)) {}
+
+  std::string_view key;
+  std::variant<std::string_view, bool, int64_t, double> value;
+};
+
+/// The JSON Lines file behind -XX:EventLog. Any thread may record; each event reaches the file at once.
+class EventLog {
+public:
+  /// Opens the file and writes its first line. An empty path leaves the log disabled.
+  Expected<void> open(std::string_view path);
+
+  /// Ask first where the fields are costly to compute.
+  bool enabled() const { return file_.isOpen(); }
+
+  /// For example `record("compile", {{"tier", 4}, {"method", name}})`. Adds `time_us`. Does nothing when disabled.
+  void record(std::string_view event, std::span<const EventField> fields);
+  void record(std::string_view event, std::initializer_list<EventField> fields) {
+    record(event, std::span(fields.begin(), fields.size()));
+  }
+
+private:
+  OutputFile file_;
+  std::mutex mutex_; ///< Keeps the lines in the order of their times.
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+} // namespace hunch

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "support/Error.h"
+#include "support/Flags.h"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+/// Turns HotSpot-style options into Flags. Options that belong to a platform (-D, -cp, -ea, --add-opens) are the
+/// caller's to take out first.
+class FlagParser {
+public:
+  explicit FlagParser(Flags& flags) : flags_(flags) {}
+
+  /// Applies one option; a later one overrides an earlier. An unknown option is reported by finish(), since
+  /// -XX:+IgnoreUnrecognizedVMOptions may still follow.
+  Expected<void> parse(std::string_view option);
+
+  /// Call after the last option. Refuses unknown options and contradictions, settles the flags that depend on others
+  /// (the heap sizes among them) and obeys -XX:+PrintFlagsFinal.
+  Expected<void> finish();
+
+private:
+  Expected<void> parseFlag(std::string_view text);
+  void noteUnrecognized(std::string message);
+
+  Flags& flags_;
+  std::optional<Error> unrecognized_;
+};
+
+/// Parses and finishes a whole list of options.
+Expected<Flags> parseFlags(std::span<const std::string> options);
+
+} // namespace hunch

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "support/CompileCommands.h"
+#include "support/MethodPattern.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace hunch {
+
+inline constexpr size_t kKiB = 1024;
+inline constexpr size_t kMiB = 1024 * kKiB;
+inline constexpr size_t kGiB = 1024 * kMiB;
+inline constexpr int32_t kMaxIntFlag = std::numeric_limits<int32_t>::max();
+inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
+
+// Every -XX flag. docs/options.md describes each one.
+//   SWITCH(name, default, help)
+//   NUMBER(name, type, minimum, maximum, default, help)
+//   TEXT(name, type, help), empty by default
+// clang-format off
+#define HUNCH_FLAGS(SWITCH, NUMBER, TEXT) \
+  /* When to compile */ \
+  NUMBER(CompileThreshold, int32_t, 0, kMaxIntFlag, 5000, "Invocations that make a method hot") \
+  NUMBER(BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Iterations that make a loop hot") \
+  NUMBER(CompileThresholdScaling, double, 0, 1e9, 1.0, "Factor on both thresholds; 0 means -Xint") \
+  SWITCH(BackgroundCompilation, true, "Keep running while a method is compiled") \
+  SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
+  TEXT(CompileCommand, CompileCommands, "exclude, compileonly, inline or dontinline, then a method pattern") \
+  NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \
+  /* Optimizations */ \
+  SWITCH(Speculate, true, "Compile with guards and assumptions") \
+  SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
+  SWITCH(UseTypeProfile, true, "Bet on the types seen at calls and casts") \
+  SWITCH(UseCHA, true, "Call a method directly while no loaded class overrides it") \
+  SWITCH(Inline, true, "Inline calls") \
+  NUMBER(MaxInlineSize, int32_t, 0, kMaxIntFlag, 35, "Largest method, in bytes, inlined at a cold call") \
+  NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
+  NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
+  NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
+  SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
+  NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
+  SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape") \
+  SWITCH(UseLoopPredicate, true, "Hoist guards out of loops") \
+  SWITCH(UseSuperWord, true, "Vectorize loops") \
+  SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
+  SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
+  /* Memory */ \
+  NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means 1/64 of the machine's memory") \
+  NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means 1/4 of the machine's memory") \
+  NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
+  NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
+  NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
+  NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
+  /* Seeing */ \
+  SWITCH(PrintCompilation, false, "Print a line for each compilation") \
+  SWITCH(PrintInlining, false, "Print each inlining decision") \
+  SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
+  SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
+  TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
+  TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
+  TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
+  TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
+  /* Stress */ \
+  NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
+  NUMBER(CollectEvery, int32_t, 0, kMaxIntFlag, 0, "Collect at each Nth allocation from main on") \
+  SWITCH(VerifyIR, false, "Check the IR after every pass") \
+  SWITCH(VerifyHeap, false, "Check the heap before and after every collection") \
+  /* Parsing */ \
+  SWITCH(IgnoreUnrecognizedVMOptions, false, "Skip unknown options")
+// clang-format on
+
+enum class ExecutionMode : uint8_t {
+  Mixed,     ///< -Xmixed: interpret, and compile what gets hot.
+  Interpret, ///< -Xint: never compile.
+  Compile,   ///< -Xcomp: compile each method at its first call.
+};
+
+/// The settings of one engine. FlagParser fills them in from options.
+struct Flags {
+  ExecutionMode mode = ExecutionMode::Mixed;
+
+#define HUNCH_SWITCH(name, initial, help) bool name = initial;
+#define HUNCH_NUMBER(name, type, minimum, maximum, initial, help) type name = initial;
+#define HUNCH_TEXT(name, type, help) type name;
+  HUNCH_FLAGS(HUNCH_SWITCH, HUNCH_NUMBER, HUNCH_TEXT)
+#undef HUNCH_SWITCH
+#undef HUNCH_NUMBER
+#undef HUNCH_TEXT
+};
+
+/// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.
+std::string describeFlags(const Flags& flags);
+
+} // namespace hunch

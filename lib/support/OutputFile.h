@@ -1,0 +1,36 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+/// A file that an option names. Writes are thread-safe and unbuffered, so no way of ending the process loses one.
+class OutputFile {
+public:
+  OutputFile() = default;
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Creates or empties the file. `%p` in the path is the process id; `option` names the flag in messages.
+  Expected<void> open(std::string_view path, std::string_view option);
+  bool isOpen() const { return descriptor_ >= 0; }
+
+  /// Appends `text`. The first failure warns, and later writes are dropped.
+  void write(std::string_view text);
+
+private:
+  int descriptor_ = -1;
+  std::string description_;
+  std::mutex mutex_;
+  bool failed_ = false;
+};
+
+/// Writes all of `text` to a file descriptor. On failure returns false with errno set.
+bool writeFully(int descriptor, std::string_view text);
+
+} // namespace hunch

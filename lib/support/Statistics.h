@@ -1,0 +1,63 @@
+#pragma once
+
+#include "support/Error.h"
+#include "support/OutputFile.h"
+#include "support/TrapReason.h"
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+/// The counters behind -XX:StatsFile. Any thread may add to them.
+class Statistics {
+public:
+  using Counter = std::atomic<uint64_t>;
+  static constexpr int kMaxTier = 4;
+
+  /// Counts a finished compilation at tier 1 to 4.
+  void recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time);
+  void recordDeoptimization(TrapReason reason) { ++deoptimizationsByReason_[static_cast<size_t>(reason)]; }
+  void recordCollection(bool isFull, std::chrono::nanoseconds pause);
+
+  uint64_t compilations() const;
+  uint64_t osrCompilations() const { return osrCompilations_; }
+  uint64_t deoptimizations() const;
+  uint64_t deoptimizations(TrapReason reason) const { return deoptimizationsByReason_[static_cast<size_t>(reason)]; }
+  uint64_t collections() const { return collections_; }
+  uint64_t fullCollections() const { return fullCollections_; }
+
+  std::string toJson() const;
+
+  /// Opens the file at the start, so that a bad path is refused before the program runs. An empty path means none.
+  Expected<void> open(std::string_view path);
+  /// Writes the file, if there is one. Only the first call does, so every way of exiting may call it.
+  void write();
+
+  Counter bailouts = 0;
+  Counter framesRebuilt = 0;
+  Counter objectsRebuilt = 0;
+  Counter locksRetaken = 0;
+  Counter invalidations = 0;
+  /// Includes the unused ends of allocation buffers until they are retired: see heap::Heap::settleStatistics.
+  Counter bytesAllocated = 0;
+
+private:
+  std::array<Counter, kMaxTier> compilationsByTier_{};
+  std::array<Counter, kMaxTier> compileNanosByTier_{};
+  Counter osrCompilations_ = 0;
+  std::array<Counter, kTrapReasonCount> deoptimizationsByReason_{};
+  Counter collections_ = 0;
+  Counter fullCollections_ = 0;
+  Counter totalPauseNanos_ = 0;
+  Counter maxPauseNanos_ = 0;
+
+  OutputFile file_;
+  std::atomic<bool> written_ = false;
+};
+
+} // namespace hunch

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace hunch {
+
+// Why compiled code returned to the interpreter: enumerator, name in logs (HotSpot's where it has one), meaning.
+// clang-format off
+#define HUNCH_TRAP_REASONS(V) \
+  V(UnstableIf, "unstable_if", "a branch that had never been taken was taken") \
+  V(ClassCheck, "class_check", "an object was not of the expected class") \
+  V(Bimorphic, "bimorphic", "a receiver was of neither expected class") \
+  V(NullCheck, "null_check", "a reference was null") \
+  V(NullAssert, "null_assert", "a reference that had always been null was not") \
+  V(RangeCheck, "range_check", "an index or a length was out of range") \
+  V(ArrayCheck, "array_check", "an array did not accept the stored object") \
+  V(Div0Check, "div0_check", "a divisor was zero") \
+  V(Unloaded, "unloaded", "a class or member had not been resolved") \
+  V(Uninitialized, "uninitialized", "a class had not been initialized") \
+  V(Unreached, "unreached", "code that had never run was reached") \
+  V(Intrinsic, "intrinsic", "an intrinsic met a case that it does not cover") \
+  V(Predicate, "predicate", "a guard hoisted out of a loop failed") \
+  V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
+  V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
+  V(Forced, "forced", "-XX:FailGuardsEvery failed a guard that held")
+// clang-format on
+
+enum class TrapReason : uint8_t {
+#define HUNCH_REASON(enumerator, name, meaning) enumerator,
+  HUNCH_TRAP_REASONS(HUNCH_REASON)
+#undef HUNCH_REASON
+};
+
+struct TrapReasonInfo {
+  TrapReason reason;
+  std::string_view name;
+  std::string_view meaning;
+};
+
+inline constexpr std::array kTrapReasons = {
+#define HUNCH_REASON(enumerator, name, meaning) TrapReasonInfo{TrapReason::enumerator, name, meaning},
+    HUNCH_TRAP_REASONS(HUNCH_REASON)
+#undef HUNCH_REASON
+};
+
+inline constexpr size_t kTrapReasonCount = kTrapReasons.size();
+
+constexpr std::string_view trapReasonName(TrapReason reason) { return kTrapReasons[static_cast<size_t>(reason)].name; }
+
+constexpr std::optional<TrapReason> parseTrapReason(std::string_view name) {
+  for (const TrapReasonInfo& info : kTrapReasons)
+    if (info.name == name) return info.reason;
+  return std::nullopt;
+}
+
+} // namespace hunch
