@@ -1,5 +1,9 @@
 find_package(GTest CONFIG REQUIRED)
 
+# Each suite leaves a JUnit file here under its own name, from which tools/dev counts the cases.
+set(results ${CMAKE_CURRENT_BINARY_DIR}/results)
+file(MAKE_DIRECTORY ${results})
+
 # One executable for each folder of test/unit, linked to the layer of the same name unless the folder says otherwise.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
 foreach(folder IN LISTS folders)
@@ -8,5 +12,17 @@ foreach(folder IN LISTS folders)
   add_executable(${layer}_test ${sources})
   target_link_libraries(${layer}_test PRIVATE hunch_${layer} GTest::gmock_main)
   include(${folder}/Extra.cmake OPTIONAL)
-  add_test(NAME unit.${layer} COMMAND ${layer}_test)
+  add_test(NAME unit.${layer} COMMAND ${layer}_test --gtest_output=xml:${results}/unit.${layer}.xml)
+endforeach()
+
+find_program(HUNCH_FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+cmake_path(GET HUNCH_FILECHECK PARENT_PATH llvm_tools)
+find_program(HUNCH_LIT NAMES lit lit-22 llvm-lit HINTS ${llvm_tools} REQUIRED)
+
+foreach(suite IN ITEMS lit programs)
+  add_test(NAME ${suite}
+           COMMAND ${HUNCH_LIT} --succinct --verbose --no-progress-bar --xunit-xml-output ${results}/${suite}.xml
+                   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+  # lit fills every core by itself.
+  set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
 endforeach()

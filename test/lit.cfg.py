@@ -1,0 +1,39 @@
+# The lit suite: test/lit holds tests with RUN lines, and test/programs holds programs that are run in every mode.
+# docs/testing.md lists the substitutions.
+import os
+import sys
+from pathlib import Path
+
+import lit.formats
+
+root = Path(__file__).resolve().parents[1]
+scripts = root / "tools/scripts"
+sys.path.insert(0, str(scripts))
+import toolchain
+
+build = Path(lit_config.params.get("build", root / "build")).resolve()
+llvm_tools = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
+hunch = build / "bin/hunch"
+
+config.name = "Hunch"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".java", ".hasm", ".hir", ".test"]
+config.excludes = ["unit", "Inputs"]
+config.test_source_root = str(root / "test")
+config.test_exec_root = str(build / "test/output")
+config.environment["PATH"] = os.pathsep.join([llvm_tools, config.environment["PATH"]])
+
+commands = {
+    "%hunch-path": [hunch],
+    "%hunch": ["timeout", "-k", "5", "90", hunch],
+    "%javac": toolchain.javac_command(),
+    "%java": [toolchain.jdk_tool("java")],
+    "%python": [sys.executable],
+    "%check-stats": [sys.executable, scripts / "check_stats.py"],
+    "%expect-exit": [scripts / "expect_exit"],
+    "%run-programs": [sys.executable, scripts / "run_programs.py", "--hunch", hunch],
+    "%root": [root],
+}
+config.substitutions += [(name, toolchain.quote(command)) for name, command in commands.items()]
+# lit pastes its own paths unquoted, which breaks in a checkout whose path has a space.
+config.substitutions += [(path, f"'{path}'") for path in ("%s", "%S", "%t")]
