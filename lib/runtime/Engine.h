@@ -1,0 +1,80 @@
+#pragma once
+
+#include "heap/Heap.h"
+#include "heap/MetadataArena.h"
+#include "heap/RootTable.h"
+#include "runtime/Value.h"
+#include "support/Error.h"
+
+#include <memory>
+#include <mutex>
+
+namespace hunch::runtime {
+
+class Class;
+class ClassLoader;
+class CodeCache;
+class Executor;
+class Platform;
+class Threads;
+
+/// One virtual machine: its flags, heap, classes, code and threads.
+///
+/// To start one: create it, construct a tiering::Tiers on it, set its platform, attach a thread and call
+/// loadRootClasses. To end one: destroy the Tiers, detach every thread, and destroy the engine.
+class Engine {
+public:
+  /// Fails if a file that the flags name cannot be written.
+  static Expected<std::unique_ptr<Engine>> create(const Flags& flags);
+  ~Engine();
+
+  const Flags& flags() const { return *flags_; }
+  Statistics& statistics() const { return *statistics_; }
+  EventLog& events() const { return *events_; }
+  heap::Heap& heap() const { return *heap_; }
+  heap::MetadataArena& metadata() { return metadata_; }
+  heap::RootTable& strongRoots() { return strongRoots_; }
+  heap::RootTable& weakRoots() { return weakRoots_; }
+  Threads& threads() const { return *threads_; }
+  CodeCache& codeCache() const { return *codeCache_; }
+
+  Platform& platform() const { return *platform_; }
+  void setPlatform(Platform& platform) { platform_ = &platform; }
+  Executor& executor() const { return *executor_; }
+  void setExecutor(Executor& executor) { executor_ = &executor; }
+
+  /// Held while a new class marks the methods that it overrides, and while compiled code is installed or retired. A
+  /// Running thread takes it through lockWhileStopped.
+  std::mutex& hierarchyLock() { return hierarchyLock_; }
+
+  ClassLoader& bootLoader() const { return *bootLoader_; }
+  Class& objectClass() const { return *objectClass_; }
+  Class& primitiveClass(BasicType type) const { return *primitiveClasses_[static_cast<size_t>(type)]; }
+  /// The class of `type[]`; for Reference, that of `Object[]`.
+  Class& arrayClass(BasicType type) const { return *arrayClasses_[static_cast<size_t>(type)]; }
+
+  /// Loads java/lang/Object, Cloneable and Serializable, and makes the primitive types and their array classes.
+  bool loadRootClasses(class Thread& thread);
+
+private:
+  Engine() = default;
+
+  std::unique_ptr<Flags> flags_;
+  std::unique_ptr<Statistics> statistics_;
+  std::unique_ptr<EventLog> events_;
+  heap::MetadataArena metadata_;
+  heap::RootTable strongRoots_;
+  heap::RootTable weakRoots_;
+  std::unique_ptr<heap::Heap> heap_;
+  std::unique_ptr<CodeCache> codeCache_;
+  std::unique_ptr<Threads> threads_;
+  Platform* platform_ = nullptr;
+  Executor* executor_ = nullptr;
+  std::mutex hierarchyLock_;
+  ClassLoader* bootLoader_ = nullptr;
+  Class* objectClass_ = nullptr;
+  Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};
+  Class* arrayClasses_[bytecode::kBasicTypeCount] = {};
+};
+
+} // namespace hunch::runtime

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runtime/Class.h"
+#include "runtime/Thread.h"
+
+// A `throw` function builds the exception with HotSpot's message and leaves it pending, or another one if building it
+// failed. It may collect and run guest code.
+namespace hunch::runtime {
+
+/// `className` is a class of the boot loader, such as "java/lang/InternalError". An empty message is a null one.
+void throwNew(Thread& thread, std::string_view className, std::string_view message = {}, Object* cause = nullptr);
+
+void throwNullPointer(Thread& thread);
+void throwDivisionByZero(Thread& thread);
+void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
+void throwNegativeArraySize(Thread& thread, int32_t length);
+void throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
+void throwArrayStore(Thread& thread, const Class& actual);
+void throwMissingInterface(Thread& thread, const Class& actual, const Class& interface);
+
+/// These two run no guest code and never collect, so they work with no stack or heap left.
+void throwStackOverflow(Thread& thread);
+void throwOutOfMemory(Thread& thread, std::string_view message = "Java heap space");
+
+/// Returns the bci of the handler in `method` for the pending exception at `bci`, or -1. The exception stays pending;
+/// a catch type that fails to resolve replaces it.
+int32_t findHandler(Thread& thread, Method& method, uint32_t bci);
+
+} // namespace hunch::runtime

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/Method.h"
+
+#include <initializer_list>
+
+namespace hunch::runtime {
+
+/// How the runtime reaches the tiers above it.
+class Executor {
+public:
+  virtual ~Executor() = default;
+
+  /// Gives a new method its entry points and frame size. The runtime calls it once for every Method.
+  virtual void prepareMethod(Method& method) = 0;
+
+  /// The method's invocation counter has reached the value at which a report was asked for.
+  virtual void reportInvocations(Thread& thread, Method& method) = 0;
+  /// Likewise for its back edges, at the loop head `bci`. Returns code to continue the loop in, or null.
+  virtual const CompiledCode* reportBackEdges(Thread& thread, Method& method, uint32_t bci) = 0;
+
+  /// A class that overrides these methods is being defined, and their isOverridden has just been set. The caller is
+  /// Running, and holds Engine::hierarchyLock and no other lock. May stop the world.
+  virtual void invalidateOverridden(Thread& thread, std::span<Method* const> methods) = 0;
+};
+
+/// Calls exactly `method`, with no dispatch and no class initialization. A long or a double is one argument. The
+/// thread is Running with no exception pending. The arguments are in a frame before anything can collect.
+Value call(Thread& thread, Method& method, std::span<const Value> arguments);
+inline Value call(Thread& thread, Method& method, std::initializer_list<Value> arguments) {
+  return call(thread, method, std::span(arguments.begin(), arguments.size()));
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runtime/Class.h"
+#include "runtime/Thread.h"
+
+// Allocation and copying, for all tiers and platforms. Each function may collect, and fails by returning null or false
+// with an exception pending.
+namespace hunch::runtime {
+
+/// Initializes the class, refuses one that cannot be instantiated, and registers a finalizer if there is one.
+Object* newInstance(Thread& thread, Class& type);
+Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
+Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
+
+/// A shallow copy. Whether the class may be cloned is the caller's to check.
+Object* cloneObject(Thread& thread, Object* object);
+
+/// System.arraycopy, with all its checks. Collects only when it throws.
+bool copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t count);
+
+/// Does what copyArray does if that is sure to succeed; otherwise does nothing, throws nothing and returns false. Never
+/// collects.
+bool tryCopyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
+                  int32_t count);
+
+} // namespace hunch::runtime

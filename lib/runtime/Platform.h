@@ -1,0 +1,74 @@
+#pragma once
+
+#include "runtime/Resolution.h"
+#include "runtime/StackTrace.h"
+
+#include <span>
+#include <vector>
+
+namespace hunch::heap {
+class RootVisitor;
+}
+
+namespace hunch::runtime {
+
+struct InjectedField {
+  std::string_view name;
+  std::string_view descriptor;
+};
+
+/// All that the engine needs from a class library. A function that takes a Thread may collect and run guest code, and
+/// fails by returning null or false with an exception pending, unless it says otherwise.
+class Platform {
+public:
+  virtual ~Platform() = default;
+
+  /// Has `loader` supply a class that is not an array. The boot loader answers a name that it lacks with null and no
+  /// exception.
+  virtual Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) = 0;
+
+  /// Instance fields to add to a class that is being laid out.
+  virtual std::span<const InjectedField> injectedFields(const ClassLoader& loader, std::string_view className) {
+    return {};
+  }
+
+  /// Finishes a new class, array class or primitive type before anything can find it: stores its mirror in
+  /// `*type.mirrorRoot`, and sets the hints on it and its members. A reference strength is inherited, and the runtime
+  /// takes the referent out of the strong fields afterwards. Mirrors wanted before their own class exists may be
+  /// filled in later, as long as no guest code has run.
+  virtual bool prepareClass(Thread& thread, Class& type) = 0;
+
+  virtual NativeFunction bindNative(Thread& thread, Method& method) = 0;
+
+  /// Both take modified UTF-8.
+  virtual Object* newString(Thread& thread, std::string_view text) = 0;
+  virtual Object* internString(Thread& thread, std::string_view text) = 0;
+
+  /// Builds an instance of a throwable class with no guest code and no collection, for errors that report a lack of
+  /// stack or heap. Cannot fail.
+  virtual Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
+                                        std::span<const StackTraceEntry> trace) = 0;
+
+  /// Links the `invokedynamic` at `bci`, or the call there of a signature-polymorphic method.
+  virtual bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, ResolvedCall& result);
+  /// Resolves a MethodType, MethodHandle or Dynamic constant.
+  virtual bool resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result);
+
+  /// Empty if `from` may use the public class `target`, and otherwise the reason why not. Runs no guest code.
+  virtual std::string checkModuleAccess(const Class& from, const Class& target) { return {}; }
+  /// Whether the class is exempt from verification and access checks.
+  virtual bool isPrivileged(const Class& type) { return false; }
+  /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".
+  virtual std::string describeOrigins(const Class& first, const Class& second) { return {}; }
+
+  virtual void registerFinalizer(Thread& thread, Object* object) {}
+  /// Whether the thread has been interrupted; clears that. Runs no guest code.
+  virtual bool consumeInterrupt(Thread& thread) { return false; }
+
+  /// As in heap::World, for the roots that the platform keeps itself.
+  virtual void visitStrongRoots(heap::RootVisitor& visitor) {}
+  virtual void visitWeakRoots(heap::RootVisitor& visitor) {}
+  virtual void enqueueReferences(std::span<Object* const> references) {}
+};
+
+} // namespace hunch::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace hunch::runtime {
+
+class Method;
+class Thread;
+
+/// One activation of a method, whichever tier runs it and whether or not it was inlined.
+struct StackTraceEntry {
+  Method* method;
+  uint32_t bci; ///< 0 in a method with no code.
+  uint8_t tier;
+};
+
+/// Visits the activations of the calling thread or a stopped one, innermost first and hidden ones included, until
+/// `visit` returns false. Never collects.
+void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit);
+
+/// The innermost activations that are not hidden, up to -XX:MaxJavaStackTraceDepth.
+std::vector<StackTraceEntry> captureStackTrace(Thread& thread);
+
+} // namespace hunch::runtime

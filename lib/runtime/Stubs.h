@@ -1,0 +1,50 @@
+#pragma once
+
+#include "runtime/Value.h"
+
+// The calling convention, which docs/architecture.md explains. No register but rbp survives a call, and every result
+// returns as raw bits in rax.
+//
+//   Method::interpretedEntry   r12 the method, r13 its first argument slot, with the later ones below
+//   Method::compiledEntry      r12 the method, then kRegisterArguments arguments as raw bits, in the order of
+//                              `preserve_none`; the others are in ThreadRegisters::compiledArguments
+namespace hunch::runtime {
+
+class CodeCache;
+class Method;
+
+inline constexpr unsigned kRegisterArguments = 8;
+
+/// Addresses of generated code that more than one tier needs.
+struct Stubs {
+  /// Enters guest code from C++.
+  uint64_t (*enter)(Method* method, Value* firstSlot) = nullptr;
+  const void* enterReturn = nullptr;
+
+  /// Jump here in place of a return to deliver the pending exception to the caller.
+  const void* throwToCaller = nullptr;
+  /// A Method::interpretedEntry for a method with compiled code.
+  const void* interpretedToCompiled = nullptr;
+
+  /// Compiled code calls `function(thread, a, b, c, d)` through these as `stub(function, a, b, c, d)`, with the
+  /// `preserve_all` convention. The first delivers an exception that the function leaves pending; the second returns
+  /// regardless.
+  const void* callRuntime = nullptr;
+  const void* callRuntimeCatching = nullptr;
+
+  // The interpreter fills these in.
+  /// The one return address of every call from an interpreter frame.
+  const void* interpreterReturn = nullptr;
+  /// Goes on in the interpreter frame at rbp: with the pending exception, or else at its position.
+  const void* interpreterResume = nullptr;
+
+  // The deoptimizer fills these in.
+  const void* trap = nullptr;
+  /// Takes the place of a return address into a compiled frame that must not continue.
+  const void* deoptimizeOnReturn = nullptr;
+};
+
+/// Generates the runtime's share of the stubs.
+void generateStubs(CodeCache& cache);
+
+} // namespace hunch::runtime

@@ -1,0 +1,138 @@
+#pragma once
+
+#include "heap/AllocationBuffer.h"
+#include "runtime/Value.h"
+
+#include <atomic>
+#include <vector>
+
+namespace hunch::runtime {
+
+class Engine;
+class Thread;
+
+/// Where the innermost guest frame is, while its thread runs the VM or native code.
+struct FrameAnchor {
+  uintptr_t* fp = nullptr; ///< Null if the thread has no guest frame.
+  /// For a compiled frame, its stack pointer at the call, with the return address just below. Null otherwise.
+  uintptr_t* sp = nullptr;
+};
+
+/// The part of a thread that generated code reads and writes, through the `gs` segment.
+struct ThreadRegisters {
+  /// Room for every argument or argument slot that a method can have, and an appendix.
+  static constexpr size_t kMaxArguments = 256;
+
+  Thread* self = nullptr;
+  /// Guest code may not push frames below this. The reserve under it is for native code and deoptimization.
+  uintptr_t stackLimit = 0;
+  /// Equals stackLimit, or is all ones when the thread should call Thread::poll: one comparison with the stack
+  /// pointer checks for both.
+  std::atomic<uintptr_t> pollLimit = 0;
+  heap::AllocationBuffer buffer;
+  Object* pendingException = nullptr;
+  FrameAnchor anchor;
+  /// Guards left until -XX:FailGuardsEvery fails one.
+  int64_t guardCountdown = 0;
+  /// Arguments on their way into compiled code, by index, and into the interpreter, by slot from the end. No
+  /// safepoint comes between writing and reading them.
+  Value compiledArguments[kMaxArguments];
+  Value interpreterArguments[kMaxArguments];
+};
+
+enum class ThreadState : uint8_t {
+  Running, ///< May touch the heap; a safepoint waits for it.
+  Stopped, ///< In native code, blocked, or compiling: may not touch the heap.
+};
+
+/// A compiled frame whose return address now leads to deoptimization.
+struct RedirectedReturn {
+  uintptr_t* fp;
+  uintptr_t returnAddress;
+};
+
+/// A native thread while it is attached to an engine.
+class Thread : public ThreadRegisters {
+public:
+  explicit Thread(Engine& engine) : engine_(engine) { self = this; }
+
+  /// The thread that the calling native thread is attached as, or null.
+  static Thread* current();
+
+  Engine& engine() const { return engine_; }
+
+  bool hasException() const { return pendingException != nullptr; }
+  Object* takeException() {
+    Object* exception = pendingException;
+    pendingException = nullptr;
+    return exception;
+  }
+
+  bool shouldPoll() const { return pollLimit.load(std::memory_order_relaxed) == UINTPTR_MAX; }
+  /// Waits out a safepoint if one was asked for. Objects may move.
+  void poll();
+
+  void enterStopped();
+  /// Waits out a safepoint that is under way.
+  void enterRunning();
+
+  std::atomic<ThreadState> state = ThreadState::Stopped;
+  /// A root: the guest's thread object.
+  Object* guestThread = nullptr;
+  /// Roots: the slots that live Handles own, innermost last.
+  std::vector<Object**> handles;
+  /// Roots: the objects whose locks this thread holds, once for each entry.
+  std::vector<Object*> heldLocks;
+  std::vector<RedirectedReturn> redirectedReturns;
+  /// Carries frames across deoptimization and on-stack replacement. Not a root.
+  std::vector<Value> transferBuffer;
+  void* platformData = nullptr;
+
+private:
+  Engine& engine_;
+};
+
+/// Counts as stopped for its lifetime, around whatever may block.
+class StoppedScope {
+public:
+  explicit StoppedScope(Thread& thread) : thread_(thread) { thread.enterStopped(); }
+  StoppedScope(const StoppedScope&) = delete;
+  StoppedScope& operator=(const StoppedScope&) = delete;
+  ~StoppedScope() { thread_.enterRunning(); }
+
+private:
+  Thread& thread_;
+};
+
+/// Lets a stopped thread touch the heap for its lifetime.
+class RunningScope {
+public:
+  explicit RunningScope(Thread& thread) : thread_(thread) { thread.enterRunning(); }
+  RunningScope(const RunningScope&) = delete;
+  RunningScope& operator=(const RunningScope&) = delete;
+  ~RunningScope() { thread_.enterStopped(); }
+
+private:
+  Thread& thread_;
+};
+
+/// A reference that stays right across collections. Create and destroy it in the Running state, in stack order.
+class Handle {
+public:
+  Handle(Thread& thread, Object* object) : thread_(thread), object_(object) { thread.handles.push_back(&object_); }
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { thread_.handles.pop_back(); }
+
+  Object* get() const { return object_; }
+  Array* array() const { return static_cast<Array*>(object_); }
+  void set(Object* object) { object_ = object; }
+  Object* operator->() const { return object_; }
+  operator Object*() const { return object_; }
+
+private:
+  Thread& thread_;
+  Object* object_;
+};
+
+} // namespace hunch::runtime

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runtime/Thread.h"
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+namespace hunch::runtime {
+
+/// The threads of one engine, and the safepoints that stop them.
+class Threads {
+public:
+  /// The stack kept free under a thread's limit, for native code, the VM and the frames that a trap builds.
+  static constexpr size_t kStackReserve = size_t{256} * 1024;
+
+  explicit Threads(Engine& engine);
+  ~Threads();
+
+  /// Attaches the calling native thread, in the Running state: points `gs` at it, sets guardCountdown to
+  /// -XX:FailGuardsEvery, and gives guest frames `stackBytes` of its stack (0 means -Xss) or what there is.
+  Thread& attach(size_t stackBytes = 0);
+  /// Detaches the calling thread, which is Running.
+  void detach(Thread& thread);
+
+  /// Runs `body` on a new attached thread, with `stackBytes` for guest frames and the reserve besides. Returns false
+  /// if the system refuses a thread. The destructor waits for these threads.
+  bool start(size_t stackBytes, std::function<void(Thread&)> body);
+
+  /// Returns once all threads but the caller, which is Running, are stopped. See heap::World::stopWorld.
+  void stopAll(Thread& caller);
+  void resumeAll();
+
+  /// Call it between stopAll and resumeAll.
+  void forEach(const std::function<void(Thread&)>& visit);
+
+private:
+  friend class Thread;
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Locks a mutex that may be held across a safepoint. The Running thread counts as stopped while it waits, so objects
+/// may move.
+std::unique_lock<std::mutex> lockWhileStopped(Thread& thread, std::mutex& mutex);
+
+} // namespace hunch::runtime

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runtime/Executor.h"
+
+#include <memory>
+
+namespace hunch::optimizer {
+class Intrinsics;
+}
+
+namespace hunch::runtime {
+class Engine;
+}
+
+namespace hunch::tiering {
+
+/// The interpreter, the compiler and the policy that moves methods between them. It makes itself the engine's executor.
+class Tiers final : public runtime::Executor {
+public:
+  explicit Tiers(runtime::Engine& engine);
+  /// Waits for the compiler thread. The caller must not be in the Running state.
+  ~Tiers() override;
+
+  /// For the platform to fill before it calls startCompiling.
+  optimizer::Intrinsics& intrinsics();
+
+  /// Call it when the platform has booted: until then everything is interpreted, and nothing counts as a profile.
+  void startCompiling();
+
+  /// Call it before the process exits, from any thread: no compilation starts or is reported afterwards. It does not
+  /// wait for one under way, so the process must end without running static destructors, or destroy this first.
+  void stopCompiling();
+
+  /// The method that is being compiled, or null; for crash reports.
+  const runtime::Method* compiling() const;
+
+  void prepareMethod(runtime::Method& method) override;
+  void reportInvocations(runtime::Thread& thread, runtime::Method& method) override;
+  const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
+  void invalidateOverridden(runtime::Thread& thread, std::span<runtime::Method* const> methods) override;
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+} // namespace hunch::tiering
