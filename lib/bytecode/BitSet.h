@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace hunch::bytecode {
@@ -18,6 +19,12 @@ public:
   bool operator[](size_t i) const { return test(i); }
   void set(size_t i) { words_[i / 64] |= uint64_t{1} << (i % 64); }
   void reset(size_t i) { words_[i / 64] &= ~(uint64_t{1} << (i % 64)); }
+
+  /// Adds the members of a set of the same size, given as its words.
+  void unite(std::span<const uint64_t> words) {
+    for (size_t w = 0; w < words_.size(); ++w) words_[w] |= words[w];
+  }
+  void unite(const BitSet& other) { unite(other.words_); }
 
   /// Calls `visit` with each member, in ascending order.
   template <class Visit>

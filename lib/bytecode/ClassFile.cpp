@@ -1,1 +1,97 @@
 #include "bytecode/ClassFile.h"
+
+#include <algorithm>
+
+namespace hunch::bytecode {
+namespace {
+
+/// Walks the body of an annotations attribute, which the reader leaves unchecked, as JVMS 4.8 asks.
+class AnnotationScanner {
+public:
+  explicit AnnotationScanner(ByteSpan bytes) : rest_(bytes) {}
+
+  bool contains(const ConstantPool& pool, std::string_view descriptor) {
+    for (unsigned count = take(2); count > 0 && !rest_.empty(); --count) {
+      const unsigned type = take(2);
+      if (pool.tag(type) == ConstantTag::Utf8 && pool.utf8(type) == descriptor) return true;
+      skipValues(/*named=*/true, 0);
+    }
+    return false;
+  }
+
+private:
+  static constexpr unsigned kMaxNesting = 64;
+
+  unsigned take(size_t width) {
+    const unsigned value = rest_.size() < width ? 0 : width == 1 ? rest_[0] : readU2(rest_.data());
+    rest_ = rest_.subspan(std::min(width, rest_.size()));
+    return value;
+  }
+
+  void skipValues(bool named, unsigned depth) {
+    if (depth > kMaxNesting) rest_ = {};
+    for (unsigned count = take(2); count > 0 && !rest_.empty(); --count) {
+      if (named) take(2);
+      const unsigned tag = take(1);
+      if (tag != '[') take(2);
+      if (tag == 'e') take(2);
+      if (tag == '[' || tag == '@') skipValues(tag == '@', depth + 1);
+    }
+  }
+
+  ByteSpan rest_;
+};
+
+template <class Member>
+const Member* findMember(const std::vector<Member>& members, std::string_view name, std::string_view descriptor) {
+  for (const Member& member : members)
+    if (member.name == name && member.descriptor == descriptor) return &member;
+  return nullptr;
+}
+
+} // namespace
+
+const FieldInfo* ClassFile::findField(std::string_view fieldName, std::string_view descriptor) const {
+  return findMember(fields, fieldName, descriptor);
+}
+
+const MethodInfo* ClassFile::findMethod(std::string_view methodName, std::string_view descriptor) const {
+  return findMember(methods, methodName, descriptor);
+}
+
+bool ClassFile::hasAnnotation(const CommonAttributes& owner, std::string_view descriptor) const {
+  return !owner.annotations.empty() && AnnotationScanner(owner.annotations).contains(pool, descriptor);
+}
+
+std::string_view ConstantPool::loadableDescriptor(uint32_t i) const {
+  switch (tag(i)) {
+  case ConstantTag::Integer: return "I";
+  case ConstantTag::Float: return "F";
+  case ConstantTag::Long: return "J";
+  case ConstantTag::Double: return "D";
+  case ConstantTag::Class: return "Ljava/lang/Class;";
+  case ConstantTag::String: return "Ljava/lang/String;";
+  case ConstantTag::MethodHandle: return "Ljava/lang/invoke/MethodHandle;";
+  case ConstantTag::MethodType: return "Ljava/lang/invoke/MethodType;";
+  case ConstantTag::Dynamic: return descriptorOf(i);
+  default: return {};
+  }
+}
+
+int Code::lineAt(uint32_t bci) const {
+  // Among entries with one start, HotSpot reports the first for that very bci and the last for those after it.
+  const LineNumber* best = nullptr;
+  for (const LineNumber& entry : lines) {
+    if (entry.start == bci) return entry.line;
+    if (entry.start < bci && (!best || entry.start >= best->start)) best = &entry;
+  }
+  return best ? best->line : -1;
+}
+
+const LocalVariable* Code::localVariableAt(uint32_t bci, uint32_t slot) const {
+  for (const LocalVariable& variable : localVariables)
+    if (variable.slot == slot && variable.start <= bci && bci < variable.end) return &variable;
+  return nullptr;
+}
+
+} // namespace hunch::bytecode

@@ -120,6 +120,8 @@ struct ReadOptions {
   /// Leaves `jsr` and `ret` in place. By default they are inlined, and remain only in a method that analyzeFlow
   /// refuses.
   bool keepSubroutines = false;
+  /// Accepts classes that depend on the preview features of the newest version.
+  bool enablePreview = false;
 };
 
 /// Parses and format-checks a class file (JVMS 4.8). Instructions are checked later, by analyzeFlow.

@@ -2,14 +2,11 @@
 
 #include "bytecode/BitSet.h"
 #include "bytecode/ClassFile.h"
+#include "bytecode/SlotKind.h"
 
 #include <memory>
 
 namespace hunch::bytecode {
-
-/// What a local or operand slot holds. A long or a double has its kind in the first of its slots, and Dead in the
-/// second. Null and objects that are not yet initialized are references.
-enum class SlotKind : uint8_t { Dead, Int, Float, Long, Double, Reference };
 
 /// A block ends at each branch, switch, return and `athrow`, and at each edge of a handler's range, so that the same
 /// handlers cover all of it. A call does not end one.
@@ -20,8 +17,8 @@ struct BasicBlock {
   std::span<const uint32_t> handlers; ///< Block indices, each once, in the order of the exception table.
 };
 
-/// The control flow, slot kinds and liveness of one method. It refers to the ClassFile's bytes and to the MethodInfo,
-/// which must outlive it. It is immutable, so any thread may query it. A `bci` must start an instruction.
+/// The control flow, slot kinds and liveness of one method. It is immutable, so any thread may query it.
+/// A `bci` must start an instruction.
 class MethodFlow {
 public:
   struct Facts;
@@ -35,6 +32,9 @@ public:
   /// The frame before the reachable instruction at `bci`: maxLocals locals, then the operand stack from the bottom.
   /// A local that is not live is Dead.
   std::vector<SlotKind> slotsAt(uint32_t bci) const;
+
+  /// The number of operand slots before the reachable instruction at `bci`.
+  uint32_t stackDepthAt(uint32_t bci) const;
 
   /// The locals that may be read before they are written, from `bci` on or in a handler that covers it. Only the first
   /// slot of a long or a double is a member.
