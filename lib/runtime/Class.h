@@ -61,8 +61,18 @@ public:
   /// What each constant has resolved to: see Resolution.h.
   std::atomic<void*>* resolved = nullptr;
 
+  std::atomic<Class*> nestHost = nullptr;     ///< Null until nestHostOf has settled it.
+  std::atomic<Thread*> initializer = nullptr; ///< The thread that is running the class's initializer.
+  /// Of a class whose initialization failed: a root that holds the cause for later NoClassDefFoundErrors, or null.
+  Object** initializationError = nullptr;
+  /// Every interface in interfaceTable but the class itself, each after its own superinterfaces.
+  std::span<Class* const> allInterfaces;
+  /// Instances: the end of the last field, before rounding.
+  uint32_t fieldsEnd = 0;
+
+  bool isTrusted = false; ///< Defined with DefineOptions::trusted.
   bool isHidden = false;
-  bool hasFinalizer = false; ///< Instances go to Platform::registerFinalizer when they are allocated.
+  bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer when they are allocated.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
   void* platformData = nullptr;
 

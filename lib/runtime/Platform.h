@@ -61,9 +61,19 @@ public:
   /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".
   virtual std::string describeOrigins(const Class& first, const Class& second) { return {}; }
 
+  /// A loader as error messages name it: "'app'", "'bootstrap'" or "pkg.Loader @1b6d3586". Runs no guest code.
+  virtual std::string describeLoader(const ClassLoader& loader);
+
+  /// Called before a class's initializer runs, after its constant statics are set. Runs no guest code.
+  virtual void beforeInitialization(Thread& thread, Class& type) {}
+
   virtual void registerFinalizer(Thread& thread, Object* object) {}
   /// Whether the thread has been interrupted; clears that. Runs no guest code.
   virtual bool consumeInterrupt(Thread& thread) { return false; }
+  /// Likewise, but leaves it set.
+  virtual bool isInterrupted(Thread& thread) { return false; }
+  /// Thread::status has changed. The thread is Running. Neither collects nor runs guest code.
+  virtual void threadStatusChanged(Thread& thread) {}
 
   /// As in heap::World, for the roots that the platform keeps itself.
   virtual void visitStrongRoots(heap::RootVisitor& visitor) {}

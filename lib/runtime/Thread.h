@@ -1,6 +1,7 @@
 #pragma once
 
 #include "heap/AllocationBuffer.h"
+#include "runtime/Parker.h"
 #include "runtime/Value.h"
 
 #include <atomic>
@@ -45,6 +46,9 @@ enum class ThreadState : uint8_t {
   Stopped, ///< In native code, blocked, or compiling: may not touch the heap.
 };
 
+/// What the guest sees a thread doing.
+enum class ThreadStatus : uint8_t { Runnable, Sleeping, Waiting, TimedWaiting, Parked, TimedParked, Blocked };
+
 /// A compiled frame whose return address now leads to deoptimization.
 struct RedirectedReturn {
   uintptr_t* fp;
@@ -87,6 +91,20 @@ public:
   /// Carries frames across deoptimization and on-stack replacement. Not a root.
   std::vector<Value> transferBuffer;
   void* platformData = nullptr;
+
+  std::atomic<ThreadStatus> status = ThreadStatus::Runnable;
+  /// A root: the object whose monitor the thread is waiting on, or blocked on entering.
+  Object* blockedOn = nullptr;
+  /// The permit of LockSupport.
+  Parker permit;
+  /// Ends a sleep, a wait or a wait for a monitor. Whoever parks on it checks why it woke.
+  Parker wakeup;
+  /// The state of the generator of identity hashes; 0 until the first is drawn.
+  uint64_t hashState = 0;
+  /// The classes that this thread is loading the supertypes of, outermost first.
+  std::vector<std::pair<const class ClassLoader*, std::string_view>> classesBeingDefined;
+  /// How many exceptions the VM is in the middle of constructing on this thread.
+  uint32_t throwDepth = 0;
 
 private:
   Engine& engine_;
