@@ -46,6 +46,10 @@ public:
   /// only, as in deoptimization or for an OutOfMemoryError. `length` counts only for an array.
   Object* allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length = 0);
 
+  /// Collects if allocateWithoutCollecting has gone beyond the limit. Code that may call it again and again, with no
+  /// ordinary allocation in between, calls this whenever a collection is safe again.
+  void collectIfOverdue();
+
   /// Gives up the rest of a buffer: when a thread ends, and from World::retireAllocationBuffers.
   void retire(AllocationBuffer& buffer);
 

@@ -25,7 +25,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   /* When to compile */ \
   NUMBER(CompileThreshold, int32_t, 0, kMaxIntFlag, 5000, "Invocations that make a method hot") \
   NUMBER(BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Iterations that make a loop hot") \
-  NUMBER(CompileThresholdScaling, double, 0, 1e9, 1.0, "Factor on both thresholds; 0 means -Xint") \
+  NUMBER(CompileThresholdScaling, double, 0, 1e9, 1.0, "Factor that the parser applies to both; 0 means -Xint") \
   SWITCH(BackgroundCompilation, true, "Keep running while a method is compiled") \
   SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
   TEXT(CompileCommand, CompileCommands, "exclude, compileonly, inline or dontinline, then a method pattern") \
@@ -89,6 +89,10 @@ struct Flags {
 #undef HUNCH_SWITCH
 #undef HUNCH_NUMBER
 #undef HUNCH_TEXT
+
+  /// MaxHeapSize and InitialHeapSize, or HotSpot's defaults for this machine where they are 0.
+  size_t maxHeapBytes() const;
+  size_t initialHeapBytes() const;
 };
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.

@@ -1,0 +1,212 @@
+#include "heap/Heap.h"
+
+#include "heap/Collector.h"
+#include "heap/Generations.h"
+#include "heap/SizingPolicy.h"
+#include "support/Flags.h"
+#include "support/Statistics.h"
+
+#include <mutex>
+
+namespace hunch::heap {
+
+namespace {
+
+/// A buffer is zeroed just before use, and at this size it is still in the cache when it is filled.
+constexpr size_t kBufferBytes = 64 * kKiB;
+/// A small eden has smaller buffers, so that a few threads do not drain it.
+constexpr size_t kMinBuffersInEden = 64;
+constexpr uint64_t kStressCollectionsPerFull = 100;
+
+class StoppedWorld {
+public:
+  explicit StoppedWorld(World& world) : world_(world) { world_.stopWorld(); }
+  StoppedWorld(const StoppedWorld&) = delete;
+  StoppedWorld& operator=(const StoppedWorld&) = delete;
+  ~StoppedWorld() { world_.resumeWorld(); }
+
+private:
+  World& world_;
+};
+
+} // namespace
+
+/// The slow path of allocation. `mutex_` orders running threads among themselves. It is never held across a stop of the
+/// world, so a collection finds it free.
+class Heap::Implementation {
+public:
+  Implementation(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
+      : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes()),
+        collector_(flags, generations, policy, world, statistics, events), statistics_(statistics), world_(world),
+        stressInterval_(flags.CollectEvery) {}
+
+  char* allocate(AllocationBuffer& buffer, size_t bytes) {
+    if (isStressed_) collectForStress();
+    // Memory is claimed only while the world runs: another collection may follow ours before this thread goes on.
+    while (true) {
+      const uint64_t collectionsSeen = collector_.count();
+      const Demand demand{bytes, bytes >= kLargeObjectBytes && bytes > policy.edenBytes() / 2};
+      if (char* memory = demand.isOld ? tryAllocateOld(bytes) : tryAllocateYoung(buffer, bytes)) return memory;
+      const StoppedWorld stopped(world_);
+      if (collector_.count() == collectionsSeen && !collector_.satisfy(demand)) return nullptr;
+    }
+  }
+
+  char* allocateFromReserve(size_t bytes) {
+    std::unique_lock lock(mutex_);
+    char* memory = generations.eden.allocate(bytes);
+    lock.unlock();
+    return handOut(generations.eden, memory, bytes);
+  }
+
+  void collectIfOverdue() {
+    std::unique_lock lock(mutex_);
+    if (generations.eden.used() <= policy.edenBytes()) return;
+    lock.unlock();
+    const StoppedWorld stopped(world_);
+    // If memory has run out, the next ordinary allocation reports it.
+    collector_.satisfy({});
+  }
+
+  void retire(AllocationBuffer& buffer) {
+    statistics_.bytesAllocated -= buffer.remaining();
+    buffer = {};
+  }
+
+  void retireAllBuffers() {
+    const StoppedWorld stopped(world_);
+    world_.retireAllocationBuffers();
+  }
+
+  void collect(CollectionKind kind, std::string_view cause) {
+    const StoppedWorld stopped(world_);
+    collector_.collect(kind, cause);
+  }
+
+  /// From here on no thread gets a buffer, so that every allocation of every tier comes this way.
+  void startStress() {
+    if (stressInterval_ == 0) return;
+    isStressed_ = true;
+    retireAllBuffers();
+  }
+
+  size_t usedBytes() {
+    const std::scoped_lock lock(mutex_);
+    return std::min(generations.used(), policy.maxHeapBytes());
+  }
+
+  SizingPolicy policy;
+  Generations generations;
+
+private:
+  size_t freeBytes() const { return policy.maxHeapBytes() - std::min(generations.used(), policy.maxHeapBytes()); }
+
+  char* tryAllocateYoung(AllocationBuffer& buffer, size_t bytes) {
+    const size_t bufferBytes = std::min(kBufferBytes, alignObjectSize(policy.edenBytes() / kMinBuffersInEden));
+    // A larger object goes beside the buffer, whose rest is still worth keeping.
+    const bool refills = bytes <= bufferBytes / 8 && !isStressed_;
+
+    std::unique_lock lock(mutex_);
+    Space& eden = generations.eden;
+    const size_t room = std::min(freeBytes(), policy.edenBytes() - std::min(eden.used(), policy.edenBytes()));
+    if (bytes > room) return nullptr;
+    const size_t claimed = refills ? std::min(bufferBytes, room) : bytes;
+    char* memory = eden.allocate(claimed);
+    lock.unlock();
+
+    if (refills) {
+      retire(buffer);
+      buffer = {memory + bytes, memory + claimed};
+    }
+    return handOut(eden, memory, claimed);
+  }
+
+  char* tryAllocateOld(size_t bytes) {
+    std::unique_lock lock(mutex_);
+    if (bytes > freeBytes() || generations.old.used() + bytes > policy.oldBytes()) return nullptr;
+    char* memory = generations.allocateOld(bytes);
+    lock.unlock();
+    return handOut(generations.old, memory, bytes);
+  }
+
+  char* handOut(const Space& space, char* memory, size_t bytes) {
+    space.zero(memory, bytes);
+    statistics_.bytesAllocated += bytes;
+    return memory;
+  }
+
+  void collectForStress() {
+    const uint64_t allocations = ++stressedAllocations_;
+    if (allocations % stressInterval_ != 0) return;
+    const bool isFull = (allocations / stressInterval_) % kStressCollectionsPerFull == 0;
+    collect(isFull ? CollectionKind::Full : CollectionKind::Young, "stress");
+  }
+
+  Collector collector_;
+  Statistics& statistics_;
+  World& world_;
+  std::mutex mutex_;
+  const uint64_t stressInterval_;
+  std::atomic<bool> isStressed_ = false;
+  std::atomic<uint64_t> stressedAllocations_ = 0;
+};
+
+Heap::Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
+    : implementation_(std::make_unique<Implementation>(flags, statistics, events, world)),
+      cardBase_(implementation_->generations.cards.base()) {}
+
+Heap::~Heap() = default;
+
+char* Heap::allocateSlowly(AllocationBuffer& buffer, size_t bytes) { return implementation_->allocate(buffer, bytes); }
+
+Object* Heap::allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length) {
+  const size_t bytes = shape.isArray() ? arraySize(shape.elementSize, length) : shape.instanceSize;
+  char* memory = buffer.tryAllocate(bytes);
+  if (!memory) memory = implementation_->allocateFromReserve(bytes);
+  return shape.isArray() ? initializeArray(memory, shape, length) : initializeInstance(memory, shape);
+}
+
+void Heap::collectIfOverdue() { implementation_->collectIfOverdue(); }
+
+void Heap::retire(AllocationBuffer& buffer) { implementation_->retire(buffer); }
+
+void Heap::markCards(Object* const* firstSlot, size_t count) {
+  if (count == 0) return;
+  const uintptr_t first = reinterpret_cast<uintptr_t>(firstSlot) >> kCardShift;
+  const uintptr_t last = reinterpret_cast<uintptr_t>(firstSlot + count - 1) >> kCardShift;
+  std::memset(cardBase_ + first, kDirtyCard, last - first + 1);
+}
+
+void Heap::copyReferences(Object** to, Object* const* from, size_t count) {
+  // memmove may copy bytewise, and a racing reader must never see half a reference. Pairs of slots move as vectors.
+  using Pair [[gnu::vector_size(16), gnu::aligned(kReferenceSize)]] = uintptr_t;
+  const auto copyPair = [&](size_t index) {
+    *reinterpret_cast<volatile Pair*>(to + index) = *reinterpret_cast<const volatile Pair*>(from + index);
+  };
+  if (to <= from) {
+    for (size_t index = 0; index + 2 <= count; index += 2) copyPair(index);
+    if (count % 2 != 0) to[count - 1] = from[count - 1];
+  } else {
+    for (size_t end = count; end >= 2; end -= 2) copyPair(end - 2);
+    if (count % 2 != 0) to[0] = from[0];
+  }
+  markCards(to, count);
+}
+
+void Heap::collect(CollectionKind kind) { implementation_->collect(kind, "requested"); }
+
+void Heap::startStress() { implementation_->startStress(); }
+
+void Heap::settleStatistics() { implementation_->retireAllBuffers(); }
+
+bool Heap::contains(const void* address) const { return implementation_->generations.memory.contains(address); }
+
+bool Heap::isYoung(const Object* object) const { return implementation_->generations.isYoung(object); }
+
+size_t Heap::maxBytes() const { return implementation_->policy.maxHeapBytes(); }
+
+size_t Heap::capacityBytes() const { return std::max(implementation_->policy.capacityBytes(), usedBytes()); }
+
+size_t Heap::usedBytes() const { return implementation_->usedBytes(); }
+
+} // namespace hunch::heap

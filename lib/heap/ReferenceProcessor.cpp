@@ -1,0 +1,62 @@
+#include "heap/ReferenceProcessor.h"
+
+namespace hunch::heap {
+
+bool ReferenceProcessor::discover(Object* reference) {
+  if (clearing_ == ReferenceClearing::None) return false;
+  const Shape& shape = *reference->shape();
+  switch (shape.referenceStrength) {
+  case ReferenceStrength::None: return false;
+  case ReferenceStrength::Soft:
+    if (clearing_ != ReferenceClearing::All) {
+      keptSoftReferents_ = true;
+      return false;
+    }
+    [[fallthrough]];
+  case ReferenceStrength::Weak: weak_.push_back(reference); break;
+  case ReferenceStrength::Final:
+    if (reference->loadReference(shape.deliveredOffset)) return false;
+    final_.push_back(reference);
+    break;
+  case ReferenceStrength::Phantom: phantom_.push_back(reference); break;
+  }
+  return true;
+}
+
+std::vector<Object*> ReferenceProcessor::process(Tracer& tracer) {
+  // Weak references let go before finalization brings their referents back, and phantom references after. What comes
+  // back may hold more references of every kind.
+  while (!weak_.empty() || !final_.empty()) {
+    clearIfDead(weak_, tracer);
+    resurrectIfDead(tracer);
+  }
+  clearIfDead(phantom_, tracer);
+  return std::move(delivered_);
+}
+
+void ReferenceProcessor::clearIfDead(std::vector<Object*>& references, Tracer& tracer) {
+  for (Object* reference : std::exchange(references, {})) {
+    Object** slot = referentSlot(reference);
+    if (tracer.isLive(*slot)) {
+      tracer.keepAlive(slot);
+    } else {
+      *slot = nullptr;
+      delivered_.push_back(reference);
+    }
+  }
+}
+
+void ReferenceProcessor::resurrectIfDead(Tracer& tracer) {
+  // Every verdict comes first, so that finalizable objects that refer to each other are all finalized.
+  const std::vector<Object*> references = std::exchange(final_, {});
+  for (Object* reference : references) {
+    if (tracer.isLive(*referentSlot(reference))) continue;
+    // A reference to itself never crosses generations, so it needs no barrier.
+    *reference->referenceSlot(reference->shape()->deliveredOffset) = reference;
+    delivered_.push_back(reference);
+  }
+  for (Object* reference : references) tracer.keepAlive(referentSlot(reference));
+  tracer.finishTracing();
+}
+
+} // namespace hunch::heap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "heap/Tracing.h"
+
+#include <vector>
+
+namespace hunch::heap {
+
+/// What reference processing needs from a collector.
+class Tracer {
+public:
+  /// Whether tracing has reached the object, or does not cover it.
+  virtual bool isLive(Object* object) const = 0;
+  /// Treats a slot of the heap as strong.
+  virtual void keepAlive(Object** slot) = 0;
+  /// Follows everything that keepAlive has reached.
+  virtual void finishTracing() = 0;
+
+protected:
+  ~Tracer() = default;
+};
+
+/// Which referents a collection may let go of.
+enum class ReferenceClearing : uint8_t { None, AllButSoft, All };
+
+/// Gives soft, weak, final and phantom references their meaning, for one collection.
+class ReferenceProcessor {
+public:
+  explicit ReferenceProcessor(ReferenceClearing clearing) : clearing_(clearing) {}
+
+  /// Offers a live reference object whose referent is in doubt. On false, the caller must trace the referent.
+  bool discover(Object* reference);
+
+  /// Call once everything strongly reachable is traced. Returns the references for World::enqueueReferences.
+  std::vector<Object*> process(Tracer& tracer);
+
+  /// Whether a collection that clears soft references could free more.
+  bool keptSoftReferents() const { return keptSoftReferents_; }
+
+private:
+  void clearIfDead(std::vector<Object*>& references, Tracer& tracer);
+  void resurrectIfDead(Tracer& tracer);
+
+  ReferenceClearing clearing_;
+  bool keptSoftReferents_ = false;
+  std::vector<Object*> weak_; ///< Soft ones too.
+  std::vector<Object*> final_;
+  std::vector<Object*> phantom_;
+  std::vector<Object*> delivered_;
+};
+
+} // namespace hunch::heap

@@ -1,0 +1,138 @@
+#include "heap/Scavenge.h"
+
+namespace hunch::heap {
+
+namespace {
+
+bool isForwarded(uint64_t header) { return (header & kLockMask) == kForwarded; }
+Object* forwardee(uint64_t header) { return reinterpret_cast<Object*>(header & ~uint64_t{kLockMask}); }
+
+/// Copies with an explicit stack, not with Cheney's queue: depth-first order keeps parents near their children.
+class Scavenger final : public Tracer {
+public:
+  Scavenger(Generations& generations, const ScavengeOptions& options)
+      : generations_(generations), options_(options), references_(options.clearing),
+        toSpace_(generations.spareSurvivors) {}
+
+  ScavengeResult run(World& world) {
+    // Cards come first, while the old space holds nothing that this collection promoted.
+    generations_.cards.cleanDirtyRuns(generations_.old.bottom(), generations_.old.top(),
+                                      [&](char* from, char* to) { scanDirtyMemory(from, to); });
+    forEachStrongRoot(world, [&](Object** slot) {
+      if (isCondemned(*slot)) *slot = evacuate(*slot);
+    });
+    finishTracing();
+
+    result_.deliveredReferences = references_.process(*this);
+    forEachWeakRoot(world, [&](Object** slot) {
+      if (isCondemned(*slot)) *slot = isLive(*slot) ? forwardee((*slot)->header()) : nullptr;
+    });
+
+    generations_.eden.clear(options_.poison);
+    generations_.survivors.clear(options_.poison);
+    std::swap(generations_.survivors, generations_.spareSurvivors);
+    return std::move(result_);
+  }
+
+  bool isLive(Object* object) const override { return !isCondemned(object) || isForwarded(object->header()); }
+
+  void keepAlive(Object** slot) override { updateSlot(slot); }
+
+  void finishTracing() override {
+    while (!unscanned_.empty()) {
+      Object* object = unscanned_.back();
+      unscanned_.pop_back();
+      forEachStrongSlot(object, [&](Object** slot) { updateSlot(slot); });
+      if (Object** slot = referentSlot(object); slot && isCondemned(*slot) && !references_.discover(object))
+        updateSlot(slot);
+    }
+  }
+
+private:
+  /// A root that is visited twice already refers to the copy.
+  bool isCondemned(const Object* object) const { return generations_.isYoung(object) && !toSpace_.holds(object); }
+
+  /// For slots in the heap, each of which is seen once.
+  [[gnu::always_inline]] void updateSlot(Object** slot) {
+    if (!generations_.isYoung(*slot)) return;
+    Object* copy = evacuate(*slot);
+    *slot = copy;
+    if (!generations_.isYoung(slot) && generations_.isYoung(copy)) generations_.cards.mark(slot);
+  }
+
+  [[gnu::always_inline]] Object* evacuate(Object* object) {
+    uint64_t header = object->header();
+    if (isForwarded(header)) return forwardee(header);
+
+    const Shape& shape = *object->shape();
+    const size_t bytes = object->size();
+    const uint32_t age = (header & kAgeMask) >> kAgeShift;
+    char* memory = nullptr;
+    if (age < options_.tenuringAge && toSpace_.used() + bytes <= options_.survivorBytes) {
+      memory = toSpace_.allocate(bytes);
+      header += 1U << kAgeShift;
+      result_.survivorsByAge[age + 1] += bytes;
+    } else {
+      memory = generations_.allocateOld(bytes);
+    }
+
+    auto* copy = reinterpret_cast<Object*>(memory);
+    copyObject(memory, object->address(), bytes);
+    copy->setHeader(header);
+    object->setHeader(reinterpret_cast<uintptr_t>(copy) | kForwarded);
+    if (shape.kind == ShapeKind::ReferenceArray || !shape.referenceOffsets.empty() ||
+        shape.referenceStrength != ReferenceStrength::None)
+      unscanned_.push_back(copy);
+    return copy;
+  }
+
+  /// Copies all but the header. Most objects are so small that two overlapping moves beat a call.
+  [[gnu::always_inline]] static void copyObject(char* to, const char* from, size_t bytes) {
+    const auto copyEnds = [&]<size_t Width> {
+      std::memcpy(to + kHeaderSize, from + kHeaderSize, Width);
+      std::memcpy(to + bytes - Width, from + bytes - Width, Width);
+    };
+    if (bytes > kHeaderSize + 64)
+      std::memcpy(to, from, bytes);
+    else if (bytes > kHeaderSize + 32)
+      copyEnds.operator()<32>();
+    else if (bytes >= kHeaderSize + 16)
+      copyEnds.operator()<16>();
+    else if (bytes > kHeaderSize)
+      copyEnds.operator()<8>();
+  }
+
+  /// The referent of an old reference object counts as strong here: only a full collection knows that the reference
+  /// itself is still alive.
+  void scanDirtyMemory(char* from, char* to) {
+    auto* const first = reinterpret_cast<Object**>(from);
+    auto* const last = reinterpret_cast<Object**>(to);
+    for (char* address = generations_.objectStarts.objectCovering(from); address < to;) {
+      auto* object = reinterpret_cast<Object*>(address);
+      address += object->size();
+      if (object->shape()->kind == ShapeKind::ReferenceArray) {
+        Object** const end = std::min(last, reinterpret_cast<Object**>(address));
+        for (Object** slot = std::max(first, object->asArray()->data<Object*>()); slot < end; ++slot) updateSlot(slot);
+      } else {
+        forEachSlot(object, [&](Object** slot) {
+          if (slot >= first && slot < last) updateSlot(slot);
+        });
+      }
+    }
+  }
+
+  Generations& generations_;
+  const ScavengeOptions options_;
+  ReferenceProcessor references_;
+  Space& toSpace_;
+  std::vector<Object*> unscanned_;
+  ScavengeResult result_;
+};
+
+} // namespace
+
+ScavengeResult scavenge(Generations& generations, World& world, const ScavengeOptions& options) {
+  return Scavenger(generations, options).run(world);
+}
+
+} // namespace hunch::heap

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "heap/Generations.h"
+#include "heap/ReferenceProcessor.h"
+
+#include <array>
+#include <vector>
+
+namespace hunch::heap {
+
+struct ScavengeOptions {
+  /// An object that has survived this many collections is promoted; 0 promotes everything.
+  uint32_t tenuringAge;
+  /// What does not fit is promoted early.
+  size_t survivorBytes;
+  ReferenceClearing clearing;
+  bool poison;
+};
+
+using BytesByAge = std::array<size_t, kMaxAge + 1>;
+
+struct ScavengeResult {
+  BytesByAge survivorsByAge{};
+  std::vector<Object*> deliveredReferences;
+};
+
+/// Collects the young generation, by copying what the roots and the dirty cards reach.
+///
+/// Assumes: the world is stopped and its allocation buffers are retired.
+/// Guarantees: eden is empty, and a card of the old space is dirty exactly if it refers to a survivor.
+ScavengeResult scavenge(Generations& generations, World& world, const ScavengeOptions& options);
+
+} // namespace hunch::heap

@@ -1,0 +1,68 @@
+#include "heap/SizingPolicy.h"
+
+#include <algorithm>
+
+namespace hunch::heap {
+
+namespace {
+
+/// Small enough to stay in the last-level cache, and to keep a short program's footprint low.
+constexpr size_t kInitialEdenBytes = 8 * kMiB;
+constexpr size_t kLargestAdaptiveEdenBytes = kGiB;
+constexpr size_t kSmallestEdenBytes = 4 * kLargeObjectBytes;
+
+// Young pauses as a share of the time between them.
+constexpr double kCostlyShare = 0.04;
+constexpr double kCheapShare = 0.004;
+constexpr int kCheapCollectionsToShrink = 16;
+
+/// Eden's part of a young generation, which also has two survivor spaces.
+size_t edenWithin(size_t youngBytes) { return std::max(alignObjectSize(youngBytes / 3 * 2), kSmallestEdenBytes); }
+
+} // namespace
+
+SizingPolicy::SizingPolicy(const Flags& flags)
+    : maxHeapBytes_(flags.maxHeapBytes() / kObjectAlignment * kObjectAlignment),
+      initialHeapBytes_(std::min(flags.initialHeapBytes(), maxHeapBytes_)) {
+  if (flags.NewSize != 0) {
+    minEdenBytes_ = maxEdenBytes_ = edenWithin(std::min(flags.NewSize, maxHeapBytes_));
+  } else {
+    maxEdenBytes_ = std::min(edenWithin(maxHeapBytes_ / 3), kLargestAdaptiveEdenBytes);
+    minEdenBytes_ = std::min(kInitialEdenBytes, maxEdenBytes_);
+  }
+  edenBytes_ = minEdenBytes_;
+  adaptOld(0);
+}
+
+size_t SizingPolicy::capacityBytes() const {
+  return std::clamp(oldBytes_ + edenBytes_ + survivorBytes(), initialHeapBytes_, maxHeapBytes_);
+}
+
+void SizingPolicy::adaptEden(std::chrono::nanoseconds pause, std::chrono::nanoseconds interval) {
+  cheapCollections_ = pause < interval * kCheapShare ? cheapCollections_ + 1 : 0;
+  if (pause > interval * kCostlyShare) {
+    edenBytes_ = std::min(edenBytes_ * 2, maxEdenBytes_);
+  } else if (cheapCollections_ == kCheapCollectionsToShrink) {
+    edenBytes_ = std::max(alignObjectSize(edenBytes_ / 2), minEdenBytes_);
+    cheapCollections_ = 0;
+  }
+}
+
+void SizingPolicy::adaptTenuring(const BytesByAge& survivorsByAge) {
+  // Keep as many ages as fill half a survivor space, which leaves the other half to the next newcomers.
+  size_t keptBytes = 0;
+  for (tenuringAge_ = 1; tenuringAge_ < kMaxTenuringAge; ++tenuringAge_) {
+    keptBytes += survivorsByAge[tenuringAge_];
+    if (keptBytes > survivorBytes() / 2) break;
+  }
+}
+
+void SizingPolicy::adaptOld(size_t liveBytes) {
+  // Doubling keeps the cost of full collections proportional to what is promoted. Near the limit, a third of what is
+  // free stays with eden.
+  const size_t wanted = std::max(liveBytes * 2, initialHeapBytes_ / 3 * 2);
+  const size_t freeBytes = maxHeapBytes_ - std::min(liveBytes, maxHeapBytes_);
+  oldBytes_ = std::min({wanted, liveBytes + (freeBytes / 3 * 2), maxHeapBytes_});
+}
+
+} // namespace hunch::heap

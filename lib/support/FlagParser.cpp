@@ -1,0 +1,229 @@
+#include "support/FlagParser.h"
+
+#include "support/HotSpotOptions.h"
+#include "support/Log.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <numeric>
+#include <vector>
+
+namespace hunch {
+
+namespace {
+
+constexpr size_t kMinHeapBytes = 2 * kMiB;
+constexpr size_t kMinStackBytes = 136 * kKiB;
+
+/// A count with an optional suffix k, m, g or t.
+std::optional<size_t> parseSize(std::string_view text) {
+  size_t number = 0;
+  const auto [stop, failure] = std::from_chars(text.begin(), text.end(), number);
+  if (failure != std::errc() || text.end() - stop > 1) return std::nullopt;
+  if (stop == text.end()) return number;
+  const size_t power = std::string_view("kmgt").find(static_cast<char>(std::tolower(*stop)));
+  if (power == std::string_view::npos || __builtin_mul_overflow(number, kKiB << (10 * power), &number))
+    return std::nullopt;
+  return number;
+}
+
+std::optional<double> parseReal(std::string_view text) {
+  double number = 0;
+  const auto [stop, failure] = std::from_chars(text.begin(), text.end(), number);
+  return failure == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
+}
+
+template <class T>
+Expected<void> assignNumber(T& flag, std::string_view text, T minimum, T maximum) {
+  const auto assign = [&]<class Parsed>(std::optional<Parsed> number) -> Expected<void> {
+    if (number && *number >= static_cast<Parsed>(minimum) && *number <= static_cast<Parsed>(maximum)) {
+      flag = static_cast<T>(*number);
+      return {};
+    }
+    return Error{fmt::format("expected a number from {} to {}", minimum, maximum)};
+  };
+  if constexpr (std::is_floating_point_v<T>)
+    return assign(parseReal(text));
+  else
+    return assign(parseSize(text));
+}
+
+Expected<void> assignText(std::string& flag, std::string_view text) {
+  flag = text;
+  return {};
+}
+
+Expected<void> assignText(CompileCommands& flag, std::string_view text) { return flag.add(text); }
+
+Expected<void> assignText(MethodPattern& flag, std::string_view text) {
+  Expected<MethodPattern> pattern = text.empty() ? MethodPattern() : MethodPattern::parse(text);
+  if (!pattern) return pattern.error();
+  flag = *std::move(pattern);
+  return {};
+}
+
+/// Has a `toggle` if it is a switch, and an `assign` if not.
+struct FlagDefinition {
+  std::string_view name;
+  bool Flags::* toggle = nullptr;
+  Expected<void> (*assign)(Flags&, std::string_view) = nullptr;
+};
+
+// clang-format off
+#define HUNCH_SWITCH(name, initial, help) FlagDefinition{#name, &Flags::name},
+#define HUNCH_NUMBER(name, type, minimum, maximum, initial, help) \
+  FlagDefinition{#name, nullptr, [](Flags& flags, std::string_view text) { \
+    return assignNumber<type>(flags.name, text, minimum, maximum); }},
+#define HUNCH_TEXT(name, type, help) \
+  FlagDefinition{#name, nullptr, [](Flags& flags, std::string_view text) { return assignText(flags.name, text); }},
+// clang-format on
+constexpr FlagDefinition kDefinitions[] = {HUNCH_FLAGS(HUNCH_SWITCH, HUNCH_NUMBER, HUNCH_TEXT)};
+#undef HUNCH_SWITCH
+#undef HUNCH_NUMBER
+#undef HUNCH_TEXT
+
+struct SizeOption {
+  std::string_view prefix;
+  size_t Flags::* flag;
+  size_t minimum;
+  size_t maximum;
+  std::string_view what;
+};
+
+constexpr SizeOption kSizeOptions[] = {
+    {"-Xms", &Flags::InitialHeapSize, 0, kMaxSizeFlag, "initial heap size"},
+    {"-Xmx", &Flags::MaxHeapSize, 1, kMaxSizeFlag, "maximum heap size"},
+    {"-Xmn", &Flags::NewSize, 1, kMaxSizeFlag, "initial young generation size"},
+    {"-Xss", &Flags::ThreadStackSize, 0, kGiB, "thread stack size"},
+};
+
+bool contains(const auto& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
+
+/// Levenshtein's distance, blind to case.
+size_t editDistance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const bool differs = std::tolower(letter) != std::tolower(static_cast<unsigned char>(to[i - 1]));
+      diagonal = std::exchange(row[i], std::min({diagonal + (differs ? 1 : 0), row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+std::string suggestionFor(std::string_view name) {
+  const FlagDefinition& nearest = *std::ranges::min_element(
+      kDefinitions, {}, [&](const FlagDefinition& flag) { return editDistance(name, flag.name); });
+  return nearest.toggle ? fmt::format("(+/-){}", nearest.name) : fmt::format("{}=<value>", nearest.name);
+}
+
+void scaleThreshold(int32_t& threshold, double factor) {
+  threshold = static_cast<int32_t>(std::min<double>(threshold * factor, kMaxIntFlag));
+}
+
+} // namespace
+
+Expected<void> FlagParser::parse(std::string_view option) {
+  for (const auto& [prefix, feature] : kUnsupportedOptions)
+    if (option.starts_with(prefix)) return Error{fmt::format("Hunch does not support {}: {}", feature, option)};
+
+  for (const SizeOption& sizeOption : kSizeOptions) {
+    if (!option.starts_with(sizeOption.prefix)) continue;
+    if (assignNumber(flags_.*sizeOption.flag, option.substr(sizeOption.prefix.size()), sizeOption.minimum,
+                     sizeOption.maximum))
+      return {};
+    return Error{fmt::format("Invalid {}: {}", sizeOption.what, option)};
+  }
+
+  if (option.starts_with("-XX:")) return parseFlag(option.substr(4));
+  if (option == "-Xint")
+    flags_.mode = ExecutionMode::Interpret;
+  else if (option == "-Xmixed")
+    flags_.mode = ExecutionMode::Mixed;
+  else if (option == "-Xcomp")
+    flags_.mode = ExecutionMode::Compile;
+  else if (option == "-Xbatch")
+    flags_.BackgroundCompilation = false;
+  else if (!contains(kIgnoredOptions, option))
+    noteUnrecognized(fmt::format("Unrecognized option: {}", option));
+  return {};
+}
+
+Expected<void> FlagParser::parseFlag(std::string_view text) {
+  const bool hasSign = text.starts_with('+') || text.starts_with('-');
+  const std::string_view setting = text.substr(hasSign ? 1 : 0);
+  const std::string_view name = setting.substr(0, setting.find('='));
+  const bool hasValue = name.size() < setting.size();
+
+  const auto* flag = std::ranges::find(kDefinitions, name, &FlagDefinition::name);
+  if (flag == std::end(kDefinitions)) {
+    if (!contains(kIgnoredFlags, name))
+      noteUnrecognized(fmt::format("Unrecognized VM option '{}'\nDid you mean '{}'?", setting, suggestionFor(name)));
+    return {};
+  }
+
+  const auto refuse = [&](std::string_view why) {
+    return Error{fmt::format("Improperly specified VM option '{}': {}", setting, why)};
+  };
+  if (flag->toggle) {
+    if (!hasSign) return Error{fmt::format("Missing +/- setting for VM option '{}'", setting)};
+    if (hasValue) return refuse("a switch takes no value");
+    flags_.*flag->toggle = text.front() == '+';
+    return {};
+  }
+  if (hasSign) return Error{fmt::format("Unexpected +/- setting in VM option '{}'", setting)};
+  if (!hasValue) return refuse("expected =<value>");
+
+  const std::string_view value = setting.substr(name.size() + 1);
+  if (name == "ThreadStackSize") {
+    size_t kibibytes = 0;
+    if (auto assigned = assignNumber<size_t>(kibibytes, value, 0, kGiB / kKiB); !assigned)
+      return refuse(assigned.error().message);
+    flags_.ThreadStackSize = kibibytes * kKiB;
+    return {};
+  }
+  if (auto assigned = flag->assign(flags_, value); !assigned) return refuse(assigned.error().message);
+  return {};
+}
+
+void FlagParser::noteUnrecognized(std::string message) {
+  if (!unrecognized_) unrecognized_ = Error{std::move(message)};
+}
+
+Expected<void> FlagParser::finish() {
+  if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
+
+  flags_.MaxHeapSize = flags_.maxHeapBytes();
+  flags_.InitialHeapSize = flags_.initialHeapBytes();
+  if (flags_.MaxHeapSize < kMinHeapBytes) return Error{"Too small maximum heap: specify at least -Xmx2m"};
+  if (flags_.InitialHeapSize > flags_.MaxHeapSize)
+    return Error{"Initial heap size set to a larger value than the maximum heap size"};
+
+  if (flags_.ThreadStackSize == 0) flags_.ThreadStackSize = Flags().ThreadStackSize;
+  if (flags_.ThreadStackSize < kMinStackBytes)
+    return Error{
+        fmt::format("The Java thread stack size specified is too small. Specify at least {}k", kMinStackBytes / kKiB)};
+
+  if (flags_.CompileThresholdScaling == 0) flags_.mode = ExecutionMode::Interpret;
+  scaleThreshold(flags_.CompileThreshold, flags_.CompileThresholdScaling);
+  scaleThreshold(flags_.BackEdgeThreshold, flags_.CompileThresholdScaling);
+
+  if (flags_.PrintFlagsFinal) printLine(describeFlags(flags_));
+  return {};
+}
+
+Expected<Flags> parseFlags(std::span<const std::string> options) {
+  Flags flags;
+  FlagParser parser(flags);
+  for (const std::string& option : options)
+    if (auto parsed = parser.parse(option); !parsed) return parsed.error();
+  if (auto finished = parser.finish(); !finished) return finished.error();
+  return flags;
+}
+
+} // namespace hunch

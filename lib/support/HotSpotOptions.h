@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace hunch {
+
+// HotSpot's options that Hunch does not implement. docs/options.md lists them.
+
+/// -XX flags that cannot change a result here, and are accepted with any value.
+inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
+    {// Nothing is locked.
+     "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions",
+     // There is one collector, and it tunes itself.
+     "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "ParallelGCThreads", "ConcGCThreads",
+     "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "NewRatio", "MaxNewSize", "SurvivorRatio",
+     "MaxTenuringThreshold", "MinHeapFreeRatio", "MaxHeapFreeRatio", "UseAdaptiveSizePolicy", "UseGCOverheadLimit",
+     "ExplicitGCInvokesConcurrent", "SoftRefLRUPolicyMSPerMB", "UseStringDeduplication", "UseTLAB",
+     // Memory layout.
+     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedOops",
+     "UseCompressedClassPointers", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize",
+     "InitialCodeCacheSize",
+     // Machinery that Hunch lacks.
+     "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
+     "UseLibmIntrinsic", "OmitStackTraceInFastThrow", "TieredCompilation", "CICompilerCount"});
+
+/// Other options that are accepted and do nothing.
+inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
+    {"-server", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote"});
+
+struct UnsupportedOption {
+  std::string_view prefix;
+  std::string_view feature;
+};
+
+/// Options that are refused even under -XX:+IgnoreUnrecognizedVMOptions, since the user counts on their effect.
+inline constexpr auto kUnsupportedOptions = std::to_array<UnsupportedOption>({
+    {"-javaagent", "Java agents"},
+    {"-agentlib", "JVMTI agents"},
+    {"-agentpath", "JVMTI agents"},
+    {"-Xrun", "JVMTI agents"},
+    {"-Xdebug", "JVMTI agents"},
+    {"-XX:StartFlightRecording", "Java Flight Recorder (JFR)"},
+    {"-XX:FlightRecorderOptions", "Java Flight Recorder (JFR)"},
+    {"-XX:+FlightRecorder", "Java Flight Recorder (JFR)"},
+});
+
+} // namespace hunch

@@ -1,0 +1,80 @@
+#include "support/Statistics.h"
+
+#include <nlohmann/json.hpp>
+
+#include <numeric>
+
+namespace hunch {
+
+namespace {
+
+uint64_t sum(const auto& counters) { return std::accumulate(counters.begin(), counters.end(), uint64_t{0}); }
+
+/// Milliseconds, to the microsecond.
+double toMilliseconds(uint64_t nanoseconds) {
+  const uint64_t microseconds = nanoseconds / 1000;
+  return static_cast<double>(microseconds) / 1000;
+}
+
+} // namespace
+
+void Statistics::recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time) {
+  HUNCH_CHECK(tier >= 1 && tier <= kMaxTier, "compiled tiers count from 1");
+  ++compilationsByTier_[tier - 1];
+  compileNanosByTier_[tier - 1] += time.count();
+  if (isOsr) ++osrCompilations_;
+}
+
+void Statistics::recordCollection(bool isFull, std::chrono::nanoseconds pause) {
+  ++collections_;
+  if (isFull) ++fullCollections_;
+  totalPauseNanos_ += pause.count();
+  // Collections do not overlap, so this is not a race.
+  maxPauseNanos_ = std::max<uint64_t>(maxPauseNanos_, pause.count());
+}
+
+uint64_t Statistics::compilations() const { return sum(compilationsByTier_); }
+
+uint64_t Statistics::deoptimizations() const { return sum(deoptimizationsByReason_); }
+
+std::string Statistics::toJson() const {
+  nlohmann::ordered_json root;
+  root["version"] = 1;
+
+  auto& compiled = root["compilations"];
+  compiled["total"] = compilations();
+  compiled["osr"] = osrCompilations();
+  compiled["bailouts"] = bailouts.load();
+  for (int tier = 1; tier <= kMaxTier; ++tier) {
+    compiled["by_tier"][std::to_string(tier)] = compilationsByTier_[tier - 1].load();
+    compiled["ms_by_tier"][std::to_string(tier)] = toMilliseconds(compileNanosByTier_[tier - 1]);
+  }
+
+  auto& deoptimized = root["deoptimizations"];
+  deoptimized["total"] = deoptimizations();
+  for (const TrapReasonInfo& info : kTrapReasons)
+    deoptimized["by_reason"][std::string(info.name)] = deoptimizations(info.reason);
+  deoptimized["frames_rebuilt"] = framesRebuilt.load();
+  deoptimized["objects_rebuilt"] = objectsRebuilt.load();
+  deoptimized["locks_retaken"] = locksRetaken.load();
+  deoptimized["invalidations"] = invalidations.load();
+
+  auto& heap = root["heap"];
+  heap["bytes_allocated"] = bytesAllocated.load();
+  heap["collections"] = collections();
+  heap["full_collections"] = fullCollections();
+  heap["max_pause_ms"] = toMilliseconds(maxPauseNanos_);
+  heap["total_pause_ms"] = toMilliseconds(totalPauseNanos_);
+  return root.dump(2);
+}
+
+Expected<void> Statistics::open(std::string_view path) {
+  if (path.empty()) return {};
+  return file_.open(path, "-XX:StatsFile");
+}
+
+void Statistics::write() {
+  if (file_.isOpen() && !written_.exchange(true)) file_.write(toJson() + '\n');
+}
+
+} // namespace hunch
