@@ -1,0 +1,32 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace hunch::bytecode {
+
+struct AssembledClass {
+  std::string name; ///< As in the class file: "pkg/Main".
+  std::vector<uint8_t> bytes;
+};
+
+/// What one `.hasm` file holds.
+struct Assembly {
+  enum class Platform : uint8_t { Bare, Jdk };
+
+  Platform platform = Platform::Bare;
+  std::vector<AssembledClass> classes; ///< In the order of the text; never empty.
+  std::string mainClass;               ///< The first class with a static method `main`; empty if there is none.
+};
+
+/// Assembles the UTF-8 text that docs/assembly.md describes. An error reads "FILE:LINE:COLUMN: what is wrong".
+/// The classes are well formed, but their code is not verified: that happens when they are linked.
+Expected<Assembly> assemble(std::string_view text, std::string_view fileName);
+
+/// Returns text that assembles to an equivalent class, with each instruction at the same bci.
+Expected<std::string> disassemble(std::vector<uint8_t> classFile);
+
+} // namespace hunch::bytecode
