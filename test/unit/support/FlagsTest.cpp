@@ -1,0 +1,155 @@
+#include "support/FlagParser.h"
+#include "support/HotSpotOptions.h"
+#include "support/SystemMemory.h"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace hunch {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+Flags accepted(const std::vector<std::string>& options) {
+  Expected<Flags> flags = parseFlags(options);
+  EXPECT_TRUE(flags) << flags.error().message;
+  return flags ? *flags : Flags();
+}
+
+std::string refusal(const std::vector<std::string>& options) {
+  Expected<Flags> flags = parseFlags(options);
+  return flags ? "(accepted)" : flags.error().message;
+}
+
+bool matches(std::string_view pattern, std::string_view className, std::string_view methodName) {
+  return MethodPattern::parse(pattern)->matches(className, methodName);
+}
+
+TEST(Flags, ParsesEachKindOfValue) {
+  const Flags flags = accepted({"-XX:-Inline", "-XX:+VerifyIR", "-XX:MaxInlineSize=2k", "-XX:StatsFile=a=b.json",
+                                "-XX:PrintIR=A::b", "-Xcomp", "-Xbatch", "-Xms8M", "-Xmx1g", "-Xmn4m", "-Xss512k"});
+  EXPECT_FALSE(flags.Inline);
+  EXPECT_TRUE(flags.VerifyIR);
+  EXPECT_EQ(flags.MaxInlineSize, 2048);
+  EXPECT_EQ(flags.StatsFile, "a=b.json");
+  EXPECT_TRUE(flags.PrintIR.matches("A", "b"));
+  EXPECT_FALSE(flags.PrintLLVM.matches("A", "b"));
+  EXPECT_EQ(flags.mode, ExecutionMode::Compile);
+  EXPECT_FALSE(flags.BackgroundCompilation);
+  EXPECT_EQ(flags.InitialHeapSize, 8 * kMiB);
+  EXPECT_EQ(flags.MaxHeapSize, kGiB);
+  EXPECT_EQ(flags.NewSize, 4 * kMiB);
+  EXPECT_EQ(flags.ThreadStackSize, 512 * kKiB);
+}
+
+TEST(Flags, TheLastOptionWins) {
+  EXPECT_EQ(accepted({"-Xint", "-Xmixed"}).mode, ExecutionMode::Mixed);
+  EXPECT_TRUE(accepted({"-XX:-Inline", "-XX:+Inline"}).Inline);
+}
+
+TEST(Flags, SettlesDependentFlags) {
+  EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=0.5", "-XX:CompileThreshold=100"}).CompileThreshold, 50);
+  EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=1e9"}).BackEdgeThreshold, kMaxIntFlag);
+  EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=0"}).mode, ExecutionMode::Interpret);
+  EXPECT_EQ(accepted({"-XX:ThreadStackSize=256"}).ThreadStackSize, 256 * kKiB);
+  EXPECT_EQ(accepted({"-Xmx4m"}).InitialHeapSize, 4 * kMiB);
+  EXPECT_EQ(accepted({"-Xms2t"}).MaxHeapSize, 2048 * kGiB);
+}
+
+TEST(Flags, SuggestsTheNearestName) {
+  EXPECT_EQ(refusal({"-XX:+PrintCompilaton"}),
+            "Unrecognized VM option 'PrintCompilaton'\nDid you mean '(+/-)PrintCompilation'?");
+  EXPECT_THAT(refusal({"-XX:maxinlinesize=3"}), HasSubstr("'MaxInlineSize=<value>'"));
+  EXPECT_EQ(refusal({"-Xfast"}), "Unrecognized option: -Xfast");
+}
+
+TEST(Flags, IgnoresUnknownOptionsOnRequestWhereverItIsMade) {
+  EXPECT_FALSE(accepted({"-XX:+Nope", "-Xnope", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-Inline"}).Inline);
+  EXPECT_THAT(refusal({"-XX:+IgnoreUnrecognizedVMOptions", "-javaagent:a.jar"}), HasSubstr("not support Java agents"));
+  EXPECT_EQ(refusal({"-XX:+UseG1GC", "-XX:MaxMetaspaceSize=1g", "-Xshare:off", "-server"}), "(accepted)");
+}
+
+TEST(Flags, RefusesBadValues) {
+  for (const char* value : {"", "x", "-1", "1.5", "3g", "1kk", "99999999999999999999", "17179869184g"})
+    EXPECT_THAT(refusal({std::string("-XX:CompileThreshold=") + value}), HasSubstr("from 0 to 2147483647")) << value;
+  EXPECT_THAT(refusal({"-XX:CompileThresholdScaling=nan"}), HasSubstr("Improperly specified"));
+  EXPECT_THAT(refusal({"-XX:Inline"}), HasSubstr("Missing +/-"));
+  EXPECT_THAT(refusal({"-XX:+Inline=1"}), HasSubstr("takes no value"));
+  EXPECT_THAT(refusal({"-XX:+CollectEvery"}), HasSubstr("Unexpected +/-"));
+  EXPECT_THAT(refusal({"-XX:CollectEvery"}), HasSubstr("expected =<value>"));
+  EXPECT_EQ(refusal({"-Xmx1q"}), "Invalid maximum heap size: -Xmx1q");
+  EXPECT_THAT(refusal({"-Xmx1k"}), HasSubstr("Too small maximum heap"));
+  EXPECT_THAT(refusal({"-Xms2g", "-Xmx1g"}), HasSubstr("larger value than the maximum"));
+  EXPECT_THAT(refusal({"-Xss1k"}), HasSubstr("too small"));
+  EXPECT_THAT(refusal({"-XX:CompileCommand=break,A::b"}), HasSubstr("'break' is not supported"));
+  EXPECT_THAT(refusal({"-XX:CompileCommand=exclude"}), HasSubstr("Bad method pattern"));
+}
+
+TEST(Flags, DescribesFinalValues) {
+  const std::string table = describeFlags(accepted({"-XX:-Inline", "-Xmx1g"}));
+  EXPECT_THAT(table, ContainsRegex("bool Inline += false"));
+  EXPECT_THAT(table, ContainsRegex("size_t MaxHeapSize += 1073741824"));
+}
+
+TEST(Flags, TheManualNamesEveryOption) {
+  std::string page;
+  std::getline(std::ifstream(HUNCH_OPTIONS_PAGE), page, '\0');
+  const auto expectNamed = [&](std::string_view name) {
+    EXPECT_NE(page.find('`' + std::string(name) + '`'), std::string::npos) << name;
+  };
+#define HUNCH_EXPECT_NAMED(name, ...) expectNamed(#name);
+  HUNCH_FLAGS(HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED)
+  for (const std::string_view name : kIgnoredFlags) expectNamed(name);
+  for (const std::string_view name : kIgnoredOptions) expectNamed(name);
+  for (const UnsupportedOption& option : kUnsupportedOptions) expectNamed(option.prefix);
+}
+
+TEST(MethodPattern, TakesEachOfHotSpotsForms) {
+  for (const char* pattern : {"a.b.C::run", "a/b/C.run", "a/b/C,run", "a/b/C run", "*", "*::run", "a.*::*", "*C.r*n"}) {
+    EXPECT_TRUE(matches(pattern, "a/b/C", "run")) << pattern;
+    EXPECT_TRUE(matches(pattern, "a.b.C", "run")) << pattern;
+  }
+  for (const char* pattern : {"C::run", "a.b.C::ru", "a.b.C::runs", "b.*::*", "*D.*"})
+    EXPECT_FALSE(matches(pattern, "a/b/C", "run")) << pattern;
+  EXPECT_TRUE(matches("Main*::<init>", "Main$1", "<init>"));
+  for (const char* pattern : {"", "run", "C::", "::run", "A::b::c", "C::run()V"})
+    EXPECT_FALSE(MethodPattern::parse(pattern)) << pattern;
+}
+
+TEST(CompileCommands, CombineAsHotSpotsDo) {
+  const CompileCommands commands =
+      accepted({"-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,A::*", "-XX:CompileCommand=exclude A::slow",
+                "-XX:CompileCommand=inline,A::*", "-XX:CompileCommand=dontinline,A::big"})
+          .CompileCommand;
+  EXPECT_TRUE(commands.mayCompile("A", "big"));
+  EXPECT_FALSE(commands.mayCompile("A", "slow"));
+  EXPECT_FALSE(commands.mayCompile("B", "run"));
+  EXPECT_TRUE(commands.forcesInline("A", "run"));
+  EXPECT_FALSE(commands.forcesInline("A", "big"));
+  EXPECT_TRUE(commands.forbidsInline("A", "slow"));
+  EXPECT_TRUE(CompileCommands().mayCompile("B", "run"));
+}
+
+TEST(SystemMemory, FindsTheLowestLimitOfAGroupAndItsAncestors) {
+  const std::filesystem::path root = testing::TempDir() + "cgroup" + std::to_string(getpid());
+  const auto write = [&](const char* name, const char* text) {
+    std::filesystem::create_directories((root / name).parent_path());
+    std::ofstream(root / name) << text;
+  };
+  write("a/b/memory.max", "max\n");
+  write("a/memory.max", "5000\n");
+  write("memory/memory.limit_in_bytes", "7000\n");
+  write("version2", "0::/a/b\n");
+  write("version1", "3:cpu:/a\n2:memory:/not/mounted\n");
+  write("unlimited", "0::/\n");
+  EXPECT_EQ(controlGroupMemoryLimit(root / "version2", root), 5000);
+  EXPECT_EQ(controlGroupMemoryLimit(root / "version1", root), 7000);
+  EXPECT_EQ(controlGroupMemoryLimit(root / "unlimited", root), std::nullopt);
+  std::filesystem::remove_all(root);
+}
+
+} // namespace
+} // namespace hunch
