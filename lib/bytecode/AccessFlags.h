@@ -23,6 +23,7 @@ inline constexpr uint16_t kAccSynthetic = 0x1000;
 inline constexpr uint16_t kAccAnnotation = 0x2000;
 inline constexpr uint16_t kAccEnum = 0x4000;
 inline constexpr uint16_t kAccModule = 0x8000;
+inline constexpr uint16_t kAccMandated = 0x8000;
 
 /// The modifiers of a class, a field or a method. Some bits mean different things for each.
 struct AccessFlags {

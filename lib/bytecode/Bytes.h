@@ -20,6 +20,9 @@ inline void appendU2(std::vector<uint8_t>& out, uint64_t value) {
   appendU1(out, value >> 8);
   appendU1(out, value);
 }
+inline void appendU2s(std::vector<uint8_t>& out, std::initializer_list<uint64_t> values) {
+  for (const uint64_t value : values) appendU2(out, value);
+}
 inline void appendU4(std::vector<uint8_t>& out, uint64_t value) {
   appendU2(out, value >> 16);
   appendU2(out, value);

@@ -10,8 +10,12 @@
 
 namespace hunch::bytecode {
 
+inline constexpr uint32_t kClassFileMagic = 0xCAFEBABE;
 inline constexpr uint16_t kOldestMajorVersion = 45;
 inline constexpr uint16_t kNewestMajorVersion = 61;
+
+/// An empty attribute that marks a class assembled for the bare platform.
+inline constexpr std::string_view kBareAttribute = "hunch.Bare";
 
 /// What classes, fields, methods and record components all may carry. An absent attribute is empty.
 struct CommonAttributes {
@@ -95,6 +99,7 @@ struct ClassFile : CommonAttributes {
   std::optional<std::vector<uint16_t>> permittedSubclasses;     ///< Present if the class is sealed.
   std::optional<std::vector<RecordComponent>> recordComponents; ///< Present if the class is a record.
   std::vector<BootstrapMethod> bootstrapMethods;
+  bool isForBarePlatform = false; ///< Has kBareAttribute.
 
   const FieldInfo* findField(std::string_view fieldName, std::string_view descriptor) const;
   const MethodInfo* findMethod(std::string_view methodName, std::string_view descriptor) const;

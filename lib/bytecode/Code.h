@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include "bytecode/Bytes.h"
+
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,7 @@ struct Code {
   std::vector<ExceptionHandler> handlers; ///< In the order in which they are tried.
   std::vector<LineNumber> lines;          ///< In no particular order.
   std::vector<LocalVariable> localVariables;
+  ByteSpan stackMapTable; ///< Unchecked, and kept for the disassembler alone: the verifier infers types.
 
   /// The source line of the instruction at `bci`, or -1 if it is unknown.
   int lineAt(uint32_t bci) const;

@@ -7,7 +7,6 @@
 namespace hunch::bytecode {
 namespace {
 
-constexpr uint32_t kMagic = 0xCAFEBABE;
 constexpr uint16_t kPreviewMinorVersion = 0xFFFF;
 constexpr uint16_t kVisibility = kAccPublic | kAccPrivate | kAccProtected;
 constexpr uint16_t kFieldFlags =
@@ -80,7 +79,7 @@ void ClassReader::failPastEnd() {
 void ClassReader::readVersion() {
   if (remaining() < 8) failPastEnd();
   if (remaining() > INT32_MAX) fail("Class file {} is larger than 2 GB", name_);
-  if (const uint32_t magic = u4(); magic != kMagic) failInFile("Incompatible magic value {}", magic);
+  if (const uint32_t magic = u4(); magic != kClassFileMagic) failInFile("Incompatible magic value {}", magic);
   const uint16_t minor = file_.minorVersion = u2();
   const uint16_t major = file_.majorVersion = u2();
   const auto refuse = [&](fmt::string_view format) {

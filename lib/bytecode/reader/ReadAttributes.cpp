@@ -113,10 +113,11 @@ void ClassReader::readCode(MethodInfo& method) {
     if (entry.handler >= length) failInFile("Illegal exception table handler");
   }
 
-  // StackMapTable is skipped: the verifier infers types.
   readAttributes([&](std::string_view name) {
     if (name == "LineNumberTable")
       readLineNumbers(code);
+    else if (name == "StackMapTable" && since(50))
+      code.stackMapTable = take(remaining());
     else if (name == "LocalVariableTable")
       readLocalVariables(code, /*generic=*/false);
     else if (name == "LocalVariableTypeTable" && since(49))
@@ -167,6 +168,8 @@ void ClassReader::readClassAttributes() {
     if (name == "Synthetic") file_.flags.bits |= kAccSynthetic;
     if (name == "SourceFile") {
       file_.sourceFile = utf8("the SourceFile attribute");
+    } else if (name == kBareAttribute) {
+      file_.isForBarePlatform = true;
     } else if (name == "InnerClasses") {
       readInnerClasses();
     } else if (name == "EnclosingMethod" && since(49)) {
