@@ -165,7 +165,8 @@ public class AstInterpreter extends Benchmark {
         Variable n = new Variable(0);
         Variable steps = new Variable(1);
         Node isEven = apply(apply(n, Operator.REMAINDER, 2), Operator.EQUAL, 0);
-        Node next = new If(isEven, apply(n, Operator.DIVIDE, 2), apply(apply(n, Operator.MULTIPLY, 3), Operator.ADD, 1));
+        Node tripled = apply(n, Operator.MULTIPLY, 3);
+        Node next = new If(isEven, apply(n, Operator.DIVIDE, 2), apply(tripled, Operator.ADD, 1));
         return new Block(
                 new Assign(steps, new Literal(0)),
                 new While(new Binary(new Literal(1), Operator.LESS, n),
