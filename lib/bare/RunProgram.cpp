@@ -1,0 +1,89 @@
+#include "bare/RunProgram.h"
+
+#include "bare/BarePlatform.h"
+#include "bare/Throwables.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Objects.h"
+#include "runtime/Threads.h"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace hunch::bare {
+
+using namespace runtime;
+
+namespace {
+
+Array* newArguments(Thread& thread, std::span<const std::string> arguments) {
+  BarePlatform& platform = BarePlatform::of(thread);
+  Class* arrayClass = arrayClassOf(thread, platform.stringClass());
+  if (!arrayClass) return nullptr;
+  const Handle array(thread, newArray(thread, *arrayClass, static_cast<int32_t>(arguments.size())));
+  if (!array) return nullptr;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    Object* text = platform.newString(thread, bytecode::fromStandardUtf8(arguments[i]).value_or(arguments[i]));
+    if (!text) return nullptr;
+    thread.engine().heap().storeReference(array.array()->data<Object*>() + i, text);
+  }
+  return array.array();
+}
+
+/// Leaves pending whatever the program throws.
+Expected<void> callMain(Thread& thread, std::string_view mainClass, std::span<const std::string> arguments) {
+  Class* type = loadClass(thread, BarePlatform::of(thread).programLoader(), mainClass);
+  if (!type) return {};
+  Method* main = type->findMethod("main", "([Ljava/lang/String;)V");
+  if (!main) main = type->findMethod("main", "()V");
+  if (!main || !main->isStatic())
+    return Error{fmt::format("{} has no static method main([Ljava/lang/String;)V or main()V", mainClass)};
+
+  thread.engine().heap().startStress();
+  if (!ensureInitialized(thread, *type)) return {};
+  if (main->argumentCount == 0)
+    call(thread, *main, {});
+  else if (Array* array = newArguments(thread, arguments))
+    call(thread, *main, {array});
+  return {};
+}
+
+Expected<int> runOnThread(Thread& thread, std::string_view mainClass, std::span<const std::string> arguments) {
+  BarePlatform& platform = BarePlatform::of(thread);
+  platform.boot(thread);
+  const Expected<void> called = callMain(thread, mainClass, arguments);
+  const bool threw = thread.hasException();
+  if (threw) reportUncaughtException(thread);
+  platform.shutDown();
+  if (!called) return called.error();
+  return threw ? 1 : 0;
+}
+
+} // namespace
+
+Expected<int> runProgram(const Flags& flags, const bytecode::Assembly& program,
+                         std::span<const std::string> arguments) {
+  if (program.mainClass.empty()) return Error{"No class of the program has a static method main"};
+  const Library library;
+  for (const bytecode::AssembledClass& type : program.classes)
+    if (library.has(type.name))
+      return Error{fmt::format("The program defines {}, which is a class of the bare platform", type.name)};
+
+  // Declared before the engine, whose destructor waits for the thread that uses them.
+  std::promise<Expected<int>> status;
+  std::optional<BarePlatform> platform;
+  Expected<std::unique_ptr<Engine>> created = Engine::create(flags);
+  if (!created) return created.error();
+  Engine& engine = **created;
+  tiering::Tiers tiers(engine);
+  engine.setPlatform(platform.emplace(engine, tiers, library, program));
+
+  // On a thread of its own, so that -Xss holds whatever the caller's stack is.
+  std::future<Expected<int>> finished = status.get_future();
+  const auto body = [&](Thread& thread) { status.set_value(runOnThread(thread, program.mainClass, arguments)); };
+  if (!engine.threads().start(flags.ThreadStackSize, body)) return Error{"Cannot start the program's thread"};
+  return finished.get();
+}
+
+} // namespace hunch::bare

@@ -1,0 +1,104 @@
+#include "bare/Throwables.h"
+
+#include "bare/BarePlatform.h"
+#include "bytecode/ClassFile.h"
+#include "runtime/Engine.h"
+#include "runtime/Objects.h"
+#include "support/OutputFile.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace hunch::bare {
+
+using namespace runtime;
+
+namespace {
+
+/// Ends the report of causes that form a cycle.
+constexpr int kMaxCauses = 100;
+
+std::string describeFrame(const Method& method, uint32_t bci) {
+  const std::string_view file = method.holder->file->sourceFile;
+  const int line = method.code ? method.code->lineAt(bci) : -1;
+  const std::string place = !method.code   ? "Native Method"
+                            : file.empty() ? "Unknown Source"
+                            : line < 0     ? std::string(file)
+                                           : fmt::format("{}:{}", file, line);
+  return bytecode::toStandardUtf8(fmt::format("\tat {}.{}({})\n", method.holder->externalName(), method.name, place));
+}
+
+std::vector<std::string> describeFrames(const BarePlatform& platform, const Object* throwable) {
+  std::vector<std::string> lines;
+  Object* trace = throwable->loadReference(platform.throwableLayout().trace);
+  if (!trace) return lines;
+  const std::span<uintptr_t> longs = trace->asArray()->elements<uintptr_t>();
+  for (size_t i = 0; i < longs.size(); i += kLongsPerFrame)
+    lines.push_back(describeFrame(*reinterpret_cast<const Method*>(longs[i]), longs[i + 1]));
+  return lines;
+}
+
+Object* callGetter(Thread& thread, Object* throwable, std::string_view name, std::string_view descriptor) {
+  Method* declared = BarePlatform::of(thread).throwableClass().findMethod(name, descriptor);
+  return call(thread, *classOf(throwable).select(*declared), {throwable}).asObject();
+}
+
+} // namespace
+
+void storeTrace(Thread& thread, Object* throwable, Array* frames, std::span<const StackTraceEntry> trace) {
+  auto* next = frames->data<uintptr_t>();
+  for (const StackTraceEntry& entry : trace) {
+    *next++ = reinterpret_cast<uintptr_t>(entry.method);
+    *next++ = entry.bci;
+  }
+  thread.engine().heap().storeReference(throwable, BarePlatform::of(thread).throwableLayout().trace, frames);
+}
+
+void fillInStackTrace(Thread& thread, Object* throwable) {
+  const std::vector<StackTraceEntry> captured = captureStackTrace(thread);
+  std::span<const StackTraceEntry> trace = captured;
+  for (const std::string_view name : {"fillInStackTrace", "<init>"})
+    while (!trace.empty() && trace[0].method->name == name && classOf(throwable).isSubtypeOf(*trace[0].method->holder))
+      trace = trace.subspan(1);
+
+  const Handle kept(thread, throwable);
+  const auto length = static_cast<int32_t>(trace.size() * kLongsPerFrame);
+  if (Array* frames = newArray(thread, thread.engine().arrayClass(BasicType::Long), length))
+    storeTrace(thread, kept, frames, trace);
+}
+
+void printStackTrace(Thread& thread, Object* throwable) {
+  const BarePlatform& platform = BarePlatform::of(thread);
+  Handle current(thread, throwable);
+  std::vector<std::string> enclosing;
+  for (int depth = 0; depth <= kMaxCauses; ++depth) {
+    const Object* title = callGetter(thread, current, "toString", "()Ljava/lang/String;");
+    if (thread.hasException()) return;
+    std::string text = fmt::format("{}{}\n", depth == 0 ? "" : "Caused by: ", platform.textOf(title));
+
+    std::vector<std::string> frames = describeFrames(platform, current);
+    const size_t shared =
+        std::mismatch(frames.rbegin(), frames.rend(), enclosing.rbegin(), enclosing.rend()).first - frames.rbegin();
+    for (size_t i = 0; i < frames.size() - shared; ++i) text += frames[i];
+    if (shared > 0) text += fmt::format("\t... {} more\n", shared);
+    writeFully(STDERR_FILENO, text);
+    enclosing = std::move(frames);
+
+    Object* cause = callGetter(thread, current, "getCause", "()Ljava/lang/Throwable;");
+    if (thread.hasException() || !cause || cause == current) return;
+    current.set(cause);
+  }
+}
+
+void reportUncaughtException(Thread& thread) {
+  writeFully(STDERR_FILENO, "Exception in thread \"main\" ");
+  const std::string name = classOf(thread.pendingException).externalName();
+  printStackTrace(thread, thread.takeException());
+  if (!thread.hasException()) return;
+  const std::string second = classOf(thread.takeException()).externalName();
+  writeFully(STDERR_FILENO, fmt::format("{} (describing it threw {})\n", name, second));
+}
+
+} // namespace hunch::bare
