@@ -78,7 +78,7 @@ public class Json extends Benchmark {
     private final String document;
 
     Json() {
-        super(8, 130_372);
+        super(5, 130_372);
         Rng rng = new Rng(12);
         List<String> items = new ArrayList<>();
         for (int i = 0; i < 1_200; i++) {

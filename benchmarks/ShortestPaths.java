@@ -22,7 +22,7 @@ public class ShortestPaths extends Benchmark {
     private final List<Town> towns = new ArrayList<>();
 
     ShortestPaths() {
-        super(8, 36_140_806);
+        super(6, 36_140_806);
         Rng rng = new Rng(8);
         for (int i = 0; i < SIDE * SIDE; i++) {
             Town town = new Town();

@@ -32,7 +32,7 @@ public class Timelines extends Benchmark {
     private final Member[] members = new Member[20_000];
 
     Timelines() {
-        super(8, -7_436_897_588_505_652_237L);
+        super(2, -7_436_897_588_505_652_237L);
         Rng rng = new Rng(9);
         for (int i = 0; i < members.length; i++) {
             members[i] = new Member(i);

@@ -7,7 +7,7 @@ public class WordFrequency extends Benchmark {
     private final String text;
 
     WordFrequency() {
-        super(10, -4_248_162_988_109L);
+        super(7, -4_248_162_988_109L);
         Rng rng = new Rng(10);
         StringBuilder builder = new StringBuilder();
         for (int i = 0; i < 20_000; i++) {
