@@ -82,7 +82,8 @@ bool Collector::satisfy(Demand demand) {
   const size_t comfortableBytes = demand.bytes + (policy_.maxHeapBytes() / kHeapToSlack);
   if (!demand.isOld) {
     const Clock::duration interval = Clock::now() - lastPauseEnd_;
-    policy_.adaptEden(collectYoung("allocation"), interval);
+    const Clock::duration pause = collectYoung("allocation");
+    policy_.adaptEden(pause, interval, generations_.used());
     releaseUnusedMemory();
     if (generations_.old.used() <= policy_.oldBytes() && hasRoom(comfortableBytes)) return true;
   }

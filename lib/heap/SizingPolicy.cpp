@@ -8,6 +8,7 @@ namespace {
 
 /// Small enough to stay in the last-level cache, and to keep a short program's footprint low.
 constexpr size_t kInitialEdenBytes = 8 * kMiB;
+constexpr size_t kModestEdenBytes = 128 * kMiB;
 constexpr size_t kLargestAdaptiveEdenBytes = kGiB;
 constexpr size_t kSmallestEdenBytes = 4 * kLargeObjectBytes;
 
@@ -38,10 +39,12 @@ size_t SizingPolicy::capacityBytes() const {
   return std::clamp(oldBytes_ + edenBytes_ + survivorBytes(), initialHeapBytes_, maxHeapBytes_);
 }
 
-void SizingPolicy::adaptEden(std::chrono::nanoseconds pause, std::chrono::nanoseconds interval) {
+void SizingPolicy::adaptEden(std::chrono::nanoseconds pause, std::chrono::nanoseconds interval, size_t usedBytes) {
   cheapCollections_ = pause < interval * kCheapShare ? cheapCollections_ + 1 : 0;
   if (pause > interval * kCostlyShare) {
-    edenBytes_ = std::min(edenBytes_ * 2, maxEdenBytes_);
+    // Touching fresh pages costs about as much as copying into them, so a huge eden must be earned by a large heap.
+    const size_t earnedBytes = std::max({edenBytes_, kModestEdenBytes, usedBytes * 2});
+    edenBytes_ = std::min({edenBytes_ * 2, earnedBytes, maxEdenBytes_});
   } else if (cheapCollections_ == kCheapCollectionsToShrink) {
     edenBytes_ = std::max(alignObjectSize(edenBytes_ / 2), minEdenBytes_);
     cheapCollections_ = 0;

@@ -23,8 +23,8 @@ public:
   size_t capacityBytes() const;
   uint32_t tenuringAge() const { return tenuringAge_; }
 
-  /// Learns from a young collection that took `pause`, after the program had run for `interval`.
-  void adaptEden(std::chrono::nanoseconds pause, std::chrono::nanoseconds interval);
+  /// Learns from a young collection that took `pause`, after the program had run for `interval`, and left `usedBytes`.
+  void adaptEden(std::chrono::nanoseconds pause, std::chrono::nanoseconds interval, size_t usedBytes);
   void adaptTenuring(const BytesByAge& survivorsByAge);
   /// Learns from a full collection. `liveBytes` includes an allocation that is waiting for room in the old space.
   void adaptOld(size_t liveBytes);
