@@ -87,6 +87,12 @@ public:
   /// As Class.getName has it.
   std::string externalName() const;
 
+  /// "class", "abstract class" or "interface", for messages.
+  std::string_view kindName() const;
+
+  /// The innermost component of an array class; any other class itself.
+  const Class& elementType() const { return component ? component->elementType() : *this; }
+
   /// Finds a member that this very class declares.
   Field* findField(std::string_view fieldName) const;
   Method* findMethod(std::string_view methodName, std::string_view descriptor) const;

@@ -23,7 +23,7 @@ Class* loadType(Thread& thread, ClassLoader& loader, std::string_view descriptor
 Class* findLoadedClass(ClassLoader& loader, std::string_view name);
 
 struct DefineOptions {
-  std::string_view expectedName; ///< Empty accepts any.
+  std::string_view expectedName; ///< Empty accepts any. A hidden class is named after it, plus "+0x" and a number.
   bool trusted = false;          ///< Skips format checks and verification.
   bool hidden = false;           ///< No loader finds it by name, and it resolves its own name to itself.
   Class* nestHost = nullptr;     ///< Of a hidden class that joins a nest.

@@ -13,8 +13,10 @@ namespace hunch::runtime {
 
 class Class;
 class ClassLoader;
+class ClassRegistry;
 class CodeCache;
 class Executor;
+class MonitorTable;
 class Platform;
 class Threads;
 
@@ -36,6 +38,8 @@ public:
   heap::RootTable& strongRoots() { return strongRoots_; }
   heap::RootTable& weakRoots() { return weakRoots_; }
   Threads& threads() const { return *threads_; }
+  ClassRegistry& classes() const { return *classes_; }
+  MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
 
   Platform& platform() const { return *platform_; }
@@ -57,7 +61,9 @@ public:
   bool loadRootClasses(class Thread& thread);
 
 private:
-  Engine() = default;
+  class World;
+
+  Engine();
 
   std::unique_ptr<Flags> flags_;
   std::unique_ptr<Statistics> statistics_;
@@ -65,6 +71,9 @@ private:
   heap::MetadataArena metadata_;
   heap::RootTable strongRoots_;
   heap::RootTable weakRoots_;
+  std::unique_ptr<ClassRegistry> classes_;
+  std::unique_ptr<MonitorTable> monitors_;
+  std::unique_ptr<World> world_;
   std::unique_ptr<heap::Heap> heap_;
   std::unique_ptr<CodeCache> codeCache_;
   std::unique_ptr<Threads> threads_;

@@ -10,6 +10,18 @@ namespace hunch::runtime {
 /// `className` is a class of the boot loader, such as "java/lang/InternalError". An empty message is a null one.
 void throwNew(Thread& thread, std::string_view className, std::string_view message = {}, Object* cause = nullptr);
 
+/// Throws a new exception with the class, message and cause of `original`.
+void throwAgain(Thread& thread, Object* original);
+
+/// Whether an exception is pending whose class is, or extends, the named class of the boot loader.
+bool hasExceptionOf(const Thread& thread, std::string_view className);
+
+/// For the VM's own recursions, which pass no guest prologue. Returns false with a StackOverflowError pending.
+bool checkNativeStack(Thread& thread);
+
+/// Platform::describeOrigins as the end of a message: in parentheses after a space, or empty.
+std::string originsSuffix(const Class& first, const Class& second);
+
 void throwNullPointer(Thread& thread);
 void throwDivisionByZero(Thread& thread);
 void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);

@@ -2,6 +2,8 @@
 
 #include "runtime/Resolution.h"
 
+#include <vector>
+
 // Finding fields and methods by name (JVMS 5.4.3.2 to 5.4.3.4), for bytecode, reflection, JNI and method handles.
 namespace hunch::runtime {
 
@@ -11,6 +13,9 @@ Field* lookupField(const Class& type, std::string_view name, std::string_view de
 Method* lookupMethod(const Class& type, std::string_view name, std::string_view descriptor);
 /// The declaration of the signature-polymorphic method of that name in this very class.
 Method* findSignaturePolymorphic(const Class& type, std::string_view name);
+
+/// The methods of that name and descriptor in the superinterfaces of `type` that no other among them overrides.
+std::vector<Method*> maximallySpecificMethods(const Class& type, std::string_view name, std::string_view descriptor);
 
 /// A field or a method as a symbolic reference has it.
 struct MemberName {

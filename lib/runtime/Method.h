@@ -94,6 +94,14 @@ public:
   /// "pkg.Class::name"
   std::string qualifiedName() const;
 
+  /// "int pkg.Class.name(long)", as error messages have it.
+  std::string sourceName() const;
+  /// The same without the class: "int name(long)".
+  std::string sourceSignature() const;
+
+  /// Fills in what follows from the holder, descriptor and flags, and hands the method to the executor.
+  void prepare();
+
   /// The flow analysis of a method with code, made at first use. It never touches the heap, so the collector may ask.
   const bytecode::MethodFlow& flow() const;
 

@@ -56,6 +56,8 @@ public:
 
   /// Empty if `from` may use the public class `target`, and otherwise the reason why not. Runs no guest code.
   virtual std::string checkModuleAccess(const Class& from, const Class& target) { return {}; }
+  /// Runs no guest code. This and checkModuleAccess may be asked about a class that prepareClass has not seen yet.
+  virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
   /// Whether the class is exempt from verification and access checks.
   virtual bool isPrivileged(const Class& type) { return false; }
   /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".
@@ -67,12 +69,16 @@ public:
   /// Called before a class's initializer runs, after its constant statics are set. Runs no guest code.
   virtual void beforeInitialization(Thread& thread, Class& type) {}
 
+  /// What later NoClassDefFoundErrors give as their cause, for a class whose initializer threw `thrown`. May be null.
+  virtual Object* summarizeInitializationFailure(Thread& thread, Object* thrown) { return nullptr; }
+
   virtual void registerFinalizer(Thread& thread, Object* object) {}
   /// Whether the thread has been interrupted; clears that. Runs no guest code.
   virtual bool consumeInterrupt(Thread& thread) { return false; }
   /// Likewise, but leaves it set.
   virtual bool isInterrupted(Thread& thread) { return false; }
-  /// Thread::status has changed. The thread is Running. Neither collects nor runs guest code.
+  /// The thread's status has changed. The caller, which may be another thread, is Running. Neither collects nor runs
+  /// guest code.
   virtual void threadStatusChanged(Thread& thread) {}
 
   /// As in heap::World, for the roots that the platform keeps itself.

@@ -76,9 +76,18 @@ public:
   /// Waits out a safepoint if one was asked for. Objects may move.
   void poll();
 
-  void enterStopped();
+  void enterStopped() {
+    state.store(ThreadState::Stopped, std::memory_order_release);
+    if (shouldPoll()) [[unlikely]]
+      announceStop();
+  }
   /// Waits out a safepoint that is under way.
-  void enterRunning();
+  void enterRunning() {
+    // Sequentially consistent, like the mirror image in Threads::stopAll: one of the two sees the other's store.
+    state.store(ThreadState::Running);
+    if (pollLimit.load() == UINTPTR_MAX) [[unlikely]]
+      poll();
+  }
 
   std::atomic<ThreadState> state = ThreadState::Stopped;
   /// A root: the guest's thread object.
@@ -103,11 +112,19 @@ public:
   uint64_t hashState = 0;
   /// The classes that this thread is loading the supertypes of, outermost first.
   std::vector<std::pair<const class ClassLoader*, std::string_view>> classesBeingDefined;
+  /// The class that this thread is asking the boot loader for.
+  std::string_view wantedBootClass;
   /// How many exceptions the VM is in the middle of constructing on this thread.
   uint32_t throwDepth = 0;
 
 private:
+  friend class Threads;
+
+  void announceStop();
+
   Engine& engine_;
+  Thread* outer_ = nullptr; ///< What the native thread was attached as before, in another engine.
+  size_t listIndex_ = 0;
 };
 
 /// Counts as stopped for its lifetime, around whatever may block.

@@ -27,12 +27,20 @@ public:
   /// if the system refuses a thread. The destructor waits for these threads.
   bool start(size_t stackBytes, std::function<void(Thread&)> body);
 
+  /// Waits for every thread that start() made. The caller is not Running.
+  void joinAll();
+
   /// Returns once all threads but the caller, which is Running, are stopped. See heap::World::stopWorld.
   void stopAll(Thread& caller);
+  /// The same, for a caller that is stopped or not attached.
+  void stopAll();
   void resumeAll();
 
   /// Call it between stopAll and resumeAll.
   void forEach(const std::function<void(Thread&)>& visit);
+
+  /// A different number each time, to seed a thread's identity hashes.
+  uint64_t nextHashSeed();
 
 private:
   friend class Thread;

@@ -1,0 +1,104 @@
+#include "runtime/Engine.h"
+
+#include "runtime/ClassBuilder.h"
+#include "runtime/ClassRegistry.h"
+#include "runtime/Classes.h"
+#include "runtime/CodeCache.h"
+#include "runtime/FrameRoots.h"
+#include "runtime/MonitorTable.h"
+#include "runtime/Platform.h"
+#include "runtime/Threads.h"
+#include "support/EventLog.h"
+#include "support/Flags.h"
+#include "support/Statistics.h"
+
+namespace hunch::runtime {
+
+class Engine::World final : public heap::World {
+public:
+  explicit World(Engine& engine) : engine_(engine) {}
+
+  void stopWorld() override {
+    Thread* caller = Thread::current();
+    if (caller && caller->state == ThreadState::Running)
+      engine_.threads().stopAll(*caller);
+    else
+      engine_.threads().stopAll();
+  }
+  void resumeWorld() override { engine_.threads().resumeAll(); }
+
+  void retireAllocationBuffers() override {
+    engine_.threads().forEach([&](Thread& thread) { engine_.heap().retire(thread.buffer); });
+  }
+
+  void visitStrongRoots(heap::RootVisitor& visitor) override {
+    engine_.threads().forEach([&](Thread& thread) { visitThread(thread, visitor); });
+    engine_.classes().visitStatics(visitor);
+    engine_.monitors().visitRoots(visitor);
+    engine_.strongRoots().visit(visitor);
+    if (engine_.platform_) engine_.platform().visitStrongRoots(visitor);
+  }
+
+  void visitWeakRoots(heap::RootVisitor& visitor) override {
+    engine_.weakRoots().visit(visitor);
+    if (engine_.platform_) engine_.platform().visitWeakRoots(visitor);
+  }
+
+  void enqueueReferences(std::span<Object* const> references) override {
+    if (engine_.platform_) engine_.platform().enqueueReferences(references);
+  }
+
+private:
+  static void visitThread(Thread& thread, heap::RootVisitor& visitor) {
+    visitor.visit(&thread.pendingException);
+    visitor.visit(&thread.guestThread);
+    visitor.visit(&thread.blockedOn);
+    for (Object** handle : thread.handles) visitor.visit(handle);
+    for (Object*& locked : thread.heldLocks) visitor.visit(&locked);
+    visitFrameRoots(thread, visitor);
+  }
+
+  Engine& engine_;
+};
+
+Engine::Engine() = default;
+
+Engine::~Engine() {
+  if (threads_) threads_->joinAll();
+}
+
+Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
+  std::unique_ptr<Engine> engine(new Engine);
+  engine->flags_ = std::make_unique<Flags>(flags);
+  engine->statistics_ = std::make_unique<Statistics>();
+  engine->events_ = std::make_unique<EventLog>();
+  if (auto opened = engine->statistics_->open(flags.StatsFile); !opened) return opened.error();
+  if (auto opened = engine->events_->open(flags.EventLog); !opened) return opened.error();
+
+  engine->classes_ = std::make_unique<ClassRegistry>();
+  engine->monitors_ = std::make_unique<MonitorTable>();
+  engine->threads_ = std::make_unique<Threads>(*engine);
+  engine->world_ = std::make_unique<World>(*engine);
+  engine->heap_ =
+      std::make_unique<heap::Heap>(*engine->flags_, *engine->statistics_, *engine->events_, *engine->world_);
+  engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
+  engine->bootLoader_ = engine->metadata_.create<ClassLoader>(*engine, engine->strongRoots_.add(nullptr), true);
+  return engine;
+}
+
+bool Engine::loadRootClasses(Thread& thread) {
+  objectClass_ = loadClass(thread, *bootLoader_, "java/lang/Object");
+  if (!objectClass_) return false;
+  for (size_t i = 0; i < bytecode::kBasicTypeCount; ++i) {
+    const auto type = static_cast<BasicType>(i);
+    primitiveClasses_[i] = type == BasicType::Reference ? objectClass_ : buildPrimitiveClass(thread, type);
+    if (!primitiveClasses_[i]) return false;
+    if (type != BasicType::Reference) classes_->addUnnamed(*primitiveClasses_[i]);
+    if (type == BasicType::Void) continue;
+    arrayClasses_[i] = arrayClassOf(thread, *primitiveClasses_[i]);
+    if (!arrayClasses_[i]) return false;
+  }
+  return true;
+}
+
+} // namespace hunch::runtime
