@@ -24,7 +24,13 @@ public:
   /// Constructs a T. Its destructor runs when the arena dies, newest first.
   template <class T, class... Arguments>
   T* create(Arguments&&... arguments) {
-    T* object = new (allocate(sizeof(T), alignof(T))) T(std::forward<Arguments>(arguments)...);
+    return createWithTail<T>(0, std::forward<Arguments>(arguments)...);
+  }
+
+  /// As create, with `tailBytes` zeroed bytes behind the object.
+  template <class T, class... Arguments>
+  T* createWithTail(size_t tailBytes, Arguments&&... arguments) {
+    T* object = new (allocate(sizeof(T) + tailBytes, alignof(T))) T(std::forward<Arguments>(arguments)...);
     if constexpr (!std::is_trivially_destructible_v<T>)
       addDestructor(object, [](void* dying) { static_cast<T*>(dying)->~T(); });
     return object;

@@ -9,6 +9,12 @@ namespace hunch::runtime {
 
 /// Initializes the class, refuses one that cannot be instantiated, and registers a finalizer if there is one.
 Object* newInstance(Thread& thread, Class& type);
+/// Whether there is nothing more to newInstance than taking memory from the thread's buffer.
+inline bool allocatesInline(const Class& type) {
+  return type.isInitialized() && !type.flags.isAbstract() && !type.isInterface() && !type.hasFinalizer &&
+         type.instanceSize < heap::kLargeObjectBytes;
+}
+
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
 

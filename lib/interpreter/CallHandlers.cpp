@@ -1,0 +1,212 @@
+// Calls, returns, and the start of each kind of method.
+#include "interpreter/Handlers.h"
+#include "interpreter/Transitions.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Executor.h"
+#include "runtime/Monitors.h"
+#include "runtime/Platform.h"
+#include "support/Flags.h"
+
+#include <utility>
+
+namespace hunch::interpreter {
+
+namespace {
+
+using runtime::Dispatch;
+
+/// Calls `callee` with the arguments from `sp` down.
+#define HUNCH_CALL(callee)                                                                                             \
+  frame->position = pc;                                                                                                \
+  frame->sp = sp;                                                                                                      \
+  pc = reinterpret_cast<Cell*>(callee);                                                                                \
+  HUNCH_GOTO(callMethod)
+
+template <bool HasReceiver>
+HUNCH_HANDLER(callExactly) {
+  sp += pc->argumentSlots;
+  if (HasReceiver && !sp->asObject()) HUNCH_GOTO(throwNullPointer);
+  ++countersOf<profile::Count>(pc, frame).value;
+  HUNCH_CALL(pc->method);
+}
+
+/// An `invokevirtual`. Unless it dispatches, its method is final.
+template <bool Dispatches>
+HUNCH_HANDLER(callVirtual) {
+  sp += pc->argumentSlots;
+  if (!sp->asObject()) HUNCH_GOTO(throwNullPointer);
+  const Class& receiver = runtime::classOf(sp->asObject());
+  countersOf<profile::TypeCounts>(pc, frame).record(receiver);
+  HUNCH_CALL(Dispatches ? receiver.vtable()[pc->number] : pc->method);
+}
+
+HUNCH_SLOW_HANDLER(throwMissingInterface) {
+  runtime::throwMissingInterface(enterVmToThrow(pc, frame, thread, TrapReason::ClassCheck),
+                                 runtime::classOf(sp->asObject()), *pc->call->requiredInterface);
+  HUNCH_GOTO(throwPending);
+}
+
+/// Any call with a receiver, as Cell::call describes it.
+template <bool RecordsTypes>
+HUNCH_HANDLER(callChecked) {
+  const runtime::ResolvedCall& call = *pc->call;
+  if (call.appendix) *sp = *call.appendix;
+  sp += pc->argumentSlots;
+  if (!sp->asObject()) HUNCH_GOTO(throwNullPointer);
+  const Class& receiver = runtime::classOf(sp->asObject());
+  if constexpr (RecordsTypes)
+    countersOf<profile::TypeCounts>(pc, frame).record(receiver);
+  else
+    ++countersOf<profile::Count>(pc, frame).value;
+  if (call.requiredInterface && !receiver.findInterface(*call.requiredInterface)) HUNCH_GOTO(throwMissingInterface);
+  const bool dispatches = call.dispatch == Dispatch::Virtual || call.dispatch == Dispatch::Interface;
+  HUNCH_CALL(dispatches ? receiver.select(*call.method) : call.method);
+}
+
+HUNCH_HANDLER(callDynamic) {
+  if (pc->call->appendix) *sp = *pc->call->appendix;
+  sp += pc->argumentSlots;
+  ++countersOf<profile::Count>(pc, frame).value;
+  HUNCH_CALL(pc->call->method);
+}
+
+/// Sets the cell's operand, and returns the handler that goes with it.
+Handler linkCell(Cell& cell, Opcode opcode, const runtime::ResolvedCall& call) {
+  if (opcode == Opcode::Invokestatic && !call.appendix) {
+    cell.method = call.method;
+    return callExactly<false>;
+  }
+  if (call.appendix || call.requiredInterface || call.dispatch == Dispatch::Interface ||
+      opcode == Opcode::Invokedynamic) {
+    cell.call = &call;
+    if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return callDynamic;
+    return opcode == Opcode::Invokespecial ? callChecked<false> : callChecked<true>;
+  }
+  if (call.dispatch == Dispatch::Virtual) {
+    cell.number = call.method->tableIndex;
+    return callVirtual<true>;
+  }
+  cell.method = call.method;
+  return opcode == Opcode::Invokespecial ? callExactly<true> : callVirtual<false>;
+}
+
+HUNCH_SLOW_HANDLER(resolveCall) {
+  const runtime::ResolvedCall* call = runtime::resolveCall(enterVm(pc, frame, thread), *frame->method, pc->bci);
+  if (!call) HUNCH_GOTO(throwPending);
+  Class& holder = *call->method->holder;
+  const bool needsInitialization = call->dispatch == Dispatch::Static;
+  if (needsInitialization && !runtime::ensureInitialized(*thread, holder)) HUNCH_GOTO(throwPending);
+  const Handler handler = linkCell(*pc, instructionAt(pc, frame).opcode, *call);
+  if (!needsInitialization || holder.isInitialized()) pc->quicken(handler);
+  HUNCH_GOTO(handler);
+}
+
+void lockForMethod(const Cell* pc, Frame* frame, Thread* thread) {
+  const Method& method = *frame->method;
+  frame->lockedObject = method.isStatic() ? method.holder->mirror() : frame->slot(0)->asObject();
+  if (!runtime::tryEnterMonitor(*thread, frame->lockedObject))
+    runtime::enterMonitor(enterVm(pc, frame, thread), frame->lockedObject);
+}
+
+Value* saveArguments(Frame* frame, Thread* thread) {
+  Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
+  for (size_t i = 0; i < frame->method->argumentSlots; ++i) *(firstSlot - i) = *frame->slot(i);
+  return firstSlot;
+}
+
+HUNCH_SLOW_HANDLER(startSlowly) {
+  enterVm(pc, frame, thread).poll();
+  Method& method = *frame->method;
+  const profile::HeatCounter& invocations = profileOf(frame).invocations;
+  if (invocations.count >= invocations.reportAt) {
+    thread->engine().executor().reportInvocations(*thread, method);
+    // If the thread waited for the compiler, this very call can use the result.
+    if (method.compiledCode.load(std::memory_order_acquire) && !thread->engine().flags().BackgroundCompilation) {
+      sp = saveArguments(frame, thread);
+      pc = reinterpret_cast<Cell*>(&method);
+      frame = static_cast<Frame*>(const_cast<void*>(method.interpretedEntry.load()));
+      HUNCH_GOTO(replaceFrame);
+    }
+  }
+  if (method.flags.isSynchronized()) lockForMethod(pc, frame, thread);
+  HUNCH_NEXT();
+}
+
+template <bool IsSynchronized>
+HUNCH_HANDLER(start) {
+  frame->profile = frame->method->profile.load(std::memory_order_relaxed);
+  sp = reinterpret_cast<Value*>(frame) + pc->local.slot;
+  if (profileOf(frame).invocations.tick() || thread->shouldPoll()) HUNCH_GOTO(startSlowly);
+  if constexpr (IsSynchronized) lockForMethod(pc, frame, thread);
+  HUNCH_NEXT();
+}
+
+template <BasicType Type, bool IsSynchronized>
+HUNCH_HANDLER(returnValue) {
+  if constexpr (IsSynchronized) {
+    if (!runtime::exitMonitor(enterVm(pc, frame, thread), std::exchange(frame->lockedObject, nullptr)))
+      HUNCH_GOTO(throwPending);
+  }
+  pc = reinterpret_cast<Cell*>(runtime::narrow(sp[bytecode::slotCount(Type)], Type).bits());
+  HUNCH_GOTO(returnToCaller);
+}
+
+runtime::Arguments argumentsOf(Frame* frame) { return {frame->slot(0), frame->method->slotOfArgument}; }
+
+HUNCH_HANDLER(runNative) {
+  Method& method = *frame->method;
+  enterVm(pc, frame, thread);
+  runtime::NativeFunction function = method.native.load(std::memory_order_acquire);
+  if (!function) {
+    function = thread->engine().platform().bindNative(*thread, method);
+    if (!function) HUNCH_GOTO(throwPending);
+    method.native.store(function, std::memory_order_release);
+  }
+  if (method.flags.isSynchronized()) lockForMethod(pc, frame, thread);
+  const Value result = function(*thread, method, argumentsOf(frame));
+  if (thread->hasException()) HUNCH_GOTO(throwPending);
+  if (frame->lockedObject && !runtime::exitMonitor(*thread, std::exchange(frame->lockedObject, nullptr)))
+    HUNCH_GOTO(throwPending);
+  pc = reinterpret_cast<Cell*>(result.bits());
+  HUNCH_GOTO(returnToCaller);
+}
+
+HUNCH_HANDLER(runForwarder) {
+  Method* target = frame->method->forward(enterVm(pc, frame, thread), *frame->method, argumentsOf(frame));
+  if (!target) HUNCH_GOTO(throwPending);
+  sp = frame->slot(0);
+  HUNCH_CALL(target);
+}
+
+template <bool IsSynchronized>
+Handler returnHandlerFor(BasicType type) {
+  using enum BasicType;
+  switch (type) {
+  case Boolean: return returnValue<Boolean, IsSynchronized>;
+  case Byte: return returnValue<Byte, IsSynchronized>;
+  case Char: return returnValue<Char, IsSynchronized>;
+  case Short: return returnValue<Short, IsSynchronized>;
+  case Long:
+  case Double: return returnValue<Long, IsSynchronized>;
+  case Void: return returnValue<Void, IsSynchronized>;
+  default: return returnValue<Reference, IsSynchronized>;
+  }
+}
+
+} // namespace
+
+Handler prologueHandlerFor(const Method& method) {
+  if (!method.code) return method.forward ? runForwarder : runNative;
+  return method.flags.isSynchronized() ? start<true> : start<false>;
+}
+
+Handler callHandlerFor(Opcode opcode, const Method& method) {
+  if (bytecode::isInvoke(opcode)) return resolveCall;
+  if (!bytecode::isReturn(opcode)) return nullptr;
+  return method.flags.isSynchronized() ? returnHandlerFor<true>(method.resultType)
+                                       : returnHandlerFor<false>(method.resultType);
+}
+
+} // namespace hunch::interpreter

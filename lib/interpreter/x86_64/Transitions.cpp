@@ -1,0 +1,135 @@
+#include "interpreter/Transitions.h"
+
+#include "interpreter/Handlers.h"
+#include "runtime/Exceptions.h"
+#include "runtime/x86_64/StubAssembler.h"
+
+// Handlers get their parameters in r12 (pc), r13 (sp), r14 (frame) and r15 (thread). They expect the stack of a called
+// function, so one word that stands for a return address lies below the frame while they run.
+namespace hunch::interpreter {
+
+using runtime::kInterpreterHeaderBytes;
+using runtime::ThreadRegisters;
+
+extern "C" __attribute__((visibility("hidden"))) const char hunchInterpreterReturn[];
+
+__attribute__((naked)) HUNCH_HANDLER(callMethod) {
+  asm("pop %%rax\n"
+      "call *%c[entry](%%r12)\n"
+      "hunchInterpreterReturn:\n"
+      "push %%rax\n"
+      "lea -%c[header](%%rbp), %%r14\n"
+      "mov %c[position](%%r14), %%r12\n"
+      "mov %c[sp](%%r14), %%r13\n"
+      "mov %%gs:%c[self], %%r15\n"
+      "mov %%rax, (%%r13)\n"
+      "movzbl %c[resultSlots](%%r12), %%eax\n"
+      "shl $3, %%eax\n"
+      "sub %%rax, %%r13\n"
+      "add $%c[cellSize], %%r12\n"
+      "jmp *%c[handler](%%r12)\n"
+      :
+      : [entry] "i"(offsetof(Method, interpretedEntry)), [header] "i"(kInterpreterHeaderBytes),
+        [position] "i"(offsetof(Frame, position)), [sp] "i"(offsetof(Frame, sp)),
+        [self] "i"(offsetof(ThreadRegisters, self)), [resultSlots] "i"(offsetof(Cell, resultSlots)),
+        [cellSize] "i"(sizeof(Cell)), [handler] "i"(offsetof(Cell, handler)));
+}
+
+__attribute__((naked)) HUNCH_HANDLER(returnToCaller) { asm("mov %r12, %rax\nleave\nret\n"); }
+
+__attribute__((naked)) HUNCH_HANDLER(replaceFrame) { asm("leave\njmp *%r14\n"); }
+
+namespace {
+
+class InterpreterStubs : runtime::StubAssembler {
+public:
+  explicit InterpreterStubs(runtime::CodeCache& cache) : StubAssembler(cache, 1024) {
+    stubs_.interpreterReturn = hunchInterpreterReturn;
+    emitEntry();
+    emitCompiledToInterpreted();
+    emitResume();
+  }
+
+  EntryStubs entries{};
+
+private:
+  void emitEntry() {
+    Xbyak::Label overflow;
+    Xbyak::Label copyMore;
+    Xbyak::Label copied;
+    entries.interpretedEntry = beginStub();
+    mov(ecx, dword[r12 + offsetof(Method, interpreterFrameBytes)]);
+    lea(rdx, ptr[rsp - 16]);
+    sub(rdx, rcx);
+    cmp(rdx, threadField(offsetof(ThreadRegisters, stackLimit)));
+    jb(overflow, T_NEAR);
+    push(rbp);
+    mov(rbp, rsp);
+    mov(rsp, rdx);
+    lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
+    mov(ptr[r14 + offsetof(Frame, method)], r12);
+    mov(qword[r14 + offsetof(Frame, lockedObject)], 0);
+    for (size_t slot = 0; slot < kEagerlyCopiedSlots; ++slot) {
+      mov(rax, ptr[r13 - 8 * slot]);
+      mov(ptr[r14 - 8 * (slot + 1)], rax);
+    }
+    movzx(ecx, word[r12 + offsetof(Method, argumentSlots)]);
+    cmp(ecx, kEagerlyCopiedSlots);
+    ja(copyMore);
+    L(copied);
+    mov(r15, threadField(offsetof(ThreadRegisters, self)));
+    mov(r12, ptr[r12 + offsetof(Method, interpreterStart)]);
+    jmp(ptr[r12 + offsetof(Cell, handler)]);
+
+    Xbyak::Label nextSlot;
+    L(copyMore);
+    neg(rcx);
+    L(nextSlot);
+    mov(rax, ptr[r13 + rcx * 8 + 8]);
+    mov(ptr[r14 + rcx * 8], rax);
+    inc(rcx);
+    jnz(nextSlot);
+    jmp(copied);
+
+    L(overflow);
+    mov(rdi, reinterpret_cast<uintptr_t>(&runtime::throwStackOverflow));
+    jmp(stubs_.callRuntime);
+  }
+
+  void emitCompiledToInterpreted() {
+    constexpr size_t kBuffer = offsetof(ThreadRegisters, compiledArguments);
+    constexpr size_t kFirstSlot = offsetof(ThreadRegisters, interpreterArguments[ThreadRegisters::kMaxArguments - 1]);
+    Xbyak::Label next;
+    entries.compiledEntry = beginStub();
+    for (size_t i = 0; i < runtime::kRegisterArguments; ++i) mov(threadField(kBuffer + (8 * i)), argumentRegisters_[i]);
+    mov(r13, threadField(offsetof(ThreadRegisters, self)));
+    add(r13, kFirstSlot);
+    movzx(ecx, word[r12 + offsetof(Method, argumentCount)]);
+    mov(rsi, ptr[r12 + offsetof(Method, slotOfArgument)]);
+    L(next);
+    sub(ecx, 1);
+    jb(entries.interpretedEntry);
+    movzx(edx, byte[rsi + rcx]);
+    neg(rdx);
+    mov(rax, threadField(rcx * 8 + kBuffer));
+    mov(ptr[r13 + rdx * 8], rax);
+    jmp(next);
+  }
+
+  void emitResume() {
+    stubs_.interpreterResume = beginStub();
+    push(rax);
+    lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
+    mov(r12, ptr[r14 + offsetof(Frame, position)]);
+    mov(r13, ptr[r14 + offsetof(Frame, sp)]);
+    mov(r15, threadField(offsetof(ThreadRegisters, self)));
+    mov(rax, reinterpret_cast<uintptr_t>(&resume));
+    jmp(rax);
+  }
+};
+
+} // namespace
+
+EntryStubs generateEntryStubs(runtime::CodeCache& cache) { return InterpreterStubs(cache).entries; }
+
+} // namespace hunch::interpreter

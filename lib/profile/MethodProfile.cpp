@@ -1,0 +1,119 @@
+#include "profile/MethodProfile.h"
+
+#include "bytecode/Code.h"
+#include "bytecode/Instruction.h"
+#include "runtime/Class.h"
+#include "runtime/Engine.h"
+
+#include <algorithm>
+
+namespace hunch::profile {
+
+namespace {
+
+using bytecode::Opcode;
+
+bool recordsTypes(Opcode opcode) {
+  return opcode == Opcode::Invokevirtual || opcode == Opcode::Invokeinterface || opcode == Opcode::Checkcast ||
+         opcode == Opcode::Instanceof || opcode == Opcode::Aastore;
+}
+
+size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction) {
+  if (recordsTypes(instruction.opcode)) return sizeof(TypeCounts);
+  if (bytecode::isConditionalBranch(instruction.opcode)) return sizeof(BranchCounts);
+  if (bytecode::isInvoke(instruction.opcode)) return sizeof(Count);
+  if (bytecode::isSwitch(instruction.opcode))
+    return sizeof(Count) * (bytecode::SwitchTable(code, instruction.bci).size() + 1);
+  return 0;
+}
+
+/// Calls `visit` with the bci and the size in words of each instruction's counters.
+template <class Visit>
+void forEachSite(const runtime::Method& method, Visit visit) {
+  const std::span<const uint8_t> code = method.code->bytes;
+  for (uint32_t bci = 0; bci < code.size();) {
+    const bytecode::Instruction instruction = bytecode::decode(code, bci);
+    if (const size_t bytes = counterBytes(code, instruction)) visit(bci, bytes / sizeof(uint64_t));
+    bci = instruction.next();
+  }
+}
+
+uint32_t trapKey(uint32_t bci, TrapReason reason) { return bci << 8 | static_cast<uint8_t>(reason); }
+
+} // namespace
+
+MethodProfile& MethodProfile::of(runtime::Method& method) {
+  void* existing = method.profile.load(std::memory_order_acquire);
+  if (existing) return *static_cast<MethodProfile*>(existing);
+
+  size_t words = 0;
+  forEachSite(method, [&](uint32_t, size_t siteWords) { words += siteWords; });
+  auto* created = method.holder->engine->metadata().createWithTail<MethodProfile>(words * sizeof(uint64_t), method);
+  return method.profile.compare_exchange_strong(existing, created) ? *created : *static_cast<MethodProfile*>(existing);
+}
+
+MethodProfile::MethodProfile(const runtime::Method& method) : method_(method) {
+  forEachSite(method, [&](uint32_t bci, size_t words) {
+    sites_.push_back({bci, wordCount_});
+    wordCount_ += words;
+  });
+}
+
+uint32_t MethodProfile::offsetAt(uint32_t bci) const {
+  const auto site = std::ranges::lower_bound(sites_, bci, {}, &Site::bci);
+  if (site == sites_.end() || site->bci != bci) return 0;
+  return sizeof(MethodProfile) + (site->word * sizeof(uint64_t));
+}
+
+void MethodProfile::recordTrap(uint32_t bci, TrapReason reason) {
+  const uint32_t key = trapKey(bci, reason);
+  const std::lock_guard lock(trapMutex_);
+  const auto place = std::ranges::lower_bound(traps_, key);
+  if (place == traps_.end() || *place != key) traps_.insert(place, key);
+}
+
+ProfileSnapshot MethodProfile::snapshot() const {
+  ProfileSnapshot copy;
+  copy.source_ = this;
+  copy.invocations_ = invocations.count;
+  copy.words_.assign(words(), words() + wordCount_);
+  const std::lock_guard lock(trapMutex_);
+  copy.traps_ = traps_;
+  return copy;
+}
+
+void MethodProfile::clear() {
+  invocations = {};
+  backEdges = {};
+  std::fill_n(words(), wordCount_, 0);
+  const std::lock_guard lock(trapMutex_);
+  traps_.clear();
+}
+
+size_t ProfileSnapshot::wordAt(uint32_t bci) const {
+  const uint32_t offset = source_->offsetAt(bci);
+  HUNCH_CHECK(offset != 0, "this instruction is not profiled");
+  return (offset - sizeof(MethodProfile)) / sizeof(uint64_t);
+}
+
+uint64_t ProfileSnapshot::callCountAt(uint32_t bci) const {
+  return recordsTypes(Opcode{source_->method_.code->bytes[bci]}) ? typesAt(bci).total : at<Count>(bci)->value;
+}
+
+ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
+  const TypeCounts& counts = *at<TypeCounts>(bci);
+  Types types{.others = counts.others, .nulls = counts.nulls, .total = counts.others};
+  for (unsigned row = 0; row < TypeCounts::kRows; ++row) {
+    if (counts.classes[row] == 0) continue;
+    types.receivers.push_back({reinterpret_cast<runtime::Class*>(uintptr_t{counts.classes[row]}), counts.counts[row]});
+    types.total += counts.counts[row];
+  }
+  std::ranges::sort(types.receivers, std::greater(), &Receiver::count);
+  return types;
+}
+
+bool ProfileSnapshot::hasTrapped(uint32_t bci, TrapReason reason) const {
+  return std::ranges::binary_search(traps_, trapKey(bci, reason));
+}
+
+} // namespace hunch::profile

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "profile/Counters.h"
+#include "runtime/Method.h"
+#include "support/TrapReason.h"
+
+#include <mutex>
+#include <vector>
+
+namespace hunch::profile {
+
+/// A counter that asks for a report when it reaches a given value.
+struct HeatCounter {
+  uint64_t count = 0;
+  uint64_t reportAt = 0;
+
+  bool tick() { return ++count >= reportAt; }
+};
+
+/// The counters of a method's instructions, as they were at one moment.
+class ProfileSnapshot {
+public:
+  struct Receiver {
+    runtime::Class* type;
+    uint64_t count;
+  };
+
+  struct Types {
+    std::vector<Receiver> receivers; ///< Most frequent first.
+    uint64_t others = 0;
+    uint64_t nulls = 0;
+    uint64_t total = 0; ///< Without the nulls.
+  };
+
+  uint64_t invocations() const { return invocations_; }
+  BranchCounts branchAt(uint32_t bci) const { return *at<BranchCounts>(bci); }
+  uint64_t caseCountAt(uint32_t bci, uint32_t index) const { return at<Count>(bci)[index].value; }
+  uint64_t callCountAt(uint32_t bci) const;
+  Types typesAt(uint32_t bci) const;
+
+  /// Whether a bet of this kind has been lost at this instruction, or would have been.
+  bool hasTrapped(uint32_t bci, TrapReason reason) const;
+
+private:
+  friend class MethodProfile;
+
+  template <class T>
+  const T* at(uint32_t bci) const {
+    return reinterpret_cast<const T*>(words_.data() + wordAt(bci));
+  }
+  size_t wordAt(uint32_t bci) const;
+
+  const class MethodProfile* source_ = nullptr;
+  uint64_t invocations_ = 0;
+  std::vector<uint64_t> words_;
+  std::vector<uint32_t> traps_;
+};
+
+/// All that has been observed of one method with code. The counters of its instructions follow it in memory.
+class MethodProfile {
+public:
+  /// Makes the profile at first use. Any thread may ask, in any state.
+  static MethodProfile& of(runtime::Method& method);
+
+  explicit MethodProfile(const runtime::Method& method);
+
+  HeatCounter invocations;
+  HeatCounter backEdges;
+
+  /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
+  uint32_t offsetAt(uint32_t bci) const;
+
+  void recordTrap(uint32_t bci, TrapReason reason);
+
+  ProfileSnapshot snapshot() const;
+
+  /// Forgets all that was observed.
+  void clear();
+
+private:
+  friend class ProfileSnapshot;
+
+  struct Site {
+    uint32_t bci;
+    uint32_t word;
+  };
+
+  uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }
+
+  const runtime::Method& method_;
+  std::vector<Site> sites_;
+  uint32_t wordCount_ = 0;
+  mutable std::mutex trapMutex_;
+  std::vector<uint32_t> traps_; ///< Sorted pairs of bci and reason.
+};
+
+} // namespace hunch::profile

@@ -1,0 +1,16 @@
+#include "runtime/Executor.h"
+
+#include "runtime/CodeCache.h"
+#include "runtime/Engine.h"
+#include "runtime/Thread.h"
+
+namespace hunch::runtime {
+
+Value call(Thread& thread, Method& method, std::span<const Value> arguments) {
+  HUNCH_CHECK(arguments.size() == method.argumentCount, "wrong number of arguments for " + method.qualifiedName());
+  Value* firstSlot = &thread.interpreterArguments[Thread::kMaxArguments - 1];
+  for (size_t i = 0; i < arguments.size(); ++i) *(firstSlot - method.slotOfArgument[i]) = arguments[i];
+  return Value::fromBits(thread.engine().codeCache().stubs().enter(&method, firstSlot));
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "support/TrapReason.h"
+
+#include <string>
+#include <vector>
+
+namespace hunch::runtime {
+
+class Method;
+
+// The kinds of bet: enumerator, name in logs, and the reason recorded when one is lost.
+// clang-format off
+#define HUNCH_SPECULATION_KINDS(V)                        \
+  V(PrunedBranch,   "pruned_branch",    UnstableIf)       \
+  V(Monomorphic,    "monomorphic_call", ClassCheck)       \
+  V(Bimorphic,      "bimorphic_call",   Bimorphic)        \
+  V(ProfiledType,   "profiled_type",    ClassCheck)       \
+  V(CastSucceeds,   "cast_succeeds",    ClassCheck)       \
+  V(NoOverride,     "no_override",      Invalidated)      \
+  V(NonNull,        "non_null",         NullCheck)        \
+  V(InRange,        "in_range",         RangeCheck)       \
+  V(StoreAccepted,  "store_accepted",   ArrayCheck)       \
+  V(NonZeroDivisor, "non_zero_divisor", Div0Check)        \
+  V(Unresolved,     "unresolved",       Unloaded)         \
+  V(Uninitialized,  "uninitialized",    Uninitialized)    \
+  V(NoException,    "no_exception",     Unhandled)        \
+  V(Intrinsic,      "intrinsic",        Intrinsic)        \
+  V(LoopPredicate,  "loop_predicate",   Predicate)
+// clang-format on
+
+enum class SpeculationKind : uint8_t {
+#define HUNCH_KIND(enumerator, name, reason) enumerator,
+  HUNCH_SPECULATION_KINDS(HUNCH_KIND)
+#undef HUNCH_KIND
+};
+
+std::string_view nameOf(SpeculationKind kind);
+TrapReason reasonOf(SpeculationKind kind);
+
+struct CodePosition {
+  Method* method;
+  uint32_t bci;
+
+  /// The source file, or "" if the class names none.
+  std::string_view file() const;
+  /// The source line, or -1.
+  int line() const;
+  /// "File.java:9", or as much of that as is known.
+  std::string source() const;
+};
+
+/// One bet that a compilation makes. Guards check most of them; an assumption is watched by the runtime instead.
+struct Speculation {
+  SpeculationKind kind;
+  /// Where the bet is made, then each call through which that method was inlined.
+  std::vector<CodePosition> path;
+  /// What the profile showed, in words.
+  std::string evidence;
+  /// For an assumption: the method that must stay without an override.
+  Method* assumedFinal = nullptr;
+
+  /// The same from run to run: "kind@Outer::run:12>Inner::get:3".
+  std::string name() const;
+};
+
+} // namespace hunch::runtime
