@@ -32,6 +32,14 @@ BitSet MethodFlow::liveLocalsAt(uint32_t bci) const {
   return slots;
 }
 
+BitSet MethodFlow::liveReferencesAt(uint32_t bci) const {
+  BitSet slots(facts_->maxLocals);
+  facts_->locals.forEachLive(facts_->control, bci, [&](LiveLocals::Variable live) {
+    if (live.kind == SlotKind::Reference) slots.set(live.slot);
+  });
+  return slots;
+}
+
 Expected<MethodFlow> analyzeFlow(const ClassFile& classFile, const MethodInfo& method) {
   HUNCH_CHECK(method.code, "only a method with code has a flow");
   const Code& code = *method.code;

@@ -39,6 +39,8 @@ public:
   /// The locals that may be read before they are written, from `bci` on or in a handler that covers it. Only the first
   /// slot of a long or a double is a member.
   BitSet liveLocalsAt(uint32_t bci) const;
+  /// Those of them that hold references.
+  BitSet liveReferencesAt(uint32_t bci) const;
 
 private:
   std::shared_ptr<const Facts> facts_;

@@ -3,6 +3,7 @@
 #include "bytecode/BitSet.h"
 #include "bytecode/StackEffect.h"
 
+#include <charconv>
 #include <fmt/core.h>
 
 namespace hunch::bytecode {
@@ -104,6 +105,14 @@ Error errorAt(const Instruction& instruction, std::string_view what) {
   // Sipush stands for every int literal.
   const std::string_view subject = instruction.opcode == Sipush ? "an int constant" : mnemonicOf(instruction.opcode);
   return {fmt::format("bci {}: {} {}", instruction.bci, subject, what)};
+}
+
+uint32_t bciOfError(std::string_view message) {
+  constexpr std::string_view kPrefix = "bci ";
+  HUNCH_CHECK(message.starts_with(kPrefix), message);
+  uint32_t bci = 0;
+  std::from_chars(message.begin() + kPrefix.size(), message.end(), bci);
+  return bci;
 }
 
 Expected<std::vector<Instruction>> decodeAndCheck(const Code& code, const ClassFile& classFile) {

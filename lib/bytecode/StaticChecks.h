@@ -12,4 +12,7 @@ Expected<std::vector<Instruction>> decodeAndCheck(const Code& code, const ClassF
 /// The error "bci N: MNEMONIC WHAT".
 Error errorAt(const Instruction& instruction, std::string_view what);
 
+/// The N of such a message. Every error about a method's code starts with "bci N:".
+uint32_t bciOfError(std::string_view message);
+
 } // namespace hunch::bytecode
