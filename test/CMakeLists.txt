@@ -15,6 +15,8 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit.${layer} COMMAND ${layer}_test --gtest_output=xml:${results}/unit.${layer}.xml)
 endforeach()
 
+add_subdirectory(fuzz)
+
 find_program(HUNCH_FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 cmake_path(GET HUNCH_FILECHECK PARENT_PATH llvm_tools)
 find_program(HUNCH_LIT NAMES lit lit-22 llvm-lit HINTS ${llvm_tools} REQUIRED)

@@ -10,6 +10,10 @@ class ClassHierarchy {
 public:
   virtual ~ClassHierarchy() = default;
 
+  /// The name that the class being verified goes by. A hidden class has one that is not in its file, so that it is
+  /// never taken for the ordinary class that a descriptor would mean.
+  virtual std::string_view ownName() const = 0;
+
   virtual std::optional<bool> isInterface(std::string_view name) = 0;
   virtual std::optional<bool> isSubclass(std::string_view name, std::string_view superName) = 0;
 

@@ -1,25 +1,11 @@
-#include "bytecode/MethodFlow.h"
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/LoaderConstraints.h"
 #include "runtime/Platform.h"
+#include "runtime/Verification.h"
 
 namespace hunch::runtime {
-namespace {
-
-bool verifyClass(Thread& thread, const Class& type) {
-  for (const Method& method : type.methods) {
-    if (!method.code) continue;
-    if (const auto flow = bytecode::analyzeFlow(*type.file, *method.info); !flow) {
-      throwNew(thread, "java/lang/VerifyError", flow.error().message);
-      return false;
-    }
-  }
-  return true;
-}
-
-} // namespace
 
 // Linking changes nothing but the state, so threads that race may each do all of it, and a failure simply recurs.
 bool linkClass(Thread& thread, Class& type) {

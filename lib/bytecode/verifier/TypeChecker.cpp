@@ -29,6 +29,17 @@ void TypeFrame::replace(Type from, Type to) {
     if (locals[slot] == from) locals[slot] = to;
 }
 
+std::string_view TypeChecker::classAt(uint32_t index) const {
+  const std::string_view name = classFile_.pool.className(index);
+  return name == classFile_.name ? self_ : name;
+}
+
+MemberRef TypeChecker::memberAt(uint32_t index) const {
+  MemberRef member = classFile_.pool.memberRef(index);
+  member.className = classAt(member.classIndex);
+  return member;
+}
+
 bool TypeChecker::fail(std::string_view what) {
   error_.message = errorAt(instruction_, what).message;
   return false;
@@ -84,10 +95,9 @@ bool TypeChecker::apply(const Instruction& instruction) {
   case New: return replaceTop(0, allocatedAt(instruction.bci));
   case Newarray:
     return replaceTop(1, types_.ofClass(kPrimitiveArrays[static_cast<size_t>(basicTypeOfArrayCode(operand))]));
-  case Anewarray: return replaceTop(1, types_.arrayOf(pool.className(operand)));
-  case Multianewarray: return replaceTop(instruction.operand2, types_.ofClass(pool.className(operand)));
-  case Checkcast:
-    return require(frame_.stack.back(), kObjectClass) && replaceTop(1, types_.ofClass(pool.className(operand)));
+  case Anewarray: return replaceTop(1, types_.arrayOf(classAt(operand)));
+  case Multianewarray: return replaceTop(instruction.operand2, types_.ofClass(classAt(operand)));
+  case Checkcast: return require(frame_.stack.back(), kObjectClass) && replaceTop(1, types_.ofClass(classAt(operand)));
   case Instanceof: return require(frame_.stack.back(), kObjectClass) && replaceTop(1, Type::Unusable);
   case Athrow: return require(pop(), "java/lang/Throwable");
   case Areturn: return popValue(resultDescriptorOf(method_.descriptor));
@@ -143,14 +153,14 @@ bool TypeChecker::applyArrayAccess() {
 
 bool TypeChecker::applyFieldAccess() {
   const Opcode opcode = instruction_.opcode;
-  const MemberRef field = classFile_.pool.memberRef(instruction_.operand);
+  const MemberRef field = memberAt(instruction_.operand);
   if (field.className.starts_with('[')) return fail("names a field of an array");
   if ((opcode == Putstatic || opcode == Putfield) && !popValue(field.descriptor)) return false;
   if (opcode == Getfield || opcode == Putfield) {
     const Type receiver = pop();
     // A constructor may set the fields of its own class first, as those of inner classes do.
-    const bool isEarlyStore = opcode == Putfield && receiver == Type::UninitializedThis &&
-                              field.className == classFile_.name && classFile_.findField(field.name, field.descriptor);
+    const bool isEarlyStore = opcode == Putfield && receiver == Type::UninitializedThis && field.className == self_ &&
+                              classFile_.findField(field.name, field.descriptor);
     if (!isEarlyStore && !checkReceiver(field, receiver)) return false;
   }
   if (opcode == Getstatic || opcode == Getfield) push(field.descriptor);
@@ -159,7 +169,7 @@ bool TypeChecker::applyFieldAccess() {
 
 std::optional<Type> TypeChecker::constructedBy(const Instruction& instruction) const {
   if (instruction.opcode != Invokespecial) return std::nullopt;
-  const MemberRef method = classFile_.pool.memberRef(instruction.operand);
+  const MemberRef method = memberAt(instruction.operand);
   if (method.name != "<init>") return std::nullopt;
   return frame_.stack[frame_.stack.size() - parameterSlotsOf(method.descriptor) - 1];
 }
@@ -177,7 +187,7 @@ bool TypeChecker::applyInvoke() {
   if (!sound) return false;
   pop(slots);
   if (instruction_.opcode != Invokestatic && instruction_.opcode != Invokedynamic) {
-    const MemberRef method = classFile_.pool.memberRef(instruction_.operand);
+    const MemberRef method = memberAt(instruction_.operand);
     const Type receiver = pop();
     if (method.name == "<init>")
       sound = applyConstructorCall(method, receiver);
@@ -194,9 +204,7 @@ bool TypeChecker::applyConstructorCall(const MemberRef& constructor, Type receiv
   if (isInitialized(receiver) || receiver == Type::Unusable)
     return fail(fmt::format("of a constructor needs a new object, but finds {}", types_.describe(receiver)));
   const bool isThis = receiver == Type::UninitializedThis;
-  const std::string_view name =
-      isThis ? classFile_.name
-             : classFile_.pool.className(decode(method_.code->bytes, allocationBci(receiver)).operand);
+  const std::string_view name = isThis ? self_ : classAt(decode(method_.code->bytes, allocationBci(receiver)).operand);
   if (constructor.className != name && !(isThis && constructor.className == classFile_.superName))
     return fail(
         fmt::format("calls a constructor of {} on a new {}", externalName(constructor.className), externalName(name)));
@@ -209,15 +217,15 @@ bool TypeChecker::applyConstructorCall(const MemberRef& constructor, Type receiv
 bool TypeChecker::checkSpecialCall(const MemberRef& method, Type receiver) {
   const ConstantPool& pool = classFile_.pool;
   const bool isDirect =
-      method.className == classFile_.name || method.className == classFile_.superName ||
+      method.className == self_ || method.className == classFile_.superName ||
       std::ranges::any_of(classFile_.interfaces, [&](uint16_t i) { return pool.className(i) == method.className; });
   const bool ofInterface = pool.tag(instruction_.operand) == ConstantTag::InterfaceMethodref;
-  return confirm(isDirect || ofInterface ? isDirect : types_.isAssignable(classFile_.name, method.className),
+  return confirm(isDirect || ofInterface ? isDirect : types_.isAssignable(self_, method.className),
                  [&] {
                    return fmt::format("names {}, which is not this class, a superclass or a direct superinterface",
                                       externalName(method.className));
                  }) &&
-         require(receiver, classFile_.name);
+         require(receiver, self_);
 }
 
 bool TypeChecker::checkReceiver(const MemberRef& member, Type receiver) {
@@ -226,8 +234,7 @@ bool TypeChecker::checkReceiver(const MemberRef& member, Type receiver) {
 
 /// A class may use a protected member from another package only on instances of itself (JVMS 4.10.1.8).
 bool TypeChecker::checkProtected(const MemberRef& member, Type receiver) {
-  if (member.className == classFile_.name || member.className.starts_with('[') ||
-      instruction_.opcode == Invokeinterface)
+  if (member.className == self_ || member.className.starts_with('[') || instruction_.opcode == Invokeinterface)
     return true;
   const std::optional<bool> isProtected = hierarchy_.isInheritedProtected(member);
   std::optional<bool> allowed = isProtected ? std::optional(true) : std::nullopt;
@@ -235,8 +242,8 @@ bool TypeChecker::checkProtected(const MemberRef& member, Type receiver) {
     if (isProtected != true || allowed != true) break;
     if (name.starts_with('['))
       allowed = member.name == "clone"; // Arrays make it public.
-    else if (name != classFile_.name)
-      allowed = hierarchy_.isSubclass(name, classFile_.name);
+    else if (name != self_)
+      allowed = hierarchy_.isSubclass(name, self_);
   }
   return confirm(allowed, [&] {
     return fmt::format("uses the protected {}.{} on {}, which is not this class or a subclass",

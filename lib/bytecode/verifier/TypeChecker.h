@@ -20,7 +20,8 @@ class TypeChecker {
 public:
   TypeChecker(const ClassFile& classFile, const MethodInfo& method, ClassHierarchy& hierarchy, TypeTable& types,
               TypeFrame& frame)
-      : classFile_(classFile), method_(method), hierarchy_(hierarchy), types_(types), frame_(frame) {}
+      : classFile_(classFile), method_(method), hierarchy_(hierarchy), types_(types), frame_(frame),
+        self_(hierarchy.ownName()) {}
 
   /// Applies the instruction to the frame, or returns false and leaves the reason in error().
   bool apply(const Instruction& instruction);
@@ -29,7 +30,11 @@ public:
   /// The uninitialized object that the instruction, in the present frame, would pass to a constructor.
   std::optional<Type> constructedBy(const Instruction& instruction) const;
 
+  /// The class that a Class constant means.
+  std::string_view classAt(uint32_t index) const;
+
 private:
+  MemberRef memberAt(uint32_t index) const;
   bool applyPlain();
   bool applyShuffle();
   bool applyArrayAccess();
@@ -54,6 +59,7 @@ private:
   ClassHierarchy& hierarchy_;
   TypeTable& types_;
   TypeFrame& frame_;
+  std::string_view self_;
   Instruction instruction_;
   VerifyError error_;
 };

@@ -51,8 +51,7 @@ private:
   Expected<void, VerifyError> checkCatchTypes() {
     constexpr std::string_view kThrowable = "java/lang/Throwable";
     for (const ExceptionHandler& handler : code_.handlers) {
-      const Type type =
-          types_.ofClass(handler.catchType == 0 ? kThrowable : classFile_.pool.className(handler.catchType));
+      const Type type = types_.ofClass(handler.catchType == 0 ? kThrowable : checker_.classAt(handler.catchType));
       if (const std::optional<bool> isThrowable = types_.isAssignable(type, kThrowable); isThrowable != true)
         return VerifyError{fmt::format("bci {}: the handler catches {}, which {}", handler.handler,
                                        types_.describe(type), isThrowable ? "is not a Throwable" : "cannot be loaded"),
@@ -67,7 +66,8 @@ private:
   void setUpEntryFrame() {
     frame_.mustInitializeThis = method_.name == "<init>" && classFile_.name != kObjectClass;
     if (!method_.flags.isStatic())
-      frame_.locals.push_back(frame_.mustInitializeThis ? Type::UninitializedThis : types_.ofClass(classFile_.name));
+      frame_.locals.push_back(frame_.mustInitializeThis ? Type::UninitializedThis
+                                                        : types_.ofClass(checker_.classAt(classFile_.thisClass)));
     forEachParameter(method_.descriptor, [&](std::string_view parameter) {
       frame_.locals.insert(frame_.locals.end(), slotCount(basicTypeOf(parameter)), types_.ofDescriptor(parameter));
     });

@@ -11,6 +11,8 @@ namespace {
 /// T and Left extend lib/Base, whose members named "guarded", and whose constructor of an int, are protected.
 class FakeHierarchy : public ClassHierarchy {
 public:
+  std::string_view ownName() const override { return self; }
+
   std::optional<bool> isInterface(std::string_view name) override {
     return load(name) ? std::optional(name == "Face") : std::nullopt;
   }
@@ -26,6 +28,7 @@ public:
     return member.className == "lib/Base" && (member.name == "guarded" || member.descriptor == "(I)V");
   }
 
+  std::string_view self = "T";
   std::set<std::string> loaded;
 
 private:
@@ -34,9 +37,15 @@ private:
     return supers_.contains(name);
   }
 
-  std::map<std::string_view, std::string_view> supers_ = {
-      {"java/lang/Object", ""}, {"java/lang/String", ""}, {"java/lang/Throwable", ""}, {"Face", ""},
-      {"lib/Base", ""},         {"T", "lib/Base"},        {"Left", "lib/Base"},        {"Oops", "java/lang/Throwable"}};
+  std::map<std::string_view, std::string_view> supers_ = {{"java/lang/Object", ""},
+                                                          {"java/lang/String", ""},
+                                                          {"java/lang/Throwable", ""},
+                                                          {"Face", ""},
+                                                          {"lib/Base", ""},
+                                                          {"T", "lib/Base"},
+                                                          {"T+0x1", "lib/Base"},
+                                                          {"Left", "lib/Base"},
+                                                          {"Oops", "java/lang/Throwable"}};
 };
 
 Expected<void, VerifyError> verify(const std::string& header, std::string body, FakeHierarchy& hierarchy) {
@@ -136,6 +145,14 @@ TEST(Verifier, LoadsOnlyWhatAUseNeeds) {
   EXPECT_THAT(hierarchy.loaded, ElementsAre("Face"));
   EXPECT_TRUE(verify("static m(LMissing;)LT;", "aload_0|areturn", hierarchy).error().classFailedToLoad);
   EXPECT_FALSE(verify("static m(LLeft;)LT;", "aload_0|areturn", hierarchy).error().classFailedToLoad);
+}
+
+TEST(Verifier, KeepsAHiddenClassApartFromItsNamesake) {
+  FakeHierarchy hierarchy;
+  hierarchy.self = "T+0x1";
+  EXPECT_TRUE(verify("m()Llib/Base;", "aload_0|getfield own I|aload_0|areturn", hierarchy));
+  EXPECT_THAT(errorOf(verify("m()LT;", "aload_0|areturn", hierarchy)), HasSubstr("needs T, but finds T+0x1"));
+  EXPECT_THAT(errorOf(verify("m(LT;)I", "aload_1|getfield own I|ireturn", hierarchy)), HasSubstr("needs T+0x1"));
 }
 
 TEST(Verifier, NamesTheMethodAndTheLine) {
