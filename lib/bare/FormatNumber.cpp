@@ -7,7 +7,9 @@ namespace hunch::bare {
 
 namespace {
 
-std::string withPoint(std::string digits) { return digits.find('.') == std::string::npos ? digits + ".0" : digits; }
+std::string withPoint(const std::string& digits) {
+  return digits.find('.') == std::string::npos ? digits + ".0" : digits;
+}
 
 template <class Number>
 std::string format(Number number) {

@@ -239,6 +239,7 @@ TEST_F(SeveralThreads, AllocateAndCollectAtOnce) {
   constexpr int64_t kListLength = 10'000;
   std::vector<Object**> lists;
   std::vector<std::thread> threads;
+  threads.reserve(buffers.size());
   for (AllocationBuffer& own : buffers) {
     threads.emplace_back([&, list = lists.emplace_back(roots.add(nullptr))] {
       for (int64_t i = 0; i < kNodes; ++i) {
