@@ -125,6 +125,13 @@ std::string originsSuffix(const Class& first, const Class& second) {
   return origins.empty() ? origins : " (" + origins + ")";
 }
 
+std::string lineageSuffix(const Class& first, const Class* second) {
+  Platform& platform = first.engine->platform();
+  const std::string origin = platform.describeOriginWithParent(first);
+  if (origin.empty()) return {};
+  return " (" + origin + (second ? "; " + platform.describeOriginWithParent(*second) : "") + ")";
+}
+
 void throwNullPointer(Thread& thread) { throwNew(thread, "java/lang/NullPointerException"); }
 
 void throwDivisionByZero(Thread& thread) { throwNew(thread, "java/lang/ArithmeticException", "/ by zero"); }

@@ -22,6 +22,9 @@ bool checkNativeStack(Thread& thread);
 /// Platform::describeOrigins as the end of a message: in parentheses after a space, or empty.
 std::string originsSuffix(const Class& first, const Class& second);
 
+/// Likewise for Platform::describeOriginWithParent of one or two classes.
+std::string lineageSuffix(const Class& first, const Class* second = nullptr);
+
 void throwNullPointer(Thread& thread);
 void throwDivisionByZero(Thread& thread);
 void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);

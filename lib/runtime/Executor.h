@@ -22,6 +22,9 @@ public:
   /// A class that overrides these methods is being defined, and their isOverridden has just been set. The caller is
   /// Running, and holds Engine::hierarchyLock and no other lock. May stop the world.
   virtual void invalidateOverridden(Thread& thread, std::span<Method* const> methods) = 0;
+
+  /// The method that is being compiled, or null; for crash reports.
+  virtual const Method* compiling() const = 0;
 };
 
 /// Calls exactly `method`, with no dispatch and no class initialization. A long or a double is one argument. The

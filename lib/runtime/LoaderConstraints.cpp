@@ -25,7 +25,7 @@ std::string_view constrainDescriptor(std::string_view descriptor, const Class& f
 std::string loaderOf(const Class& type) { return type.engine->platform().describeLoader(*type.loader); }
 
 bool violation(Thread& thread, const std::string& message, const Class& first, const Class& second) {
-  throwNew(thread, "java/lang/LinkageError", "loader constraint violation" + message + originsSuffix(first, second));
+  throwNew(thread, "java/lang/LinkageError", "loader constraint violation" + message + lineageSuffix(first, &second));
   return false;
 }
 
@@ -38,7 +38,7 @@ bool constrainVtable(Thread& thread, const Class& type) {
     if (disputed.empty()) continue;
     return violation(thread,
                      fmt::format(" for class {0}: when selecting overriding method '{1}' the class loader {2} of the "
-                                 "selected method's type {0} and the class loader {3} for its super type {4} have "
+                                 "selected method's type {0}, and the class loader {3} for its super type {4} have "
                                  "different Class objects for the type {5} used in the signature",
                                  type.externalName(), selected.sourceName(), loaderOf(type), loaderOf(inherited),
                                  inherited.externalName(), bytecode::externalName(disputed)),

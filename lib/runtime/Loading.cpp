@@ -23,7 +23,7 @@ Class* recordInitiation(Thread& thread, ClassLoader& loader, Class& type) {
            fmt::format("loader constraint violation: loader {} wants to load {} {}. A different {} with the same name "
                        "was previously loaded by {}.{}",
                        platform.describeLoader(loader), type.kindName(), type.externalName(), demanded->kindName(),
-                       platform.describeLoader(*demanded->loader), originsSuffix(*demanded, *demanded)));
+                       platform.describeLoader(*demanded->loader), lineageSuffix(*demanded)));
   return nullptr;
 }
 
@@ -84,7 +84,7 @@ Class* settleDuplicate(Thread& thread, ClassLoader& loader, Class& existing) {
   throwNew(thread, "java/lang/LinkageError",
            fmt::format("loader {} attempted duplicate {} definition for {}.{}",
                        thread.engine().platform().describeLoader(loader), existing.kindName(), existing.externalName(),
-                       originsSuffix(existing, existing)));
+                       lineageSuffix(existing)));
   return nullptr;
 }
 

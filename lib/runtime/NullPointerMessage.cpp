@@ -143,7 +143,7 @@ public:
   std::string describe(uint32_t bci, size_t depth, int steps) const {
     const std::optional<Instruction> source = steps > 0 ? sourceOf(bci, depth) : std::nullopt;
     if (!source) return {};
-    const auto orEllipsis = [](const std::string& text) { return text.empty() ? "..." : text; };
+    const auto orElse = [](const std::string& text, const char* standIn) { return text.empty() ? standIn : text; };
     switch (source->opcode) {
     case Iload:
     case Aload: return describeLocal(*source, analysis_.before(bci)->isWritten(source->operand));
@@ -151,8 +151,8 @@ public:
     case Sipush: return std::to_string(source->operand);
     case Iaload:
     case Aaload:
-      return fmt::format("{}[{}]", orEllipsis(describe(source->bci, 1, steps - 1)),
-                         orEllipsis(describe(source->bci, 0, steps)));
+      return fmt::format("{}[{}]", orElse(describe(source->bci, 1, steps - 1), "<array>"),
+                         orElse(describe(source->bci, 0, steps), "..."));
     case Getstatic: {
       const MemberRef field = pool_.memberRef(source->operand);
       return fmt::format("{}.{}", shortClassName(field.className), field.name);

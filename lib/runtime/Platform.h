@@ -63,6 +63,8 @@ public:
   /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".
   virtual std::string describeOrigins(const Class& first, const Class& second) { return {}; }
 
+  /// The same for one class, with its loader's parent: "A is in unnamed module of loader 'x', parent loader 'app'".
+  virtual std::string describeOriginWithParent(const Class& type) { return {}; }
   /// A loader as error messages name it: "'app'", "'bootstrap'" or "pkg.Loader @1b6d3586". Runs no guest code.
   virtual std::string describeLoader(const ClassLoader& loader);
 

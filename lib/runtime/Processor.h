@@ -1,11 +1,23 @@
 #pragma once
 
+#include <cstdint>
+
 namespace hunch::runtime {
 
 class Thread;
 
 /// Tells generated code on the calling native thread where its Thread is.
 void setThreadPointer(Thread* thread);
+
+struct InterruptedRegisters {
+  uintptr_t pc;
+  uintptr_t* fp;
+  /// Whether the registers look like those of a bytecode handler, or of a function that one has called.
+  bool isInInterpreterFrame;
+};
+
+/// Reads the third argument of a signal handler.
+InterruptedRegisters registersOf(const void* signalContext);
 
 /// A hint to the processor that this is a busy wait.
 void relaxProcessor();

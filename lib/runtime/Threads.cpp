@@ -1,5 +1,6 @@
 #include "runtime/Threads.h"
 
+#include "runtime/CrashReport.h"
 #include "runtime/Engine.h"
 #include "runtime/Futex.h"
 #include "runtime/Monitors.h"
@@ -47,6 +48,7 @@ struct Threads::State {
   static void* run(void* argument) {
     std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
     Threads& threads = launch->threads;
+    const SignalStack signalStack;
     Thread& thread = threads.attach(launch->stackBytes);
     launch->body(thread);
     threads.detach(thread);

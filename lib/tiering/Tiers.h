@@ -31,9 +31,7 @@ public:
   /// wait for one under way, so the process must end without running static destructors, or destroy this first.
   void stopCompiling();
 
-  /// The method that is being compiled, or null; for crash reports.
-  const runtime::Method* compiling() const;
-
+  const runtime::Method* compiling() const override;
   void prepareMethod(runtime::Method& method) override;
   void reportInvocations(runtime::Thread& thread, runtime::Method& method) override;
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;

@@ -1,9 +1,11 @@
 #include "runtime/Processor.h"
 
+#include "runtime/InterpreterFrame.h"
 #include "support/Check.h"
 
 #include <asm/prctl.h>
 #include <sys/syscall.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 namespace hunch::runtime {
@@ -11,6 +13,13 @@ namespace hunch::runtime {
 void setThreadPointer(Thread* thread) {
   const long result = syscall(SYS_arch_prctl, ARCH_SET_GS, thread);
   HUNCH_CHECK(result == 0, "the system does not let a thread set its gs segment");
+}
+
+InterruptedRegisters registersOf(const void* signalContext) {
+  const greg_t* registers = static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs;
+  return {.pc = static_cast<uintptr_t>(registers[REG_RIP]),
+          .fp = reinterpret_cast<uintptr_t*>(registers[REG_RBP]),
+          .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP]};
 }
 
 void relaxProcessor() { __builtin_ia32_pause(); }
