@@ -26,16 +26,14 @@ bool overridesSlot(const Class& type, uint32_t slot) {
   return false;
 }
 
-/// The method that the calling instruction resolved to, if bytecode made the call.
-const Method& resolvedMethodBehind(Thread& thread, const Method& selected) {
-  const Method* resolved = &selected;
+/// The call that selected this method, if bytecode made it.
+const ResolvedCall* callBehind(Thread& thread, const Method& selected) {
+  const ResolvedCall* call = nullptr;
   walkActivations(thread, [&](const StackTraceEntry& entry) {
-    if (entry.method == &selected) return true;
-    const ResolvedCall* call = entry.method->code ? peekCall(*entry.method, entry.bci) : nullptr;
-    if (call && call->method->name == selected.name) resolved = call->method;
-    return false;
+    if (entry.method->code) call = peekCall(*entry.method, entry.bci);
+    return entry.method == &selected;
   });
-  return *resolved;
+  return call && call->method->name == selected.name ? call : nullptr;
 }
 
 Value throwNotPublic(Thread& thread, Method& failure, Arguments arguments) {
@@ -45,7 +43,10 @@ Value throwNotPublic(Thread& thread, Method& failure, Arguments arguments) {
   return nullptr;
 }
 
-Value throwConflictingDefaults(Thread& thread, Method& failure, Arguments) {
+Value throwConflictingDefaults(Thread& thread, Method& failure, Arguments arguments) {
+  // For `invokeinterface` HotSpot reports a missing method, with a subclass of the error that is specified.
+  const ResolvedCall* call = callBehind(thread, failure);
+  if (call && call->requiredInterface) return throwAbstractMethod(thread, failure, arguments);
   checkSingleDefault(thread, *failure.holder, failure);
   return nullptr;
 }
@@ -194,13 +195,15 @@ bool checkSingleDefault(Thread& thread, const Class& type, const Method& method)
 }
 
 Value throwAbstractMethod(Thread& thread, Method& selected, Arguments arguments) {
-  const Method& resolved = resolvedMethodBehind(thread, selected);
+  const ResolvedCall* call = callBehind(thread, selected);
+  const Method& resolved = call ? *call->method : selected;
   const Class& holder = *resolved.holder;
   std::string message = fmt::format(
       "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",
       classOf(arguments[0].asObject()).externalName(), resolved.flags.isAbstract() ? "abstract " : "",
       resolved.sourceSignature(), holder.kindName(), holder.externalName());
-  if (&resolved != &selected) message += fmt::format(" Selected method is 'abstract {}'.", selected.sourceName());
+  if (&resolved != &selected && selected.info && !selected.holder->isInterface())
+    message += fmt::format(" Selected method is 'abstract {}'.", selected.sourceName());
   throwNew(thread, "java/lang/AbstractMethodError", message);
   return nullptr;
 }
