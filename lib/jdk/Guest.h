@@ -1,0 +1,58 @@
+#pragma once
+
+#include "heap/Heap.h"
+#include "runtime/Class.h"
+#include "runtime/ClassLoader.h"
+#include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Thread.h"
+
+// The vocabulary of this layer.
+//
+// A function here that takes a Thread may collect and run guest code, and fails by leaving an exception pending. Those
+// that create or call something do nothing if one is pending already, so a run of them needs one check at its end.
+namespace hunch::jdk {
+
+using runtime::Array;
+using runtime::BasicType;
+using runtime::Class;
+using runtime::ClassLoader;
+using runtime::classOf;
+using runtime::Field;
+using runtime::Handle;
+using runtime::Method;
+using runtime::Object;
+using runtime::Thread;
+using runtime::throwNew;
+using runtime::Value;
+
+inline constexpr std::string_view kIllegalArgument = "java/lang/IllegalArgumentException";
+inline constexpr std::string_view kIllegalState = "java/lang/IllegalStateException";
+inline constexpr std::string_view kInternalError = "java/lang/InternalError";
+inline constexpr std::string_view kIncompatibleClassChange = "java/lang/IncompatibleClassChangeError";
+inline constexpr std::string_view kIndexOutOfBounds = "java/lang/ArrayIndexOutOfBoundsException";
+inline constexpr std::string_view kUnsupportedOperation = "java/lang/UnsupportedOperationException";
+
+inline void storeReference(Object* holder, size_t offset, Object* value) {
+  classOf(holder).engine->heap().storeReference(holder, offset, value);
+}
+
+inline void storeElement(Array* array, int32_t index, Object* value) {
+  classOf(array).engine->heap().storeReference(&array->at<Object*>(index), value);
+}
+
+/// Writes an instance field, with the barrier if it needs one.
+inline void storeField(Object* holder, const Field& field, Value value) {
+  if (field.type == BasicType::Reference) return storeReference(holder, field.offset, value.asObject());
+  runtime::storeValueWithoutBarrier(holder->address() + field.offset, field.type, value);
+}
+
+/// A static field that the library is known to declare.
+template <class T>
+T& staticField(const Class& holder, std::string_view name) {
+  const Field* field = holder.findField(name);
+  HUNCH_CHECK(field, "the class library lacks a field that the VM needs");
+  return *static_cast<T*>(field->staticAddress());
+}
+
+} // namespace hunch::jdk

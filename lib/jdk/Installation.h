@@ -1,0 +1,15 @@
+#pragma once
+
+#include "support/Error.h"
+
+namespace hunch::jdk {
+
+/// The OpenJDK 17 whose class library runs: that of the launcher which started this process, else the one that
+/// JAVA_HOME names, else the one on PATH, else the system's usual one.
+Expected<std::string> findJdk();
+
+/// A JDK-shaped folder whose launchers load `libjvm`, and which links to `jdk` for all else. It is made at first use:
+/// beside the library, or in the user's cache if that cannot be written.
+Expected<std::string> ensureJavaHome(const std::string& jdk, const std::string& libjvm);
+
+} // namespace hunch::jdk

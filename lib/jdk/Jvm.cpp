@@ -1,0 +1,91 @@
+#include "jdk/Jvm.h"
+
+#include "jdk/Loading.h"
+#include "jdk/Throwables.h"
+#include "jdk/invoke/Linkage.h"
+#include "jdk/jni/Binding.h"
+#include "support/Log.h"
+
+#include <fmt/core.h>
+
+namespace hunch::jdk {
+
+Jvm::Jvm(Options options, std::unique_ptr<runtime::Engine> engine)
+    : options(std::move(options)), engine(std::move(engine)), tiers(*this->engine), modules(*this->engine) {
+  this->engine->setPlatform(*this);
+}
+
+Class* Jvm::findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
+  return jdk::findClass(thread, loader, name);
+}
+
+std::span<const runtime::InjectedField> Jvm::injectedFields(const ClassLoader& loader, std::string_view className) {
+  return loader.isBoot() ? injectedFieldsOf(className) : std::span<const runtime::InjectedField>();
+}
+
+bool Jvm::prepareClass(Thread& thread, Class& type) {
+  if (options.logsClassLoading && type.file) printLine(fmt::format("[class,load] {}", type.externalName()));
+  return jdk::prepareClass(thread, type);
+}
+
+runtime::NativeFunction Jvm::bindNative(Thread& thread, Method& method) {
+  if (const runtime::NativeFunction builtIn = natives.find(method)) return builtIn;
+  return jni::bindByName(thread, method);
+}
+
+Object* Jvm::newString(Thread& thread, std::string_view text) { return jdk::newString(thread, text); }
+Object* Jvm::internString(Thread& thread, std::string_view text) { return newInternedString(thread, text); }
+
+Object* Jvm::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
+                                   std::span<const StackTraceEntry> trace) {
+  return jdk::newEmergencyThrowable(thread, className, message, trace);
+}
+
+bool Jvm::linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) {
+  return jdk::linkDynamicCall(thread, caller, bci, result);
+}
+
+bool Jvm::resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result) {
+  result = computeConstant(thread, from, index);
+  return !thread.hasException();
+}
+
+std::string Jvm::checkModuleAccess(const Class& from, const Class& target) { return modules.checkAccess(from, target); }
+
+bool Jvm::isSameModule(const Class& first, const Class& second) { return &moduleOf(first) == &moduleOf(second); }
+
+Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
+  return jdk::summarizeInitializationFailure(thread, thrown);
+}
+
+bool Jvm::isPrivileged(const Class& type) { return extendsBootClass(type, "jdk/internal/reflect/MagicAccessorImpl"); }
+
+std::string Jvm::describeOrigins(const Class& first, const Class& second) {
+  return jdk::describeOrigins(first, second);
+}
+std::string Jvm::describeLoader(const ClassLoader& loader) { return jdk::describeLoader(loader); }
+
+void Jvm::registerFinalizer(Thread& thread, Object* object) {
+  const Handle finalizable(thread, object);
+  callStatic(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", {finalizable});
+}
+
+bool Jvm::consumeInterrupt(Thread& thread) {
+  return isInterrupted(thread) && known::threadIsInterrupted.atomic(thread.guestThread).exchange(false);
+}
+
+bool Jvm::isInterrupted(Thread& thread) {
+  return thread.guestThread && known::threadIsInterrupted.atomic(thread.guestThread).load();
+}
+
+void Jvm::threadStatusChanged(Thread& thread) { publishStatus(thread); }
+
+void Jvm::visitStrongRoots(heap::RootVisitor& visitor) {
+  threads.visitRoots(visitor);
+  pendingReferences.visit(visitor);
+}
+
+void Jvm::visitWeakRoots(heap::RootVisitor& visitor) { strings.visit(visitor); }
+void Jvm::enqueueReferences(std::span<Object* const> references) { pendingReferences.add(references); }
+
+} // namespace hunch::jdk

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "jdk/BootImage.h"
+#include "jdk/JavaThreads.h"
+#include "jdk/KnownFields.h"
+#include "jdk/Modules.h"
+#include "jdk/Options.h"
+#include "jdk/PendingReferences.h"
+#include "jdk/Strings.h"
+#include "jdk/Upcalls.h"
+#include "jdk/invoke/Forwarders.h"
+#include "jdk/natives/Natives.h"
+#include "tiering/Tiers.h"
+
+namespace hunch::jdk {
+
+/// The OpenJDK class library as a platform, and all the state that goes with it. docs/jdk.md describes it.
+///
+/// The JDK's native libraries keep global state, so a process has at most one, and it is never destroyed.
+class Jvm final : public runtime::Platform {
+public:
+  Jvm(Options options, std::unique_ptr<runtime::Engine> engine);
+
+  Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) override;
+  std::span<const runtime::InjectedField> injectedFields(const ClassLoader& loader,
+                                                         std::string_view className) override;
+  bool prepareClass(Thread& thread, Class& type) override;
+  runtime::NativeFunction bindNative(Thread& thread, Method& method) override;
+  Object* newString(Thread& thread, std::string_view text) override;
+  Object* internString(Thread& thread, std::string_view text) override;
+  Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
+                                std::span<const runtime::StackTraceEntry> trace) override;
+  bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) override;
+  bool resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result) override;
+  std::string checkModuleAccess(const Class& from, const Class& target) override;
+  bool isSameModule(const Class& first, const Class& second) override;
+  Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
+  bool isPrivileged(const Class& type) override;
+  std::string describeOrigins(const Class& first, const Class& second) override;
+  std::string describeLoader(const ClassLoader& loader) override;
+  void registerFinalizer(Thread& thread, Object* object) override;
+  bool consumeInterrupt(Thread& thread) override;
+  bool isInterrupted(Thread& thread) override;
+  void threadStatusChanged(Thread& thread) override;
+  void visitStrongRoots(heap::RootVisitor& visitor) override;
+  void visitWeakRoots(heap::RootVisitor& visitor) override;
+  void enqueueReferences(std::span<Object* const> references) override;
+
+  Options options;
+  const std::unique_ptr<runtime::Engine> engine;
+  tiering::Tiers tiers;
+  const std::chrono::steady_clock::time_point startTime = std::chrono::steady_clock::now();
+  BootImage image;
+  void* libjava = nullptr;
+
+  const Natives natives;
+  StringTable strings;
+  Modules modules;
+  JavaThreads threads;
+  PendingReferences pendingReferences;
+  Forwarders forwarders;
+
+  Class* classClass = nullptr;
+  Class* stringClass = nullptr;
+  Class* cloneableClass = nullptr;
+  std::vector<Class*> classesAwaitingMirrors; ///< Those loaded before java.lang.Class.
+  Object** mainThreadGroup = nullptr;
+  std::atomic<bool> hasStartedProgram = false;
+};
+
+/// Null until the process has a VM.
+inline Jvm* theJvm = nullptr;
+inline Jvm& jvm() { return *theJvm; }
+
+} // namespace hunch::jdk

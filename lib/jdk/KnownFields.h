@@ -1,0 +1,117 @@
+#pragma once
+
+#include "jdk/Guest.h"
+#include "runtime/Platform.h"
+
+// The library's instance fields that the VM reads and writes. A process has one JDK, so their offsets are global; each
+// is recorded when its class is loaded, and so before any instance exists.
+namespace hunch::jdk {
+
+struct Module;
+
+template <class T>
+struct PlainField {
+  T get(const Object* holder) const { return holder->field<T>(offset); }
+  void set(Object* holder, T value) const { holder->field<T>(offset) = value; }
+  std::atomic_ref<T> atomic(Object* holder) const { return std::atomic_ref(holder->field<T>(offset)); }
+
+  uint32_t offset = 0;
+};
+
+struct ReferenceField {
+  Object* get(const Object* holder) const { return holder->loadReference(offset); }
+  Array* array(const Object* holder) const { return static_cast<Array*>(get(holder)); }
+  void set(Object* holder, Object* value) const { storeReference(holder, offset, value); }
+
+  uint32_t offset = 0;
+};
+
+// clang-format off
+#define HUNCH_KNOWN_FIELDS(V) \
+  V(ReferenceField, stringValue, "java/lang/String", "value") \
+  V(PlainField<uint8_t>, stringCoder, "java/lang/String", "coder") \
+  V(PlainField<Class*>, mirrorClass, "java/lang/Class", "vmClass") \
+  V(ReferenceField, mirrorName, "java/lang/Class", "name") \
+  V(ReferenceField, mirrorModule, "java/lang/Class", "module") \
+  V(ReferenceField, mirrorLoader, "java/lang/Class", "classLoader") \
+  V(ReferenceField, mirrorData, "java/lang/Class", "classData") \
+  V(ReferenceField, mirrorComponent, "java/lang/Class", "componentType") \
+  V(ReferenceField, mirrorDomain, "java/lang/Class", "vmProtectionDomain") \
+  V(ReferenceField, mirrorSigners, "java/lang/Class", "vmSigners") \
+  V(PlainField<ClassLoader*>, loaderPeer, "java/lang/ClassLoader", "vmLoader") \
+  V(ReferenceField, loaderName, "java/lang/ClassLoader", "name") \
+  V(ReferenceField, loaderNameAndId, "java/lang/ClassLoader", "nameAndId") \
+  V(ReferenceField, loaderUnnamedModule, "java/lang/ClassLoader", "unnamedModule") \
+  V(ReferenceField, loaderLockMap, "java/lang/ClassLoader", "parallelLockMap") \
+  V(PlainField<Module*>, modulePeer, "java/lang/Module", "vmModule") \
+  V(ReferenceField, moduleName, "java/lang/Module", "name") \
+  V(ReferenceField, moduleLoader, "java/lang/Module", "loader") \
+  V(PlainField<Thread*>, threadPeer, "java/lang/Thread", "eetop") \
+  V(ReferenceField, threadName, "java/lang/Thread", "name") \
+  V(ReferenceField, threadGroup, "java/lang/Thread", "group") \
+  V(ReferenceField, threadAccessContext, "java/lang/Thread", "inheritedAccessControlContext") \
+  V(ReferenceField, threadParkBlocker, "java/lang/Thread", "parkBlocker") \
+  V(PlainField<int32_t>, threadPriority, "java/lang/Thread", "priority") \
+  V(PlainField<int32_t>, threadStatus, "java/lang/Thread", "threadStatus") \
+  V(PlainField<int64_t>, threadStackSize, "java/lang/Thread", "stackSize") \
+  V(PlainField<int64_t>, threadId, "java/lang/Thread", "tid") \
+  V(PlainField<bool>, threadIsDaemon, "java/lang/Thread", "daemon") \
+  V(PlainField<bool>, threadIsInterrupted, "java/lang/Thread", "interrupted") \
+  V(ReferenceField, throwableBacktrace, "java/lang/Throwable", "backtrace") \
+  V(ReferenceField, throwableMessage, "java/lang/Throwable", "detailMessage") \
+  V(ReferenceField, throwableCause, "java/lang/Throwable", "cause") \
+  V(ReferenceField, throwableStackTrace, "java/lang/Throwable", "stackTrace") \
+  V(ReferenceField, throwableSuppressed, "java/lang/Throwable", "suppressedExceptions") \
+  V(PlainField<int32_t>, throwableDepth, "java/lang/Throwable", "depth") \
+  V(ReferenceField, elementMirror, "java/lang/StackTraceElement", "declaringClassObject") \
+  V(ReferenceField, elementLoaderName, "java/lang/StackTraceElement", "classLoaderName") \
+  V(ReferenceField, elementModuleName, "java/lang/StackTraceElement", "moduleName") \
+  V(ReferenceField, elementModuleVersion, "java/lang/StackTraceElement", "moduleVersion") \
+  V(ReferenceField, elementClassName, "java/lang/StackTraceElement", "declaringClass") \
+  V(ReferenceField, elementMethodName, "java/lang/StackTraceElement", "methodName") \
+  V(ReferenceField, elementFileName, "java/lang/StackTraceElement", "fileName") \
+  V(PlainField<int32_t>, elementLine, "java/lang/StackTraceElement", "lineNumber") \
+  V(ReferenceField, frameMember, "java/lang/StackFrameInfo", "memberName") \
+  V(PlainField<int32_t>, frameBci, "java/lang/StackFrameInfo", "bci") \
+  V(ReferenceField, referent, "java/lang/ref/Reference", "referent") \
+  V(ReferenceField, referenceNext, "java/lang/ref/Reference", "next") \
+  V(ReferenceField, referenceDiscovered, "java/lang/ref/Reference", "discovered") \
+  V(ReferenceField, fieldHolder, "java/lang/reflect/Field", "clazz") \
+  V(PlainField<int32_t>, fieldSlot, "java/lang/reflect/Field", "slot") \
+  V(ReferenceField, methodHolder, "java/lang/reflect/Method", "clazz") \
+  V(PlainField<int32_t>, methodSlot, "java/lang/reflect/Method", "slot") \
+  V(ReferenceField, methodParameters, "java/lang/reflect/Method", "parameterTypes") \
+  V(ReferenceField, constructorHolder, "java/lang/reflect/Constructor", "clazz") \
+  V(PlainField<int32_t>, constructorSlot, "java/lang/reflect/Constructor", "slot") \
+  V(ReferenceField, constructorParameters, "java/lang/reflect/Constructor", "parameterTypes") \
+  V(ReferenceField, memberHolder, "java/lang/invoke/MemberName", "clazz") \
+  V(ReferenceField, memberName, "java/lang/invoke/MemberName", "name") \
+  V(ReferenceField, memberType, "java/lang/invoke/MemberName", "type") \
+  V(PlainField<int32_t>, memberFlags, "java/lang/invoke/MemberName", "flags") \
+  V(PlainField<Method*>, memberMethod, "java/lang/invoke/MemberName", "vmMethod") \
+  V(PlainField<Field*>, memberField, "java/lang/invoke/MemberName", "vmField") \
+  V(ReferenceField, handleForm, "java/lang/invoke/MethodHandle", "form") \
+  V(ReferenceField, formEntry, "java/lang/invoke/LambdaForm", "vmentry") \
+  V(ReferenceField, typeResult, "java/lang/invoke/MethodType", "rtype") \
+  V(ReferenceField, typeParameters, "java/lang/invoke/MethodType", "ptypes") \
+  V(ReferenceField, callSiteTarget, "java/lang/invoke/CallSite", "target") \
+  V(PlainField<void*>, bufferAddress, "java/nio/Buffer", "address") \
+  V(PlainField<int32_t>, bufferCapacity, "java/nio/Buffer", "capacity")
+// clang-format on
+
+namespace known {
+#define HUNCH_FIELD(Type, variable, className, fieldName) inline Type variable;
+HUNCH_KNOWN_FIELDS(HUNCH_FIELD)
+#undef HUNCH_FIELD
+} // namespace known
+
+/// The fields that the VM adds to a class of the boot loader.
+std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view className);
+
+/// Notes the offsets of the known fields that a new class of the boot loader declares.
+void recordKnownFields(const Class& type);
+
+/// The class that a java.lang.Class stands for.
+inline Class& classOfMirror(const Object* mirror) { return *known::mirrorClass.get(mirror); }
+
+} // namespace hunch::jdk

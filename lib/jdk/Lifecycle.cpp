@@ -1,0 +1,168 @@
+#include "jdk/Lifecycle.h"
+
+#include "jdk/Installation.h"
+#include "jdk/Jvm.h"
+#include "jdk/Signals.h"
+#include "jdk/Throwables.h"
+#include "runtime/Classes.h"
+#include "runtime/Threads.h"
+#include "support/Statistics.h"
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <thread>
+#include <unistd.h>
+
+namespace hunch::jdk {
+namespace {
+
+std::string pathOfLibjvm() {
+  Dl_info info;
+  char path[PATH_MAX];
+  return dladdr(&theJvm, &info) && realpath(info.dli_fname, path) ? path : "";
+}
+
+std::string_view describeMode(ExecutionMode mode) {
+  if (mode == ExecutionMode::Mixed) return "mixed mode";
+  return mode == ExecutionMode::Interpret ? "interpreted mode" : "compiled mode";
+}
+
+void addVmProperties(Options& options, const std::string& jdk) {
+  // With no home of Hunch's own, all still works, but a forked JVM is the JDK's.
+  const Expected<std::string> home = ensureJavaHome(jdk, pathOfLibjvm());
+  const char* libraryPath = std::getenv("LD_LIBRARY_PATH");
+  options.properties.insert({
+      {"java.home", home ? *home : jdk},
+      {"java.class.path", ""},
+      {"java.library.path", (libraryPath ? libraryPath + std::string(":") : "") +
+                                "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
+                                "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib"},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "17"},
+      {"java.vm.name", "Hunch 64-Bit VM for OpenJDK"},
+      {"java.vm.vendor", "Hunch"},
+      {"java.vm.version", "17+hunch-" HUNCH_VERSION},
+      {"java.vm.info", std::string(describeMode(options.flags.mode))},
+      {"jdk.debug", "release"},
+      {"sun.boot.library.path", jdk + "/lib"},
+  });
+  if (options.flags.mode != ExecutionMode::Interpret)
+    options.properties["sun.management.compiler"] = "Hunch LLVM Compiler";
+}
+
+/// Loads the classes that the VM instantiates by itself. No guest code can run before that.
+bool loadCoreClasses(Thread& thread) {
+  const auto load = [&](std::string_view name) {
+    return runtime::loadClass(thread, thread.engine().bootLoader(), name);
+  };
+  return thread.engine().loadRootClasses(thread) && load("java/lang/Class") &&
+         (jvm().stringClass = load("java/lang/String")) && (jvm().cloneableClass = load("java/lang/Cloneable")) &&
+         load("java/lang/StackOverflowError") && load("java/lang/OutOfMemoryError");
+}
+
+void describeMachineToUnsafe(Thread& thread) {
+  const Class* constants = bootClass(thread, "jdk/internal/misc/UnsafeConstants");
+  if (!constants) return;
+  staticField<int32_t>(*constants, "ADDRESS_SIZE0") = sizeof(void*);
+  staticField<int32_t>(*constants, "PAGE_SIZE") = getpagesize();
+  staticField<bool>(*constants, "UNALIGNED_ACCESS") = true;
+}
+
+void bootLibrary(Thread& thread) {
+  constexpr std::string_view kSystem = "java/lang/System";
+  constexpr std::string_view kGroup = "java/lang/ThreadGroup";
+  describeMachineToUnsafe(thread);
+  for (const std::string_view name : {"java/lang/String", "java/lang/System", "java/lang/Class"})
+    bootClass(thread, name);
+
+  const Handle name(thread, newString(thread, "main"));
+  const Handle systemGroup(thread, construct(thread, kGroup, "()V"));
+  const Handle mainGroup(thread,
+                         construct(thread, kGroup, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                                   {nullptr, systemGroup, name}));
+  jvm().mainThreadGroup = thread.engine().strongRoots().add(mainGroup);
+  jvm().threads.createGuest(thread, mainGroup, name, false);
+
+  // The library counts on the VM to initialize these, in this order. Finalizer starts two threads.
+  for (const std::string_view each : {"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"})
+    bootClass(thread, each);
+  callStatic(thread, kSystem, "initPhase1", "()V");
+  for (const std::string_view each :
+       {"java/lang/OutOfMemoryError", "java/lang/StackOverflowError", "java/lang/invoke/MethodHandle",
+        "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"})
+    bootClass(thread, each);
+  startSignalDispatcher(thread, systemGroup);
+  // The module system reports its own failure.
+  if (callStatic(thread, kSystem, "initPhase2", "(ZZ)I", {0, 0}).asInt() != 0) halt(1);
+  callStatic(thread, kSystem, "initPhase3", "()V");
+}
+
+void finishReports() {
+  jvm().tiers.stopCompiling();
+  if (jvm().options.flags.StatsFile.empty()) return;
+  jvm().engine->heap().settleStatistics();
+  jvm().engine->statistics().write();
+}
+
+/// Skips static destructors: LLVM's must not run under a compiler thread that is still at work.
+[[noreturn]] void exitAtOnce(int status, void* = nullptr) {
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+} // namespace
+
+Expected<Thread*> createVm(Options options) {
+  const Expected<std::string> jdk = findJdk();
+  if (!jdk) return jdk.error();
+  const Expected<BootImage> image = BootImage::open(*jdk);
+  if (!image) return image.error();
+  void* libjava = dlopen((*jdk + "/lib/libjava.so").c_str(), RTLD_LAZY);
+  if (!libjava) return Error{dlerror()};
+  auto engine = runtime::Engine::create(options.flags);
+  if (!engine) return engine.error();
+
+  addVmProperties(options, *jdk);
+  theJvm = new Jvm(std::move(options), std::move(*engine));
+  jvm().image = *image;
+  jvm().libjava = libjava;
+  Thread& thread = jvm().engine->threads().attach();
+  jvm().threads.adopt(thread);
+  if (loadCoreClasses(thread)) bootLibrary(thread);
+  if (thread.hasException())
+    return Error{"the class library failed to start: " + describeThrowable(thread.takeException())};
+  // The launcher has work of its own to do before it looks for `main`.
+  if (!jvm().options.isFromLauncher()) startProgram();
+  return &thread;
+}
+
+void startProgram() {
+  if (jvm().hasStartedProgram.exchange(true)) return;
+  jvm().tiers.startCompiling();
+  jvm().engine->heap().startStress();
+}
+
+void destroyVm(Thread& thread) {
+  jvm().threads.awaitOthers(thread);
+  callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
+  thread.takeException();
+  finishReports();
+  if (jvm().options.isFromLauncher()) {
+    on_exit(exitAtOnce, nullptr);
+  } else {
+    // An embedder's exit handlers have to run, so wait for the compiler instead.
+    const runtime::StoppedScope stopped(thread);
+    while (jvm().tiers.compiling()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  jvm().engine->threads().stopAll(thread);
+}
+
+void halt(int status) {
+  finishReports();
+  exitAtOnce(status);
+}
+
+} // namespace hunch::jdk

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "jdk/Guest.h"
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <set>
+#include <vector>
+
+namespace hunch::jdk {
+
+/// The VM's side of a java.lang.Module.
+struct Module {
+  bool isNamed() const { return !name.empty(); }
+  /// Null for java.base and the boot loader's unnamed module until the library has made them.
+  Object* guest() const;
+
+  ClassLoader* loader = nullptr;
+  std::string name;
+  std::string version;
+  std::string location;
+  Object** root = nullptr;
+  bool isOpen = false;
+  bool readsAllUnnamed = false;
+  std::set<const Module*> reads;
+};
+
+Module& moduleOf(const Class& type);
+
+/// Loaders, their modules and packages, and who may use what. The library has checked all that it reports here. Only
+/// Running threads may change it, and nothing in it collects.
+class Modules {
+public:
+  explicit Modules(runtime::Engine& engine);
+
+  /// Null is the boot loader.
+  ClassLoader& loaderOf(Object* guestLoader);
+  Module& moduleOfGuest(Object* guestModule);
+  /// The unnamed module, unless one of the loader's modules has the package.
+  Module& moduleOfPackage(const ClassLoader& loader, std::string_view package);
+
+  /// Fails if the loader already has a module of that name, or one of the packages.
+  Expected<void> define(Object* guestModule, Module module, std::span<const std::string> packages);
+  void setBootUnnamedModule(Object* guestModule);
+
+  /// A null `to` means every unnamed module.
+  void addReads(Module& from, const Module* to);
+  void addExport(const Module& from, std::string_view package, const Module& to);
+  void addExportToAll(const Module& from, std::string_view package);
+  void addExportToAllUnnamed(const Module& from, std::string_view package);
+
+  /// As Platform::checkModuleAccess.
+  std::string checkAccess(const Class& from, const Class& target);
+
+private:
+  struct Package {
+    Module* module = nullptr;
+    bool isExportedToAll = false;
+    bool isExportedToAllUnnamed = false;
+    std::set<const Module*> exportedTo;
+  };
+  /// ClassLoader::platformData points at one.
+  struct Namespace {
+    Module unnamed;
+    std::map<std::string, Package, std::less<>> packages;
+  };
+
+  static Namespace& namespaceOf(const ClassLoader& loader) { return *static_cast<Namespace*>(loader.platformData); }
+  static Package* findPackage(const ClassLoader& loader, std::string_view name);
+  void adopt(ClassLoader& loader);
+
+  runtime::Engine& engine_;
+  std::mutex mutex_;
+  std::deque<Namespace> namespaces_;
+  std::deque<Module> modules_;
+  Module* javaBase_;
+};
+
+/// As the Platform methods of the same names.
+std::string describeLoader(const ClassLoader& loader);
+std::string describeOrigins(const Class& first, const Class& second);
+
+} // namespace hunch::jdk

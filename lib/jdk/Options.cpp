@@ -1,0 +1,156 @@
+#include "jdk/Options.h"
+
+#include "support/FlagParser.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <fmt/core.h>
+#include <ranges>
+
+namespace hunch::jdk {
+namespace {
+
+/// The module system reads its options from properties. Those that may be repeated are numbered.
+struct ModuleOption {
+  std::string_view prefix;
+  std::string_view property;
+  bool isNumbered;
+};
+constexpr ModuleOption kModuleOptions[] = {
+    {"--add-modules=", "jdk.module.addmods", true},
+    {"--add-exports=", "jdk.module.addexports", true},
+    {"--add-opens=", "jdk.module.addopens", true},
+    {"--add-reads=", "jdk.module.addreads", true},
+    {"--patch-module=", "jdk.module.patch", true},
+    {"--enable-native-access=", "jdk.module.enable.native.access", true},
+    {"--limit-modules=", "jdk.module.limitmods", false},
+    {"--module-path=", "jdk.module.path", false},
+    {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
+};
+
+struct Refusal {
+  std::string_view prefix;
+  std::string_view feature;
+};
+constexpr Refusal kRefusals[] = {
+    {"-agentlib:", "JVMTI agents"},
+    {"-agentpath:", "JVMTI agents"},
+    {"-Xrun", "JVMTI agents"},
+    {"-javaagent:", "Java agents"},
+    {"-XX:StartFlightRecording", "the flight recorder (JFR)"},
+    {"-XX:FlightRecorderOptions", "the flight recorder (JFR)"},
+    {"-XX:+FlightRecorder", "the flight recorder (JFR)"},
+    {"-Xbootclasspath", "additions to the boot class path"},
+    {"--patch-module=java.base=", "patching java.base"},
+};
+
+/// Splits at white space outside quotes.
+Expected<void> appendFromEnvironment(const char* variable, std::vector<std::string>& words) {
+  const char* text = std::getenv(variable);
+  if (!text) return {};
+  std::fprintf(stderr, "Picked up %s: %s\n", variable, text);
+  std::string word;
+  char quote = 0;
+  for (const char c : std::string(text) + ' ') {
+    if (quote ? c == quote : c == '"' || c == '\'')
+      quote = quote ? '\0' : c;
+    else if (quote || !std::isspace(static_cast<unsigned char>(c)))
+      word += c;
+    else if (!word.empty())
+      words.push_back(std::exchange(word, {}));
+  }
+  if (quote) return Error{fmt::format("Unmatched quote in {}", variable)};
+  return {};
+}
+
+bool takeAssertionOption(std::string_view option, AssertionOptions& assertions) {
+  const std::string_view name = option.substr(0, option.find(':'));
+  const bool isEnabled = name.starts_with("-e");
+  if (option == "-esa" || option == "-dsa" || option == "-enablesystemassertions" ||
+      option == "-disablesystemassertions") {
+    assertions.systemDefault = isEnabled;
+    return true;
+  }
+  if (name != "-ea" && name != "-da" && name != "-enableassertions" && name != "-disableassertions") return false;
+  const std::string target(option.substr(std::min(name.size() + 1, option.size())));
+  if (target.empty())
+    assertions.userDefault = isEnabled;
+  else if (target.ends_with("..."))
+    assertions.packages.push_back({target.substr(0, target.size() - 3), isEnabled});
+  else
+    assertions.classes.push_back({target, isEnabled});
+  return true;
+}
+
+bool takeModuleOption(std::string_view option, std::map<std::string, std::string>& properties) {
+  for (const ModuleOption& known : kModuleOptions) {
+    if (!option.starts_with(known.prefix)) continue;
+    std::string key(known.property);
+    if (known.isNumbered) {
+      int number = 0;
+      while (properties.contains(fmt::format("{}.{}", key, number))) ++number;
+      key = fmt::format("{}.{}", key, number);
+    }
+    properties[key] = option.substr(known.prefix.size());
+    return true;
+  }
+  return false;
+}
+
+bool takeLibraryOption(std::string_view option, Options& options) {
+  if (option.starts_with("-D")) {
+    const size_t equals = std::min(option.find('='), option.size());
+    options.properties[std::string(option.substr(2, equals - 2))] = option.substr(std::min(equals + 1, option.size()));
+  } else if (option == "-Xrs") {
+    options.handlesSignals = false;
+  } else if (option == "-verbose" || option == "-verbose:class") {
+    options.logsClassLoading = true;
+  } else if (!option.starts_with("--illegal-access=")) { // Java 17 ignores this one too.
+    return takeModuleOption(option, options.properties) || takeAssertionOption(option, options.assertions);
+  }
+  return true;
+}
+
+/// Whether the launcher made the option up to describe the program.
+bool isFromLauncher(std::string_view option) {
+  return option.starts_with("-Djava.class.path") || option.starts_with("-Dsun.java.command") ||
+         option.starts_with("-Dsun.java.launcher");
+}
+
+} // namespace
+
+bool AssertionOptions::isEnabledFor(std::string_view className, bool isBoot) const {
+  for (const Rule& rule : std::views::reverse(classes))
+    if (rule.name == className) return rule.isEnabled;
+  std::string_view package = className;
+  do {
+    const size_t dot = package.rfind('.');
+    package = package.substr(0, dot == std::string_view::npos ? 0 : dot);
+    for (const Rule& rule : std::views::reverse(packages))
+      if (rule.name == package) return rule.isEnabled;
+  } while (package.find('.') != std::string_view::npos);
+  return isBoot ? systemDefault : userDefault;
+}
+
+Expected<Options> parseOptions(std::span<const std::string> given, bool ignoreUnrecognized) {
+  std::vector<std::string> words;
+  if (auto read = appendFromEnvironment("JAVA_TOOL_OPTIONS", words); !read) return read.error();
+  words.insert(words.end(), given.begin(), given.end());
+  if (auto read = appendFromEnvironment("_JAVA_OPTIONS", words); !read) return read.error();
+
+  Options options;
+  options.flags.IgnoreUnrecognizedVMOptions = ignoreUnrecognized;
+  FlagParser parser(options.flags);
+  for (const std::string& word : words) {
+    for (const Refusal& refusal : kRefusals)
+      if (word.starts_with(refusal.prefix))
+        return Error{fmt::format("{}: Hunch does not support {}", word, refusal.feature)};
+    if (!isFromLauncher(word)) options.arguments.push_back(word);
+    if (takeLibraryOption(word, options)) continue;
+    if (auto parsed = parser.parse(word); !parsed) return parsed.error();
+  }
+  if (auto finished = parser.finish(); !finished) return finished.error();
+  return options;
+}
+
+} // namespace hunch::jdk

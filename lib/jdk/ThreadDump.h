@@ -1,0 +1,10 @@
+#pragma once
+
+#include "jdk/Guest.h"
+
+namespace hunch::jdk {
+
+/// Stops the world, and describes each thread with its state, its stack and the monitors that it holds or wants.
+std::string dumpThreads(Thread& thread);
+
+} // namespace hunch::jdk

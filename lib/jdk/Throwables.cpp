@@ -1,0 +1,157 @@
+#include "jdk/Throwables.h"
+
+#include "bytecode/ClassFile.h"
+#include "jdk/Jvm.h"
+#include "jdk/Loading.h"
+#include "runtime/Classes.h"
+#include "runtime/NullPointerMessage.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace hunch::jdk {
+namespace {
+
+// A backtrace is a long[] with one element for each frame: methods live below 2 GiB, so the bci fits beside one.
+uint64_t pack(const StackTraceEntry& entry) { return (reinterpret_cast<uintptr_t>(entry.method) << 32) | entry.bci; }
+StackTraceEntry unpack(uint64_t bits) { return {reinterpret_cast<Method*>(bits >> 32), static_cast<uint16_t>(bits)}; }
+/// Marks a first frame that is not where the exception came from.
+constexpr uint32_t kBelowHiddenFrame = 1U << 16;
+
+void setBacktrace(Object* throwable, Array* backtrace, std::span<const StackTraceEntry> trace) {
+  std::ranges::transform(trace, backtrace->data<uint64_t>(), pack);
+  known::throwableBacktrace.set(throwable, backtrace);
+  known::throwableDepth.set(throwable, backtrace->length());
+}
+
+} // namespace
+
+void fillInStackTrace(Thread& thread, const Handle& throwable) {
+  const Class& type = classOf(throwable);
+  const auto limit = static_cast<size_t>(thread.engine().flags().MaxJavaStackTraceDepth);
+  std::vector<StackTraceEntry> trace;
+  bool startsHidden = false;
+  runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
+    const Method& method = *entry.method;
+    const bool isConstructing = trace.empty() && (method.name == "fillInStackTrace" || method.isConstructor()) &&
+                                type.isSubtypeOf(*method.holder);
+    if (isConstructing) return true;
+    startsHidden |= method.isHidden && trace.empty();
+    if (!method.isHidden) trace.push_back(entry);
+    return limit == 0 || trace.size() < limit;
+  });
+  if (startsHidden && !trace.empty()) trace.front().bci |= kBelowHiddenFrame;
+  // With no room for its trace, the exception is still better than an OutOfMemoryError.
+  const runtime::Engine& engine = thread.engine();
+  const auto depth = static_cast<int32_t>(trace.size());
+  if (Array* backtrace = engine.heap().allocateArray(thread.buffer, engine.arrayClass(BasicType::Long), depth))
+    setBacktrace(throwable, backtrace, trace);
+}
+
+std::vector<StackTraceEntry> recordedStackTrace(const Object* throwable) {
+  std::vector<StackTraceEntry> trace;
+  if (Array* backtrace = known::throwableBacktrace.array(throwable))
+    for (const uint64_t bits : backtrace->elements<uint64_t>()) trace.push_back(unpack(bits));
+  return trace;
+}
+
+Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
+                              std::span<const StackTraceEntry> trace) {
+  const runtime::Engine& engine = thread.engine();
+  const Class* type = runtime::findLoadedClass(engine.bootLoader(), className);
+  if (!type) fatal(fmt::format("{} before the class library could start: {}", className, message));
+  const Class& throwableClass = *runtime::findLoadedClass(engine.bootLoader(), "java/lang/Throwable");
+
+  Object* throwable = engine.heap().allocateWithoutCollecting(thread.buffer, *type);
+  if (!message.empty()) known::throwableMessage.set(throwable, newStringWithoutCollecting(thread, message));
+  known::throwableCause.set(throwable, throwable);
+  known::throwableStackTrace.set(throwable, staticField<Object*>(throwableClass, "UNASSIGNED_STACK"));
+  known::throwableSuppressed.set(throwable, staticField<Object*>(throwableClass, "SUPPRESSED_SENTINEL"));
+  Object* backtrace = engine.heap().allocateWithoutCollecting(thread.buffer, engine.arrayClass(BasicType::Long),
+                                                              static_cast<int32_t>(trace.size()));
+  setBacktrace(throwable, backtrace->asArray(), trace);
+  return throwable;
+}
+
+Object* summarizeInitializationFailure(Thread& thread, Object* thrown) {
+  if (!thread.guestThread || !known::threadName.get(thread.guestThread)) return nullptr;
+  const Handle original(thread, thrown);
+  const Object* detail = known::throwableMessage.get(thrown);
+  const Handle message(
+      thread, newString(thread, fmt::format("Exception {}{} [in thread \"{}\"]", classOf(thrown).externalName(),
+                                            detail ? ": " + textOf(detail) : "",
+                                            textOf(known::threadName.get(thread.guestThread)))));
+  Object* summary = construct(thread, "java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", {message});
+  if (thread.takeException()) return nullptr;
+  known::throwableBacktrace.set(summary, known::throwableBacktrace.get(original));
+  known::throwableDepth.set(summary, known::throwableDepth.get(original));
+  return summary;
+}
+
+Object* explainNullPointer(Thread& thread, Object* exception) {
+  const Array* backtrace = known::throwableBacktrace.array(exception);
+  if (!backtrace || backtrace->length() == 0 || (backtrace->at<uint64_t>(0) & kBelowHiddenFrame)) return nullptr;
+  const StackTraceEntry top = unpack(backtrace->at<uint64_t>(0));
+  return top.method->code ? newStringOrNull(thread, runtime::describeNullPointer(*top.method, top.bci)) : nullptr;
+}
+
+int32_t lineOf(const StackTraceEntry& entry) {
+  if (entry.method->flags.isNative()) return -2;
+  return entry.method->code ? entry.method->code->lineAt(entry.bci) : -1;
+}
+
+void fillStackTraceElement(Thread& thread, const Handle& element, const StackTraceEntry& entry) {
+  const Class& holder = *entry.method->holder;
+  const auto setText = [&](const ReferenceField& field, std::string_view text) {
+    Object* string = text.empty() ? nullptr : newInternedString(thread, text);
+    field.set(element, string);
+  };
+  Object* className = nameOfClass(thread, holder);
+  known::elementClassName.set(element, className);
+  known::elementMirror.set(element, holder.mirror());
+  if (const Object* loader = holder.loader->guest())
+    known::elementLoaderName.set(element, known::loaderName.get(loader));
+  known::elementLine.set(element, lineOf(entry));
+  setText(known::elementMethodName, entry.method->name);
+  setText(known::elementFileName, holder.file->sourceFile);
+  setText(known::elementModuleName, moduleOf(holder).name);
+  setText(known::elementModuleVersion, moduleOf(holder).version);
+}
+
+Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> trace) {
+  constexpr std::string_view kElement = "java/lang/StackTraceElement";
+  return mapToArray(thread, kElement, trace, [&](const StackTraceEntry& entry) {
+    const Handle element(thread, allocate(thread, kElement));
+    if (element) fillStackTraceElement(thread, element, entry);
+    return element.get();
+  });
+}
+
+std::string describeFrame(const StackTraceEntry& entry) {
+  const Class& holder = *entry.method->holder;
+  std::string place(holder.file->sourceFile);
+  if (entry.method->flags.isNative())
+    place = "Native Method";
+  else if (place.empty())
+    place = "Unknown Source";
+  else if (const int32_t line = lineOf(entry); line >= 0)
+    place += fmt::format(":{}", line);
+  return fmt::format("{}.{}({})", holder.externalName(), entry.method->name, place);
+}
+
+std::string describeThrowable(const Object* throwable) {
+  constexpr int kMaxCauses = 8;
+  std::string text;
+  for (int causes = 0; causes < kMaxCauses; ++causes) {
+    text += classOf(throwable).externalName();
+    if (const Object* message = known::throwableMessage.get(throwable)) text += ": " + textOf(message);
+    for (const StackTraceEntry& entry : recordedStackTrace(throwable)) text += "\n\tat " + describeFrame(entry);
+    const Object* cause = known::throwableCause.get(throwable);
+    if (!cause || cause == throwable) break;
+    text += "\nCaused by: ";
+    throwable = cause;
+  }
+  return bytecode::toStandardUtf8(text);
+}
+
+} // namespace hunch::jdk

@@ -1,0 +1,164 @@
+#include "jdk/invoke/Linkage.h"
+
+#include "bytecode/ClassFile.h"
+#include "jdk/Boxes.h"
+#include "jdk/Jvm.h"
+#include "jdk/Reflection.h"
+#include "jdk/invoke/Targets.h"
+#include "runtime/Access.h"
+
+namespace hunch::jdk {
+namespace {
+
+using bytecode::ConstantPool;
+using bytecode::ConstantTag;
+using bytecode::ReferenceKind;
+
+constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
+
+Class* resolveAccessibleType(Thread& thread, Class& from, std::string_view descriptor) {
+  Class* type = resolveType(thread, from, descriptor);
+  return type && (type->isPrimitive() || runtime::checkClassAccess(thread, from, *type)) ? type : nullptr;
+}
+
+Object* newMethodType(Thread& thread, Class& from, std::string_view descriptor) {
+  std::vector<Class*> types;
+  const std::string_view resultDescriptor = bytecode::forEachParameter(
+      descriptor, [&](std::string_view each) { types.push_back(resolveAccessibleType(thread, from, each)); });
+  const Class* result = resolveAccessibleType(thread, from, resultDescriptor);
+  const Handle parameters(thread, newMirrorArray(thread, types));
+  return callStatic(thread, kNatives, "findMethodHandleType",
+                    "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;", {result, parameters})
+      .asObject();
+}
+
+/// A MethodType or a Class, whichever the descriptor is for.
+Object* newTypeObject(Thread& thread, Class& from, std::string_view descriptor) {
+  if (descriptor.starts_with('(')) return newMethodType(thread, from, descriptor);
+  const Class* type = resolveAccessibleType(thread, from, descriptor);
+  return type ? type->mirror() : nullptr;
+}
+
+Object* newMethodHandle(Thread& thread, Class& from, uint32_t index) {
+  const auto [kind, memberIndex] = from.file->pool.methodHandle(index);
+  const bytecode::MemberRef member = from.file->pool.memberRef(memberIndex);
+  const Class* holder = runtime::resolveClass(thread, from, member.classIndex);
+  const Handle type(thread, newTypeObject(thread, from, member.descriptor));
+  const Handle name(thread, newInternedString(thread, member.name));
+  return callStatic(
+             thread, kNatives, "linkMethodHandleConstant",
+             "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
+             {&from, static_cast<int32_t>(kind), holder, name, type})
+      .asObject();
+}
+
+Object* boxedConstant(Thread& thread, Class& from, uint32_t index) {
+  if (thread.hasException()) return nullptr;
+  const ConstantPool& pool = from.file->pool;
+  const BasicType type = bytecode::basicTypeOf(pool.loadableDescriptor(index));
+  switch (pool.tag(index)) {
+  case ConstantTag::Integer: return box(thread, pool.intValue(index), type);
+  case ConstantTag::Long: return box(thread, pool.longValue(index), type);
+  case ConstantTag::Float: return box(thread, pool.floatValue(index), type);
+  case ConstantTag::Double: return box(thread, pool.doubleValue(index), type);
+  default:
+    const Value* value = runtime::resolveConstant(thread, from, index);
+    return value ? box(thread, *value, type) : nullptr;
+  }
+}
+
+/// What the library needs to bootstrap a Dynamic or an InvokeDynamic constant, resolved in the specified order.
+struct Bootstrap {
+  Bootstrap(Thread& thread, Class& from, bytecode::DynamicRef site)
+      : method(thread, boxedConstant(thread, from, from.file->bootstrapMethods[site.bootstrapIndex].methodHandle)),
+        name(thread, newInternedString(thread, site.name)), type(thread, newTypeObject(thread, from, site.descriptor)),
+        arguments(thread,
+                  mapToArray(thread, "java/lang/Object", from.file->bootstrapMethods[site.bootstrapIndex].arguments,
+                             [&](uint16_t index) { return boxedConstant(thread, from, index); })) {}
+
+  Handle method;
+  Handle name;
+  Handle type;
+  Handle arguments;
+};
+
+Value computeDynamicConstant(Thread& thread, Class& from, uint32_t index) {
+  // Constants that need one another recurse with no guest frame in between to notice.
+  if (!runtime::checkNativeStack(thread)) return nullptr;
+  const bytecode::DynamicRef site = from.file->pool.dynamic(index);
+  const Bootstrap bootstrap(thread, from, site);
+  const Value result = callStatic(
+      thread, kNatives, "linkDynamicConstant",
+      "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+      {&from, static_cast<int32_t>(index), bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments});
+  const BasicType type = bytecode::basicTypeOf(site.descriptor);
+  return type == BasicType::Reference ? result : unbox(result.asObject(), type).value_or(nullptr);
+}
+
+// These two return the MemberName of a static adapter, and leave its last argument in `appendix`.
+
+Object* linkCallSite(Thread& thread, Class& from, uint16_t index, const Handle& appendix) {
+  const Bootstrap bootstrap(thread, from, from.file->pool.dynamic(index));
+  return callStatic(thread, kNatives, "linkCallSite",
+                    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/"
+                    "Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
+                    {&from, index, bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments, appendix})
+      .asObject();
+}
+
+Object* linkInvoker(Thread& thread, Class& from, const Class& holder, const bytecode::MemberRef& member,
+                    const Handle& appendix) {
+  const Handle type(thread, newMethodType(thread, from, member.descriptor));
+  const Handle name(thread, newInternedString(thread, member.name));
+  return callStatic(thread, kNatives, "linkMethod",
+                    "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/"
+                    "lang/invoke/MemberName;",
+                    {&from, static_cast<int32_t>(ReferenceKind::InvokeVirtual), &holder, name, type, appendix})
+      .asObject();
+}
+
+} // namespace
+
+bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) {
+  Class& from = *caller.holder;
+  const uint16_t index = bytecode::readU2(&caller.code->bytes[bci + 1]);
+  const Handle appendix(thread, newObjectArray(thread, "java/lang/Object", 1));
+  if (!appendix) return false;
+
+  const Object* adapter = nullptr;
+  if (from.file->pool.tag(index) == ConstantTag::InvokeDynamic) {
+    adapter = linkCallSite(thread, from, index, appendix);
+  } else {
+    const bytecode::MemberRef member = from.file->pool.memberRef(index);
+    Class* holder = runtime::resolveClass(thread, from, member.classIndex);
+    if (!holder) return false;
+    while (holder->super->super) holder = holder->super; // Up to MethodHandle or VarHandle.
+    if (Method* forwarder = jvm().forwarders.find(*holder, member.name, member.descriptor)) {
+      // Forwarders check no types, so only their own package may name them.
+      if (!runtime::isSameRuntimePackage(from, *holder)) {
+        throwNew(thread, "java/lang/IllegalAccessError",
+                 "class " + from.externalName() + " tried to access method " + forwarder->qualifiedName());
+        return false;
+      }
+      result = {.method = forwarder,
+                .dispatch = forwarder->isStatic() ? runtime::Dispatch::Static : runtime::Dispatch::Direct};
+      return true;
+    }
+    adapter = linkInvoker(thread, from, *holder, member, appendix);
+  }
+  if (!adapter) return false;
+  result = {.method = targetOfMemberName(adapter),
+            .appendix = thread.engine().strongRoots().add(appendix.array()->at<Object*>(0))};
+  return true;
+}
+
+Value computeConstant(Thread& thread, Class& from, uint32_t index) {
+  const ConstantPool& pool = from.file->pool;
+  switch (pool.tag(index)) {
+  case ConstantTag::MethodType: return newMethodType(thread, from, pool.methodType(index));
+  case ConstantTag::MethodHandle: return newMethodHandle(thread, from, index);
+  default: return computeDynamicConstant(thread, from, index);
+  }
+}
+
+} // namespace hunch::jdk

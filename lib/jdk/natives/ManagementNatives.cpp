@@ -1,0 +1,7 @@
+#include "jdk/natives/Natives.h"
+
+namespace hunch::jdk {
+
+void addManagementNatives(Natives& natives) {}
+
+} // namespace hunch::jdk

@@ -1,0 +1,47 @@
+#include "jdk/natives/Natives.h"
+
+namespace hunch::jdk {
+
+Natives::Natives() {
+  addArrayNatives(*this);
+  addClassNatives(*this);
+  addLoaderNatives(*this);
+  addManagementNatives(*this);
+  addMemberNameNatives(*this);
+  addReflectionNatives(*this);
+  addSignalNatives(*this);
+  addStackNatives(*this);
+  addSystemNatives(*this);
+  addThreadNatives(*this);
+  addUnsafeNatives(*this);
+}
+
+Natives::Builder& Natives::Builder::add(std::string_view name, runtime::NativeFunction function, size_t arity) {
+  entries_.push_back({std::string(name), function, arity});
+  return *this;
+}
+
+Natives::Builder& Natives::Builder::ignore(std::string_view name) {
+  return add(name, [](Thread&) {});
+}
+
+Natives::Builder& Natives::Builder::refuse(std::string_view name) {
+  const auto refusal = [](Thread& thread, Method& method, runtime::Arguments) -> Value {
+    throwNew(thread, kUnsupportedOperation, "Hunch does not support " + method.qualifiedName());
+    return nullptr;
+  };
+  return add(name, refusal, 0);
+}
+
+runtime::NativeFunction Natives::find(const Method& method) const {
+  const auto found = classes_.find(method.holder->name);
+  if (found == classes_.end() || !method.holder->loader->isBoot()) return nullptr;
+  for (const Entry& entry : found->second) {
+    if (entry.name != method.name) continue;
+    HUNCH_CHECK(entry.arity <= method.argumentCount, method.qualifiedName());
+    return entry.function;
+  }
+  return nullptr;
+}
+
+} // namespace hunch::jdk

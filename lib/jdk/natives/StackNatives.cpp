@@ -1,0 +1,168 @@
+// Everything that looks at the calling thread's stack: traces, callers, StackWalker and access control.
+
+#include "jdk/Throwables.h"
+#include "jdk/Upcalls.h"
+#include "jdk/invoke/MemberNames.h"
+#include "jdk/natives/Natives.h"
+
+#include <algorithm>
+
+namespace hunch::jdk {
+namespace {
+
+/// Whether the method only carries a reflective or method-handle call, and so is nobody's caller.
+bool isPlumbing(const Method& method) {
+  const Class& holder = *method.holder;
+  if (holder.loader->isBoot()) {
+    if (method.isHidden && holder.name.starts_with("java/lang/invoke/")) return true;
+    if (method.name == "invoke" && holder.name == "java/lang/reflect/Method") return true;
+  }
+  return holder.name.starts_with("jdk/internal/reflect/") &&
+         extendsBootClass(holder, "jdk/internal/reflect/MethodAccessorImpl");
+}
+
+/// The innermost class that satisfies `accept`, past `skip` frames and all plumbing.
+template <class Accept>
+Class* findCaller(Thread& thread, int skip, Accept accept) {
+  Class* found = nullptr;
+  runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
+    if (skip-- <= 0 && !isPlumbing(*entry.method) && accept(*entry.method)) found = entry.method->holder;
+    return !found;
+  });
+  return found;
+}
+
+Class* callerClass(Thread& thread) {
+  // The first two frames are getCallerClass and the method that asks.
+  return findCaller(thread, 2, [](const Method&) { return true; });
+}
+
+Object* latestUserLoader(Thread& thread) {
+  const Class* user = findCaller(thread, 0, [](const Method& method) {
+    const Object* loader = method.holder->loader->guest();
+    return loader && classOf(loader).name != "jdk/internal/loader/ClassLoaders$PlatformClassLoader" &&
+           classOf(loader).name != "jdk/internal/reflect/DelegatingClassLoader";
+  });
+  return user ? user->loader->guest() : nullptr;
+}
+
+Array* classContext(Thread& thread) {
+  std::vector<Class*> classes;
+  findCaller(thread, 0, [&](const Method& method) {
+    if (!method.flags.isNative()) classes.push_back(method.holder);
+    return false;
+  });
+  return newMirrorArray(thread, classes);
+}
+
+/// The protection domains on the stack, as far as the caller of the innermost doPrivileged. The context that may have
+/// been passed to that call is a local variable, which is out of reach here.
+Object* stackAccessContext(Thread& thread) {
+  std::vector<const Class*> owners; // One for each domain.
+  bool isPrivileged = false;
+  const auto domainOf = [](const Class* type) { return known::mirrorDomain.get(type->mirror()); };
+  findCaller(thread, 1, [&](const Method& method) {
+    const Class* holder = method.holder;
+    if (holder->name == "java/security/AccessController") {
+      isPrivileged |= method.name == "executePrivileged";
+      return false;
+    }
+    if (domainOf(holder) && std::ranges::find(owners, domainOf(holder), domainOf) == owners.end())
+      owners.push_back(holder);
+    return isPrivileged;
+  });
+  if (owners.empty() && isPrivileged) return nullptr;
+  const Handle domains(thread, owners.empty() ? nullptr
+                                              : mapToArray(thread, "java/security/ProtectionDomain", owners, domainOf));
+  Object* context = allocate(thread, "java/security/AccessControlContext");
+  if (!context) return nullptr;
+  setField(context, "context", domains.get());
+  setField(context, "isPrivileged", isPrivileged);
+  setField(context, "isAuthorized", true);
+  return context;
+}
+
+void fillElements(Thread& thread, const Handle& elements, Object& throwable) {
+  int32_t index = 0;
+  for (const StackTraceEntry& entry : recordedStackTrace(&throwable)) {
+    if (index == elements.array()->length()) return;
+    fillStackTraceElement(thread, Handle(thread, elements.array()->at<Object*>(index++)), entry);
+  }
+}
+
+void fillElementFromFrame(Thread& thread, const Handle& element, Object& frame) {
+  const auto bci = static_cast<uint32_t>(known::frameBci.get(&frame));
+  fillStackTraceElement(thread, element, {known::memberMethod.get(known::frameMember.get(&frame)), bci});
+}
+
+/// The frames that one StackWalker call has yet to hand out. The library holds its address as an "anchor".
+struct Walk {
+  static constexpr int64_t kClassesOnly = 0x2;
+  static constexpr int64_t kFindsCaller = 0x4;
+  static constexpr int64_t kShowsHidden = 0x20;
+  static constexpr int64_t kWantsLocals = 0x100;
+
+  std::vector<StackTraceEntry> frames;
+  size_t next = 0;
+};
+
+/// Returns the index after the last one filled.
+int32_t fetchFrames(Thread&, Object*, int64_t mode, Walk* walk, int32_t count, int32_t start, Array& buffer) {
+  int32_t index = start;
+  for (; index < std::min(start + count, buffer.length()) && walk->next < walk->frames.size(); ++index) {
+    const StackTraceEntry& entry = walk->frames[walk->next++];
+    if (mode & Walk::kClassesOnly) {
+      storeElement(&buffer, index, entry.method->holder->mirror());
+    } else {
+      Object* frame = buffer.at<Object*>(index);
+      initializeMemberName(known::frameMember.get(frame), *entry.method);
+      known::frameBci.set(frame, static_cast<int32_t>(entry.bci));
+    }
+  }
+  return index;
+}
+
+Object* walkStack(Thread& thread, const Handle& walker, int64_t mode, int32_t skip, int32_t count, int32_t start,
+                  const Handle& buffer) {
+  if (mode & Walk::kWantsLocals) throwNew(thread, kUnsupportedOperation, "Hunch does not support LiveStackFrame");
+  if (thread.hasException()) return nullptr;
+  const bool showsHidden = (mode & Walk::kShowsHidden) && !(mode & Walk::kFindsCaller);
+  Walk walk{.next = static_cast<size_t>(skip)};
+  runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
+    const std::string_view holder = entry.method->holder->name;
+    const bool isWalker = walk.frames.empty() &&
+                          (holder == "java/lang/StackWalker" || holder.starts_with("java/lang/StackStreamFactory$"));
+    if (!isWalker && (showsHidden || !entry.method->isHidden)) walk.frames.push_back(entry);
+    return true;
+  });
+  const int32_t end = fetchFrames(thread, walker, mode, &walk, count, start, *buffer.array());
+  return callVirtual(thread, "doStackWalk", "(JIIII)Ljava/lang/Object;",
+                     {walker, reinterpret_cast<int64_t>(&walk), skip, count, start, end})
+      .asObject();
+}
+
+} // namespace
+
+void addStackNatives(Natives& natives) {
+  natives.of("java/lang/Throwable").add("fillInStackTrace", [](Thread& thread, const Handle& self) {
+    fillInStackTrace(thread, self);
+    return self.get();
+  });
+  natives.of("java/lang/NullPointerException").add<explainNullPointer>("getExtendedNPEMessage");
+  natives.of("java/lang/StackTraceElement")
+      .add<fillElements>("initStackTraceElements")
+      .add<fillElementFromFrame>("initStackTraceElement");
+  natives.of("java/lang/StackStreamFactory$AbstractStackWalker")
+      .add<walkStack>("callStackWalk")
+      .add<fetchFrames>("fetchStackFrames");
+  natives.of("jdk/internal/reflect/Reflection").add<callerClass>("getCallerClass");
+  natives.of("jdk/internal/misc/VM").add<latestUserLoader>("latestUserDefinedLoader0");
+  natives.of("java/lang/SecurityManager").add<classContext>("getClassContext");
+  natives.of("java/security/AccessController")
+      .ignore("ensureMaterializedForStackWalk")
+      .add<stackAccessContext>("getStackAccessControlContext")
+      .add("getInheritedAccessControlContext",
+           [](Thread& thread) { return known::threadAccessContext.get(thread.guestThread); });
+}
+
+} // namespace hunch::jdk

@@ -1,0 +1,162 @@
+// jdk.internal.misc.Unsafe. A location is an offset into an object, or an address if the object is null. Static fields
+// are of the second kind, and being roots they need no barrier.
+
+#include "jdk/Reflection.h"
+#include "jdk/Upcalls.h"
+#include "jdk/natives/Natives.h"
+#include "runtime/Classes.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace hunch::jdk {
+namespace {
+
+template <class T = char>
+T* locate(Object* base, int64_t offset) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
+}
+
+template <class T>
+void afterStore(Thread& thread, Object* base, int64_t offset) {
+  if (std::is_same_v<T, Object*> && base) thread.engine().heap().markCard(locate(base, offset));
+}
+
+template <class T>
+T get(Thread&, Object*, Object* base, int64_t offset) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return *locate(base, offset) != 0;
+  } else {
+    T value;
+    std::memcpy(static_cast<void*>(&value), locate(base, offset), sizeof(T)); // It may be unaligned.
+    return value;
+  }
+}
+
+template <class T>
+void put(Thread& thread, Object*, Object* base, int64_t offset, T value) {
+  std::memcpy(locate(base, offset), static_cast<const void*>(&value), sizeof(T));
+  afterStore<T>(thread, base, offset);
+}
+
+void fence(Thread&) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+
+template <class T>
+void putVolatile(Thread& thread, Object* unsafe, Object* base, int64_t offset, T value) {
+  put(thread, unsafe, base, offset, value);
+  fence(thread);
+}
+
+template <class T>
+T compareAndExchange(Thread& thread, Object*, Object* base, int64_t offset, T expected, T value) {
+  if (std::atomic_ref(*locate<T>(base, offset)).compare_exchange_strong(expected, value))
+    afterStore<T>(thread, base, offset);
+  return expected;
+}
+
+template <class T>
+bool compareAndSet(Thread& thread, Object* unsafe, Object* base, int64_t offset, T expected, T value) {
+  return compareAndExchange(thread, unsafe, base, offset, expected, value) == expected;
+}
+
+template <class T>
+void addAccessors(Natives::Builder& unsafe, const std::string& type) {
+  unsafe.add<get<T>>("get" + type);
+  unsafe.add<get<T>>("get" + type + "Volatile"); // Every load acquires on x86-64.
+  unsafe.add<put<T>>("put" + type);
+  unsafe.add<putVolatile<T>>("put" + type + "Volatile");
+}
+
+template <class T>
+void addAtomics(Natives::Builder& unsafe, const std::string& type) {
+  addAccessors<T>(unsafe, type);
+  unsafe.add<compareAndSet<T>>("compareAndSet" + type);
+  unsafe.add<compareAndExchange<T>>("compareAndExchange" + type);
+}
+
+void copyMemory(Thread&, Object*, Object* source, int64_t from, Object* target, int64_t to, int64_t bytes) {
+  std::memmove(locate(target, to), locate(source, from), bytes);
+}
+
+void copySwapMemory(Thread& thread, Object* unsafe, Object* source, int64_t from, Object* target, int64_t to,
+                    int64_t bytes, int64_t elementSize) {
+  copyMemory(thread, unsafe, source, from, target, to, bytes);
+  for (int64_t i = to; i < to + bytes; i += elementSize)
+    std::reverse(locate(target, i), locate(target, i + elementSize));
+}
+
+void setMemory(Thread&, Object*, Object* base, int64_t offset, int64_t bytes, int8_t value) {
+  std::memset(locate(base, offset), value, bytes);
+}
+
+template <bool isStatic>
+int64_t offsetOfReflected(Thread& thread, Object*, Object& reflected) {
+  const Field& field = fieldOf(&reflected);
+  if (field.isStatic() != isStatic) throwNew(thread, kIllegalArgument);
+  return field.offset;
+}
+
+int64_t offsetOfNamed(Thread& thread, Object*, Class& holder, const std::string& name) {
+  if (const Field* field = holder.findField(name)) return field->offset;
+  throwNew(thread, kInternalError, name);
+  return 0;
+}
+
+int32_t arrayIndexScale(Thread& thread, Object*, Class& type) {
+  if (!type.isArray()) throwNew(thread, kIllegalArgument, "not an array class");
+  return type.elementSize;
+}
+
+int32_t loadAverage(Thread&, Object*, Array& averages, int32_t count) {
+  return getloadavg(averages.data<double>(), count);
+}
+
+Object* allocateInstance(Thread& thread, Object*, Class& type) {
+  if (type.file && !type.flags.isAbstract()) return runtime::newInstance(thread, type);
+  throwNew(thread, "java/lang/InstantiationException", type.externalName());
+  return nullptr;
+}
+
+} // namespace
+
+void addUnsafeNatives(Natives& natives) {
+  Natives::Builder unsafe = natives.of("jdk/internal/misc/Unsafe");
+  addAtomics<int32_t>(unsafe, "Int");
+  addAtomics<int64_t>(unsafe, "Long");
+  addAtomics<Object*>(unsafe, "Reference");
+  addAccessors<bool>(unsafe, "Boolean");
+  addAccessors<int8_t>(unsafe, "Byte");
+  addAccessors<int16_t>(unsafe, "Short");
+  addAccessors<uint16_t>(unsafe, "Char");
+  addAccessors<float>(unsafe, "Float");
+  addAccessors<double>(unsafe, "Double");
+  unsafe.ignore("registerNatives")
+      .ignore("loadFence")
+      .ignore("storeFence")
+      .add<fence>("fullFence")
+      .add("allocateMemory0",
+           [](Thread&, Object*, int64_t bytes) { return std::bit_cast<int64_t>(std::malloc(bytes)); })
+      .add("reallocateMemory0", [](Thread&, Object*, void* memory,
+                                   int64_t bytes) { return std::bit_cast<int64_t>(std::realloc(memory, bytes)); })
+      .add("freeMemory0", [](Thread&, Object*, void* memory) { std::free(memory); })
+      .add<setMemory>("setMemory0")
+      .add<copyMemory>("copyMemory0")
+      .add<copySwapMemory>("copySwapMemory0")
+      .add<offsetOfReflected<false>>("objectFieldOffset0")
+      .add<offsetOfNamed>("objectFieldOffset1")
+      .add<offsetOfReflected<true>>("staticFieldOffset0")
+      .ignore("staticFieldBase0")
+      .add("arrayBaseOffset0", [](Thread&) { return heap::kArrayElementsOffset; })
+      .add<arrayIndexScale>("arrayIndexScale0")
+      .add("shouldBeInitialized0", [](Thread&, Object*, Class& type) { return type.file && !type.isInitialized(); })
+      .add("ensureClassInitialized0",
+           [](Thread& thread, Object*, Class& type) { runtime::ensureInitialized(thread, type); })
+      .add<allocateInstance>("allocateInstance")
+      .add("throwException", [](Thread& thread, Object*, Object& exception) { thread.pendingException = &exception; })
+      .add<loadAverage>("getLoadAverage0")
+      .refuse("getUncompressedObject");
+  natives.of("jdk/internal/misc/ScopedMemoryAccess").ignore("registerNatives").refuse("closeScope0");
+}
+
+} // namespace hunch::jdk

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bytecode/Assembler.h"
+
+#include <string>
+#include <vector>
+
+namespace hunch::tool {
+
+/// The folder of libjvm.so, which is at a fixed place beside this program.
+Expected<std::string> jvmDirectory();
+Expected<std::string> javaHome();
+
+/// Becomes the program, and so returns only if it cannot be started.
+Error run(std::vector<std::string> words);
+
+Expected<bytecode::Assembly> assembleFile(const std::string& path);
+Expected<void> writeClasses(const bytecode::Assembly& assembly, const std::string& directory);
+Expected<std::string> disassembleFile(const std::string& path);
+
+} // namespace hunch::tool

@@ -1,0 +1,128 @@
+#include "Commands.h"
+#include "api/RunBare.h"
+#include "bytecode/Descriptor.h"
+#include "jdk/Installation.h"
+
+#include <algorithm>
+#include <cstring>
+#include <dlfcn.h>
+#include <filesystem>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace hunch::tool {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+std::vector<char*> pointersTo(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+/// The first word that is neither an option nor an option's value.
+Words::iterator findProgram(Words& words) {
+  constexpr std::string_view kTakeValues[] = {"-cp",         "-classpath",    "--class-path",
+                                              "-p",          "--module-path", "--add-modules",
+                                              "--add-opens", "--add-exports", "--add-reads"};
+  auto word = words.begin();
+  for (; word != words.end() && word->starts_with('-'); ++word)
+    if (std::ranges::find(kTakeValues, *word) != std::end(kTakeValues) && word + 1 != words.end()) ++word;
+  return word;
+}
+
+/// The JDK's launcher reads the command line, so that all of it means what it does to `java`.
+Error runLauncher(Words words) {
+  const Expected<std::string> home = javaHome();
+  if (home) {
+    words.insert(words.begin(), *home + "/bin/java");
+  } else {
+    const Expected<std::string> jdk = jdk::findJdk();
+    const Expected<std::string> directory = jvmDirectory();
+    if (!jdk || !directory) return home.error();
+    // These would choose the JDK's own VM again.
+    const auto options = findProgram(words);
+    words.erase(
+        std::remove_if(words.begin(), options, [](const auto& word) { return word == "-server" || word == "-client"; }),
+        options);
+    words.insert(words.begin(), {*jdk + "/bin/java", "-XXaltjvm=" + *directory});
+  }
+  execv(words.front().c_str(), pointersTo(words).data());
+  return {fmt::format("Cannot run '{}': {}", words.front(), std::strerror(errno))};
+}
+
+Error runBare(Words words) {
+  const Expected<std::string> directory = jvmDirectory();
+  if (!directory) return directory.error();
+  void* library = dlopen((*directory + "/libjvm.so").c_str(), RTLD_LAZY);
+  auto* entry = library ? reinterpret_cast<decltype(&hunchRunBare)>(dlsym(library, "hunchRunBare")) : nullptr;
+  if (!entry) return {dlerror()};
+  std::exit(entry(pointersTo(words).data()));
+}
+
+/// Leaves a process behind that removes the folder when this one has ended, however it does.
+void removeAfterExit(const fs::path& folder) {
+  int ends[2];
+  if (pipe(ends) != 0) return;
+  if (fork() != 0) {
+    close(ends[0]);
+    return;
+  }
+  setsid();
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, ends[1]}) close(descriptor);
+  char byte = 0;
+  while (read(ends[0], &byte, 1) < 0 && errno == EINTR) {
+  }
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+  _exit(0);
+}
+
+Error runAssemblyOnJdk(Words words, size_t position, const bytecode::Assembly& program) {
+  if (program.mainClass.empty()) return {fmt::format("{} has no class with a static method main", words[position])};
+  std::error_code ignored;
+  std::string folder = fs::temp_directory_path(ignored) / "hunch-XXXXXX";
+  if (!mkdtemp(folder.data())) return {fmt::format("Cannot create '{}': {}", folder, std::strerror(errno))};
+  removeAfterExit(folder);
+  if (auto written = writeClasses(program, folder); !written) return written.error();
+
+  for (size_t i = position; i-- > 1;) {
+    if (words[i - 1] != "-cp" && words[i - 1] != "-classpath" && words[i - 1] != "--class-path") continue;
+    folder += ":" + words[i];
+    break;
+  }
+  words[position] = bytecode::externalName(program.mainClass);
+  words.insert(words.begin() + static_cast<ptrdiff_t>(position), {"-cp", folder});
+  return runLauncher(std::move(words));
+}
+
+} // namespace
+
+Expected<std::string> jvmDirectory() {
+  std::error_code error;
+  const fs::path directory = fs::canonical("/proc/self/exe", error).parent_path().parent_path() / "lib/hunch";
+  if (fs::exists(directory / "libjvm.so", error)) return directory.string();
+  return Error{fmt::format("Cannot find libjvm.so in '{}'", directory.string())};
+}
+
+Expected<std::string> javaHome() {
+  const Expected<std::string> directory = jvmDirectory();
+  if (!directory) return directory.error();
+  const Expected<std::string> jdk = jdk::findJdk();
+  return jdk ? jdk::ensureJavaHome(*jdk, *directory + "/libjvm.so") : jdk.error();
+}
+
+Error run(Words words) {
+  const auto file = findProgram(words);
+  if (file == words.end() || !file->ends_with(".hasm")) return runLauncher(std::move(words));
+  const Expected<bytecode::Assembly> program = assembleFile(*file);
+  if (!program) return program.error();
+  if (program->platform == bytecode::Assembly::Platform::Bare) return runBare(std::move(words));
+  const size_t position = file - words.begin();
+  return runAssemblyOnJdk(std::move(words), position, *program);
+}
+
+} // namespace hunch::tool
