@@ -14,6 +14,7 @@ Expected<uint16_t> computeMaxStack(const Code& code, const ClassFile& classFile)
   if (auto checked = decodeAndCheck(code, classFile); !checked) return checked.error();
   std::vector<bool> visited(code.bytes.size());
   std::vector<std::pair<uint32_t, int>> worklist;
+  worklist.reserve(code.handlers.size() + 1);
   for (const ExceptionHandler& entry : code.handlers) worklist.emplace_back(entry.handler, 1);
   worklist.emplace_back(0, 0);
   int deepest = 0;

@@ -84,11 +84,11 @@ private:
       if (token.is("}") && !openBraces_.empty()) openBraces_.pop_back();
       return {};
     }
-    const char* start = rest_.data();
+    const std::string_view start = rest_;
     for (; !rest_.empty() && !atLineBreak() && !atPunctuation() && spaceLength() == 0 && rest_.front() != '"'; take(1))
       if (const auto byte = static_cast<uint8_t>(rest_.front()); byte < ' ')
         return errorAt(here(), fmt::format("unexpected control character U+{:04X}", byte));
-    return append(token, {start, rest_.data()});
+    return append(token, start.substr(0, start.size() - rest_.size()));
   }
 
   Expected<void> scanQuoted() {
