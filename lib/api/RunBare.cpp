@@ -2,6 +2,7 @@
 
 #include "bare/RunProgram.h"
 #include "jdk/Options.h"
+#include "runtime/CrashReport.h"
 #include "support/InputFile.h"
 #include "support/Log.h"
 
@@ -23,6 +24,7 @@ Expected<int> runBare(const char* const* words) {
   if (!text) return text.error();
   const Expected<bytecode::Assembly> program = bytecode::assemble(*text, path);
   if (!program) return program.error();
+  runtime::installCrashReport();
   return bare::runProgram(options->flags, *program, arguments);
 }
 

@@ -60,6 +60,8 @@ Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
 
 bool Jvm::isPrivileged(const Class& type) { return extendsBootClass(type, "jdk/internal/reflect/MagicAccessorImpl"); }
 
+std::string Jvm::describeOriginWithParent(const Class& type) { return jdk::describeOriginWithParent(type); }
+
 std::string Jvm::describeOrigins(const Class& first, const Class& second) {
   return jdk::describeOrigins(first, second);
 }

@@ -36,6 +36,7 @@ public:
   bool isSameModule(const Class& first, const Class& second) override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
   bool isPrivileged(const Class& type) override;
+  std::string describeOriginWithParent(const Class& type) override;
   std::string describeOrigins(const Class& first, const Class& second) override;
   std::string describeLoader(const ClassLoader& loader) override;
   void registerFinalizer(Thread& thread, Object* object) override;

@@ -39,6 +39,7 @@ struct ReferenceField {
   V(ReferenceField, mirrorDomain, "java/lang/Class", "vmProtectionDomain") \
   V(ReferenceField, mirrorSigners, "java/lang/Class", "vmSigners") \
   V(PlainField<ClassLoader*>, loaderPeer, "java/lang/ClassLoader", "vmLoader") \
+  V(ReferenceField, loaderParent, "java/lang/ClassLoader", "parent") \
   V(ReferenceField, loaderName, "java/lang/ClassLoader", "name") \
   V(ReferenceField, loaderNameAndId, "java/lang/ClassLoader", "nameAndId") \
   V(ReferenceField, loaderUnnamedModule, "java/lang/ClassLoader", "unnamedModule") \

@@ -151,13 +151,25 @@ std::string Modules::checkAccess(const Class& from, const Class& target) {
                              describeModule(user)));
 }
 
-std::string describeLoader(const ClassLoader& loader) {
-  if (loader.isBoot()) return "'bootstrap'";
-  const Object* name = known::loaderNameAndId.get(loader.guest());
-  return name ? textOf(name) : classOf(loader.guest()).externalName();
+static std::string describeGuestLoader(Object* loader) {
+  if (!loader) return "'bootstrap'";
+  const Object* name = known::loaderNameAndId.get(loader);
+  return name ? textOf(name) : classOf(loader).externalName();
+}
+
+std::string describeLoader(const ClassLoader& loader) { return describeGuestLoader(loader.guest()); }
+
+std::string describeOriginWithParent(const Class& type) {
+  const std::string origin = describeOrigins(type, type);
+  // The built-in loaders' parents go without saying.
+  if (type.loader->isBoot() || classOf(type.loader->guest()).name.starts_with("jdk/internal/loader/ClassLoaders$"))
+    return origin;
+  Object* parent = known::loaderParent.get(type.loader->guest());
+  return fmt::format("{}, parent loader {}", origin, describeGuestLoader(parent));
 }
 
 std::string describeOrigins(const Class& first, const Class& second) {
+  if (&first == &second) return fmt::format("{} is in {}", first.externalName(), describeHome(first));
   if (&moduleOf(first) == &moduleOf(second))
     return fmt::format("{} and {} are in {}", first.externalName(), second.externalName(), describeHome(first));
   return fmt::format("{} is in {}; {} is in {}", first.externalName(), describeHome(first), second.externalName(),

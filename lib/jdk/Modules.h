@@ -79,6 +79,7 @@ private:
 
 /// As the Platform methods of the same names.
 std::string describeLoader(const ClassLoader& loader);
+std::string describeOriginWithParent(const Class& type);
 std::string describeOrigins(const Class& first, const Class& second);
 
 } // namespace hunch::jdk

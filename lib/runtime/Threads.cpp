@@ -48,7 +48,6 @@ struct Threads::State {
   static void* run(void* argument) {
     std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
     Threads& threads = launch->threads;
-    const SignalStack signalStack;
     Thread& thread = threads.attach(launch->stackBytes);
     launch->body(thread);
     threads.detach(thread);
@@ -136,6 +135,7 @@ void Threads::joinAll() {
 }
 
 Thread& Threads::attach(size_t stackBytes) {
+  thread_local const SignalStack signalStack;
   const Flags& flags = state_->engine.flags();
   auto owned = std::make_unique<Thread>(state_->engine);
   Thread& thread = *owned;

@@ -4,6 +4,7 @@
 #include "jdk/Lifecycle.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
+#include "runtime/CrashReport.h"
 #include "runtime/Threads.h"
 #include "support/Log.h"
 
@@ -80,6 +81,7 @@ jint getEnv(JavaVM*, void** env, jint version) {
 jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   if (!isSupportedVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
   if (theJvm || isAlive.exchange(true)) return JNI_EEXIST;
+  runtime::installCrashReport();
   std::vector<std::string> words;
   for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions))
     words.emplace_back(option.optionString);

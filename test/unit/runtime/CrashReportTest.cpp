@@ -20,7 +20,6 @@ protected:
                 return
             .end)");
     installCrashReport();
-    const SignalStack signalStack;
     load("p/A").findMethod("crash", "()V")->native = function;
     call(thread(), *load("p/A").findMethod("run", "()V"), {});
   }
