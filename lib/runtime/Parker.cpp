@@ -9,13 +9,12 @@ namespace hunch::runtime {
 Deadline deadlineAfterNanos(int64_t nanos) {
   const Deadline now = std::chrono::steady_clock::now();
   const std::chrono::nanoseconds delay(std::max<int64_t>(nanos, 0));
-  return delay >= kNoDeadline - now ? kNoDeadline : now + delay;
+  return now + std::min(delay, kNoDeadline - now - std::chrono::nanoseconds(1));
 }
 
 Deadline deadlineAfterMillis(int64_t millis) {
   constexpr int64_t kNanosPerMilli = 1'000'000;
-  if (millis > INT64_MAX / kNanosPerMilli) return kNoDeadline;
-  return deadlineAfterNanos(std::max<int64_t>(millis, 0) * kNanosPerMilli);
+  return deadlineAfterNanos(std::clamp<int64_t>(millis, 0, INT64_MAX / kNanosPerMilli) * kNanosPerMilli);
 }
 
 bool Parker::park(Deadline deadline) {

@@ -9,7 +9,7 @@ namespace hunch::runtime {
 using Deadline = std::chrono::steady_clock::time_point;
 inline constexpr Deadline kNoDeadline = Deadline::max();
 
-/// Both give kNoDeadline for a time too far off to represent.
+/// A time too far off to represent becomes the last before kNoDeadline, so that the wait still counts as timed.
 Deadline deadlineAfterNanos(int64_t nanos);
 Deadline deadlineAfterMillis(int64_t millis);
 

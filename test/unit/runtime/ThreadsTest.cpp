@@ -18,8 +18,9 @@ TEST(Parker, KeepsAtMostOnePermit) {
 }
 
 TEST(Parker, FarDeadlinesDoNotOverflow) {
-  EXPECT_EQ(deadlineAfterNanos(INT64_MAX), kNoDeadline);
-  EXPECT_EQ(deadlineAfterMillis(INT64_MAX), kNoDeadline);
+  const Deadline last = kNoDeadline - std::chrono::nanoseconds(1);
+  EXPECT_EQ(deadlineAfterNanos(INT64_MAX), last);
+  EXPECT_EQ(deadlineAfterMillis(INT64_MAX), last);
   const Deadline past = deadlineAfterMillis(INT64_MIN);
   EXPECT_LE(past, std::chrono::steady_clock::now());
 }
