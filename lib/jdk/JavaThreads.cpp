@@ -71,6 +71,7 @@ void publishStatus(Thread& thread) {
 void JavaThreads::adopt(Thread& thread) {
   const std::scoped_lock lock(mutex_);
   thread.platformData = &threads_.emplace_back(thread);
+  threads_.back().placeInList = std::prev(threads_.end());
 }
 
 void JavaThreads::bind(Thread& thread, Object* guest) {
@@ -105,7 +106,7 @@ void JavaThreads::retire(Thread& thread) {
     --counts_.live;
     counts_.daemons -= javaThreadOf(thread).isDaemon;
   }
-  threads_.remove_if([&](const JavaThread& other) { return &other.thread == &thread; });
+  threads_.erase(javaThreadOf(thread).placeInList);
   thread.platformData = nullptr;
   threadEnded_.notify_all();
 }

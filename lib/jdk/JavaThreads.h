@@ -23,6 +23,7 @@ struct JavaThread : JNIEnv {
   /// The JNI critical regions that are open. The thread stays Running in one, which holds off the collector.
   int criticalDepth = 0;
   bool isDaemon = true;
+  std::list<JavaThread>::iterator placeInList;
 };
 
 inline JavaThread& javaThreadOf(const Thread& thread) { return *static_cast<JavaThread*>(thread.platformData); }
