@@ -14,6 +14,7 @@ import toolchain
 build = Path(lit_config.params.get("build", root / "build")).resolve()
 llvm_tools = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 hunch = build / "bin/hunch"
+jni_headers = toolchain.jdk_tool("java").resolve().parents[1] / "include"
 
 config.name = "Hunch"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -28,6 +29,7 @@ commands = {
     "%hunch": ["timeout", "-k", "5", "90", hunch],
     "%javac": toolchain.javac_command(),
     "%java": [toolchain.jdk_tool("java")],
+    "%jni-cc": ["clang-22", "-pthread", f"-I{jni_headers}", f"-I{jni_headers}/linux"],
     "%python": [sys.executable],
     "%check-stats": [sys.executable, scripts / "check_stats.py"],
     "%expect-exit": [scripts / "expect_exit"],

@@ -2,6 +2,7 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/KnownFields.h"
+#include "runtime/Executor.h"
 
 #include <algorithm>
 
@@ -36,6 +37,17 @@ bool libraryTrustsFinalFields(std::string_view name) {
 /// For the fields that are declared final and that the VM writes all the same.
 void dropFinal(Class& type, std::string_view name) { type.findField(name)->flags.bits &= ~bytecode::kAccFinal; }
 
+/// For the methods whose bytecode Natives replaces.
+void makeNative(Class& type, std::string_view name) {
+  for (Method& method : type.methods) {
+    if (method.name != name) continue;
+    method.code = nullptr;
+    method.flags.bits |= bytecode::kAccNative;
+    method.forcesInline = false;
+    type.engine->executor().prepareMethod(method);
+  }
+}
+
 void setStrength(Class& type, heap::ReferenceStrength strength) {
   type.referenceStrength = strength;
   type.referentOffset = known::referent.offset;
@@ -51,6 +63,7 @@ void applyLibraryHints(Class& type) {
   if (type.name == "java/lang/ref/PhantomReference") setStrength(type, Phantom);
   if (type.name == "java/lang/Class") type.findField("vmClass")->isStable = true;
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
+  if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
   if (type.name == "java/lang/System")
     for (const std::string_view stream : {"in", "out", "err"}) dropFinal(type, stream);
 }

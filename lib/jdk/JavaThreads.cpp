@@ -173,6 +173,11 @@ void JavaThreads::resetPeak() {
   counts_.peak = counts_.live;
 }
 
+bool JavaThreads::findCpuClock(const Thread& thread, clockid_t& clock) {
+  const std::scoped_lock lock(mutex_);
+  return thread.platformData && pthread_getcpuclockid(javaThreadOf(thread).nativeThread, &clock) == 0;
+}
+
 void JavaThreads::visitRoots(heap::RootVisitor& visitor) {
   for (JavaThread& each : threads_) {
     visitor.visit(&each.nativeException);

@@ -17,6 +17,7 @@ struct JavaThread : JNIEnv {
 
   Thread& thread;
   pthread_t nativeThread = pthread_self();
+
   jni::LocalReferences locals;
   /// A root: the exception that native code sees pending. It waits here so that JNI functions can run guest code.
   Object* nativeException = nullptr;
@@ -56,6 +57,8 @@ public:
   };
   Counts counts();
   void resetPeak();
+  /// Fails if the thread has ended meanwhile.
+  bool findCpuClock(const Thread& thread, clockid_t& clock);
 
   void visitRoots(heap::RootVisitor& visitor);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jdk/BootImage.h"
+#include "jdk/BootPath.h"
 #include "jdk/JavaThreads.h"
 #include "jdk/KnownFields.h"
 #include "jdk/Modules.h"
@@ -52,6 +53,7 @@ public:
   tiering::Tiers tiers;
   const std::chrono::steady_clock::time_point startTime = std::chrono::steady_clock::now();
   BootImage image;
+  BootPath bootPath;
   void* libjava = nullptr;
 
   const Natives natives;

@@ -58,6 +58,8 @@ struct ReferenceField {
   V(PlainField<int64_t>, threadId, "java/lang/Thread", "tid") \
   V(PlainField<bool>, threadIsDaemon, "java/lang/Thread", "daemon") \
   V(PlainField<bool>, threadIsInterrupted, "java/lang/Thread", "interrupted") \
+  V(ReferenceField, synchronizerOwner, "java/util/concurrent/locks/AbstractOwnableSynchronizer", \
+    "exclusiveOwnerThread") \
   V(ReferenceField, throwableBacktrace, "java/lang/Throwable", "backtrace") \
   V(ReferenceField, throwableMessage, "java/lang/Throwable", "detailMessage") \
   V(ReferenceField, throwableCause, "java/lang/Throwable", "cause") \

@@ -49,6 +49,8 @@ void addVmProperties(Options& options, const std::string& jdk) {
       {"jdk.debug", "release"},
       {"sun.boot.library.path", jdk + "/lib"},
   });
+  if (options.flags.MaxDirectMemorySize != 0)
+    options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.flags.MaxDirectMemorySize);
   if (options.flags.mode != ExecutionMode::Interpret)
     options.properties["sun.management.compiler"] = "Hunch LLVM Compiler";
 }
@@ -128,6 +130,10 @@ Expected<Thread*> createVm(Options options) {
   addVmProperties(options, *jdk);
   theJvm = new Jvm(std::move(options), std::move(*engine));
   jvm().image = *image;
+  if (const auto path = jvm().options.properties.find("jdk.boot.class.path.append");
+      path != jvm().options.properties.end())
+    jvm().bootPath.append(path->second, *jdk);
+
   jvm().libjava = libjava;
   Thread& thread = jvm().engine->threads().attach();
   jvm().threads.adopt(thread);
@@ -162,6 +168,7 @@ void destroyVm(Thread& thread) {
 
 void halt(int status) {
   finishReports();
+  if (jvm().options.exitHook) jvm().options.exitHook(status);
   exitAtOnce(status);
 }
 

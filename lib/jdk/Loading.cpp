@@ -11,9 +11,10 @@ namespace {
 
 Class* findBootClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   const Module& module = jvm().modules.moduleOfPackage(loader, bytecode::packageOf(name));
-  if (!module.isNamed()) return nullptr;
-  std::optional<std::vector<uint8_t>> bytes = jvm().image.readClass(module.name, name);
-  return bytes ? defineClass(thread, loader, std::move(*bytes), {.name = name}) : nullptr;
+  std::optional<std::vector<uint8_t>> bytes =
+      module.isNamed() ? jvm().image.readClass(module.name, name) : jvm().bootPath.readClass(name);
+  return bytes ? defineClass(thread, loader, std::move(*bytes), {.name = name, .isFromUser = !module.isNamed()})
+               : nullptr;
 }
 
 bool createMirror(Thread& thread, Class& type) {
@@ -35,8 +36,9 @@ bool createMirror(Thread& thread, Class& type) {
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
   return runtime::defineClass(thread, loader, std::move(bytes),
                               {.expectedName = definition.name,
-                               .trusted = loader.isBoot(),
+                               .trusted = loader.isBoot() && !definition.isFromUser,
                                .hidden = definition.isHidden,
+                               .enablePreview = jvm().options.enablesPreview,
                                .nestHost = definition.nestHost,
                                .platformData = &definition});
 }

@@ -14,6 +14,7 @@ struct Definition {
   const Handle* classData = nullptr;
   Class* nestHost = nullptr;
   bool isHidden = false;
+  bool isFromUser = false;          ///< Checked and verified, although the boot loader defines it.
   bool honorsVmAnnotations = false; ///< As the boot loader's classes always do.
 };
 

@@ -33,14 +33,8 @@ struct Refusal {
   std::string_view feature;
 };
 constexpr Refusal kRefusals[] = {
-    {"-agentlib:", "JVMTI agents"},
-    {"-agentpath:", "JVMTI agents"},
-    {"-Xrun", "JVMTI agents"},
-    {"-javaagent:", "Java agents"},
-    {"-XX:StartFlightRecording", "the flight recorder (JFR)"},
-    {"-XX:FlightRecorderOptions", "the flight recorder (JFR)"},
-    {"-XX:+FlightRecorder", "the flight recorder (JFR)"},
-    {"-Xbootclasspath", "additions to the boot class path"},
+    {"-Xbootclasspath:", "replacing the boot class path"},
+    {"-Xbootclasspath/p:", "prepending to the boot class path"},
     {"--patch-module=java.base=", "patching java.base"},
 };
 
@@ -98,9 +92,15 @@ bool takeModuleOption(std::string_view option, std::map<std::string, std::string
 }
 
 bool takeLibraryOption(std::string_view option, Options& options) {
+  constexpr std::string_view kBootAppend = "-Xbootclasspath/a:";
   if (option.starts_with("-D")) {
     const size_t equals = std::min(option.find('='), option.size());
     options.properties[std::string(option.substr(2, equals - 2))] = option.substr(std::min(equals + 1, option.size()));
+  } else if (option.starts_with(kBootAppend)) {
+    std::string& path = options.properties["jdk.boot.class.path.append"];
+    path.append(path.empty() ? "" : ":").append(option.substr(kBootAppend.size()));
+  } else if (option == "--enable-preview") {
+    options.enablesPreview = true;
   } else if (option == "-Xrs") {
     options.handlesSignals = false;
   } else if (option == "-verbose" || option == "-verbose:class") {

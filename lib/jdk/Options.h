@@ -31,6 +31,8 @@ struct Options {
   std::vector<std::string> arguments; ///< As RuntimeMXBean.getInputArguments shows them.
   bool handlesSignals = true;         ///< Off under -Xrs.
   bool logsClassLoading = false;
+  bool enablesPreview = false;
+  void (*exitHook)(int status) = nullptr; ///< From the `exit` option of JNI_CreateJavaVM.
 
   bool isFromLauncher() const { return properties.contains("sun.java.launcher"); }
 };

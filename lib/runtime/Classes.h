@@ -26,6 +26,7 @@ struct DefineOptions {
   std::string_view expectedName; ///< Empty accepts any. A hidden class is named after it, plus "+0x" and a number.
   bool trusted = false;          ///< Skips format checks and verification.
   bool hidden = false;           ///< No loader finds it by name, and it resolves its own name to itself.
+  bool enablePreview = false;    ///< Accepts a class that depends on preview features.
   Class* nestHost = nullptr;     ///< Of a hidden class that joins a nest.
   void* platformData = nullptr;  ///< Becomes Class::platformData, before Platform::prepareClass is called.
 };

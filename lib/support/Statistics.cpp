@@ -33,6 +33,12 @@ void Statistics::recordCollection(bool isFull, std::chrono::nanoseconds pause) {
   maxPauseNanos_ = std::max<uint64_t>(maxPauseNanos_, pause.count());
 }
 
+std::chrono::nanoseconds Statistics::compileTime() const {
+  uint64_t total = 0;
+  for (const Counter& nanos : compileNanosByTier_) total += nanos;
+  return std::chrono::nanoseconds(total);
+}
+
 uint64_t Statistics::compilations() const { return sum(compilationsByTier_); }
 
 uint64_t Statistics::deoptimizations() const { return sum(deoptimizationsByReason_); }

@@ -31,6 +31,9 @@ public:
   uint64_t collections() const { return collections_; }
   uint64_t fullCollections() const { return fullCollections_; }
 
+  std::chrono::nanoseconds pauseTime() const { return std::chrono::nanoseconds(totalPauseNanos_); }
+  std::chrono::nanoseconds compileTime() const;
+
   std::string toJson() const;
 
   /// Opens the file at the start, so that a bad path is refused before the program runs. An empty path means none.

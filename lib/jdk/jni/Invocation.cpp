@@ -83,9 +83,16 @@ jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   if (theJvm || isAlive.exchange(true)) return JNI_EEXIST;
   runtime::installCrashReport();
   std::vector<std::string> words;
-  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions))
-    words.emplace_back(option.optionString);
+  void* exitHook = nullptr;
+  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions)) {
+    const std::string_view word = option.optionString;
+    if (word == "exit")
+      exitHook = option.extraInfo;
+    else if (word != "vfprintf" && word != "abort")
+      words.emplace_back(word);
+  }
   Expected<Options> options = parseOptions(words, arguments.ignoreUnrecognized);
+  if (options) options->exitHook = reinterpret_cast<void (*)(int)>(exitHook);
   const Expected<Thread*> thread = options ? createVm(std::move(*options)) : options.error();
   if (!thread) {
     error(thread.error().message);

@@ -126,10 +126,6 @@ Object* signersOf(Thread& thread, Object* mirror) {
   return signers ? runtime::cloneObject(thread, signers) : nullptr;
 }
 
-Object* protectionDomainOf(Thread& thread, Class& type) {
-  return type.component ? protectionDomainOf(thread, *type.component) : known::mirrorDomain.get(type.mirror());
-}
-
 bool wantsAssertions(Thread&, Class& type) {
   return type.file && jvm().options.assertions.isEnabledFor(type.externalName(), type.loader->isBoot());
 }
@@ -165,7 +161,6 @@ void addClassNatives(Natives& natives) {
       .add<declaringClassOf>("getDeclaringClass0")
       .add<declaredClassesOf>("getDeclaredClasses0")
       .add<simpleNameOf>("getSimpleBinaryName0")
-      .add<protectionDomainOf>("getProtectionDomain0")
       .add<primitiveNamed>("getPrimitiveClass")
       .add("getGenericSignature0",
            [](Thread& thread, Class& self) {
@@ -180,7 +175,6 @@ void addClassNatives(Natives& natives) {
   natives.of("jdk/internal/reflect/Reflection")
       .add<accessFlagsOf>("getClassAccessFlags")
       .add<runtime::areNestmates>("areNestMates");
-  natives.of("java/security/AccessController").add<protectionDomainOf>("getProtectionDomain");
 }
 
 } // namespace hunch::jdk

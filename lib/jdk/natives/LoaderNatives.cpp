@@ -18,8 +18,11 @@ Class* forName(Thread& thread, const std::string& binaryName, bool initialize, O
   const std::string name = internalName(binaryName);
   const bool isValid = binaryName.find('/') == std::string::npos && isLoadableName(name);
   Class* type = isValid ? runtime::tryLoadClass(thread, loaderOf(loader), name) : nullptr;
-  if (!type && !thread.hasException())
-    throwNew(thread, "java/lang/ClassNotFoundException", isValid ? name : binaryName);
+  if (!type && !thread.hasException()) {
+    const Handle message(thread, newString(thread, isValid ? name : binaryName)); // Not null, even if it is empty.
+    if (Object* exception = construct(thread, "java/lang/ClassNotFoundException", "(Ljava/lang/String;)V", {message}))
+      thread.pendingException = exception;
+  }
   return type && (!initialize || runtime::ensureInitialized(thread, *type)) ? type : nullptr;
 }
 
@@ -128,7 +131,8 @@ Array* bootPackageNames(Thread& thread) {
 
 Object* bootPackageLocation(Thread& thread, const std::string& name) {
   const Module& module = jvm().modules.moduleOfPackage(thread.engine().bootLoader(), name);
-  return module.isNamed() && bootPackages(thread).contains(name) ? newStringOrNull(thread, module.location) : nullptr;
+  if (!bootPackages(thread).contains(name)) return nullptr;
+  return newStringOrNull(thread, module.isNamed() ? module.location : jvm().bootPath.locationOf(name));
 }
 
 } // namespace

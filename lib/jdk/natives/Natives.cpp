@@ -3,6 +3,7 @@
 namespace hunch::jdk {
 
 Natives::Natives() {
+  addAccessControlNatives(*this);
   addArrayNatives(*this);
   addClassNatives(*this);
   addLoaderNatives(*this);
@@ -12,6 +13,7 @@ Natives::Natives() {
   addSignalNatives(*this);
   addStackNatives(*this);
   addSystemNatives(*this);
+  addThreadBeanNatives(*this);
   addThreadNatives(*this);
   addUnsafeNatives(*this);
 }

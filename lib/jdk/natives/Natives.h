@@ -128,6 +128,7 @@ private:
 };
 
 // Each is defined in the file that implements its natives.
+void addAccessControlNatives(Natives& natives);
 void addArrayNatives(Natives& natives);
 void addClassNatives(Natives& natives);
 void addLoaderNatives(Natives& natives);
@@ -137,6 +138,7 @@ void addReflectionNatives(Natives& natives);
 void addSignalNatives(Natives& natives);
 void addStackNatives(Natives& natives);
 void addSystemNatives(Natives& natives);
+void addThreadBeanNatives(Natives& natives);
 void addThreadNatives(Natives& natives);
 void addUnsafeNatives(Natives& natives);
 

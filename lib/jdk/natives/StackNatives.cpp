@@ -1,4 +1,4 @@
-// Everything that looks at the calling thread's stack: traces, callers, StackWalker and access control.
+// Everything that looks at the calling thread's stack: traces, callers and StackWalker.
 
 #include "jdk/Throwables.h"
 #include "jdk/Upcalls.h"
@@ -53,33 +53,6 @@ Array* classContext(Thread& thread) {
     return false;
   });
   return newMirrorArray(thread, classes);
-}
-
-/// The protection domains on the stack, as far as the caller of the innermost doPrivileged. The context that may have
-/// been passed to that call is a local variable, which is out of reach here.
-Object* stackAccessContext(Thread& thread) {
-  std::vector<const Class*> owners; // One for each domain.
-  bool isPrivileged = false;
-  const auto domainOf = [](const Class* type) { return known::mirrorDomain.get(type->mirror()); };
-  findCaller(thread, 1, [&](const Method& method) {
-    const Class* holder = method.holder;
-    if (holder->name == "java/security/AccessController") {
-      isPrivileged |= method.name == "executePrivileged";
-      return false;
-    }
-    if (domainOf(holder) && std::ranges::find(owners, domainOf(holder), domainOf) == owners.end())
-      owners.push_back(holder);
-    return isPrivileged;
-  });
-  if (owners.empty() && isPrivileged) return nullptr;
-  const Handle domains(thread, owners.empty() ? nullptr
-                                              : mapToArray(thread, "java/security/ProtectionDomain", owners, domainOf));
-  Object* context = allocate(thread, "java/security/AccessControlContext");
-  if (!context) return nullptr;
-  setField(context, "context", domains.get());
-  setField(context, "isPrivileged", isPrivileged);
-  setField(context, "isAuthorized", true);
-  return context;
 }
 
 void fillElements(Thread& thread, const Handle& elements, Object& throwable) {
@@ -158,11 +131,6 @@ void addStackNatives(Natives& natives) {
   natives.of("jdk/internal/reflect/Reflection").add<callerClass>("getCallerClass");
   natives.of("jdk/internal/misc/VM").add<latestUserLoader>("latestUserDefinedLoader0");
   natives.of("java/lang/SecurityManager").add<classContext>("getClassContext");
-  natives.of("java/security/AccessController")
-      .ignore("ensureMaterializedForStackWalk")
-      .add<stackAccessContext>("getStackAccessControlContext")
-      .add("getInheritedAccessControlContext",
-           [](Thread& thread) { return known::threadAccessContext.get(thread.guestThread); });
 }
 
 } // namespace hunch::jdk
