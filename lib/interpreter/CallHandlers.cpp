@@ -61,8 +61,7 @@ HUNCH_HANDLER(callChecked) {
   else
     ++countersOf<profile::Count>(pc, frame).value;
   if (call.requiredInterface && !receiver.findInterface(*call.requiredInterface)) HUNCH_GOTO(throwMissingInterface);
-  const bool dispatches = call.dispatch == Dispatch::Virtual || call.dispatch == Dispatch::Interface;
-  HUNCH_CALL(dispatches ? receiver.select(*call.method) : call.method);
+  HUNCH_CALL(call.dispatches() ? receiver.select(*call.method) : call.method);
 }
 
 HUNCH_HANDLER(callDynamic) {

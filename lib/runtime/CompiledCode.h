@@ -129,6 +129,7 @@ struct CompiledCode {
   std::vector<EncodedState> states;
   std::vector<uint64_t> constants;
   std::vector<Speculation> speculations;
+  std::vector<Object**> roots; ///< The slots of the strong root table that hold its object constants.
 
   const CallSite& siteAt(uintptr_t returnAddress) const;
   const EncodedState& stateAt(uintptr_t returnAddress) const { return states[siteAt(returnAddress).state]; }

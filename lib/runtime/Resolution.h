@@ -26,6 +26,9 @@ struct ResolvedCall {
   Class* requiredInterface = nullptr;
   /// If not null, a root whose object is passed as one more argument: `invokedynamic` and signature-polymorphic calls.
   Object** appendix = nullptr;
+
+  /// Whether the receiver's class selects the target.
+  bool dispatches() const { return dispatch == Dispatch::Virtual || dispatch == Dispatch::Interface; }
 };
 
 Class* resolveClass(Thread& thread, Class& from, uint32_t index);

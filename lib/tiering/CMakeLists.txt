@@ -1,1 +1,1 @@
-hunch_layer(tiering USES interpreter)
+hunch_layer(tiering USES optimizer backend deopt)

@@ -1,0 +1,79 @@
+#include "backend/Backend.h"
+
+#include "backend/Barriers.h"
+#include "backend/Linker.h"
+#include "backend/LowerToLlvm.h"
+#include "backend/Pipeline.h"
+#include "backend/StackMaps.h"
+#include "ir/Graph.h"
+#include "runtime/Engine.h"
+#include "support/Flags.h"
+#include "support/Log.h"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace hunch::backend {
+
+namespace {
+
+std::string print(const llvm::Module& module) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module.print(stream, nullptr);
+  return text;
+}
+
+/// Debian's LLVM has no assertions, and would miscompile bad IR in silence.
+void verify(const llvm::Module& module) {
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (llvm::verifyModule(module, &stream)) fatal("bad LLVM IR: " + problems + print(module));
+}
+
+} // namespace
+
+struct Backend::Parts {
+  Parts(runtime::CodeCache& cache, const Flags& flags) : flags(flags), pipeline(flags), linker(cache) {}
+
+  const Flags& flags;
+  Pipeline pipeline;
+  Linker linker;
+  uint64_t functions = 0;
+};
+
+Backend::Backend(runtime::CodeCache& cache, const Flags& flags) : parts_(std::make_unique<Parts>(cache, flags)) {}
+
+Backend::~Backend() = default;
+
+Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
+  const Flags& flags = parts_->flags;
+  auto code = std::make_unique<runtime::CompiledCode>();
+  code->method = &graph.method;
+  code->osrBci = graph.osrBci;
+  code->speculations = graph.speculations;
+  code->roots = graph.roots;
+
+  llvm::LLVMContext context;
+  llvm::Module module(graph.method.qualifiedName(), context);
+  const std::string symbol = "method." + std::to_string(++parts_->functions);
+  parts_->pipeline.prepare(module);
+  llvm::Function& function = lowerToLlvm(graph, flags, module, symbol, *code);
+  if (flags.VerifyIR) verify(module);
+  parts_->pipeline.optimize(function);
+  if (flags.PrintLLVM.matches(graph.method.holder->name, graph.method.name)) printLine(print(module));
+  parts_->pipeline.rewriteStatepoints(module);
+  expandBarriers(module, graph.method.holder->engine->heap().cardBase());
+  if (flags.VerifyIR) verify(module);
+
+  std::unique_ptr<llvm::MemoryBuffer> object = parts_->pipeline.emitObject(module);
+  if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read) return read.error();
+  if (Expected<void> linked = parts_->linker.link(std::move(object), symbol, *code); !linked) return linked.error();
+  for (runtime::CallSite& site : code->sites) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
+  return code;
+}
+
+} // namespace hunch::backend

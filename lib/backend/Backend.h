@@ -1,0 +1,36 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <memory>
+
+namespace hunch {
+struct Flags;
+}
+
+namespace hunch::ir {
+class Graph;
+}
+
+namespace hunch::runtime {
+class CodeCache;
+struct CompiledCode;
+} // namespace hunch::runtime
+
+namespace hunch::backend {
+
+/// Turns graphs into machine code through LLVM. One thread uses one at a time, and needs no access to the heap.
+class Backend {
+public:
+  Backend(runtime::CodeCache& cache, const Flags& flags);
+  ~Backend();
+
+  /// The code is in the cache's memory, but nothing knows of it yet. An error is a bailout.
+  Expected<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+} // namespace hunch::backend

@@ -1,0 +1,1 @@
+hunch_layer(backend USES ir LINKS hunch_llvm_jit)

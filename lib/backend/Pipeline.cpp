@@ -1,0 +1,101 @@
+#include "backend/Pipeline.h"
+
+#include "backend/Barriers.h"
+#include "support/Flags.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
+#include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
+#include <llvm/IR/BuiltinGCs.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Scalar/RewriteStatepointsForGC.h>
+
+#include <mutex>
+
+namespace hunch::backend {
+
+namespace {
+
+// Hunch's own passes have inlined and simplified already, so this is a small part of -O2, at well under its cost.
+constexpr char kSimplify[] = "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+                             "correlated-propagation,simplifycfg,";
+constexpr char kOptimizeLoops[] = "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
+                                  "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),";
+constexpr char kRemoveRedundancy[] = "gvn,dse,adce,";
+constexpr char kVectorize[] = "loop-vectorize,";
+constexpr char kUnroll[] = "loop-unroll<O2>,";
+constexpr char kFinish[] = "instcombine<no-verify-fixpoint>,simplifycfg";
+
+/// A pass builder with its analyses.
+struct Passes {
+  explicit Passes(llvm::TargetMachine* target) : builder(target) {
+    builder.registerModuleAnalyses(modules);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, callGraphs, modules);
+  }
+
+  llvm::PassBuilder builder;
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager callGraphs;
+  llvm::ModuleAnalysisManager modules;
+};
+
+bool hasLoops(const llvm::Function& function) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+} // namespace
+
+Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
+  static std::once_flag initialized;
+  std::call_once(initialized, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::linkAllBuiltinGCs();
+  });
+  llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
+  host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
+  host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
+  host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  target_ = llvm::cantFail(host.createTargetMachine());
+}
+
+Pipeline::~Pipeline() = default;
+
+void Pipeline::prepare(llvm::Module& module) const {
+  module.setTargetTriple(target_->getTargetTriple());
+  // As non-integral pointers, references are never turned into numbers that a collection would leave stale.
+  module.setDataLayout(target_->createDataLayout().getStringRepresentation() + "-ni:" + std::to_string(kHeapSpace));
+}
+
+void Pipeline::optimize(llvm::Function& function) const {
+  const bool loops = hasLoops(function);
+  std::string text = kSimplify;
+  if (loops) text += kOptimizeLoops;
+  text += kRemoveRedundancy;
+  if (loops && flags_.UseSuperWord) text += kVectorize;
+  if (loops) text += kUnroll;
+  text += kFinish;
+
+  Passes passes(target_.get());
+  llvm::FunctionPassManager manager;
+  llvm::cantFail(passes.builder.parsePassPipeline(manager, text));
+  manager.run(function, passes.functions);
+}
+
+void Pipeline::rewriteStatepoints(llvm::Module& module) const {
+  Passes passes(target_.get());
+  llvm::RewriteStatepointsForGC().run(module, passes.modules);
+}
+
+std::unique_ptr<llvm::MemoryBuffer> Pipeline::emitObject(llvm::Module& module) const {
+  module.setDataLayout(target_->createDataLayout());
+  return llvm::cantFail(llvm::orc::SimpleCompiler(*target_)(module));
+}
+
+} // namespace hunch::backend

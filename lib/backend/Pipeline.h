@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+namespace llvm {
+class Function;
+class MemoryBuffer;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace hunch {
+struct Flags;
+}
+
+namespace hunch::backend {
+
+/// LLVM's passes and code generator, set up for this machine. The steps are in the order in which they run.
+class Pipeline {
+public:
+  explicit Pipeline(const Flags& flags);
+  ~Pipeline();
+
+  /// Gives an empty module its target.
+  void prepare(llvm::Module& module) const;
+  void optimize(llvm::Function& function) const;
+  /// Makes every reference that is live across a call explicit, so that the collector can move it.
+  void rewriteStatepoints(llvm::Module& module) const;
+  std::unique_ptr<llvm::MemoryBuffer> emitObject(llvm::Module& module) const;
+
+private:
+  const Flags& flags_;
+  std::unique_ptr<llvm::TargetMachine> target_;
+};
+
+} // namespace hunch::backend

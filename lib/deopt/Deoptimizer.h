@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/CompiledCode.h"
+
+#include <functional>
+
+namespace hunch::runtime {
+class Engine;
+class Thread;
+} // namespace hunch::runtime
+
+namespace hunch::deopt {
+
+/// One compiled frame that has gone back to the interpreter.
+struct Deoptimization {
+  runtime::CompiledCode& code;
+  const runtime::EncodedState& state;
+  TrapReason reason;
+  /// The bet that was lost, or whose guard was forced to fail. Null for an invalidated frame.
+  const runtime::Speculation* speculation;
+};
+
+/// The registers that the trap stub saves, and the work that it asks for.
+struct TrapContext;
+
+/// Replaces compiled frames by interpreter frames.
+class Deoptimizer {
+public:
+  /// `observer` hears of each deoptimization on the thread that takes it, and must not reach a safepoint.
+  Deoptimizer(runtime::Engine& engine, std::function<void(const Deoptimization&)> observer);
+  Deoptimizer(const Deoptimizer&) = delete;
+  Deoptimizer& operator=(const Deoptimizer&) = delete;
+  ~Deoptimizer() = default;
+
+  /// Stops the world, and makes each frame of invalidated code deoptimize when its call returns.
+  static void evictInvalidatedFrames(runtime::Thread& caller);
+
+private:
+  static void deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapContext& context);
+
+  std::function<void(const Deoptimization&)> observer_;
+};
+
+} // namespace hunch::deopt

@@ -1,0 +1,141 @@
+#include "deopt/FrameBuilder.h"
+
+#include "bytecode/ClassFile.h"
+#include "bytecode/Instruction.h"
+#include "interpreter/Interpreter.h"
+#include "profile/MethodProfile.h"
+#include "runtime/CodeCache.h"
+#include "runtime/Engine.h"
+#include "runtime/Monitors.h"
+
+#include <cstring>
+#include <ranges>
+
+namespace hunch::deopt {
+
+namespace {
+
+using namespace runtime;
+
+bool awaitsReference(const FrameRecipe& frame) {
+  if (frame.mode != ResumeMode::AfterCall) return false;
+  const Method& method = *frame.position.method;
+  const bytecode::Instruction instruction = bytecode::decode(method.code->bytes, frame.position.bci);
+  if (!bytecode::isInvoke(instruction.opcode)) return false;
+  const std::string_view descriptor = method.holder->file->pool.descriptorOf(instruction.operand);
+  return bytecode::basicTypeOf(bytecode::resultDescriptorOf(descriptor)) == BasicType::Reference;
+}
+
+class FrameBuilder {
+public:
+  FrameBuilder(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context)
+      : thread_(thread), code_(code), site_(site), state_(code.states[site.state]), context_(context),
+        frame_(thread.anchor), result_(Value::fromBits(context.callResult())) {}
+
+  void run() {
+    allocateObjects();
+    fillObjects();
+    buildFrames();
+  }
+
+private:
+  /// This comes first because it may collect: the compiled frame is still whole, and nothing has been read from it.
+  void allocateObjects() {
+    heap::Heap& heap = thread_.engine().heap();
+    const size_t handles = thread_.handles.size();
+    objects_.resize(state_.objects.size());
+    if (awaitsReference(state_.frames.front()) && !thread_.hasException())
+      thread_.handles.push_back(result_.referenceSlot());
+    for (size_t i = 0; i < objects_.size(); ++i) {
+      const auto& [type, length, locks, contents] = state_.objects[i];
+      objects_[i] = type->isArray() ? heap.allocateArray(thread_.buffer, *type, length)
+                                    : heap.allocateInstance(thread_.buffer, *type);
+      // The program never asked for this memory, so the error is left to its next allocation.
+      if (!objects_[i]) objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
+      thread_.handles.push_back(&objects_[i]);
+    }
+    thread_.handles.resize(handles);
+  }
+
+  void fillObjects() {
+    for (size_t i = 0; i < objects_.size(); ++i) {
+      const ObjectRecipe& recipe = state_.objects[i];
+      for (const auto& [offset, type, value] : recipe.contents) {
+        storeValueWithoutBarrier(objects_[i]->address() + offset, type, read(value));
+        if (type == BasicType::Reference) thread_.engine().heap().markCard(objects_[i]->address() + offset);
+      }
+      for (uint32_t lock = 0; lock < recipe.elidedLocks; ++lock)
+        HUNCH_CHECK(tryEnterMonitor(thread_, objects_[i]), "an object that no thread has seen is locked");
+    }
+  }
+
+  Value read(StateValue value) const {
+    switch (value.kind) {
+    case StateValue::Kind::Zero: return int64_t{0};
+    case StateValue::Kind::Constant: return Value::fromBits(code_.constants[value.index]);
+    case StateValue::Kind::Root: return *reinterpret_cast<Object**>(code_.constants[value.index]);
+    case StateValue::Kind::Object: return objects_[value.index];
+    case StateValue::Kind::Operand: break;
+    }
+    const Location location = site_.operands[value.index];
+    if (location.kind == Location::Kind::Constant) return Value::fromBits(code_.constants[location.index]);
+    if (location.kind == Location::Kind::Register) return Value::fromBits(context_.registers[location.index]);
+    uint64_t bits = 0;
+    std::memcpy(&bits, location.slot.in(frame_.fp, frame_.sp), std::min<size_t>(location.bytes, sizeof bits));
+    return Value::fromBits(bits);
+  }
+
+  /// The frames are built off the stack, which they will overwrite. Each address in them is the one that it will have.
+  void buildFrames() {
+    constexpr size_t kLinkWords = 2;
+    const Stubs& stubs = thread_.engine().codeCache().stubs();
+    size_t words = 0;
+    for (const FrameRecipe& recipe : state_.frames) words += wordsOf(recipe) + kLinkWords;
+    std::vector<Value>& image = thread_.transferBuffer;
+    image.assign(words, int64_t{0});
+    words -= kLinkWords;
+    uintptr_t* const sp = frame_.fp - words;
+
+    uintptr_t* callerFp = nullptr;
+    uintptr_t* fp = frame_.fp;
+    for (const FrameRecipe& recipe : std::views::reverse(state_.frames)) {
+      InterpreterFrame& frame = InterpreterFrame::at(reinterpret_cast<uintptr_t*>(image.data()) + (fp - sp));
+      Method& method = *recipe.position.method;
+      frame = {.sp = InterpreterFrame::at(fp).slot(recipe.slots.size()),
+               .lockedObject = read(recipe.lockedObject).asObject(),
+               .profile = &profile::MethodProfile::of(method),
+               .position = &interpreter::positionOf(method, recipe.position.bci, recipe.mode),
+               .method = &method,
+               .callerFp = callerFp,
+               .returnAddress = reinterpret_cast<uintptr_t>(stubs.interpreterReturn)};
+      for (size_t i = 0; i < recipe.slots.size(); ++i) *frame.slot(i) = read(recipe.slots[i]);
+      callerFp = fp;
+      fp -= wordsOf(recipe) + kLinkWords;
+    }
+    const bool takesResult = state_.frames.front().mode == ResumeMode::AfterCall && !thread_.hasException();
+    context_.resumption = {
+        image.data(),  words, sp, callerFp, takesResult ? stubs.interpreterReturn : stubs.interpreterResume,
+        result_.bits()};
+  }
+
+  static size_t wordsOf(const FrameRecipe& recipe) {
+    return recipe.position.method->interpreterFrameBytes / sizeof(Value);
+  }
+
+  Thread& thread_;
+  const CompiledCode& code_;
+  const CallSite& site_;
+  const EncodedState& state_;
+  TrapContext& context_;
+  const FrameAnchor frame_;
+  Value result_;
+  std::vector<Object*> objects_;
+};
+
+} // namespace
+
+void rebuildFrames(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context) {
+  FrameBuilder(thread, code, site, context).run();
+}
+
+} // namespace hunch::deopt

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "deopt/TrapStub.h"
+#include "runtime/CompiledCode.h"
+
+namespace hunch::deopt {
+
+/// Rebuilds the objects, locks and interpreter frames that the thread's anchored frame stands for at `site`, and fills
+/// in the context's resumption. May collect, but cannot fail.
+void rebuildFrames(runtime::Thread& thread, const runtime::CompiledCode& code, const runtime::CallSite& site,
+                   TrapContext& context);
+
+} // namespace hunch::deopt

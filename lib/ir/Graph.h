@@ -1,0 +1,80 @@
+#pragma once
+
+#include "ir/Node.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+
+#include <deque>
+
+namespace hunch::ir {
+
+struct SwitchCase {
+  int32_t key;
+  uint32_t successor;
+};
+
+/// No edge goes from a block with several successors to one with several predecessors.
+struct Block {
+  uint32_t id = 0; ///< After Graph::orderBlocks, its place in the order.
+  std::vector<Node*> phis;
+  std::vector<Node*> nodes; ///< The last one ends the block.
+  llvm::SmallVector<Block*, 2> predecessors;
+  llvm::SmallVector<Block*, 2> successors;
+  llvm::SmallVector<uint64_t, 2> weights; ///< How often each successor is taken, if there are several.
+  std::vector<SwitchCase> cases;
+
+  Node* terminator() const { return nodes.back(); }
+  size_t indexOfPredecessor(const Block* predecessor) const;
+
+  void append(Node* node);
+  void insertBeforeTerminator(Node* node);
+  void addSuccessor(Block* successor);
+  /// Drops an edge into this block, with the inputs of its phis.
+  void removePredecessor(const Block* predecessor);
+};
+
+/// One compilation in SSA form. It owns its blocks and nodes.
+class Graph {
+public:
+  Graph(runtime::Method& method, std::optional<uint32_t> osrBci) : method(method), osrBci(osrBci) { newBlock(); }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+
+  runtime::Method& method;
+  const std::optional<uint32_t> osrBci;
+  std::vector<Block*> blocks; ///< The entry first.
+  std::vector<runtime::Speculation> speculations;
+  std::vector<runtime::Object**> roots; ///< Those that Object nodes name, in the strong root table.
+
+  Block* entry() const { return blocks.front(); }
+  /// One more than the highest id of a node.
+  size_t nodeCount() const { return nodes_.size(); }
+
+  Block* newBlock();
+  /// A node that is in no block yet.
+  Node* newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs = {});
+  Node* clone(const Node& node);
+  Node* newPhi(Block* block, Type result, llvm::ArrayRef<Node*> inputs);
+
+  /// Equal constants are one node. An Int or a Float is given by its 32 bits, sign-extended.
+  Node* constant(Type type, int64_t bits);
+  Node* constant(Type type, runtime::Value value);
+  Node* intConstant(int32_t value) { return constant(Type::Int, int64_t{value}); }
+  Node* boolConstant(bool value) { return constant(Type::Bool, int64_t{value}); }
+  Node* address(const void* metadata) { return constant(Type::Long, reinterpret_cast<int64_t>(metadata)); }
+  Node* zero(Type type) { return constant(type, int64_t{0}); }
+
+  /// Points every input at its replacement, and takes the replaced nodes out of their blocks.
+  void applyReplacements();
+
+  /// Puts the blocks in reverse postorder, numbers them, and drops those that cannot be reached.
+  void orderBlocks();
+
+private:
+  std::deque<Node> nodes_;
+  std::deque<Block> blockStorage_;
+  llvm::DenseMap<std::pair<unsigned, int64_t>, Node*> constants_;
+};
+
+} // namespace hunch::ir

@@ -1,0 +1,182 @@
+// The invariants:
+//
+// Blocks  Each ends with its one terminator, which has the right number of successors and weights. Successors and
+//         predecessors agree. No edge is critical.
+// Values  A node has the number and the types of inputs that its operation needs. Each input is floating, or is in the
+//         graph and dominates its use. A phi has an input for each predecessor.
+// States  A node has a state exactly if it may trap or reach a safepoint. A frame has a slot for each local, and each
+//         slot that is live holds a value of the kind that the flow analysis found. A virtual object appears only in
+//         states, each of which gives its contents. A trap names its speculation.
+#include "ir/Verifier.h"
+
+#include "bytecode/MethodFlow.h"
+#include "ir/Dominators.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace hunch::ir {
+
+namespace {
+
+class Verifier {
+public:
+  explicit Verifier(const Graph& graph) : graph_(graph), places_(graph.nodeCount(), kAbsent) {}
+
+  Expected<void> run() {
+    for (const Block* block : graph_.blocks) checkBlock(*block);
+    if (problem_) return *problem_;
+    dominators_.emplace(graph_);
+    for (const Block* block : graph_.blocks) {
+      for (const Node* phi : block->phis) checkPhi(*phi);
+      for (const Node* node : block->nodes) checkNode(*node);
+    }
+    if (problem_) return *problem_;
+    return {};
+  }
+
+private:
+  static constexpr size_t kAbsent = SIZE_MAX;
+
+  bool require(bool holds, const Block& block, std::string_view problem) {
+    if (!holds && !problem_) problem_ = Error{fmt::format("b{}: {}", block.id, problem)};
+    return holds;
+  }
+
+  bool require(bool holds, const Node& node, std::string_view problem) {
+    return holds || require(false, *node.block, fmt::format("%{} ({}) {}", node.id, infoOf(node.op).name, problem));
+  }
+
+  void checkBlock(const Block& block) {
+    if (!require(!block.nodes.empty() && block.terminator()->has(kEnds), block, "has no terminator")) return;
+    for (const Node* phi : block.phis) places_[phi->id] = 0;
+    for (const auto [index, node] : llvm::enumerate(block.nodes)) {
+      places_[node->id] = index + 1;
+      require(node->block == &block && !node->has(kFloating) && !node->is(Op::Phi), block, "holds a misplaced node");
+      require(!node->has(kEnds) || node == block.terminator(), block, "has a terminator before its end");
+    }
+    const size_t successors = block.successors.size();
+    const Op end = block.terminator()->op;
+    const size_t wanted = end == Op::Branch ? 2 : static_cast<size_t>(end == Op::Jump);
+    require(end == Op::Switch ? successors > 0 : successors == wanted, block, "has the wrong number of successors");
+    require(successors < 2 || block.weights.size() == successors, block, "lacks a weight for a successor");
+    for (const Block* successor : block.successors) {
+      require(llvm::count(successor->predecessors, &block) == 1, block, "is not a predecessor of its successor");
+      require(successors == 1 || successor->predecessors.size() == 1, block, "has a critical edge");
+    }
+    for (const Block* predecessor : block.predecessors)
+      require(llvm::is_contained(predecessor->successors, &block), block, "is not a successor of its predecessor");
+  }
+
+  bool isAvailable(const Node* value, const Node& at) const {
+    if (!value || value->replacement) return false;
+    if (value->has(kFloating)) return value->isConstant() || value->is(Op::Object);
+    if (places_[value->id] == kAbsent) return false;
+    if (value->block == at.block) return places_[value->id] < places_[at.id];
+    return dominators_->dominates(value->block, at.block);
+  }
+
+  void checkPhi(const Node& phi) {
+    if (!require(phi.inputs.size() == phi.block->predecessors.size(), phi, "needs an input for each predecessor"))
+      return;
+    for (const auto [input, predecessor] : llvm::zip(phi.inputs, phi.block->predecessors))
+      if (require(isAvailable(input, *predecessor->terminator()), phi, "has an input that does not dominate its edge"))
+        require(input->result == phi.result, phi, "has an input of the wrong type");
+  }
+
+  void checkNode(const Node& node) {
+    const int arity = infoOf(node.op).inputs;
+    if (!require(arity < 0 || node.inputs.size() == static_cast<size_t>(arity), node, "has the wrong number of inputs"))
+      return;
+    for (const Node* input : node.inputs)
+      if (!require(isAvailable(input, node), node, "has an input that does not dominate it")) return;
+    require(hasRightTypes(node), node, "has an input of the wrong type");
+    require(node.has(kCalls | kTraps) == (node.state != nullptr), node, node.state ? "has a state" : "has no state");
+    if (node.has(kTraps) || node.onException == runtime::ExceptionMode::Deoptimize)
+      require(node.speculation < graph_.speculations.size(), node, "names no speculation");
+    if (node.state) checkState(node);
+  }
+
+  bool hasRightTypes(const Node& node) const {
+    using enum Op;
+    const auto input = [&](size_t i) { return node.inputs[i]->result; };
+    switch (node.op) {
+    case Add:
+    case Sub:
+    case Mul:
+    case Div:
+    case Rem:
+    case And:
+    case Or:
+    case Xor: return input(0) == node.result && input(1) == node.result;
+    case Shl:
+    case Shr:
+    case UShr: return input(0) == node.result && input(1) == Type::Int;
+    case Equal:
+    case Less:
+    case LessOrEqual:
+    case Below:
+    case Compare: return input(0) == input(1);
+    case Select: return input(0) == Type::Bool && input(1) == node.result && input(2) == node.result;
+    case Guard:
+    case Branch: return input(0) == Type::Bool;
+    case Narrow:
+    case NewArray:
+    case Switch: return input(0) == Type::Int;
+    case InstanceOf:
+    case ClassOf:
+    case Length:
+    case Lock:
+    case Unlock: return input(0) == Type::Ref;
+    case LoadElement: return input(0) == Type::Ref && input(1) == Type::Int;
+    case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.memoryType);
+    case StoreField: return !node.inputs.empty() && node.inputs.back()->result == typeOf(node.field->type);
+    case Return: return (node.inputs.empty() ? Type::Void : input(0)) == typeOf(graph_.method.resultType);
+    default: return true;
+    }
+  }
+
+  void checkState(const Node& node) {
+    const Node* snapshot = node.state->is(Op::Snapshot) ? node.state : nullptr;
+    const auto checkValue = [&](const Node* value) {
+      if (!value->is(Op::Virtual))
+        return require(isAvailable(value, node), node, "has a state with a value that does not dominate it");
+      const auto describes = [&](const Node* contents) { return contents->inputs[0] == value; };
+      return require(snapshot && llvm::any_of(snapshot->inputs, describes), node,
+                     "has a state that lacks the contents of a virtual object");
+    };
+    if (snapshot)
+      for (const Node* contents : snapshot->inputs) llvm::for_each(contents->inputs, checkValue);
+    for (const Node* frame = snapshot ? snapshot->state : node.state; frame; frame = frame->state) {
+      for (const Node* value : frame->inputs)
+        if (value) checkValue(value);
+      checkSlots(node, *frame);
+    }
+  }
+
+  void checkSlots(const Node& node, const Node& frame) {
+    constexpr Type kSlotTypes[] = {Type::Void, Type::Int, Type::Float, Type::Long, Type::Double, Type::Ref};
+    const size_t slots = frame.inputs.size() - 1;
+    if (!require(frame.inputs.size() > frame.method->code->maxLocals, node, "has a frame that lacks a local")) return;
+    if (frame.mode == runtime::ResumeMode::AtEntry) return;
+    const std::vector<bytecode::SlotKind> kinds = frame.method->flow().slotsAt(frame.number);
+    const bool fits = frame.mode == runtime::ResumeMode::Execute ? slots == kinds.size() : slots <= kinds.size();
+    if (!require(fits, node, "has a frame whose stack has the wrong depth")) return;
+    for (size_t i = 0; i < slots; ++i) {
+      const Type wanted = kSlotTypes[static_cast<size_t>(kinds[i])];
+      require(wanted == Type::Void || (frame.inputs[i] && frame.inputs[i]->result == wanted), node,
+              "has a frame with a live slot that is missing or of the wrong type");
+    }
+  }
+
+  const Graph& graph_;
+  std::optional<Dominators> dominators_;
+  std::vector<size_t> places_; ///< By node id: its index in its block, with the phis at 0.
+  std::optional<Error> problem_;
+};
+
+} // namespace
+
+Expected<void> verify(const Graph& graph) { return Verifier(graph).run(); }
+
+} // namespace hunch::ir

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "optimizer/Compilation.h"
+#include "profile/MethodProfile.h"
+
+#include <map>
+
+namespace hunch::optimizer {
+
+/// A condition with the outcome that is meant.
+struct Test {
+  ir::Node* condition;
+  bool sense = true;
+
+  Test operator!() const { return {condition, !sense}; }
+  bool isKnown(bool outcome) const { return condition->isConstant(outcome == sense); }
+};
+
+/// Appends nodes to a graph, folding them as it goes. All the methods of one compilation share it.
+class Builder {
+public:
+  /// The weight of a path that is all but certain, against 1 for its alternative.
+  static constexpr uint64_t kLikely = 100'000;
+
+  explicit Builder(Compilation& compilation)
+      : compilation(compilation), graph(compilation.graph), block(compilation.graph.entry()) {}
+
+  Compilation& compilation;
+  ir::Graph& graph;
+  /// Where nodes go. Null after a terminator.
+  ir::Block* block;
+  size_t inlinedBytes = 0;
+
+  /// Appends the node, or returns another that has its value.
+  ir::Node* emit(ir::Node* node);
+  ir::Node* emit(ir::Op op, ir::Type result, llvm::ArrayRef<ir::Node*> inputs = {}, const void* operand = nullptr);
+  /// An operation whose result has the type of its first input.
+  ir::Node* arithmetic(ir::Op op, llvm::ArrayRef<ir::Node*> inputs) { return emit(op, inputs[0]->result, inputs); }
+  ir::Node* access(ir::Op op, ir::BasicType type, llvm::ArrayRef<ir::Node*> inputs, bool isVolatile = false);
+  ir::Node* narrow(ir::Node* value, ir::BasicType type);
+  ir::Node* classOf(ir::Node* object) { return emit(ir::Op::ClassOf, ir::Type::Long, {object}); }
+  ir::Node* lengthOf(ir::Node* array);
+  /// 1 or 0.
+  ir::Node* toInt(Test test);
+  ir::Node* refine(ir::Node* object, ir::Stamp stamp);
+
+  Test compare(ir::Op op, ir::Node* left, ir::Node* right) { return {emit(op, ir::Type::Bool, {left, right})}; }
+  Test isNull(ir::Node* object) { return compare(ir::Op::Equal, object, graph.zero(ir::Type::Ref)); }
+  Test isInstance(ir::Node* object, runtime::Class& type);
+  Test isNullOrInstance(ir::Node* object, runtime::Class& type);
+  Test hasClass(ir::Node* object, const runtime::Class& type);
+
+  /// Ends the block. Returns it.
+  ir::Block* end(ir::Op op, llvm::ArrayRef<ir::Node*> inputs = {});
+  /// Ends the block with a branch, goes on where the test holds, and returns the block where it does not.
+  ir::Block* branch(Test test, uint64_t holds, uint64_t fails);
+
+  /// What is now stored `offset` bytes into the Object node `holder`, or at that address if there is no holder.
+  ir::Node* readConstant(ir::BasicType type, ir::Node* holder, intptr_t offset);
+  /// The object that an Object node stands for. The thread must be Running.
+  static runtime::Object* objectOf(ir::Node* node);
+
+  /// The profile as this compilation first saw it.
+  const profile::ProfileSnapshot& profileOf(runtime::Method& method);
+
+private:
+  ir::Node* objectConstant(runtime::Object* object);
+
+  std::vector<ir::Node*> objects_;
+  std::map<const runtime::Method*, profile::ProfileSnapshot> profiles_;
+};
+
+/// What verified code guarantees of a value of the type that `descriptor` names in `context`.
+ir::Stamp declaredStamp(const runtime::Class& context, std::string_view descriptor);
+ir::Stamp declaredStamp(runtime::Class* type);
+
+/// What holds of a value that is either of two.
+ir::Stamp meet(ir::Stamp a, ir::Stamp b);
+
+} // namespace hunch::optimizer

@@ -1,0 +1,1 @@
+hunch_layer(optimizer USES ir profile)

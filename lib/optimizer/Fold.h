@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/Graph.h"
+
+namespace hunch::optimizer {
+
+/// Returns a constant or an existing node that has the value of `node`, or else null. May put the node's inputs in a
+/// canonical order.
+ir::Node* fold(ir::Graph& graph, ir::Node& node);
+
+/// The value that a chain of Refine nodes stands for.
+inline ir::Node* unrefined(ir::Node* node) {
+  while (node->is(ir::Op::Refine)) node = node->inputs[0];
+  return node;
+}
+
+} // namespace hunch::optimizer

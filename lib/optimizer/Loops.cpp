@@ -1,0 +1,82 @@
+#include "optimizer/Loops.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hunch::optimizer {
+
+using namespace ir;
+
+namespace {
+
+/// Keeps the arithmetic on strides far from overflow.
+constexpr int64_t kMaxStride = 1 << 14;
+
+std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
+  Loop loop{head, nullptr, {head}, {head}};
+  std::vector<Block*> pending;
+  for (Block* predecessor : head->predecessors) {
+    if (dominators.dominates(head, predecessor))
+      pending.push_back(predecessor);
+    else if (std::exchange(loop.entry, predecessor))
+      return std::nullopt;
+  }
+  if (pending.empty() || !head->nodes[0]->is(Op::Poll)) return std::nullopt;
+  loop.poll = head->nodes[0];
+  while (!pending.empty()) {
+    Block* block = pending.back();
+    pending.pop_back();
+    if (!loop.members.insert(block).second) continue;
+    loop.blocks.push_back(block);
+    pending.insert(pending.end(), block->predecessors.begin(), block->predecessors.end());
+  }
+  llvm::sort(loop.blocks, [](const Block* a, const Block* b) { return a->id < b->id; });
+  for (const Block* block : loop.blocks) {
+    for (const Node* node : block->nodes) {
+      loop.isInnermost &= !node->is(Op::Poll) || node == loop.poll;
+      loop.makesCalls |= node->is(Op::Invoke) || node->is(Op::CallRuntime);
+    }
+  }
+  return loop;
+}
+
+} // namespace
+
+bool Loop::alwaysRuns(const Block* block, const Dominators& dominators) const {
+  return llvm::all_of(head->predecessors,
+                      [&](const Block* latch) { return latch == entry || dominators.dominates(block, latch); });
+}
+
+std::vector<Loop> findLoops(const Graph& graph, const Dominators& dominators) {
+  std::vector<Loop> loops;
+  for (Block* block : llvm::reverse(graph.blocks))
+    if (std::optional<Loop> loop = findLoopAt(block, dominators)) loops.push_back(std::move(*loop));
+  return loops;
+}
+
+std::optional<Counter> findCounter(const Loop& loop) {
+  const Block& head = *loop.head;
+  const Node* test = head.terminator()->is(Op::Branch) ? head.terminator()->inputs[0] : nullptr;
+  if (!test || !test->is(Op::Less) || test->inputs[0]->result != Type::Int) return std::nullopt;
+  const bool staysIfLess = loop.members.contains(head.successors[0]);
+  if (staysIfLess == loop.members.contains(head.successors[1])) return std::nullopt;
+
+  const bool isLeft = loop.isInvariant(test->inputs[1]);
+  Counter counter{.phi = test->inputs[isLeft ? 0 : 1],
+                  .limit = test->inputs[isLeft ? 1 : 0],
+                  .includesLimit = !staysIfLess,
+                  .body = head.successors[staysIfLess ? 0 : 1]};
+  if (!counter.phi->is(Op::Phi) || counter.phi->block != &head || !loop.isInvariant(counter.limit)) return std::nullopt;
+  for (const auto [edge, input] : llvm::enumerate(counter.phi->inputs)) {
+    if (edge == loop.entryIndex()) continue;
+    const bool steps =
+        (input->is(Op::Add) || input->is(Op::Sub)) && input->inputs[0] == counter.phi && input->inputs[1]->isConstant();
+    if (!steps) return std::nullopt;
+    const int64_t stride = input->is(Op::Add) ? input->inputs[1]->number : -input->inputs[1]->number;
+    if (std::abs(stride) > kMaxStride || (counter.stride != 0 && counter.stride != stride)) return std::nullopt;
+    counter.stride = static_cast<int32_t>(stride);
+  }
+  const bool rises = isLeft == staysIfLess;
+  return counter.stride != 0 && rises == (counter.stride > 0) ? std::optional(counter) : std::nullopt;
+}
+
+} // namespace hunch::optimizer

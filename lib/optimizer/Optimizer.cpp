@@ -1,0 +1,94 @@
+#include "optimizer/Optimizer.h"
+
+#include "ir/Printer.h"
+#include "ir/Verifier.h"
+#include "optimizer/MethodParser.h"
+#include "optimizer/NumberValues.h"
+#include "optimizer/PredicateLoops.h"
+#include "optimizer/RemoveDeadCode.h"
+#include "optimizer/RemoveRefinements.h"
+#include "optimizer/RemoveStackCheck.h"
+#include "optimizer/ReplaceScalars.h"
+#include "optimizer/SimplifyControlFlow.h"
+#include "optimizer/StripMineLoops.h"
+#include "support/Log.h"
+
+#include <fmt/format.h>
+
+namespace hunch::optimizer {
+
+namespace {
+
+/// Past these, a compilation would take LLVM many seconds. The first is HotSpot's HugeMethodLimit.
+constexpr size_t kMaxBytecodeBytes = 8000;
+constexpr size_t kMaxFrameSlots = 2000;
+
+void buildGraph(Compilation& compilation) {
+  Builder builder(compilation);
+  MethodParser(builder, compilation.graph.method, nullptr, 1).parseRoot();
+  compilation.graph.orderBlocks();
+}
+
+void run(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+  pass(compilation);
+  if (!compilation.flags.VerifyIR) return;
+  if (const Expected<void> verdict = ir::verify(compilation.graph); !verdict)
+    fatal(fmt::format("bad IR after {}: {}\n{}", name, verdict.error().message, ir::print(compilation.graph)));
+}
+
+void cleanUp(Compilation& compilation) {
+  run(compilation, "simplify-control-flow", simplifyControlFlow);
+  run(compilation, "number-values", numberValues);
+  run(compilation, "simplify-control-flow", simplifyControlFlow);
+  run(compilation, "remove-dead-code", removeDeadCode);
+}
+
+void dropUnusedSpeculations(Compilation& compilation) {
+  ir::Graph& graph = compilation.graph;
+  std::vector<uint32_t> newIndex(graph.speculations.size(), ir::Node::kNoSpeculation);
+  std::vector<runtime::Speculation> kept;
+  const auto keep = [&](uint32_t index) {
+    if (newIndex[index] == ir::Node::kNoSpeculation) {
+      newIndex[index] = kept.size();
+      kept.push_back(graph.speculations[index]);
+    }
+    return newIndex[index];
+  };
+  for (const uint32_t index : compilation.hoistedSpeculations) keep(index);
+  for (const ir::Block* block : graph.blocks)
+    for (ir::Node* node : block->nodes)
+      if (node->speculation != ir::Node::kNoSpeculation) node->speculation = keep(node->speculation);
+  for (uint32_t index = 0; index < graph.speculations.size(); ++index)
+    if (graph.speculations[index].assumedFinal) keep(index);
+  graph.speculations = std::move(kept);
+}
+
+} // namespace
+
+Expected<void> optimize(Compilation& compilation) {
+  const Flags& flags = compilation.flags;
+  const runtime::Method& method = compilation.graph.method;
+  if (method.code->bytes.size() > kMaxBytecodeBytes)
+    return Error{fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes)};
+  if (method.code->maxLocals + method.code->maxStack > kMaxFrameSlots)
+    return Error{fmt::format("the method has more than {} locals and operands", kMaxFrameSlots)};
+
+  run(compilation, "build-graph", buildGraph);
+  run(compilation, "remove-refinements", removeRefinements);
+  cleanUp(compilation);
+  if (flags.DoEscapeAnalysis) {
+    run(compilation, "replace-scalars", replaceScalars);
+    cleanUp(compilation);
+  }
+  if (flags.UseLoopPredicate) {
+    run(compilation, "predicate-loops", predicateLoops);
+    cleanUp(compilation);
+  }
+  run(compilation, "strip-mine-loops", stripMineLoops);
+  run(compilation, "remove-stack-check", removeStackCheck);
+  dropUnusedSpeculations(compilation);
+  if (flags.PrintIR.matches(method.holder->name, method.name)) printLine(ir::print(compilation.graph));
+  return {};
+}
+
+} // namespace hunch::optimizer

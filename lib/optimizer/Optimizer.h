@@ -1,0 +1,13 @@
+#pragma once
+
+#include "support/Error.h"
+
+namespace hunch::optimizer {
+
+struct Compilation;
+
+/// Builds the compilation's graph and runs the passes over it. Afterwards the graph's speculations are those that the
+/// code depends on. An error is a bailout.
+Expected<void> optimize(Compilation& compilation);
+
+} // namespace hunch::optimizer

@@ -1,0 +1,81 @@
+// Each check is first a bet, made by a guard. Once the bet has been lost at an instruction, the check there becomes a
+// branch to code that does what the interpreter would.
+#include "optimizer/MethodParser.h"
+
+namespace hunch::optimizer {
+
+using namespace ir;
+using runtime::ResumeMode;
+
+bool MethodParser::mayBet(SpeculationKind kind) const {
+  return builder_.compilation.speculates && !profile_.hasTrapped(bci(), runtime::reasonOf(kind));
+}
+
+uint32_t MethodParser::recordBet(SpeculationKind kind, std::string evidence) {
+  runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::Speculation{kind, {}, std::move(evidence)});
+  for (const MethodParser* scope = this; scope; scope = scope->caller_)
+    bet.path.push_back({&scope->method_, scope->bci()});
+  return graph_.speculations.size() - 1;
+}
+
+void MethodParser::guard(Test test, SpeculationKind kind, std::string evidence) {
+  if (test.isKnown(true)) return;
+  Node* node = builder_.emit(Op::Guard, Type::Void, {test.condition});
+  node->number = test.sense;
+  node->state = frameState(ResumeMode::Execute);
+  node->speculation = recordBet(kind, std::move(evidence));
+  node->staysInLoop = !mayBet(SpeculationKind::LoopPredicate);
+}
+
+bool MethodParser::trap(SpeculationKind kind, std::string evidence) {
+  if (!mayBet(kind)) return false;
+  Node* node = builder_.end(Op::Trap)->terminator();
+  node->state = frameState(ResumeMode::Execute);
+  node->speculation = recordBet(kind, std::move(evidence));
+  return true;
+}
+
+void MethodParser::require(Test test, SpeculationKind kind, llvm::function_ref<void()> fail) {
+  if (test.isKnown(true)) return;
+  if (mayBet(kind)) return guard(test, kind);
+  Block* holds = builder_.branch(!test, 1, Builder::kLikely);
+  fail();
+  builder_.block = holds;
+}
+
+Node* MethodParser::requireNonNull(Node* object) {
+  require(!builder_.isNull(object), SpeculationKind::NonNull, [&] { raise(runtime::kThrowNullPointer); });
+  return learn(object, {.isNonNull = true});
+}
+
+bool MethodParser::requireInitialized(runtime::Class& type) {
+  if (type.isInitialized()) return true;
+  if (trap(SpeculationKind::Uninitialized)) return false;
+  callRuntime(runtime::kInitialize, Type::Void, {graph_.address(&type)});
+  return true;
+}
+
+Node* MethodParser::callRuntime(const runtime::SlowPath& slowPath, Type result, Nodes arguments) {
+  Node* node = graph_.newNode(Op::CallRuntime, result, arguments);
+  node->slowPath = &slowPath;
+  return emitThrowing(node, ResumeMode::Execute);
+}
+
+Node* MethodParser::callLinker(const runtime::SlowPath& slowPath, Type result, Nodes arguments) {
+  llvm::SmallVector<Node*> all = {graph_.address(&method_), graph_.intConstant(static_cast<int32_t>(bci()))};
+  all.append(arguments.begin(), arguments.end());
+  return callRuntime(slowPath, result, all);
+}
+
+void MethodParser::raise(const runtime::SlowPath& slowPath, Nodes arguments) {
+  Node* node = builder_.emit(Op::CallRuntime, Type::Void, arguments, &slowPath);
+  node->state = frameState(ResumeMode::Execute);
+  if (handlesExceptions()) {
+    node->onException = runtime::ExceptionMode::Catch;
+    dispatchException(catchException());
+  } else {
+    builder_.end(Op::Unreachable);
+  }
+}
+
+} // namespace hunch::optimizer

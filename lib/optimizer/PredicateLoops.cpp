@@ -1,0 +1,205 @@
+#include "optimizer/PredicateLoops.h"
+
+#include "optimizer/Compilation.h"
+#include "optimizer/Fold.h"
+#include "optimizer/Loops.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hunch::optimizer {
+
+namespace {
+
+using namespace ir;
+
+class Predication {
+public:
+  Predication(Compilation& compilation, const Loop& loop, const Dominators& dominators)
+      : compilation_(compilation), graph_(compilation.graph), loop_(loop), dominators_(dominators) {}
+
+  void run() {
+    findWrites();
+    for (Block* block : loop_.blocks) std::erase_if(block->nodes, [&](Node* node) { return hoist(*node); });
+    counter_ = findCounter(loop_);
+    if (!counter_ || !compilation_.speculates) return;
+    for (Block* block : loop_.blocks)
+      if (block != loop_.head && loop_.alwaysRuns(block, dominators_))
+        std::erase_if(block->nodes, [&](Node* node) { return predicateRangeCheck(*node); });
+  }
+
+private:
+  void findWrites() {
+    for (const Block* block : loop_.blocks) {
+      for (const Node* node : block->nodes) {
+        if (node->isVolatile || (node->is(Op::CallLeaf) && !node->isPure()))
+          writesAnything_ = true;
+        else if (node->is(Op::StoreField))
+          writtenFields_.insert(node->field);
+        else if (node->is(Op::StoreElement))
+          writtenElements_.insert(static_cast<unsigned>(node->memoryType));
+        else
+          writesAnything_ |= node->has(kWrites);
+      }
+    }
+  }
+
+  bool isInvariant(const Node& node) const {
+    return llvm::all_of(node.inputs, [&](const Node* input) { return loop_.isInvariant(input); });
+  }
+
+  /// A load is safe only after the checks of its object and index. Those come earlier in the order of the blocks, so
+  /// each condition that stays in the loop is noted on the way, and what it tests is then not loaded from early.
+  void noteCheckInLoop(const Node* condition) {
+    if (condition->is(Op::Or) || condition->is(Op::And)) {
+      for (const Node* part : condition->inputs) noteCheckInLoop(part);
+    } else if (condition->is(Op::Below)) {
+      checkedInLoop_.insert(condition->inputs[0]);
+    } else {
+      for (const Node* tested : condition->inputs) {
+        if (tested->is(Op::ClassOf)) tested = tested->inputs[0];
+        if (tested->result == Type::Ref && !tested->isNull()) checkedInLoop_.insert(tested);
+      }
+    }
+  }
+
+  bool canMove(const Node& node) const {
+    if (!isInvariant(node) || node.is(Op::Div) || node.is(Op::Rem) || node.is(Op::Dispatch)) return false;
+    if (node.has(kChecked) &&
+        llvm::any_of(node.inputs, [&](const Node* input) { return checkedInLoop_.contains(input); }))
+      return false;
+    if (node.is(Op::LoadField)) return !writesAnything_ && !writtenFields_.contains(node.field);
+    if (node.is(Op::LoadElement))
+      return !writesAnything_ && !writtenElements_.contains(static_cast<unsigned>(node.memoryType));
+    return node.has(kPure);
+  }
+
+  bool hoist(Node& node) {
+    const bool alwaysRuns = loop_.alwaysRuns(node.block, dominators_);
+    if (node.is(Op::Guard) && !node.staysInLoop && alwaysRuns && isInvariant(node)) {
+      makePredicate(node);
+      return true;
+    }
+    if (node.is(Op::Guard) || node.is(Op::Branch)) noteCheckInLoop(node.inputs[0]);
+    if (!canMove(node) || (!alwaysRuns && node.is(Op::LoadElement))) return false;
+    loop_.entry->insertBeforeTerminator(&node);
+    return true;
+  }
+
+  void makePredicate(Node& guard) {
+    runtime::Speculation bet = graph_.speculations[guard.speculation];
+    if (bet.kind != runtime::SpeculationKind::LoopPredicate) {
+      // The guard's own bet is still being made, and is reported beside this one.
+      compilation_.hoistedSpeculations.push_back(guard.speculation);
+      bet.evidence = std::string(nameOf(bet.kind)) + " holds for the whole loop";
+      bet.kind = runtime::SpeculationKind::LoopPredicate;
+      guard.speculation = graph_.speculations.size();
+      graph_.speculations.push_back(std::move(bet));
+    }
+    if (!entryState_) entryState_ = onEntry(loop_.poll->state);
+    guard.state = entryState_;
+    loop_.entry->insertBeforeTerminator(&guard);
+  }
+
+  /// A value or a state of the loop's head, as it is before the first iteration.
+  Node* onEntry(Node* node) {
+    if (node && node->is(Op::Phi) && node->block == loop_.head) return node->inputs[loop_.entryIndex()];
+    if (!node || node->result != Type::State) return node;
+    Node* copy = graph_.clone(*node);
+    for (Node*& input : copy->inputs) input = onEntry(input);
+    copy->state = onEntry(copy->state);
+    return copy;
+  }
+
+  Node* emit(Op op, Type result, llvm::ArrayRef<Node*> inputs) {
+    Node* node = graph_.newNode(op, result, inputs);
+    if (Node* folded = fold(graph_, *node)) return folded;
+    loop_.entry->insertBeforeTerminator(node);
+    return node;
+  }
+
+  Node* widen(Node* value) { return emit(Op::Convert, Type::Long, {value}); }
+
+  /// Whether `index` is the counter, with invariants added and at most one constant factor, which keeps it within a
+  /// long.
+  bool isLinear(const Node* index, bool mayScale = true, unsigned depth = 0) const {
+    if (index == counter_->phi) return true;
+    if (depth > 4 || index->inputs.size() != 2) return false;
+    const Node* left = index->inputs[0];
+    const Node* right = index->inputs[1];
+    if (index->is(Op::Add) || index->is(Op::Sub))
+      return loop_.isInvariant(left) ? isLinear(right, mayScale, depth + 1)
+                                     : loop_.isInvariant(right) && isLinear(left, mayScale, depth + 1);
+    const bool scales = right->isConstant() && ((index->is(Op::Mul) && std::abs(right->number) <= 1 << 16) ||
+                                                (index->is(Op::Shl) && right->number >= 0 && right->number <= 16));
+    return mayScale && scales && isLinear(left, false, depth + 1);
+  }
+
+  /// The exact value of a linear index when the counter is `at`, a long.
+  Node* evaluate(Node* index, Node* at) {
+    if (index == counter_->phi) return at;
+    if (loop_.isInvariant(index)) return widen(index);
+    Node* right = index->is(Op::Shl) ? index->inputs[1] : evaluate(index->inputs[1], at);
+    return emit(index->op, Type::Long, {evaluate(index->inputs[0], at), right});
+  }
+
+  // A linear index is monotonic, so it is in range throughout if it is at the counter's first and last values.
+  bool predicateRangeCheck(Node& guard) {
+    if (!guard.is(Op::Guard) || guard.staysInLoop || guard.number == 0 || !guard.inputs[0]->is(Op::Below)) return false;
+    Node* index = guard.inputs[0]->inputs[0];
+    Node* length = guard.inputs[0]->inputs[1];
+    if (!isLinear(index) || !loop_.isInvariant(length)) return false;
+
+    const auto constant = [&](int64_t value) { return graph_.constant(Type::Long, value); };
+    const bool rises = counter_->stride > 0;
+    Node* first = widen(onEntry(counter_->phi));
+    Node* bound = emit(Op::Add, Type::Long,
+                       {widen(counter_->limit), constant(counter_->includesLimit ? 0
+                                                         : rises                 ? -1
+                                                                                 : 1)});
+    Node* last = bound;
+    if (std::abs(counter_->stride) > 1) {
+      Node* overshoot =
+          emit(Op::Rem, Type::Long, {emit(Op::Sub, Type::Long, {bound, first}), constant(counter_->stride)});
+      last = emit(Op::Sub, Type::Long, {bound, overshoot});
+    }
+    const auto isInRange = [&](Node* at) { return emit(Op::Below, Type::Bool, {evaluate(index, at), widen(length)}); };
+    Node* holds = emit(Op::And, Type::Bool, {isInRange(first), isInRange(last)});
+    if (counter_->includesLimit || std::abs(counter_->stride) > 1) {
+      // A counter that wrapped around would go on past `last`.
+      Node* after = emit(Op::Add, Type::Long, {last, constant(counter_->stride)});
+      holds = emit(Op::And, Type::Bool,
+                   {holds, emit(Op::Equal, Type::Bool, {after, widen(emit(Op::Convert, Type::Int, {after}))})});
+    }
+    Node* neverRuns = emit(Op::Less, Type::Bool, {rises ? bound : first, rises ? first : bound});
+    guard.inputs[0] = emit(Op::Or, Type::Bool, {neverRuns, holds});
+    makePredicate(guard);
+
+    counter_->phi->neverWraps = true;
+    for (Node* next : counter_->phi->inputs) next->neverWraps |= !loop_.isInvariant(next) && next->block != loop_.head;
+    const bool isOneStep = index->inputs.size() == 2 && llvm::is_contained(index->inputs, counter_->phi);
+    if (isOneStep && index != counter_->phi && index->block != loop_.head) index->neverWraps = true;
+    return true;
+  }
+
+  Compilation& compilation_;
+  Graph& graph_;
+  const Loop& loop_;
+  const Dominators& dominators_;
+  std::optional<Counter> counter_;
+  Node* entryState_ = nullptr;
+  bool writesAnything_ = false;
+  llvm::DenseSet<const runtime::Field*> writtenFields_;
+  llvm::DenseSet<unsigned> writtenElements_;
+  llvm::DenseSet<const Node*> checkedInLoop_;
+};
+
+} // namespace
+
+void predicateLoops(Compilation& compilation) {
+  const Dominators dominators(compilation.graph);
+  // Across a call every value lives on the stack, so little is gained by computing it early.
+  for (const Loop& loop : findLoops(compilation.graph, dominators))
+    if (!loop.makesCalls) Predication(compilation, loop, dominators).run();
+}
+
+} // namespace hunch::optimizer

@@ -1,0 +1,15 @@
+#pragma once
+
+namespace hunch::optimizer {
+
+struct Compilation;
+
+/// Moves what a loop does not change ahead of it. An invariant guard, and a range check that is linear in the loop's
+/// counter, become predicates: guards ahead of the loop that resume at its head. A guard whose predicate has failed
+/// before stays where it is.
+///
+/// Assumes: the blocks are in order.
+/// Guarantees: control flow is unchanged.
+void predicateLoops(Compilation& compilation);
+
+} // namespace hunch::optimizer

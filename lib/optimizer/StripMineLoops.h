@@ -1,0 +1,13 @@
+#pragma once
+
+namespace hunch::optimizer {
+
+struct Compilation;
+
+/// Takes the poll out of each innermost counted loop, which lets LLVM unroll and vectorize it. Unless the loop is known
+/// to be short, it then runs in strips of bounded length inside a new loop that polls.
+///
+/// Assumes and guarantees: the blocks are in order.
+void stripMineLoops(Compilation& compilation);
+
+} // namespace hunch::optimizer

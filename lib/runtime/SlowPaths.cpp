@@ -1,0 +1,130 @@
+#include "runtime/SlowPaths.h"
+
+#include "bytecode/Code.h"
+#include "bytecode/Instruction.h"
+#include "runtime/ArrayResolution.h"
+#include "runtime/Classes.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Monitors.h"
+#include "runtime/Objects.h"
+#include "runtime/Resolution.h"
+
+#include <cmath>
+
+namespace hunch::runtime {
+
+namespace {
+
+using bytecode::Opcode;
+
+bytecode::Instruction instructionAt(const Method& method, uint32_t bci) {
+  return bytecode::decode(method.code->bytes, bci);
+}
+
+void doPoll(Thread& thread) { thread.poll(); }
+
+void doCheckStack(Thread& thread, uintptr_t bytes) {
+  if (reinterpret_cast<uintptr_t>(thread.anchor.fp) - bytes < thread.stackLimit)
+    throwStackOverflow(thread);
+  else
+    thread.poll();
+}
+
+int32_t doTryEnterMonitor(Thread& thread, Object* object) { return tryEnterMonitor(thread, object); }
+int32_t doTryExitMonitor(Thread& thread, Object* object) { return tryExitMonitor(thread, object); }
+int32_t doIsSubtype(Thread&, const Class& type, const Class& other) { return type.isSubtypeOf(other); }
+Method* doSelectMethod(Thread&, const Class& type, Method& method) { return type.select(method); }
+int32_t doIdentityHash(Thread& thread, Object* object) { return object ? identityHash(thread, object) : 0; }
+double doFloatRemainder(Thread&, double a, double b) { return std::fmod(a, b); }
+void doThrow(Thread& thread, Object* exception) { thread.pendingException = exception; }
+
+int32_t doTryCopyArray(Thread& thread, Object* source, int32_t from, Object* target, int32_t to, int32_t count) {
+  return tryCopyArray(thread, source, from, target, to, count);
+}
+
+int32_t doAcceptsElement(Thread&, const Object* array, const Object* element) {
+  return !element || classOf(element).isSubtypeOf(*classOf(array).component);
+}
+
+Value* doLinkConstant(Thread& thread, Method& method, uint32_t bci) {
+  return resolveConstant(thread, *method.holder, instructionAt(method, bci).operand);
+}
+
+intptr_t doLinkField(Thread& thread, Method& method, uint32_t bci) {
+  const bytecode::Instruction instruction = instructionAt(method, bci);
+  const Field* field = resolveField(thread, method, instruction.opcode, instruction.operand);
+  return field && (!field->isStatic() || ensureInitialized(thread, *field->holder)) ? field->offset : 0;
+}
+
+Method* doLinkCall(Thread& thread, Method& method, uint32_t bci, Object* object) {
+  const Handle receiver(thread, object);
+  const ResolvedCall* call = resolveCall(thread, method, bci);
+  if (!call || (call->dispatch == Dispatch::Static && !ensureInitialized(thread, *call->method->holder)))
+    return nullptr;
+  thread.compiledArguments[Thread::kMaxArguments - 1] = call->appendix ? *call->appendix : nullptr;
+
+  const Opcode opcode = instructionAt(method, bci).opcode;
+  if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return call->method;
+  if (!receiver.get()) {
+    throwNullPointer(thread);
+    return nullptr;
+  }
+  const Class& type = classOf(receiver);
+  if (call->requiredInterface && !type.isSubtypeOf(*call->requiredInterface)) {
+    throwMissingInterface(thread, type, *call->requiredInterface);
+    return nullptr;
+  }
+  return call->dispatches() ? type.select(*call->method) : call->method;
+}
+
+Object* doLinkAndNewInstance(Thread& thread, Method& method, uint32_t bci) {
+  Class* type = resolveClass(thread, *method.holder, instructionAt(method, bci).operand);
+  return type ? newInstance(thread, *type) : nullptr;
+}
+
+Object* doLinkAndNewArray(Thread& thread, Method& method, uint32_t bci, int32_t first, int32_t second) {
+  const bytecode::Instruction instruction = instructionAt(method, bci);
+  const size_t dimensions = instruction.opcode == Opcode::Multianewarray ? instruction.operand2 : 1;
+  int32_t lengths[bytecode::kMaxArrayDimensions] = {first, second};
+  for (size_t i = 2; i < dimensions; ++i) lengths[i] = thread.compiledArguments[i - 2].asInt();
+  Class* type = resolveArrayClass(thread, method, bci);
+  return type ? newMultiArray(thread, *type, std::span(lengths, dimensions)) : nullptr;
+}
+
+int32_t doLinkAndTestType(Thread& thread, Method& method, uint32_t bci, const Object* object) {
+  if (!object) return 0;
+  const Class& actual = classOf(object);
+  const bytecode::Instruction instruction = instructionAt(method, bci);
+  const Class* wanted = resolveClass(thread, *method.holder, instruction.operand);
+  if (!wanted) return 0;
+  if (actual.isSubtypeOf(*wanted)) return 1;
+  if (instruction.opcode == Opcode::Checkcast) throwClassCast(thread, actual, *wanted);
+  return 0;
+}
+
+int32_t doFindHandler(Thread& thread, Method& method, uint32_t bci, Object* exception) {
+  thread.pendingException = exception;
+  return findHandler(thread, method, bci);
+}
+
+constexpr auto& doNewInstance = newInstance;
+constexpr auto& doNewArray = newArray;
+constexpr auto& doEnterMonitor = enterMonitor;
+constexpr auto& doExitMonitor = exitMonitor;
+constexpr auto& doInitialize = ensureInitialized;
+constexpr auto& doThrowNullPointer = throwNullPointer;
+constexpr auto& doThrowDivisionByZero = throwDivisionByZero;
+constexpr auto& doThrowIndexOutOfBounds = throwIndexOutOfBounds;
+constexpr auto& doThrowNegativeSize = throwNegativeArraySize;
+constexpr auto& doThrowClassCast = throwClassCast;
+constexpr auto& doThrowArrayStore = throwArrayStore;
+constexpr auto& doThrowMissingInterface = throwMissingInterface;
+
+} // namespace
+
+#define HUNCH_DEFINE(name, effects)                                                                                    \
+  const SlowPath k##name = {#name, reinterpret_cast<const void*>(&do##name), SlowPath::Effects::effects};
+HUNCH_SLOW_PATHS(HUNCH_DEFINE)
+#undef HUNCH_DEFINE
+
+} // namespace hunch::runtime

@@ -1,0 +1,141 @@
+#include "tiering/Reporter.h"
+
+#include "bytecode/Code.h"
+#include "deopt/Deoptimizer.h"
+#include "optimizer/Compilation.h"
+#include "profile/MethodProfile.h"
+#include "runtime/Engine.h"
+#include "support/EventLog.h"
+#include "support/Log.h"
+#include "support/Statistics.h"
+
+#include <fmt/format.h>
+
+namespace hunch::tiering {
+
+using runtime::CodePosition;
+using runtime::CompiledCode;
+
+namespace {
+
+/// Records an event about a method, at a bci if one is given.
+void record(EventLog& log, std::string_view event, runtime::Method& method, std::optional<uint32_t> bci,
+            std::vector<EventField> fields) {
+  const std::string name = method.qualifiedName();
+  fields.insert(fields.begin(), {{"method", name}, {"descriptor", method.descriptor}});
+  if (bci) {
+    const CodePosition position{&method, *bci};
+    fields.emplace_back("bci", *bci);
+    if (!position.file().empty()) fields.emplace_back("file", position.file());
+    if (position.line() >= 0) fields.emplace_back("line", position.line());
+  }
+  log.record(event, fields);
+}
+
+std::string describe(const runtime::Method& method) {
+  return method.code ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code->bytes.size())
+                     : method.qualifiedName();
+}
+
+} // namespace
+
+void Reporter::hot(const CompileTask& task) const {
+  if (!engine_.events().enabled()) return;
+  const profile::MethodProfile& profile = profile::MethodProfile::of(*task.method);
+  record(engine_.events(), "hot", *task.method, task.osrBci,
+         {{"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}});
+}
+
+void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
+  if (!engine_.flags().PrintCompilation) return;
+  const runtime::Method& method = *task.method;
+  const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
+  printLine(fmt::format("{:7} {:4} {}{}{}   4       {}{} ({} bytes){}{}", elapsed.count(), compileId,
+                        task.osrBci ? '%' : ' ', method.flags.isSynchronized() ? 's' : ' ',
+                        method.code->handlers.empty() ? ' ' : '!', method.qualifiedName(),
+                        task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code->bytes.size(),
+                        remark.empty() ? "" : "   ", remark));
+}
+
+void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
+                        std::chrono::nanoseconds time) const {
+  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
+  printCompilation({code.method, code.osrBci}, code.compileId, "");
+  if (engine_.flags().PrintInlining)
+    for (const optimizer::InliningDecision& decision : compilation.inlining)
+      printLine(fmt::format("{:{}}@ {}   {}   {} ({})", "", 26 + (2 * decision.depth), decision.call.bci,
+                            describe(*decision.callee), decision.isInlined ? "inline" : "no inline", decision.reason));
+  if (!engine_.events().enabled()) return;
+  logDecisions(code, compilation);
+  record(engine_.events(), "compile", *code.method, code.osrBci,
+         {{"compile_id", code.compileId},
+          {"tier", code.tier},
+          {"osr", code.osrBci.has_value()},
+          {"ms", std::chrono::duration<double, std::milli>(time).count()},
+          {"code_bytes", code.memory.size()}});
+}
+
+void Reporter::logDecisions(const CompiledCode& code, const optimizer::Compilation& compilation) const {
+  const auto log = [&](std::string_view event, CodePosition position, std::vector<EventField> fields) {
+    fields.emplace_back("compile_id", code.compileId);
+    record(engine_.events(), event, *position.method, position.bci, std::move(fields));
+  };
+  for (const runtime::Speculation& bet : code.speculations)
+    log("speculate", bet.path.front(),
+        {{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}});
+  for (const optimizer::InliningDecision& decision : compilation.inlining)
+    if (decision.isInlined)
+      log("inline", decision.call, {{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}});
+  for (const auto& [position, type] : compilation.replacedAllocations)
+    log("scalar_replace", position, {{"class", type->externalName()}});
+}
+
+void Reporter::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const {
+  ++engine_.statistics().bailouts;
+  printCompilation(task, compileId, fmt::format("COMPILE SKIPPED: {}", reason));
+  if (engine_.events().enabled())
+    record(engine_.events(), "bailout", *task.method, task.osrBci, {{"compile_id", compileId}, {"reason", reason}});
+}
+
+void Reporter::deoptimized(const deopt::Deoptimization& event) const {
+  const size_t frames = event.state.frames.size();
+  const size_t objects = event.state.objects.size();
+  size_t locks = 0;
+  for (const runtime::ObjectRecipe& object : event.state.objects) locks += object.elidedLocks;
+  Statistics& statistics = engine_.statistics();
+  statistics.recordDeoptimization(event.reason);
+  statistics.framesRebuilt += frames;
+  statistics.objectsRebuilt += objects;
+  statistics.locksRetaken += locks;
+
+  const CodePosition position =
+      event.speculation ? event.speculation->path.front() : event.state.frames.front().position;
+  if (engine_.flags().PrintDeoptimization)
+    printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}",
+                          event.code.method->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
+                          position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks));
+  if (!engine_.events().enabled()) return;
+  std::vector<EventField> fields = {{"compile_id", event.code.compileId},
+                                    {"reason", trapReasonName(event.reason)},
+                                    {"frames_rebuilt", frames},
+                                    {"objects_rebuilt", objects},
+                                    {"locks_retaken", locks}};
+  const std::string bet = event.speculation ? event.speculation->name() : "";
+  if (event.speculation) fields.emplace_back("speculation", bet);
+  record(engine_.events(), "deoptimize", *position.method, position.bci, std::move(fields));
+}
+
+void Reporter::retired(const CompiledCode& code) const {
+  printCompilation({code.method, code.osrBci}, code.compileId, "made not entrant");
+}
+
+void Reporter::invalidated(const CompiledCode& code, const runtime::Method& overridden) const {
+  ++engine_.statistics().invalidations;
+  const std::string cause = overridden.qualifiedName() + " was overridden";
+  printCompilation({code.method, code.osrBci}, code.compileId, "made not entrant: " + cause);
+  if (engine_.events().enabled())
+    record(engine_.events(), "invalidate", *code.method, code.osrBci,
+           {{"compile_id", code.compileId}, {"cause", cause}});
+}
+
+} // namespace hunch::tiering

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tiering/CompileQueue.h"
+
+#include <chrono>
+
+namespace hunch::deopt {
+struct Deoptimization;
+}
+
+namespace hunch::optimizer {
+struct Compilation;
+}
+
+namespace hunch::runtime {
+class Engine;
+}
+
+namespace hunch::tiering {
+
+/// Tells the statistics, the event log and the Print* flags what the tiers do. Any thread may call it.
+class Reporter {
+public:
+  explicit Reporter(runtime::Engine& engine) : engine_(engine) {}
+
+  void hot(const CompileTask& task) const;
+  void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
+                std::chrono::nanoseconds time) const;
+  void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
+  void deoptimized(const deopt::Deoptimization& event) const;
+  void retired(const runtime::CompiledCode& code) const;
+  void invalidated(const runtime::CompiledCode& code, const runtime::Method& overridden) const;
+
+private:
+  void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
+  void logDecisions(const runtime::CompiledCode& code, const optimizer::Compilation& compilation) const;
+
+  runtime::Engine& engine_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+} // namespace hunch::tiering
