@@ -1,5 +1,6 @@
 // LLVM leaves undefined what Java defines: oversized shifts, MIN / -1, and floating point out of an integer's range.
 #include "backend/Lowering.h"
+#include "support/Check.h"
 
 namespace hunch::backend {
 

@@ -1,4 +1,5 @@
 #include "backend/Lowering.h"
+#include "support/Check.h"
 #include "backend/StateEncoder.h"
 #include "runtime/Stubs.h"
 

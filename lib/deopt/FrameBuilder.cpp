@@ -4,6 +4,7 @@
 #include "bytecode/Instruction.h"
 #include "interpreter/Interpreter.h"
 #include "profile/MethodProfile.h"
+#include "runtime/Class.h"
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "runtime/Monitors.h"

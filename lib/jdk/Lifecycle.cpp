@@ -1,6 +1,7 @@
 #include "jdk/Lifecycle.h"
 
 #include "jdk/Installation.h"
+#include "jdk/Intrinsics.h"
 #include "jdk/Jvm.h"
 #include "jdk/Signals.h"
 #include "jdk/Throwables.h"
@@ -147,6 +148,7 @@ Expected<Thread*> createVm(Options options) {
 
 void startProgram() {
   if (jvm().hasStartedProgram.exchange(true)) return;
+  addIntrinsics(jvm().tiers.intrinsics());
   jvm().tiers.startCompiling();
   jvm().engine->heap().startStress();
 }

@@ -23,4 +23,37 @@ const Intrinsic* Intrinsics::find(const runtime::Method& method) const {
   return found == table_.end() ? nullptr : &found->second;
 }
 
+void addRootClassIntrinsics(Intrinsics& intrinsics) {
+  using enum Intrinsic::Kind;
+  using enum ir::MathFunction;
+  intrinsics.add("java/lang/Object", "getClass", "()Ljava/lang/Class;", {GetClass});
+  intrinsics.add("java/lang/Object", "hashCode", "()I", {IdentityHash});
+  intrinsics.add("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", {IdentityHash});
+  intrinsics.add("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", {ArrayCopy});
+  intrinsics.add("java/lang/Float", "floatToRawIntBits", "(F)I", {Bitcast});
+  intrinsics.add("java/lang/Float", "intBitsToFloat", "(I)F", {Bitcast});
+  intrinsics.add("java/lang/Double", "doubleToRawLongBits", "(D)J", {Bitcast});
+  intrinsics.add("java/lang/Double", "longBitsToDouble", "(J)D", {Bitcast});
+
+  for (const std::string_view math : {"java/lang/Math", "java/lang/StrictMath"}) {
+    for (const auto& [name, function] : {std::pair{"sqrt", Sqrt}, {"floor", Floor}, {"ceil", Ceil}, {"rint", Rint}})
+      intrinsics.add(math, name, "(D)D", {Math, function});
+    for (const char type : {'I', 'J', 'F', 'D'}) {
+      intrinsics.add(math, "abs", std::string{'(', type, ')', type}, {Math, Abs});
+      intrinsics.add(math, "min", std::string{'(', type, type, ')', type}, {Math, Min});
+      intrinsics.add(math, "max", std::string{'(', type, type, ')', type}, {Math, Max});
+    }
+    intrinsics.add(math, "fma", "(FFF)F", {Math, Fma});
+    intrinsics.add(math, "fma", "(DDD)D", {Math, Fma});
+    intrinsics.add(math, "multiplyHigh", "(JJ)J", {Math, MultiplyHigh});
+  }
+  for (const auto& [box, type] : {std::pair{"java/lang/Integer", 'I'}, {"java/lang/Long", 'J'}}) {
+    const std::string counts = {'(', type, ')', 'I'};
+    intrinsics.add(box, "numberOfLeadingZeros", counts, {Math, LeadingZeros});
+    intrinsics.add(box, "numberOfTrailingZeros", counts, {Math, TrailingZeros});
+    intrinsics.add(box, "bitCount", counts, {Math, BitCount});
+    intrinsics.add(box, "reverseBytes", std::string{'(', type, ')', type}, {Math, ReverseBytes});
+  }
+}
+
 } // namespace hunch::optimizer

@@ -52,4 +52,7 @@ private:
   std::unordered_map<std::string, Intrinsic> table_;
 };
 
+/// Adds what every platform's root classes have in common: Object, System, Math and the bits of numbers.
+void addRootClassIntrinsics(Intrinsics& intrinsics);
+
 } // namespace hunch::optimizer

@@ -19,9 +19,10 @@ namespace hunch::optimizer {
 
 namespace {
 
-/// Past these, a compilation would take LLVM many seconds. The first is HotSpot's HugeMethodLimit.
+/// Past this, a compilation would take LLVM many seconds. It is also HotSpot's limit.
 constexpr size_t kMaxBytecodeBytes = 8000;
-constexpr size_t kMaxFrameSlots = 2000;
+/// Each frame state lists every slot.
+constexpr size_t kMaxSlotsTimesBytes = 16'000'000;
 
 void buildGraph(Compilation& compilation) {
   Builder builder(compilation);
@@ -70,8 +71,8 @@ Expected<void> optimize(Compilation& compilation) {
   const runtime::Method& method = compilation.graph.method;
   if (method.code->bytes.size() > kMaxBytecodeBytes)
     return Error{fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes)};
-  if (method.code->maxLocals + method.code->maxStack > kMaxFrameSlots)
-    return Error{fmt::format("the method has more than {} locals and operands", kMaxFrameSlots)};
+  if ((method.code->maxLocals + method.code->maxStack) * method.code->bytes.size() > kMaxSlotsTimesBytes)
+    return Error{"the method has too many locals for its size"};
 
   run(compilation, "build-graph", buildGraph);
   run(compilation, "remove-refinements", removeRefinements);

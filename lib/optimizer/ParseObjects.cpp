@@ -44,8 +44,7 @@ Node* MethodParser::loadField(const runtime::Field& field, Node* object) {
   const bool hasKnownHolder = object
                                   ? unrefined(object)->is(Op::Object) && object->stamp.type->isSubtypeOf(*field.holder)
                                   : field.holder->isInitialized();
-  const bool isTrustedFinal =
-      field.flags.isFinal() && !field.isRewritten && (!object || field.holder->trustsFinalFields);
+  const bool isTrustedFinal = field.flags.isFinal() && (!object || field.holder->trustsFinalFields);
   const bool isStable = field.isStable && flags_.FoldStableFields;
   if (hasKnownHolder && (isTrustedFinal || isStable)) {
     Node* value = builder_.readConstant(field.type, object, field.offset);

@@ -22,8 +22,6 @@ struct Field {
   BasicType type = BasicType::Void;
   /// The platform promises that the field keeps its first non-zero value, and so do the elements of an array in it.
   bool isStable = false;
-  /// The platform writes it although it is final, so it is no constant.
-  bool isRewritten = false;
   /// From the start of the object. Statics live outside the heap, as roots that need no barrier: the offset of a
   /// static field is its address.
   intptr_t offset = 0;

@@ -210,6 +210,7 @@ Expected<void> FlagParser::finish() {
         fmt::format("The Java thread stack size specified is too small. Specify at least {}k", kMinStackBytes / kKiB)};
 
   if (flags_.CompileThresholdScaling == 0) flags_.mode = ExecutionMode::Interpret;
+  if (flags_.mode == ExecutionMode::Compile) flags_.BackgroundCompilation = false;
   scaleThreshold(flags_.CompileThreshold, flags_.CompileThresholdScaling);
   scaleThreshold(flags_.BackEdgeThreshold, flags_.CompileThresholdScaling);
 
