@@ -111,7 +111,7 @@ void JavaThreads::retire(Thread& thread) {
   threadEnded_.notify_all();
 }
 
-void JavaThreads::start(Thread& parent, const Handle& guest, std::function<void(Thread&)> body) {
+void JavaThreads::start(Thread& parent, const Handle& guest, const std::function<void(Thread&)>& body) {
   constexpr int64_t kSmallestStack = 64 * 1024;
   const int64_t wanted = known::threadStackSize.get(guest);
   const size_t stackBytes = wanted > 0 ? std::max(wanted, kSmallestStack) : parent.engine().flags().ThreadStackSize;

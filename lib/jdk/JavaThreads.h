@@ -40,7 +40,7 @@ public:
   void retire(Thread& thread);
 
   /// Thread.start: returns once the new thread is alive. It runs `body`, or else the guest's `run`.
-  void start(Thread& parent, const Handle& guest, std::function<void(Thread&)> body = {});
+  void start(Thread& parent, const Handle& guest, const std::function<void(Thread&)>& body = {});
 
   /// Waits until the caller is the last thread that is not a daemon.
   void awaitOthers(Thread& thread);

@@ -160,7 +160,7 @@ static std::string describeGuestLoader(Object* loader) {
 std::string describeLoader(const ClassLoader& loader) { return describeGuestLoader(loader.guest()); }
 
 std::string describeOriginWithParent(const Class& type) {
-  const std::string origin = describeOrigins(type, type);
+  std::string origin = describeOrigins(type, type);
   // The built-in loaders' parents go without saying.
   if (type.loader->isBoot() || classOf(type.loader->guest()).name.starts_with("jdk/internal/loader/ClassLoaders$"))
     return origin;

@@ -1,6 +1,7 @@
 #include "jdk/Options.h"
 
 #include "support/FlagParser.h"
+#include "support/Log.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -101,6 +102,8 @@ bool takeLibraryOption(std::string_view option, Options& options) {
     path.append(path.empty() ? "" : ":").append(option.substr(kBootAppend.size()));
   } else if (option == "--enable-preview") {
     options.enablesPreview = true;
+  } else if (option == "-Xverify:none") {
+    warn("-Xverify:none and -noverify have no effect: classes are verified all the same");
   } else if (option == "-Xrs") {
     options.handlesSignals = false;
   } else if (option == "-verbose" || option == "-verbose:class") {

@@ -157,6 +157,12 @@ Array* describeForAssertions(Thread& thread, const Handle& member) {
   return info;
 }
 
+Value refuseReflectiveCall(Thread& thread, Method& method, runtime::Arguments) {
+  throwNew(thread, kUnsupportedOperation,
+           "MethodHandle." + std::string(method.name) + " cannot be invoked reflectively");
+  return nullptr;
+}
+
 void setCallSiteTarget(Thread&, Object& site, Object* target) {
   known::callSiteTarget.set(&site, target);
   std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -182,7 +188,9 @@ void addMemberNameNatives(Natives& natives) {
       .ignore("getNamedCon")
       .refuse("getMembers")
       .refuse("copyOutBootstrapArguments");
-  natives.of("java/lang/invoke/MethodHandle").refuse("invoke").refuse("invokeExact");
+  natives.of("java/lang/invoke/MethodHandle")
+      .add("invoke", refuseReflectiveCall, 0)
+      .add("invokeExact", refuseReflectiveCall, 0);
 }
 
 } // namespace hunch::jdk

@@ -1,9 +1,8 @@
 // jdk.internal.misc.Unsafe. A location is an offset into an object, or an address if the object is null. Static fields
 // are of the second kind, and being roots they need no barrier.
 
+#include "jdk/Jvm.h"
 #include "jdk/Reflection.h"
-#include "jdk/Upcalls.h"
-#include "jdk/natives/Natives.h"
 #include "runtime/Classes.h"
 
 #include <algorithm>
@@ -13,14 +12,19 @@
 namespace hunch::jdk {
 namespace {
 
+/// Programs that count on HotSpot's layout pass a static field's class as its base, without asking for the real one.
+bool isAbsolute(const Object* base, int64_t offset) {
+  return !base || (base->shape() == jvm().classClass && offset >= base->shape()->instanceSize);
+}
+
 template <class T = char>
 T* locate(Object* base, int64_t offset) {
-  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + offset);
+  return reinterpret_cast<T*>(isAbsolute(base, offset) ? offset : reinterpret_cast<intptr_t>(base) + offset);
 }
 
 template <class T>
 void afterStore(Thread& thread, Object* base, int64_t offset) {
-  if (std::is_same_v<T, Object*> && base) thread.engine().heap().markCard(locate(base, offset));
+  if (std::is_same_v<T, Object*> && !isAbsolute(base, offset)) thread.engine().heap().markCard(locate(base, offset));
 }
 
 template <class T>

@@ -61,7 +61,7 @@ public class Handles {
         show(() -> LOOKUP.findVirtual(Base.class, "absent", greeting));
         show(() -> LOOKUP.findStatic(Base.class, "greet", greeting));
         show(() -> LOOKUP.findGetter(Base.class, "absent", int.class));
-        show(() -> Arrays.toString((int[]) LOOKUP.findVirtual(int[].class, "clone", methodType(Object.class)).invoke(new int[] {4})));
+        show(() -> Arrays.toString((int[]) MethodHandles.publicLookup().findVirtual(int[].class, "clone", methodType(Object.class)).invoke(new int[] {4})));
         show(() -> LOOKUP.findStaticGetter(Base.class, "shared", long.class).invoke());
         for (var method : Handles.class.getDeclaredMethods())
             if (method.getName().equals("mix"))

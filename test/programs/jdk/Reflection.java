@@ -63,7 +63,12 @@ public class Reflection {
         counter.set(null, (byte) -9);
         System.out.println(Sample.counter + " " + counter.getLong(null));
         show(() -> { Field size = Leaf.class.getDeclaredField("size"); size.setAccessible(true); size.set(new Leaf(null, 1), 2); return 0; });
-        show(() -> String.class.getDeclaredField("value").get("s"));
+        show(() -> String.class.getDeclaredField("value").canAccess("s"));
+        Field theUnsafe = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        theUnsafe.setAccessible(true);
+        sun.misc.Unsafe unsafe = (sun.misc.Unsafe) theUnsafe.get(null);
+        unsafe.putShort(unsafe.staticFieldBase(counter), unsafe.staticFieldOffset(counter), (short) 12);
+        System.out.println(unsafe.getShort(Sample.class, unsafe.staticFieldOffset(counter)));
 
         show(() -> Array.newInstance(char.class, 2, 3).getClass());
         show(() -> Array.getDouble(new int[] {3}, 0));
