@@ -53,12 +53,14 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
 void MethodParser::expandArrayCopy(runtime::Method& target, Nodes arguments) {
   Node* copied = builder_.emit(Op::CallLeaf, Type::Int, arguments, &runtime::kTryCopyArray);
   const Test succeeded = !builder_.compare(Op::Equal, copied, graph_.intConstant(0));
-  if (mayBet(SpeculationKind::Intrinsic)) return guard(succeeded, SpeculationKind::Intrinsic);
-  Block* failed = builder_.branch(succeeded, 100, 1);
+  // Not a guard: one that is forced to fail would have the interpreter copy again.
+  Block* failed = builder_.branch(succeeded, Builder::kLikely, 1);
   std::vector<Edge> edges = {leave({})};
   builder_.block = failed;
-  invoke(graph_.address(&target), &target, arguments);
-  edges.push_back(leave({}));
+  if (!trap(SpeculationKind::Intrinsic)) {
+    invoke(graph_.address(&target), &target, arguments);
+    edges.push_back(leave({}));
+  }
   merge(std::move(edges));
 }
 
