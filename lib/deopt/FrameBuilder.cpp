@@ -55,6 +55,7 @@ private:
       if (!objects_[i]) objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
       thread_.handles.push_back(&objects_[i]);
     }
+    heap.collectIfOverdue();
     thread_.handles.resize(handles);
   }
 

@@ -97,7 +97,7 @@ HUNCH_SLOW_HANDLER(resolveCall) {
   Class& holder = *call->method->holder;
   const bool needsInitialization = call->dispatch == Dispatch::Static;
   if (needsInitialization && !runtime::ensureInitialized(*thread, holder)) HUNCH_GOTO(throwPending);
-  const Handler handler = linkCell(*pc, instructionAt(pc, frame).opcode, *call);
+  Handler handler = linkCell(*pc, instructionAt(pc, frame).opcode, *call);
   if (!needsInitialization || holder.isInitialized()) pc->quicken(handler);
   HUNCH_GOTO(handler);
 }

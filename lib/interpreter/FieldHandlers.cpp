@@ -70,7 +70,7 @@ HUNCH_SLOW_HANDLER(resolveField) {
       runtime::resolveField(enterVm(pc, frame, thread), *frame->method, instruction.opcode, instruction.operand);
   if (!field || (field->isStatic() && !runtime::ensureInitialized(*thread, *field->holder))) HUNCH_GOTO(throwPending);
   pc->number = field->offset;
-  const Handler accessor = kAccessors[static_cast<size_t>(field->type)](instruction.opcode, field->flags.isVolatile());
+  Handler accessor = kAccessors[static_cast<size_t>(field->type)](instruction.opcode, field->flags.isVolatile());
   // While the class is being initialized, other threads must still wait here.
   if (!field->isStatic() || field->holder->isInitialized()) pc->quicken(accessor);
   HUNCH_GOTO(accessor);

@@ -29,7 +29,7 @@ public:
 
     for (size_t i = 0; i < cells_.size(); ++i) fill(cells_[i], instructions[i]);
     for (size_t i = 0; i + 1 < cells_.size(); ++i)
-      if (const Handler fused = fusedHandlerFor(cells_[i].handler, cells_[i + 1].handler)) cells_[i].handler = fused;
+      if (Handler fused = fusedHandlerFor(cells_[i].handler, cells_[i + 1].handler)) cells_[i].handler = fused;
     return prologue;
   }
 
@@ -77,9 +77,9 @@ private:
     const Opcode opcode = instruction.opcode;
     for (const auto family :
          {stackHandlerFor, fieldHandlerFor, arithmeticHandlerFor, arrayHandlerFor, objectHandlerFor})
-      if (const Handler handler = family(opcode)) return handler;
-    if (const Handler handler = callHandlerFor(opcode, method_)) return handler;
-    const Handler handler = branchHandlerFor(opcode, static_cast<uint32_t>(instruction.operand) <= instruction.bci);
+      if (Handler handler = family(opcode)) return handler;
+    if (Handler handler = callHandlerFor(opcode, method_)) return handler;
+    Handler handler = branchHandlerFor(opcode, static_cast<uint32_t>(instruction.operand) <= instruction.bci);
     HUNCH_CHECK(handler, "the interpreter has no handler for " + std::string(bytecode::mnemonicOf(opcode)));
     return handler;
   }

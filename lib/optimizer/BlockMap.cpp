@@ -2,6 +2,7 @@
 
 #include "bytecode/Instruction.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace hunch::optimizer {
@@ -35,6 +36,12 @@ BlockMap::BlockMap(const bytecode::MethodFlow& flow, const bytecode::Code& code,
     entries_[block].headsLoop = !latches[block].empty();
     if (entries_[block].headsLoop) findWrittenLocals(block, std::move(latches[block]));
   }
+  // What follows a loop with a second way in may be parsed twice, and so enter a later loop with other values.
+  uint32_t firstCopied = UINT32_MAX;
+  for (const Entry& entry : entries_)
+    if (entry.headsLoop && !entry.writtenLocals) firstCopied = std::min(firstCopied, entry.rank);
+  for (Entry& entry : entries_)
+    if (entry.rank > firstCopied) entry.writtenLocals.reset();
 }
 
 uint32_t BlockMap::targetOf(uint32_t source, uint32_t bci) const {

@@ -131,7 +131,9 @@ private:
   Node* inlineCall(runtime::Method& target, Nodes arguments, double frequency);
   runtime::Method* findOnlyTarget(runtime::Method& method, const ir::Stamp& receiver);
   Node* expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
-  void expandArrayCopy(runtime::Method& target, Nodes arguments);
+  Node* expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  /// Expands the cases that an intrinsic covers, and leaves the others to the method itself.
+  Node* expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments, llvm::function_ref<Node*()> expand);
   void checkInterface(const runtime::ResolvedCall& resolved, Nodes arguments);
   /// Null if the call would not link with such a receiver.
   static runtime::Method* selectFor(const runtime::ResolvedCall& resolved, const runtime::Class& receiver);

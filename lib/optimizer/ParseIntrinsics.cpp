@@ -5,6 +5,9 @@ namespace hunch::optimizer {
 
 using namespace ir;
 
+/// MAP_32BIT, which heap::MetadataArena uses, maps nothing lower.
+constexpr int64_t kLowestMetadataAddress = int64_t{1} << 30;
+
 Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
   using enum Intrinsic::Kind;
   const Type result = typeOf(target.resultType);
@@ -24,24 +27,19 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
     return mirror;
   }
   case IdentityHash: return builder_.emit(Op::CallLeaf, result, arguments, &runtime::kIdentityHash);
-  case ArrayCopy: expandArrayCopy(target, arguments); return nullptr;
+  case ArrayCopy: {
+    Node* copied = builder_.emit(Op::CallLeaf, Type::Int, arguments, &runtime::kTryCopyArray);
+    const Test isDone = !builder_.compare(Op::Equal, copied, graph_.intConstant(0));
+    return expandOrCall(isDone, target, arguments, [] { return nullptr; });
+  }
   case CurrentThread: {
     Node* thread = builder_.emit(Op::LoadThread, Type::Ref);
     thread->number = offsetof(runtime::Thread, guestThread);
     return thread;
   }
-  case Load: {
-    const bool isBoolean = target.resultType == BasicType::Boolean;
-    Node* value = builder_.access(Op::LoadRaw, target.resultType, arguments.drop_front(), intrinsic.isVolatile);
-    return isBoolean ? builder_.toInt(!builder_.compare(Op::Equal, value, graph_.intConstant(0))) : value;
-  }
+  case Load:
   case Store:
-    return builder_.access(Op::StoreRaw, target.argumentTypes[3], arguments.drop_front(), intrinsic.isVolatile);
-  case Exchange: {
-    Node* found = builder_.access(Op::ExchangeRaw, target.argumentTypes[3], arguments.drop_front(), true);
-    if (target.resultType != BasicType::Boolean) return found;
-    return builder_.toInt(builder_.compare(Op::Equal, found, arguments[3]));
-  }
+  case Exchange: return expandRawAccess(intrinsic, target, arguments);
   case Fence: builder_.emit(Op::Fence, Type::Void)->isVolatile = intrinsic.isVolatile; return nullptr;
   case Leaf: return builder_.emit(Op::CallLeaf, result, arguments, intrinsic.slowPath);
   case Runtime: return callRuntime(*intrinsic.slowPath, result, arguments);
@@ -50,18 +48,40 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
   fatal("an opaque method has no expansion");
 }
 
-void MethodParser::expandArrayCopy(runtime::Method& target, Nodes arguments) {
-  Node* copied = builder_.emit(Op::CallLeaf, Type::Int, arguments, &runtime::kTryCopyArray);
-  const Test succeeded = !builder_.compare(Op::Equal, copied, graph_.intConstant(0));
-  // Not a guard: one that is forced to fail would have the interpreter copy again.
-  Block* failed = builder_.branch(succeeded, Builder::kLikely, 1);
-  std::vector<Edge> edges = {leave({})};
-  builder_.block = failed;
-  if (!trap(SpeculationKind::Intrinsic)) {
-    invoke(graph_.address(&target), &target, arguments);
-    edges.push_back(leave({}));
-  }
-  merge(std::move(edges));
+Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+  const Nodes operands = arguments.drop_front();
+  const bool givesBoolean = target.resultType == BasicType::Boolean;
+  const auto expand = [&] {
+    if (intrinsic.kind == Intrinsic::Kind::Store)
+      return builder_.access(Op::StoreRaw, target.argumentTypes[3], operands, intrinsic.isVolatile);
+    if (intrinsic.kind == Intrinsic::Kind::Load) {
+      Node* value = builder_.access(Op::LoadRaw, target.resultType, operands, intrinsic.isVolatile);
+      return givesBoolean ? builder_.toInt(!builder_.compare(Op::Equal, value, graph_.intConstant(0))) : value;
+    }
+    Node* found = builder_.access(Op::ExchangeRaw, target.argumentTypes[3], operands, true);
+    return givesBoolean ? builder_.toInt(builder_.compare(Op::Equal, found, operands[2])) : found;
+  };
+  // An offset as large as this may be a static field's address, given with its class as the base.
+  const runtime::Class* baseType = operands[0]->stamp.type;
+  if (baseType && baseType->isArray()) return expand();
+  const Test isNear = builder_.compare(Op::Below, operands[1], graph_.constant(Type::Long, kLowestMetadataAddress));
+  return expandOrCall({builder_.arithmetic(Op::Or, {isNear.condition, builder_.isNull(operands[0]).condition})}, target,
+                      arguments, expand);
+}
+
+// The test is not a guard: the intrinsic may have had its effect by then, and a guard can be forced to fail.
+Node* MethodParser::expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments,
+                                 llvm::function_ref<Node*()> expand) {
+  if (isCovered.isKnown(true)) return expand();
+  std::vector<Edge> edges;
+  const auto finishPath = [&](Node* result) {
+    edges.push_back(leave({target.resultType == BasicType::Void ? nullptr : result}));
+  };
+  Block* uncovered = builder_.branch(isCovered, Builder::kLikely, 1);
+  finishPath(expand());
+  builder_.block = uncovered;
+  if (!trap(SpeculationKind::Intrinsic)) finishPath(invoke(graph_.address(&target), &target, arguments));
+  return merge(std::move(edges))[0];
 }
 
 } // namespace hunch::optimizer

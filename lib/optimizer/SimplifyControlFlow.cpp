@@ -52,9 +52,13 @@ Node* onlyValueOf(const Node* phi) {
 void removeRedundantPhis(Graph& graph) {
   for (bool changed = true; changed;) {
     changed = false;
-    for (const Block* block : graph.blocks)
-      for (Node* phi : block->phis)
-        if (!phi->replacement && (phi->replacement = onlyValueOf(phi))) changed = true;
+    for (const Block* block : graph.blocks) {
+      for (Node* phi : block->phis) {
+        if (phi->replacement) continue;
+        phi->replacement = onlyValueOf(phi);
+        changed |= phi->replacement != nullptr;
+      }
+    }
   }
   graph.applyReplacements();
 }

@@ -65,6 +65,7 @@ void CompilerThread::compile(runtime::Thread& thread, backend::Backend& backend,
   auto code = optimized ? backend.compile(compilation.graph) : optimized.error();
   if (queue_.isClosed()) return;
   if (!code) {
+    for (runtime::Object** root : compilation.graph.roots) engine_.strongRoots().remove(root);
     installed_.recordBailout(method);
     reporter_.bailedOut(task, compileId, code.error().message);
     return;

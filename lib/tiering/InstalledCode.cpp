@@ -18,7 +18,10 @@ void InstalledCode::install(std::unique_ptr<CompiledCode> compiled,
   const auto isBroken = [](const runtime::Speculation& bet) {
     return bet.assumedFinal && bet.assumedFinal->isOverridden;
   };
-  if (std::ranges::any_of(compiled->speculations, isBroken)) return;
+  if (std::ranges::any_of(compiled->speculations, isBroken)) {
+    for (runtime::Object** root : compiled->roots) engine_.strongRoots().remove(root);
+    return;
+  }
   announce(*compiled);
 
   CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
