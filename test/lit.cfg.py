@@ -34,6 +34,7 @@ commands = {
     "%check-stats": [sys.executable, scripts / "check_stats.py"],
     "%expect-exit": [scripts / "expect_exit"],
     "%run-programs": [sys.executable, scripts / "run_programs.py", "--hunch", hunch],
+    "%real-programs": [sys.executable, scripts / "real_programs.py", "--hunch", hunch],
     "%root": [root],
 }
 config.substitutions += [(name, toolchain.quote(command)) for name, command in commands.items()]
