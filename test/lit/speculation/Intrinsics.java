@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public class Intrinsics {
     // CHECK-LABEL: graph Intrinsics::hotCopy(
     // ON: call_leaf
-    // ON: guard {{.*}}bet intrinsic@
+    // ON: trap {{.*}}bet intrinsic@
     // OFF: invoke java.lang.System::arraycopy
     // CHECK: warm: 7
     // ON-NEXT: deoptimize Intrinsics::hotCopy {{.*}}: intrinsic at
