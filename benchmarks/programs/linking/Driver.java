@@ -20,7 +20,8 @@ public class Driver {
 
     static String move(String text) {
         String moved = text.contains("java/") ? MOVING.matcher(text).replaceAll("jav_/") : text;
-        return moved.replace("MagicAccessorImpl", "MagicAccessorImp_"); // HotSpot lets few loaders extend that name.
+        // HotSpot lets only its own loaders extend a class in a package of this name.
+        return moved.replace("jdk/internal/reflect/", "jdk/internal/reflec_/");
     }
 
     /** Renames within the constant pool's strings, whose lengths stay the same. */
