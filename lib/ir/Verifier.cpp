@@ -9,8 +9,8 @@
 //         states, each of which gives its contents. A trap names its speculation.
 #include "ir/Verifier.h"
 
-#include "bytecode/MethodFlow.h"
 #include "ir/Dominators.h"
+#include "ir/SlotType.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -155,7 +155,6 @@ private:
   }
 
   void checkSlots(const Node& node, const Node& frame) {
-    constexpr Type kSlotTypes[] = {Type::Void, Type::Int, Type::Float, Type::Long, Type::Double, Type::Ref};
     const size_t slots = frame.inputs.size() - 1;
     if (!require(frame.inputs.size() > frame.method->code->maxLocals, node, "has a frame that lacks a local")) return;
     if (frame.mode == runtime::ResumeMode::AtEntry) return;
@@ -163,7 +162,7 @@ private:
     const bool fits = frame.mode == runtime::ResumeMode::Execute ? slots == kinds.size() : slots <= kinds.size();
     if (!require(fits, node, "has a frame whose stack has the wrong depth")) return;
     for (size_t i = 0; i < slots; ++i) {
-      const Type wanted = kSlotTypes[static_cast<size_t>(kinds[i])];
+      const Type wanted = typeOf(kinds[i]);
       require(wanted == Type::Void || (frame.inputs[i] && frame.inputs[i]->result == wanted), node,
               "has a frame with a live slot that is missing or of the wrong type");
     }

@@ -40,6 +40,7 @@ void addUnsafe(Intrinsics& intrinsics) {
     intrinsics.add(kUnsafe, fmt::format("compareAndSet{}", name), parameters + "Z", {Exchange});
     intrinsics.add(kUnsafe, fmt::format("compareAndExchange{}", name), parameters + std::string(type), {Exchange});
   }
+  intrinsics.add(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", {Allocate});
   intrinsics.add(kUnsafe, "loadFence", "()V", {Fence});
   intrinsics.add(kUnsafe, "storeFence", "()V", {Fence});
   intrinsics.add(kUnsafe, "fullFence", "()V", {.kind = Fence, .isVolatile = true});
@@ -100,6 +101,7 @@ void addIntrinsics(Intrinsics& intrinsics) {
   // Inlined, the first could keep a referent alive across a loop's polls, and the second would keep nothing alive.
   intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Opaque});
   intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {Opaque});
+  intrinsics.classOfMirror = classOfMirror;
   intrinsics.foldForwarder = foldForwarder;
 }
 

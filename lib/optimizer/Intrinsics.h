@@ -23,9 +23,9 @@ struct Intrinsic {
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
     Exchange,      ///< (receiver, object or null, offset, expected, new): whether it swapped, or the value found.
+    Allocate,      ///< (receiver, mirror): an instance on which no constructor has run.
     Fence,         ///< Orders stores before loads only if `isVolatile`.
     Leaf,          ///< `slowPath`, with the same arguments.
-    Runtime,       ///< Likewise, but it may collect and throw, and may be repeated without harm.
     Opaque,        ///< Always a real call.
   };
 
@@ -47,6 +47,9 @@ public:
   std::function<std::optional<runtime::ResolvedCall>(const runtime::Method& forwarder, runtime::Object* first,
                                                      runtime::Object* last)>
       foldForwarder;
+
+  /// The class that a mirror stands for, under the same terms. Needed by Kind::Allocate.
+  runtime::Class& (*classOfMirror)(const runtime::Object* mirror) = nullptr;
 
 private:
   std::unordered_map<std::string, Intrinsic> table_;

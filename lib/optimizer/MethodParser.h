@@ -83,6 +83,7 @@ private:
   void parseElementStore(ir::BasicType type);
   void checkStore(Node* array, Node* value);
   void parseNew();
+  Node* newInstance(runtime::Class& type);
   void parseNewArray();
   void parseTypeTest();
   /// Bets that the object is of the one class that has been seen here, if there is one.

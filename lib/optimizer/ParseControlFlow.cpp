@@ -1,6 +1,7 @@
 // Blocks are parsed in reverse postorder, so that all the forward edges into one are known when its turn comes. A loop
 // head gets a phi for each slot that its loop may change. Where a loop has two ways in, an edge can reach a block that
 // has had its turn; the block is then parsed again, as a copy.
+#include "ir/SlotType.h"
 #include "optimizer/Fold.h"
 #include "optimizer/MethodParser.h"
 
@@ -60,7 +61,6 @@ void MethodParser::parseRoot() {
 }
 
 void MethodParser::parseOsrEntry() {
-  constexpr Type kSlotTypes[] = {Type::Void, Type::Int, Type::Float, Type::Long, Type::Double, Type::Ref};
   Slots slots;
   const auto load = [&](Type type) {
     Node* value = builder_.emit(Op::OsrSlot, type);
@@ -68,7 +68,7 @@ void MethodParser::parseOsrEntry() {
     return value;
   };
   for (const bytecode::SlotKind kind : flow_.slotsAt(*graph_.osrBci))
-    slots.push_back(kind == bytecode::SlotKind::Dead ? nullptr : load(kSlotTypes[static_cast<size_t>(kind)]));
+    slots.push_back(kind == bytecode::SlotKind::Dead ? nullptr : load(typeOf(kind)));
   if (method_.flags.isSynchronized()) lockedObject_ = load(Type::Ref);
   incoming_[blocks_.first()].push_back(leave(std::move(slots)));
   pending_.emplace(blocks_[blocks_.first()].rank, blocks_.first());

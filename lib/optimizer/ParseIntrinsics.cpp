@@ -1,12 +1,26 @@
 #include "optimizer/Intrinsics.h"
 #include "optimizer/MethodParser.h"
+#include "runtime/Objects.h"
 
 namespace hunch::optimizer {
 
 using namespace ir;
 
+namespace {
+
 /// MAP_32BIT, which heap::MetadataArena uses, maps nothing lower.
 constexpr int64_t kLowestMetadataAddress = int64_t{1} << 30;
+
+/// The class whose mirror `node` is, if that is a constant and `new` could allocate it inline.
+runtime::Class* allocatableClassOf(Compilation& compilation, Node* node) {
+  const runtime::RunningScope running(compilation.thread);
+  const runtime::Object* mirror = Builder::objectOf(node);
+  if (!mirror) return nullptr;
+  runtime::Class& type = compilation.intrinsics.classOfMirror(mirror);
+  return type.file && &type != &runtime::classOf(mirror) && runtime::allocatesInline(type) ? &type : nullptr;
+}
+
+} // namespace
 
 Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
   using enum Intrinsic::Kind;
@@ -42,7 +56,10 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
   case Exchange: return expandRawAccess(intrinsic, target, arguments);
   case Fence: builder_.emit(Op::Fence, Type::Void)->isVolatile = intrinsic.isVolatile; return nullptr;
   case Leaf: return builder_.emit(Op::CallLeaf, result, arguments, intrinsic.slowPath);
-  case Runtime: return callRuntime(*intrinsic.slowPath, result, arguments);
+  case Allocate: {
+    runtime::Class* type = allocatableClassOf(builder_.compilation, arguments[1]);
+    return type ? newInstance(*type) : invoke(graph_.address(&target), &target, arguments);
+  }
   case Opaque: break;
   }
   fatal("an opaque method has no expansion");

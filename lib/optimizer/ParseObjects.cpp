@@ -116,16 +116,17 @@ void MethodParser::parseNew() {
   runtime::Class* type = runtime::peekClass(*method_.holder, instruction_.operand);
   if (!type ? trap(SpeculationKind::Unresolved) : !type->isInitialized() && trap(SpeculationKind::Uninitialized))
     return;
-  Node* object = nullptr;
-  if (type && runtime::allocatesInline(*type)) {
-    object = graph_.newNode(Op::New, Type::Ref);
-    object->type = type;
-    emitThrowing(object, ResumeMode::Execute);
-  } else {
-    object = callLinker(runtime::kLinkAndNewInstance, Type::Ref);
-  }
+  if (type && runtime::allocatesInline(*type)) return push(newInstance(*type));
+  Node* object = callLinker(runtime::kLinkAndNewInstance, Type::Ref);
   object->stamp = {type, type != nullptr, true};
   push(object);
+}
+
+Node* MethodParser::newInstance(runtime::Class& type) {
+  Node* object = graph_.newNode(Op::New, Type::Ref);
+  object->type = &type;
+  object->stamp = {&type, true, true};
+  return emitThrowing(object, ResumeMode::Execute);
 }
 
 void MethodParser::parseNewArray() {
