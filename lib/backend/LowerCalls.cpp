@@ -1,7 +1,7 @@
 #include "backend/Lowering.h"
-#include "support/Check.h"
 #include "backend/StateEncoder.h"
 #include "runtime/Stubs.h"
+#include "support/Check.h"
 
 namespace hunch::backend {
 

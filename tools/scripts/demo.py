@@ -60,12 +60,16 @@ def position(event: Event) -> str:
 
 
 def describe_decisions(decisions: list[Event]) -> Iterator[str]:
-    bets = dict.fromkeys(
-        f"bets at {position(event)}: {event['kind']}, given {short(str(event['evidence']))}"
-        for event in decisions
-        if event["event"] == "speculate"
+    bets = [event for event in decisions if event["event"] == "speculate"]
+    # Checks are many and rest on no profile, so they are only counted.
+    checks = [bet for bet in bets if not bet["evidence"] or bet["kind"] == "loop_predicate"]
+    yield from dict.fromkeys(
+        f"bets at {position(bet)}: {bet['kind']}, given {short(str(bet['evidence']))}"
+        for bet in bets
+        if bet not in checks
     )
-    yield from bets
+    if checks:
+        yield f"guards its checks: {tally([check['kind'] for check in checks])}"
     if inlined := [event["callee"] for event in decisions if event["event"] == "inline"]:
         yield f"inlines {tally(inlined)}"
     if removed := [event["class"] for event in decisions if event["event"] == "scalar_replace"]:
