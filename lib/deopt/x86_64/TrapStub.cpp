@@ -23,9 +23,7 @@ public:
     constexpr size_t kBytes = ((sizeof(TrapContext) + 15) & ~size_t{15}) + 8;
     sub(rsp, kBytes);
     saveRegisters();
-    lea(rax, ptr[rsp + kBytes + 8]);
-    mov(threadField(offsetof(runtime::ThreadRegisters, anchor.sp)), rax);
-    mov(threadField(offsetof(runtime::ThreadRegisters, anchor.fp)), rbp);
+    anchorCaller(rax, kBytes);
     mov(rsi, reinterpret_cast<uintptr_t>(&deoptimizer));
     mov(rdx, rsp);
     callWithThread(handler);

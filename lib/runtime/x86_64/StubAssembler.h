@@ -25,9 +25,9 @@ protected:
     return qword[offset];
   }
 
-  /// Anchors the frame whose return address is on top of the stack. Overwrites `scratch`.
-  void anchorCaller(const Xbyak::Reg64& scratch) {
-    lea(scratch, ptr[rsp + 8]);
+  /// Anchors the frame whose return address is `depth` bytes into the stack. Overwrites `scratch`.
+  void anchorCaller(const Xbyak::Reg64& scratch, size_t depth = 0) {
+    lea(scratch, ptr[rsp + depth + 8]);
     mov(threadField(offsetof(ThreadRegisters, anchor.sp)), scratch);
     mov(threadField(offsetof(ThreadRegisters, anchor.fp)), rbp);
   }
