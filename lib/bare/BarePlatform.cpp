@@ -140,6 +140,10 @@ Object* BarePlatform::internString(Thread& thread, std::string_view text) {
 
 Object* BarePlatform::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                             std::span<const StackTraceEntry> trace) {
+  if (announceFatalExhaustion(engine_.flags(), className, message)) {
+    shutDown();
+    std::_Exit(kExhaustedStatus);
+  }
   heap::Heap& heap = engine_.heap();
   const auto allocate = [&](const Class& type, size_t length = 0) {
     return heap.allocateWithoutCollecting(thread.buffer, type, static_cast<int32_t>(length));

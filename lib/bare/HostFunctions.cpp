@@ -8,6 +8,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Monitors.h"
 #include "runtime/Objects.h"
+#include "support/Flags.h"
 #include "support/OutputFile.h"
 
 #include <fmt/core.h>
@@ -112,7 +113,7 @@ Value nanoTime(Thread&, Method&, Arguments) {
 }
 
 Value collect(Thread& thread, Method&, Arguments) {
-  thread.engine().heap().collect();
+  if (!thread.engine().flags().DisableExplicitGC) thread.engine().heap().collect();
   return kNothing;
 }
 

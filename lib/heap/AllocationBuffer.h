@@ -14,8 +14,11 @@ inline constexpr size_t kLargeObjectBytes = size_t{128} * 1024;
 struct AllocationBuffer {
   char* top = nullptr;
   char* end = nullptr;
+  /// All that the heap has handed to this thread, in buffers or beside them, less the ends of retired buffers.
+  size_t claimedBytes = 0;
 
   size_t remaining() const { return static_cast<size_t>(end - top); }
+  size_t allocatedBytes() const { return claimedBytes - remaining(); }
 
   /// Returns null if `bytes` do not fit.
   char* tryAllocate(size_t bytes) {

@@ -19,11 +19,12 @@ constexpr size_t kHeapToSlack = 50;
 Collector::Collector(const Flags& flags, Generations& generations, SizingPolicy& policy, World& world,
                      Statistics& statistics, EventLog& events)
     : generations_(generations), policy_(policy), world_(world), statistics_(statistics), events_(events),
-      verifies_(flags.VerifyHeap), poisons_(flags.VerifyHeap || flags.CollectEvery > 0) {}
+      verifies_(flags.VerifyHeap), poisons_(flags.VerifyHeap || flags.CollectEvery > 0), usage_(flags.PrintGC) {}
 
 Collector::Clock::duration Collector::runPause(CollectionKind kind, std::string_view cause, auto collection) {
   const Clock::time_point start = Clock::now();
   const size_t usedBefore = generations_.used();
+  const size_t capacityBefore = capacityBytes();
   world_.retireAllocationBuffers();
   if (verifies_) verifyHeap(generations_, world_, "before a collection");
 
@@ -43,7 +44,22 @@ Collector::Clock::duration Collector::runPause(CollectionKind kind, std::string_
                              {"used_after", generations_.used()},
                              {"old_used", generations_.old.used()},
                              {"eden_size", policy_.edenBytes()}});
+  usage_.add({.number = count_,
+              .isFull = isFull,
+              .cause = cause,
+              .start = start,
+              .end = lastPauseEnd_,
+              .usedBefore = usedBefore,
+              .usedAfter = generations_.used(),
+              .capacityBefore = capacityBefore,
+              .capacityAfter = capacityBytes()});
+  world_.collectionEnded();
   return pause;
+}
+
+ReferencePolicy Collector::usualReferencePolicy() const {
+  const size_t freeBytes = policy_.maxHeapBytes() - std::min(usage_.last().usedAfter, policy_.maxHeapBytes());
+  return {.clearsSoft = [this, freeBytes](const Object* soft) { return world_.isSoftReferenceStale(soft, freeBytes); }};
 }
 
 Collector::Clock::duration Collector::collectYoung(std::string_view cause) {
@@ -51,19 +67,19 @@ Collector::Clock::duration Collector::collectYoung(std::string_view cause) {
     ScavengeResult result = scavenge(generations_, world_,
                                      {.tenuringAge = policy_.tenuringAge(),
                                       .survivorBytes = policy_.survivorBytes(),
-                                      .clearing = ReferenceClearing::AllButSoft,
+                                      .references = usualReferencePolicy(),
                                       .poison = poisons_});
     policy_.adaptTenuring(result.survivorsByAge);
     return std::move(result.deliveredReferences);
   });
 }
 
-void Collector::collectFully(std::string_view cause, ReferenceClearing clearing, Demand demand) {
+void Collector::collectFully(std::string_view cause, const ReferencePolicy& references, Demand demand) {
   runPause(CollectionKind::Full, cause, [&] {
     // Clearing is left to the marker, which sees both generations and so gets the order of strengths right.
     scavenge(generations_, world_,
-             {.tenuringAge = 0, .survivorBytes = 0, .clearing = ReferenceClearing::None, .poison = poisons_});
-    MarkCompactResult result = markCompact(generations_, world_, clearing, poisons_);
+             {.tenuringAge = 0, .survivorBytes = 0, .references = {.clearsAny = false}, .poison = poisons_});
+    MarkCompactResult result = markCompact(generations_, world_, references, poisons_);
     keptSoftReferents_ = result.keptSoftReferents;
     policy_.adaptOld(generations_.old.used() + (demand.isOld && hasRoom(demand.bytes) ? demand.bytes : 0));
     releaseUnusedMemory();
@@ -75,7 +91,7 @@ void Collector::collect(CollectionKind kind, std::string_view cause) {
   if (kind == CollectionKind::Young)
     collectYoung(cause);
   else
-    collectFully(cause, ReferenceClearing::AllButSoft, {});
+    collectFully(cause, usualReferencePolicy(), {});
 }
 
 bool Collector::satisfy(Demand demand) {
@@ -88,8 +104,8 @@ bool Collector::satisfy(Demand demand) {
     if (generations_.old.used() <= policy_.oldBytes() && hasRoom(comfortableBytes)) return true;
   }
 
-  collectFully("allocation", ReferenceClearing::AllButSoft, demand);
-  if (!hasRoom(comfortableBytes) && keptSoftReferents_) collectFully("last_resort", ReferenceClearing::All, demand);
+  collectFully("allocation", usualReferencePolicy(), demand);
+  if (!hasRoom(comfortableBytes) && keptSoftReferents_) collectFully("last_resort", {.clearsSoft = [](const Object*) { return true; }}, demand);
 
   fruitlessCollections_ = hasRoom(comfortableBytes) ? 0 : fruitlessCollections_ + 1;
   if (hasRoom(demand.bytes) && fruitlessCollections_ < kMaxFruitlessCollections) return true;

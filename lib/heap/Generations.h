@@ -17,9 +17,12 @@ class Generations {
   static size_t oldReservation(size_t maxHeapBytes) { return alignToHugePage(maxHeapBytes + (2 * kReserveBytes)); }
 
 public:
+  static size_t reservation(size_t maxHeapBytes, size_t maxEdenBytes, size_t maxSurvivorBytes) {
+    return edenReservation(maxEdenBytes) + (2 * survivorReservation(maxSurvivorBytes)) + oldReservation(maxHeapBytes);
+  }
+
   Generations(size_t maxHeapBytes, size_t maxEdenBytes, size_t maxSurvivorBytes)
-      : memory(edenReservation(maxEdenBytes) + (2 * survivorReservation(maxSurvivorBytes)) +
-               oldReservation(maxHeapBytes)),
+      : memory(reservation(maxHeapBytes, maxEdenBytes, maxSurvivorBytes)),
         eden(memory.start(), edenReservation(maxEdenBytes)),
         survivors(eden.end(), survivorReservation(maxSurvivorBytes)),
         spareSurvivors(survivors.end(), survivorReservation(maxSurvivorBytes)),

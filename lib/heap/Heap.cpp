@@ -46,17 +46,17 @@ public:
     while (true) {
       const uint64_t collectionsSeen = collector_.count();
       const Demand demand{bytes, bytes >= kLargeObjectBytes && bytes > policy.edenBytes() / 2};
-      if (char* memory = demand.isOld ? tryAllocateOld(bytes) : tryAllocateYoung(buffer, bytes)) return memory;
+      if (char* memory = demand.isOld ? tryAllocateOld(buffer, bytes) : tryAllocateYoung(buffer, bytes)) return memory;
       const StoppedWorld stopped(world_);
       if (collector_.count() == collectionsSeen && !collector_.satisfy(demand)) return nullptr;
     }
   }
 
-  char* allocateFromReserve(size_t bytes) {
+  char* allocateFromReserve(AllocationBuffer& buffer, size_t bytes) {
     std::unique_lock lock(mutex_);
     char* memory = generations.eden.allocate(bytes);
     lock.unlock();
-    return handOut(generations.eden, memory, bytes);
+    return handOut(buffer, generations.eden, memory, bytes);
   }
 
   void collectIfOverdue() {
@@ -70,7 +70,7 @@ public:
 
   void retire(AllocationBuffer& buffer) {
     statistics_.bytesAllocated -= buffer.remaining();
-    buffer = {};
+    buffer = {.claimedBytes = buffer.allocatedBytes()};
   }
 
   void retireAllBuffers() {
@@ -95,6 +95,8 @@ public:
     return std::min(generations.used(), policy.maxHeapBytes());
   }
 
+  UsageLog& usage() { return collector_.usage(); }
+
   SizingPolicy policy;
   Generations generations;
 
@@ -116,21 +118,23 @@ private:
 
     if (refills) {
       retire(buffer);
-      buffer = {memory + bytes, memory + claimed};
+      buffer.top = memory + bytes;
+      buffer.end = memory + claimed;
     }
-    return handOut(eden, memory, claimed);
+    return handOut(buffer, eden, memory, claimed);
   }
 
-  char* tryAllocateOld(size_t bytes) {
+  char* tryAllocateOld(AllocationBuffer& buffer, size_t bytes) {
     std::unique_lock lock(mutex_);
     if (bytes > freeBytes() || generations.old.used() + bytes > policy.oldBytes()) return nullptr;
     char* memory = generations.allocateOld(bytes);
     lock.unlock();
-    return handOut(generations.old, memory, bytes);
+    return handOut(buffer, generations.old, memory, bytes);
   }
 
-  char* handOut(const Space& space, char* memory, size_t bytes) {
+  char* handOut(AllocationBuffer& buffer, const Space& space, char* memory, size_t bytes) {
     space.zero(memory, bytes);
+    buffer.claimedBytes += bytes;
     statistics_.bytesAllocated += bytes;
     return memory;
   }
@@ -162,7 +166,7 @@ char* Heap::allocateSlowly(AllocationBuffer& buffer, size_t bytes) { return impl
 Object* Heap::allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length) {
   const size_t bytes = shape.isArray() ? arraySize(shape.elementSize, length) : shape.instanceSize;
   char* memory = buffer.tryAllocate(bytes);
-  if (!memory) memory = implementation_->allocateFromReserve(bytes);
+  if (!memory) memory = implementation_->allocateFromReserve(buffer, bytes);
   return shape.isArray() ? initializeArray(memory, shape, length) : initializeInstance(memory, shape);
 }
 
@@ -206,6 +210,8 @@ bool Heap::isYoung(const Object* object) const { return implementation_->generat
 size_t Heap::maxBytes() const { return implementation_->policy.maxHeapBytes(); }
 
 size_t Heap::capacityBytes() const { return std::max(implementation_->policy.capacityBytes(), usedBytes()); }
+
+UsageLog& Heap::usage() const { return implementation_->usage(); }
 
 size_t Heap::usedBytes() const { return implementation_->usedBytes(); }
 

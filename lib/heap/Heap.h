@@ -19,6 +19,8 @@ namespace hunch::heap {
 inline constexpr unsigned kCardShift = 9;
 inline constexpr uint8_t kDirtyCard = 1;
 
+class UsageLog;
+
 enum class CollectionKind : uint8_t { Young, Full };
 
 /// A precise, generational, moving heap. docs/heap.md describes it.
@@ -86,6 +88,7 @@ public:
   size_t maxBytes() const;
   size_t capacityBytes() const;
   size_t usedBytes() const;
+  UsageLog& usage() const;
 
 private:
   class Implementation;

@@ -73,10 +73,10 @@ void slideObjects(Generations& generations, const LiveMap& live) {
 
 } // namespace
 
-MarkCompactResult markCompact(Generations& generations, World& world, ReferenceClearing clearing, bool poison) {
+MarkCompactResult markCompact(Generations& generations, World& world, const ReferencePolicy& policy, bool poison) {
   HUNCH_CHECK(generations.used() == generations.old.used(), "the young generation must be empty");
   LiveMap live(generations.old);
-  ReferenceProcessor references(clearing);
+  ReferenceProcessor references(policy);
   Marker marker(generations.old, live, references);
 
   forEachStrongRoot(world, [&](Object** slot) { marker.keepAlive(slot); });

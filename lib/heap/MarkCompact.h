@@ -16,6 +16,6 @@ struct MarkCompactResult {
 ///
 /// Assumes: the world is stopped, and a scavenge has just promoted everything.
 /// Guarantees: the old space holds live objects alone.
-MarkCompactResult markCompact(Generations& generations, World& world, ReferenceClearing clearing, bool poison);
+MarkCompactResult markCompact(Generations& generations, World& world, const ReferencePolicy& policy, bool poison);
 
 } // namespace hunch::heap

@@ -3,12 +3,12 @@
 namespace hunch::heap {
 
 bool ReferenceProcessor::discover(Object* reference) {
-  if (clearing_ == ReferenceClearing::None) return false;
+  if (!policy_.clearsAny) return false;
   const Shape& shape = *reference->shape();
   switch (shape.referenceStrength) {
   case ReferenceStrength::None: return false;
   case ReferenceStrength::Soft:
-    if (clearing_ != ReferenceClearing::All) {
+    if (!policy_.clearsSoft(reference)) {
       keptSoftReferents_ = true;
       return false;
     }

@@ -2,6 +2,7 @@
 
 #include "heap/Tracing.h"
 
+#include <functional>
 #include <vector>
 
 namespace hunch::heap {
@@ -21,12 +22,15 @@ protected:
 };
 
 /// Which referents a collection may let go of.
-enum class ReferenceClearing : uint8_t { None, AllButSoft, All };
+struct ReferencePolicy {
+  bool clearsAny = true;
+  std::function<bool(const Object* softReference)> clearsSoft;
+};
 
 /// Gives soft, weak, final and phantom references their meaning, for one collection.
 class ReferenceProcessor {
 public:
-  explicit ReferenceProcessor(ReferenceClearing clearing) : clearing_(clearing) {}
+  explicit ReferenceProcessor(const ReferencePolicy& policy) : policy_(policy) {}
 
   /// Offers a live reference object whose referent is in doubt. On false, the caller must trace the referent.
   bool discover(Object* reference);
@@ -41,7 +45,7 @@ private:
   void clearIfDead(std::vector<Object*>& references, Tracer& tracer);
   void resurrectIfDead(Tracer& tracer);
 
-  ReferenceClearing clearing_;
+  const ReferencePolicy& policy_;
   bool keptSoftReferents_ = false;
   std::vector<Object*> weak_; ///< Soft ones too.
   std::vector<Object*> final_;

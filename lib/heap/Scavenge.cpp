@@ -11,7 +11,7 @@ Object* forwardee(uint64_t header) { return reinterpret_cast<Object*>(header & ~
 class Scavenger final : public Tracer {
 public:
   Scavenger(Generations& generations, const ScavengeOptions& options)
-      : generations_(generations), options_(options), references_(options.clearing),
+      : generations_(generations), options_(options), references_(options.references),
         toSpace_(generations.spareSurvivors) {}
 
   ScavengeResult run(World& world) {

@@ -13,7 +13,7 @@ struct ScavengeOptions {
   uint32_t tenuringAge;
   /// What does not fit is promoted early.
   size_t survivorBytes;
-  ReferenceClearing clearing;
+  ReferencePolicy references;
   bool poison;
 };
 

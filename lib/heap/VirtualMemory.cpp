@@ -11,9 +11,21 @@
 
 namespace hunch::heap {
 
+namespace {
+
+void* reserve(size_t bytes) {
+  return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+} // namespace
+
+bool VirtualMemory::canReserve(size_t bytes) {
+  void* mapping = reserve(bytes);
+  return mapping != MAP_FAILED && munmap(mapping, bytes) == 0;
+}
+
 VirtualMemory::VirtualMemory(size_t bytes)
-    : mapping_(mmap(nullptr, bytes + kHugePageBytes, PROT_READ | PROT_WRITE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)),
+    : mapping_(reserve(bytes + kHugePageBytes)),
       start_(reinterpret_cast<char*>(alignToHugePage(reinterpret_cast<uintptr_t>(mapping_)))), size_(bytes) {
   if (mapping_ == MAP_FAILED)
     fatal(fmt::format("could not reserve {} MiB of addresses for the heap ({}); try a smaller -Xmx", bytes >> 20,

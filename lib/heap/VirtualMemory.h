@@ -28,6 +28,9 @@ public:
   /// Asks for transparent huge pages, which pay where memory is touched densely.
   void preferHugePages();
 
+  /// Sets errno if not.
+  static bool canReserve(size_t bytes);
+
   /// Gives whole pages back to the system. They read as zero again.
   static void release(char* start, size_t bytes);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 namespace hunch::heap {
@@ -17,8 +18,8 @@ protected:
   ~RootVisitor() = default;
 };
 
-/// What the collector needs from the runtime. All calls come from the thread that is collecting, and the last four only
-/// while the world is stopped.
+/// What the collector needs from the runtime. All calls come from the thread that is collecting, and all but the first
+/// only while the world is stopped.
 class World {
 public:
   virtual ~World() = default;
@@ -41,6 +42,13 @@ public:
   /// finalization. The heap is consistent again: they may be linked with Heap::storeReference, but nothing may be
   /// allocated.
   virtual void enqueueReferences(std::span<Object* const> references) = 0;
+
+  /// Whether a soft reference has gone unused for too long to keep its referent, in a heap that had `freeBytes` after
+  /// the last collection. Read only the reference's own primitive fields.
+  virtual bool isSoftReferenceStale(const Object* reference, size_t freeBytes) { return false; }
+
+  /// Ends every collection, once Heap::usage has it. Nothing may be allocated.
+  virtual void collectionEnded() {}
 };
 
 } // namespace hunch::heap

@@ -1,5 +1,6 @@
 #include "jdk/Jvm.h"
 
+#include "jdk/Lifecycle.h"
 #include "jdk/Loading.h"
 #include "jdk/Throwables.h"
 #include "jdk/invoke/Linkage.h"
@@ -38,6 +39,7 @@ Object* Jvm::internString(Thread& thread, std::string_view text) { return newInt
 
 Object* Jvm::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                    std::span<const StackTraceEntry> trace) {
+  if (runtime::announceFatalExhaustion(options.flags, className, message)) halt(runtime::kExhaustedStatus);
   return jdk::newEmergencyThrowable(thread, className, message, trace);
 }
 
@@ -89,5 +91,11 @@ void Jvm::visitStrongRoots(heap::RootVisitor& visitor) {
 
 void Jvm::visitWeakRoots(heap::RootVisitor& visitor) { strings.visit(visitor); }
 void Jvm::enqueueReferences(std::span<Object* const> references) { pendingReferences.add(references); }
+
+bool Jvm::isSoftReferenceStale(const Object* reference, size_t freeBytes) {
+  return softClock.idleMillis(reference) > static_cast<int64_t>(freeBytes / kMiB) * options.flags.SoftRefLRUPolicyMSPerMB;
+}
+
+void Jvm::collectionEnded() { softClock.advance(); }
 
 } // namespace hunch::jdk

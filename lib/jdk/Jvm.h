@@ -7,6 +7,7 @@
 #include "jdk/Modules.h"
 #include "jdk/Options.h"
 #include "jdk/PendingReferences.h"
+#include "jdk/SoftReferences.h"
 #include "jdk/Strings.h"
 #include "jdk/Upcalls.h"
 #include "jdk/invoke/Forwarders.h"
@@ -47,6 +48,8 @@ public:
   void visitStrongRoots(heap::RootVisitor& visitor) override;
   void visitWeakRoots(heap::RootVisitor& visitor) override;
   void enqueueReferences(std::span<Object* const> references) override;
+  bool isSoftReferenceStale(const Object* reference, size_t freeBytes) override;
+  void collectionEnded() override;
 
   Options options;
   const std::unique_ptr<runtime::Engine> engine;
@@ -61,6 +64,7 @@ public:
   Modules modules;
   JavaThreads threads;
   PendingReferences pendingReferences;
+  SoftReferenceClock softClock;
   Forwarders forwarders;
 
   Class* classClass = nullptr;

@@ -79,6 +79,7 @@ struct ReferenceField {
   V(ReferenceField, referent, "java/lang/ref/Reference", "referent") \
   V(ReferenceField, referenceNext, "java/lang/ref/Reference", "next") \
   V(ReferenceField, referenceDiscovered, "java/lang/ref/Reference", "discovered") \
+  V(PlainField<int64_t>, softTimestamp, "java/lang/ref/SoftReference", "timestamp") \
   V(ReferenceField, fieldHolder, "java/lang/reflect/Field", "clazz") \
   V(PlainField<int32_t>, fieldSlot, "java/lang/reflect/Field", "slot") \
   V(ReferenceField, methodHolder, "java/lang/reflect/Method", "clazz") \

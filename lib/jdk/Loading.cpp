@@ -61,6 +61,7 @@ bool prepareClass(Thread& thread, Class& type) {
   const auto* definition = static_cast<const Definition*>(std::exchange(type.platformData, nullptr));
   if (type.file) {
     if (type.loader->isBoot()) recordKnownFields(type);
+    if (type.loader->isBoot() && type.name == "java/lang/ref/SoftReference") vm.softClock.attach(type);
     applyHints(type, type.loader->isBoot() || (definition && definition->honorsVmAnnotations));
   }
 

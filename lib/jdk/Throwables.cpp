@@ -89,6 +89,7 @@ Object* summarizeInitializationFailure(Thread& thread, Object* thrown) {
 }
 
 Object* explainNullPointer(Thread& thread, Object* exception) {
+  if (!thread.engine().flags().ShowCodeDetailsInExceptionMessages) return nullptr;
   const Array* backtrace = known::throwableBacktrace.array(exception);
   if (!backtrace || backtrace->length() == 0 || (backtrace->at<uint64_t>(0) & kBelowHiddenFrame)) return nullptr;
   const StackTraceEntry top = unpack(backtrace->at<uint64_t>(0));

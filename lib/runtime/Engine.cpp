@@ -1,5 +1,6 @@
 #include "runtime/Engine.h"
 
+#include "heap/Reservation.h"
 #include "runtime/ClassBuilder.h"
 #include "runtime/ClassRegistry.h"
 #include "runtime/Classes.h"
@@ -48,6 +49,14 @@ public:
     if (engine_.platform_) engine_.platform().enqueueReferences(references);
   }
 
+  bool isSoftReferenceStale(const Object* reference, size_t freeBytes) override {
+    return engine_.platform_ && engine_.platform().isSoftReferenceStale(reference, freeBytes);
+  }
+
+  void collectionEnded() override {
+    if (engine_.platform_) engine_.platform().collectionEnded();
+  }
+
 private:
   static void visitThread(Thread& thread, heap::RootVisitor& visitor) {
     visitor.visit(&thread.pendingException);
@@ -68,6 +77,8 @@ Engine::~Engine() {
 }
 
 Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
+  // The code cache maps an index beside its code.
+  if (auto fits = heap::checkReservation(flags, flags.ReservedCodeCacheSize / 4 * 5); !fits) return fits.error();
   std::unique_ptr<Engine> engine(new Engine);
   engine->flags_ = std::make_unique<Flags>(flags);
   engine->statistics_ = std::make_unique<Statistics>();

@@ -26,7 +26,7 @@ class Threads;
 /// loadRootClasses. To end one: destroy the Tiers, detach every thread, and destroy the engine.
 class Engine {
 public:
-  /// Fails if a file that the flags name cannot be written.
+  /// Fails if a file that the flags name cannot be written, or if the heap does not fit.
   static Expected<std::unique_ptr<Engine>> create(const Flags& flags);
   ~Engine();
 

@@ -3,6 +3,8 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Exceptions.h"
+#include "support/Flags.h"
+#include "support/Log.h"
 
 #include <fmt/core.h>
 
@@ -31,6 +33,12 @@ bool Platform::resolveDynamicConstant(Thread& thread, Class& from, uint32_t inde
 std::string Platform::describeLoader(const ClassLoader& loader) {
   if (loader.isBoot()) return "'bootstrap'";
   return loader.guest() ? classOf(loader.guest()).externalName() : "<unnamed>";
+}
+
+bool announceFatalExhaustion(const Flags& flags, std::string_view className, std::string_view message) {
+  if (!flags.ExitOnOutOfMemoryError || className != "java/lang/OutOfMemoryError") return false;
+  printLine(fmt::format("Terminating due to java.lang.OutOfMemoryError: {}", message));
+  return true;
 }
 
 } // namespace hunch::runtime

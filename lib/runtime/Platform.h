@@ -6,6 +6,10 @@
 #include <span>
 #include <vector>
 
+namespace hunch {
+struct Flags;
+}
+
 namespace hunch::heap {
 class RootVisitor;
 }
@@ -58,6 +62,8 @@ public:
   virtual std::string checkModuleAccess(const Class& from, const Class& target) { return {}; }
   /// Runs no guest code. This and checkModuleAccess may be asked about a class that prepareClass has not seen yet.
   virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
+  /// A last say on each class that `from` resolves by name.
+  virtual bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) { return true; }
   /// Whether the class is exempt from verification and access checks.
   virtual bool isPrivileged(const Class& type) { return false; }
   /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".
@@ -82,11 +88,20 @@ public:
   /// The thread's status has changed. The caller, which may be another thread, is Running. Neither collects nor runs
   /// guest code.
   virtual void threadStatusChanged(Thread& thread) {}
+  /// Answers Threads::requestAttention. It may block, and may leave an exception pending.
+  virtual void attend(Thread& thread) {}
 
-  /// As in heap::World, for the roots that the platform keeps itself.
+  /// As in heap::World; the roots are those that the platform keeps itself.
   virtual void visitStrongRoots(heap::RootVisitor& visitor) {}
   virtual void visitWeakRoots(heap::RootVisitor& visitor) {}
   virtual void enqueueReferences(std::span<Object* const> references) {}
+  virtual bool isSoftReferenceStale(const Object* reference, size_t freeBytes) { return false; }
+  virtual void collectionEnded() {}
 };
+
+/// Whether -XX:+ExitOnOutOfMemoryError turns this emergency into the end of the process. If so it has printed why, and
+/// the platform exits with kExhaustedStatus.
+bool announceFatalExhaustion(const Flags& flags, std::string_view className, std::string_view message);
+inline constexpr int kExhaustedStatus = 3;
 
 } // namespace hunch::runtime

@@ -140,6 +140,14 @@ Expected<void> FlagParser::parse(std::string_view option) {
     return Error{fmt::format("Invalid {}: {}", sizeOption.what, option)};
   }
 
+  if (contains(kIgnoredOptions, option)) return {};
+  if (option == "-verbose:gc" || option == "-Xlog:gc") return parseFlag("+PrintGC");
+  for (const auto& [prefix, feature] : kIneffectiveOptions) {
+    if (!option.starts_with(prefix)) continue;
+    warn(fmt::format("{} has no effect: Hunch does not support {}", option, feature));
+    return {};
+  }
+
   if (option.starts_with("-XX:")) return parseFlag(option.substr(4));
   if (option == "-Xint")
     flags_.mode = ExecutionMode::Interpret;
@@ -149,7 +157,7 @@ Expected<void> FlagParser::parse(std::string_view option) {
     flags_.mode = ExecutionMode::Compile;
   else if (option == "-Xbatch")
     flags_.BackgroundCompilation = false;
-  else if (!contains(kIgnoredOptions, option))
+  else
     noteUnrecognized(fmt::format("Unrecognized option: {}", option));
   return {};
 }

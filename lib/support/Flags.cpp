@@ -1,6 +1,6 @@
 #include "support/Flags.h"
 
-#include "support/SystemMemory.h"
+#include "support/Machine.h"
 
 #include <fmt/core.h>
 
@@ -25,19 +25,34 @@ ShownValue show(const std::string& value) { return {"ccstr", value}; }
 ShownValue show(const MethodPattern& value) { return {"ccstr", value.text()}; }
 ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text()}; }
 
+/// Rounded down to MiB.
+size_t shareOfMemory(const Flags& flags, double percentage) {
+  size_t memory = flags.MaxRAM != 0 ? flags.MaxRAM : physicalMemoryBytes();
+  if (flags.MaxRAM == 0 && flags.UseContainerSupport)
+    memory = std::min(memory, ControlGroups().memoryLimit().value_or(memory));
+  return static_cast<size_t>(static_cast<double>(memory) * percentage / 100) / kMiB * kMiB;
+}
+
 } // namespace
 
 size_t Flags::maxHeapBytes() const {
   if (MaxHeapSize != 0) return MaxHeapSize;
-  // A quarter of the memory, rising to half of it on very small machines.
-  const size_t memory = availableMemoryBytes();
-  const size_t share = std::max(memory / 4, std::min(memory / 2, 126 * kMiB));
-  return std::max({share / kMiB * kMiB, InitialHeapSize, NewSize});
+  constexpr size_t kSmallHeapBytes = 126 * kMiB;
+  size_t share = shareOfMemory(*this, MinRAMPercentage);
+  if (share >= kSmallHeapBytes) share = std::max(shareOfMemory(*this, MaxRAMPercentage), kSmallHeapBytes);
+  return std::max({share, 8 * kMiB, InitialHeapSize, NewSize});
 }
 
 size_t Flags::initialHeapBytes() const {
   if (InitialHeapSize != 0) return InitialHeapSize;
-  return std::min(std::max(availableMemoryBytes() / 64 / kMiB * kMiB, 8 * kMiB), maxHeapBytes());
+  return std::min(std::max(shareOfMemory(*this, InitialRAMPercentage), 8 * kMiB), maxHeapBytes());
+}
+
+int Flags::processorCount() const {
+  if (ActiveProcessorCount != 0) return ActiveProcessorCount;
+  static const std::optional<size_t> kQuota = ControlGroups().processorLimit();
+  const size_t allowed = allowedProcessorCount();
+  return static_cast<int>(UseContainerSupport ? std::min(allowed, kQuota.value_or(allowed)) : allowed);
 }
 
 std::string describeFlags(const Flags& flags) {

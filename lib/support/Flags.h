@@ -48,14 +48,26 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
   SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
   /* Memory */ \
-  NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means 1/64 of the machine's memory") \
-  NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means 1/4 of the machine's memory") \
+  NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means InitialRAMPercentage of MaxRAM") \
+  NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means MaxRAMPercentage of MaxRAM") \
+  NUMBER(MaxRAM, size_t, 0, kMaxSizeFlag, 0, "The memory that the heap is sized for; 0 means the machine's") \
+  NUMBER(InitialRAMPercentage, double, 0, 100, 1.5625, "Share of MaxRAM for the initial heap") \
+  NUMBER(MaxRAMPercentage, double, 0, 100, 25, "Share of MaxRAM for the largest heap") \
+  NUMBER(MinRAMPercentage, double, 0, 100, 50, "The same, where this share is under 126 MiB") \
+  NUMBER(SoftRefLRUPolicyMSPerMB, int32_t, 0, kMaxIntFlag, 1000, "Life of an unused soft referent for each free MiB") \
+  SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
+  SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
   NUMBER(MaxDirectMemorySize, size_t, 0, kMaxSizeFlag, 0, "Room for direct buffers; 0 means as much as the heap") \
   NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
   NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
   NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
+  SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \
+  /* The machine */ \
+  NUMBER(ActiveProcessorCount, int32_t, 0, kMaxIntFlag, 0, "The processors to count on; 0 means those available") \
+  SWITCH(UseContainerSupport, true, "Follow a container's limits on memory and processors") \
   /* Seeing */ \
+  SWITCH(PrintGC, false, "-verbose:gc; print a line for each collection") \
   SWITCH(PrintCompilation, false, "Print a line for each compilation") \
   SWITCH(PrintInlining, false, "Print each inlining decision") \
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
@@ -94,6 +106,8 @@ struct Flags {
   /// MaxHeapSize and InitialHeapSize, or HotSpot's defaults for this machine where they are 0.
   size_t maxHeapBytes() const;
   size_t initialHeapBytes() const;
+  /// ActiveProcessorCount, or else the processors that the affinity mask and a container's quota allow.
+  int processorCount() const;
 };
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.

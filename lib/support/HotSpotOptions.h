@@ -15,23 +15,34 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
      "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "ParallelGCThreads", "ConcGCThreads",
      "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "NewRatio", "MaxNewSize", "SurvivorRatio",
      "MaxTenuringThreshold", "MinHeapFreeRatio", "MaxHeapFreeRatio", "UseAdaptiveSizePolicy", "UseGCOverheadLimit",
-     "ExplicitGCInvokesConcurrent", "SoftRefLRUPolicyMSPerMB", "UseStringDeduplication", "UseTLAB",
+     "ExplicitGCInvokesConcurrent", "UseStringDeduplication", "UseTLAB",
      // Memory layout.
      "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedOops",
      "UseCompressedClassPointers", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize",
      "InitialCodeCacheSize",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
+     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash",
      "UseLibmIntrinsic", "OmitStackTraceInFastThrow", "TieredCompilation", "CICompilerCount"});
 
 /// Other options that are accepted and do nothing.
 inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
-    {"-server", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote"});
+    {"-server", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote", "-Xverify:all",
+     "-Xverify", "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"});
 
 struct UnsupportedOption {
   std::string_view prefix;
   std::string_view feature;
 };
+
+/// Options that are accepted with a warning: a program runs the same without them, but its user would miss the output.
+inline constexpr auto kIneffectiveOptions = std::to_array<UnsupportedOption>({
+    {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps"},
+    {"-Xlog", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
+    {"-XX:+PrintGCDetails", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
+    {"-verbose:jni", "logging of native methods"},
+    {"-verbose:module", "logging of modules"},
+});
 
 /// Options that are refused even under -XX:+IgnoreUnrecognizedVMOptions, since the user counts on their effect.
 inline constexpr auto kUnsupportedOptions = std::to_array<UnsupportedOption>({

@@ -10,8 +10,6 @@
 #include <cstdio>
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <sched.h>
-#include <unistd.h>
 
 namespace hunch::jdk::jni {
 namespace {
@@ -29,19 +27,6 @@ jlong readClock() {
   return std::chrono::duration_cast<Unit>(Clock::now().time_since_epoch()).count();
 }
 
-/// The processors that the control group's quota pays for, or 0 if there is no quota.
-int processorQuota() {
-  std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "re");
-  if (!file) return 0;
-  char line[64] = {};
-  const bool wasRead = std::fgets(line, sizeof line, file) != nullptr;
-  std::fclose(file);
-  char* rest = line;
-  const long quota = wasRead ? std::strtol(line, &rest, 10) : 0;
-  const long period = std::strtol(rest, nullptr, 10);
-  return quota > 0 && period > 0 ? static_cast<int>((quota + period - 1) / period) : 0;
-}
-
 } // namespace
 
 extern "C" {
@@ -53,18 +38,12 @@ extern "C" {
 
 JNIEXPORT jlong JVM_NanoTime() { return readClock<std::chrono::steady_clock, std::chrono::nanoseconds>(); }
 JNIEXPORT jlong JVM_CurrentTimeMillis() { return readClock<std::chrono::system_clock, std::chrono::milliseconds>(); }
-JNIEXPORT jboolean JVM_IsUseContainerSupport() { return JNI_TRUE; }
+JNIEXPORT jboolean JVM_IsUseContainerSupport() { return jvm().options.flags.UseContainerSupport; }
 JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return isSupportedVersion(version); }
 JNIEXPORT char* JVM_NativePath(char* path) { return path; }
 JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF("/tmp"); }
 
-JNIEXPORT jint JVM_ActiveProcessorCount() {
-  static const int kQuota = processorQuota();
-  cpu_set_t allowed;
-  const auto count = static_cast<int>(
-      sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN));
-  return kQuota > 0 ? std::min(count, kQuota) : count;
-}
+JNIEXPORT jint JVM_ActiveProcessorCount() { return jvm().options.flags.processorCount(); }
 
 /// The launcher looks this one up by name.
 JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv* env, const char* name) {

@@ -1,6 +1,6 @@
 #include "support/FlagParser.h"
 #include "support/HotSpotOptions.h"
-#include "support/SystemMemory.h"
+#include "support/Machine.h"
 
 #include <gmock/gmock.h>
 
@@ -59,6 +59,23 @@ TEST(Flags, SettlesDependentFlags) {
   EXPECT_EQ(accepted({"-Xms2t"}).MaxHeapSize, 2048 * kGiB);
 }
 
+TEST(Flags, SizesTheHeapAsAShareOfMemory) {
+  EXPECT_EQ(accepted({"-XX:MaxRAM=4g"}).MaxHeapSize, kGiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=4g"}).InitialHeapSize, 64 * kMiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=4g", "-XX:MaxRAMPercentage=75.0"}).MaxHeapSize, 3 * kGiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=4g", "-XX:InitialRAMPercentage=12.5"}).InitialHeapSize, 512 * kMiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=300m"}).MaxHeapSize, 126 * kMiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=100m"}).MaxHeapSize, 50 * kMiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAM=100m", "-XX:MinRAMPercentage=80"}).MaxHeapSize, 80 * kMiB);
+  EXPECT_EQ(accepted({"-XX:MaxRAMPercentage=1", "-Xmx3g"}).MaxHeapSize, 3 * kGiB);
+  EXPECT_THAT(refusal({"-XX:MaxRAMPercentage=101"}), HasSubstr("from 0 to 100"));
+}
+
+TEST(Flags, CountsProcessors) {
+  EXPECT_EQ(accepted({"-XX:ActiveProcessorCount=37"}).processorCount(), 37);
+  EXPECT_EQ(accepted({"-XX:-UseContainerSupport"}).processorCount(), allowedProcessorCount());
+}
+
 TEST(Flags, SuggestsTheNearestName) {
   EXPECT_EQ(refusal({"-XX:+PrintCompilaton"}),
             "Unrecognized VM option 'PrintCompilaton'\nDid you mean '(+/-)PrintCompilation'?");
@@ -104,6 +121,7 @@ TEST(Flags, TheManualNamesEveryOption) {
   HUNCH_FLAGS(HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED)
   for (const std::string_view name : kIgnoredFlags) expectNamed(name);
   for (const std::string_view name : kIgnoredOptions) expectNamed(name);
+  for (const UnsupportedOption& option : kIneffectiveOptions) expectNamed(option.prefix);
   for (const UnsupportedOption& option : kUnsupportedOptions) expectNamed(option.prefix);
 }
 
@@ -133,7 +151,7 @@ TEST(CompileCommands, CombineAsHotSpotsDo) {
   EXPECT_TRUE(CompileCommands().mayCompile("B", "run"));
 }
 
-TEST(SystemMemory, FindsTheLowestLimitOfAGroupAndItsAncestors) {
+TEST(ControlGroups, FindsTheLowestLimitOfAGroupAndItsAncestors) {
   const std::filesystem::path root = testing::TempDir() + "cgroup" + std::to_string(getpid());
   const auto write = [&](const char* name, const char* text) {
     std::filesystem::create_directories((root / name).parent_path());
@@ -143,11 +161,20 @@ TEST(SystemMemory, FindsTheLowestLimitOfAGroupAndItsAncestors) {
   write("a/memory.max", "5000\n");
   write("memory/memory.limit_in_bytes", "7000\n");
   write("version2", "0::/a/b\n");
-  write("version1", "3:cpu:/a\n2:memory:/not/mounted\n");
+  write("version1", "3:cpu,cpuacct:/a\n2:memory:/not/mounted\n");
   write("unlimited", "0::/\n");
-  EXPECT_EQ(controlGroupMemoryLimit(root / "version2", root), 5000);
-  EXPECT_EQ(controlGroupMemoryLimit(root / "version1", root), 7000);
-  EXPECT_EQ(controlGroupMemoryLimit(root / "unlimited", root), std::nullopt);
+  write("a/b/cpu.max", "max 100000\n");
+  write("a/cpu.max", "250000 100000\n");
+  write("cpu/cpu.cfs_quota_us", "-1\n");
+  write("cpu/a/cpu.cfs_quota_us", "50000\n");
+  write("cpu/a/cpu.cfs_period_us", "100000\n");
+  const auto groups = [&](const char* name) { return ControlGroups{root / name, root}; };
+  EXPECT_EQ(groups("version2").memoryLimit(), 5000);
+  EXPECT_EQ(groups("version1").memoryLimit(), 7000);
+  EXPECT_EQ(groups("unlimited").memoryLimit(), std::nullopt);
+  EXPECT_EQ(groups("version2").processorLimit(), 3);
+  EXPECT_EQ(groups("version1").processorLimit(), 1);
+  EXPECT_EQ(groups("unlimited").processorLimit(), std::nullopt);
   std::filesystem::remove_all(root);
 }
 
