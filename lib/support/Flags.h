@@ -78,6 +78,8 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   /* Stress */ \
   NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
+  TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \
+  SWITCH(CountGuards, false, "Log at exit how often each guard and call of tier 4 was reached") \
   NUMBER(CollectEvery, int32_t, 0, kMaxIntFlag, 0, "Collect at each Nth allocation from main on") \
   SWITCH(VerifyIR, false, "Check the IR after every pass") \
   SWITCH(VerifyHeap, false, "Check the heap before and after every collection") \

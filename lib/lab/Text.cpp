@@ -1,0 +1,97 @@
+#include "lab/Text.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include <algorithm>
+
+namespace hunch::lab {
+
+namespace {
+
+constexpr size_t kShownBytes = 160;
+constexpr size_t kLongestIndentedLine = 4000;
+
+bool isContinuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+/// The length of the character that starts the text, or 0 if a terminal or XML would not take it.
+size_t printableLength(std::string_view text) {
+  const auto first = static_cast<unsigned char>(text[0]);
+  if (first < 0x80) return (first >= ' ' && first != 0x7F) || first == '\n' || first == '\t' ? 1 : 0;
+  const auto* start = reinterpret_cast<const llvm::UTF8*>(text.data());
+  const llvm::UTF8* next = start;
+  llvm::UTF32 point = 0;
+  if (llvm::convertUTF8Sequence(&next, start + text.size(), &point, llvm::strictConversion) != llvm::conversionOK)
+    return 0;
+  return point < 0xA0 || point == 0xFFFE || point == 0xFFFF ? 0 : next - start;
+}
+
+/// The line that starts at `start`, cut down to the part around `focus` if it is long.
+std::string showLine(std::string_view text, size_t start, size_t focus) {
+  if (start == text.size()) return "(the end of the output)";
+  const size_t end = std::min(text.find('\n', start), text.size());
+  size_t from = focus - start > kShownBytes / 2 ? focus - (kShownBytes / 2) : start;
+  while (from > start && isContinuation(text[from])) --from;
+  size_t to = std::min(end, from + kShownBytes);
+  while (to < end && isContinuation(text[to])) ++to;
+  return fmt::format("{}\"{}\"{}{}", from > start ? "..." : "", makePrintable(text.substr(from, to - from)),
+                     to < end ? "..." : "", end == text.size() ? " (with no line break)" : "");
+}
+
+} // namespace
+
+std::vector<std::string_view> splitLines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }
+
+std::string makePrintable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const size_t length = printableLength(text);
+    printable += length ? text.substr(0, length) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return printable;
+}
+
+std::string indent(std::string_view text, std::string_view prefix, size_t maxLines) {
+  const std::vector<std::string_view> lines = splitLines(text);
+  const size_t omitted = lines.size() - std::min(lines.size(), maxLines);
+  const size_t firstOmitted = maxLines - (maxLines / 4);
+  std::string result;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (omitted > 0 && i == firstOmitted) {
+      result += fmt::format("{}... {} more lines\n", prefix, omitted);
+      i += omitted - 1;
+      continue;
+    }
+    const bool isCut = maxLines != SIZE_MAX && lines[i].size() > kLongestIndentedLine;
+    result.append(prefix).append(isCut ? makePrintable(lines[i].substr(0, kLongestIndentedLine)) + "..."
+                                       : makePrintable(lines[i]));
+    if (!result.ends_with('\n')) result += '\n';
+  }
+  return result;
+}
+
+std::optional<std::string> describeFirstDifference(std::string_view expected, std::string_view actual,
+                                                   std::string_view expectedLabel, std::string_view actualLabel) {
+  if (expected == actual) return std::nullopt;
+  const std::string_view same(expected.begin(), std::ranges::mismatch(expected, actual).in1);
+  const size_t start = same.rfind('\n') + 1;
+  const size_t width = std::max(expectedLabel.size(), actualLabel.size()) + 1;
+  const auto show = [&](std::string_view label, std::string_view text) {
+    return fmt::format("\n  {:<{}} {}", std::string(label) + ":", width, showLine(text, start, same.size()));
+  };
+  return fmt::format("differs at line {}", std::ranges::count(same, '\n') + 1) + show(expectedLabel, expected) +
+         show(actualLabel, actual);
+}
+
+} // namespace hunch::lab
