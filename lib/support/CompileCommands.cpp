@@ -8,8 +8,10 @@ namespace hunch {
 
 namespace {
 
-bool anyMatches(const std::vector<MethodPattern>& patterns, std::string_view className, std::string_view methodName) {
-  return std::ranges::any_of(patterns, [&](const auto& pattern) { return pattern.matches(className, methodName); });
+bool anyMatches(const std::vector<MethodPattern>& patterns, std::string_view className, std::string_view methodName,
+                std::string_view descriptor) {
+  return std::ranges::any_of(patterns,
+                             [&](const auto& pattern) { return pattern.matches(className, methodName, descriptor); });
 }
 
 } // namespace
@@ -35,17 +37,21 @@ Expected<void> CompileCommands::add(std::string_view command) {
   return {};
 }
 
-bool CompileCommands::mayCompile(std::string_view className, std::string_view methodName) const {
-  return !anyMatches(exclude_, className, methodName) &&
-         (compileOnly_.empty() || anyMatches(compileOnly_, className, methodName));
+bool CompileCommands::mayCompile(std::string_view className, std::string_view methodName,
+                                 std::string_view descriptor) const {
+  return !anyMatches(exclude_, className, methodName, descriptor) &&
+         (compileOnly_.empty() || anyMatches(compileOnly_, className, methodName, descriptor));
 }
 
-bool CompileCommands::forcesInline(std::string_view className, std::string_view methodName) const {
-  return anyMatches(inline_, className, methodName) && !forbidsInline(className, methodName);
+bool CompileCommands::forcesInline(std::string_view className, std::string_view methodName,
+                                   std::string_view descriptor) const {
+  return anyMatches(inline_, className, methodName, descriptor) && !forbidsInline(className, methodName, descriptor);
 }
 
-bool CompileCommands::forbidsInline(std::string_view className, std::string_view methodName) const {
-  return anyMatches(dontInline_, className, methodName) || anyMatches(exclude_, className, methodName);
+bool CompileCommands::forbidsInline(std::string_view className, std::string_view methodName,
+                                    std::string_view descriptor) const {
+  return anyMatches(dontInline_, className, methodName, descriptor) ||
+         anyMatches(exclude_, className, methodName, descriptor);
 }
 
 } // namespace hunch

@@ -16,10 +16,10 @@ public:
   Expected<void> add(std::string_view command);
 
   /// False if the method is excluded, or if there are `compileonly` commands and none names it.
-  bool mayCompile(std::string_view className, std::string_view methodName) const;
-  bool forcesInline(std::string_view className, std::string_view methodName) const;
+  bool mayCompile(std::string_view className, std::string_view methodName, std::string_view descriptor = {}) const;
+  bool forcesInline(std::string_view className, std::string_view methodName, std::string_view descriptor = {}) const;
   /// True for `dontinline` and for `exclude`.
-  bool forbidsInline(std::string_view className, std::string_view methodName) const;
+  bool forbidsInline(std::string_view className, std::string_view methodName, std::string_view descriptor = {}) const;
 
   /// The commands as they were given, separated by spaces.
   const std::string& text() const { return text_; }

@@ -8,7 +8,7 @@
 namespace hunch {
 
 /// A set of methods, written as HotSpot's CompileCommand has it: `pkg.Class::name`, `pkg/Class.name`, `pkg/Class,name`
-/// or `*`. A `*` within either part stands for any text.
+/// or `*`. A `*` within either part stands for any text. A descriptor, or the start of one, may follow.
 class MethodPattern {
 public:
   /// Matches nothing.
@@ -16,8 +16,8 @@ public:
 
   static Expected<MethodPattern> parse(std::string_view text);
 
-  /// `className` may separate its packages with dots or with slashes.
-  bool matches(std::string_view className, std::string_view methodName) const;
+  /// `className` may separate its packages with dots or with slashes. With no descriptor, any overload counts.
+  bool matches(std::string_view className, std::string_view methodName, std::string_view descriptor = {}) const;
 
   bool empty() const { return text_.empty(); }
   const std::string& text() const { return text_; }
@@ -26,6 +26,7 @@ private:
   std::string text_;
   std::string classPattern_;
   std::string methodPattern_;
+  std::string descriptorStart_;
 };
 
 } // namespace hunch

@@ -125,6 +125,15 @@ TEST(Flags, TheManualNamesEveryOption) {
   for (const UnsupportedOption& option : kUnsupportedOptions) expectNamed(option.prefix);
 }
 
+TEST(MethodPattern, ADescriptorPicksAnOverload) {
+  for (const char* text : {"C::run(Lp/A;I)V", "C.run(Lp.A;I)V", "C run (Lp/A;I)V", "C,run,(Lp/A;I)", "*::*(Lp/A;"}) {
+    const Expected<MethodPattern> pattern = MethodPattern::parse(text);
+    ASSERT_TRUE(pattern) << text;
+    EXPECT_TRUE(pattern->matches("C", "run", "(Lp/A;I)V")) << text;
+    EXPECT_FALSE(pattern->matches("C", "run", "(I)V")) << text;
+  }
+}
+
 TEST(MethodPattern, TakesEachOfHotSpotsForms) {
   for (const char* pattern : {"a.b.C::run", "a/b/C.run", "a/b/C,run", "a/b/C run", "*", "*::run", "a.*::*", "*C.r*n"}) {
     EXPECT_TRUE(matches(pattern, "a/b/C", "run")) << pattern;
@@ -133,7 +142,7 @@ TEST(MethodPattern, TakesEachOfHotSpotsForms) {
   for (const char* pattern : {"C::run", "a.b.C::ru", "a.b.C::runs", "b.*::*", "*D.*"})
     EXPECT_FALSE(matches(pattern, "a/b/C", "run")) << pattern;
   EXPECT_TRUE(matches("Main*::<init>", "Main$1", "<init>"));
-  for (const char* pattern : {"", "run", "C::", "::run", "A::b::c", "C::run()V"})
+  for (const char* pattern : {"", "run", "C::", "::run", "A::b::c", "()V", "C::run(*)V"})
     EXPECT_FALSE(MethodPattern::parse(pattern)) << pattern;
 }
 
