@@ -6,6 +6,7 @@
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
 #include "ir/Graph.h"
+#include "ir/OptionalPasses.h"
 #include "runtime/Engine.h"
 #include "support/Flags.h"
 #include "support/Log.h"
@@ -63,7 +64,7 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
   parts_->pipeline.prepare(module);
   llvm::Function& function = lowerToLlvm(graph, flags, module, symbol, *code);
   if (flags.VerifyIR) verify(module);
-  parts_->pipeline.optimize(function);
+  parts_->pipeline.optimize(function, graph);
   if (flags.PrintLLVM.matches(graph.method.holder->name, graph.method.name)) printLine(print(module));
   parts_->pipeline.rewriteStatepoints(module);
   expandBarriers(module, graph.method.holder->engine->heap().cardBase());
@@ -71,6 +72,8 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
 
   std::unique_ptr<llvm::MemoryBuffer> object = parts_->pipeline.emitObject(module);
   if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read) return read.error();
+  for (const ir::AddedPass& pass : ir::addedPasses())
+    if (pass.onCode && ir::admitsPass(graph, pass.name)) pass.onCode(*code);
   if (Expected<void> linked = parts_->linker.link(std::move(object), symbol, *code); !linked) return linked.error();
   for (runtime::CallSite& site : code->sites) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
   return code;

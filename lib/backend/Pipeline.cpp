@@ -1,6 +1,7 @@
 #include "backend/Pipeline.h"
 
 #include "backend/Barriers.h"
+#include "ir/OptionalPasses.h"
 #include "support/Flags.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -17,15 +18,36 @@ namespace hunch::backend {
 
 namespace {
 
+enum class Needs : uint8_t { Nothing, Loops, Vectors };
+
+struct Step {
+  std::string_view name; ///< One of kOptionalPasses.
+  std::string_view text;
+  Needs needs = Needs::Nothing;
+};
+
+constexpr Step kSimplifyCfg = {"llvm:simplifycfg", "simplifycfg"};
+constexpr Step kCombine = {"llvm:instcombine", "instcombine<no-verify-fixpoint>"};
+
 // Hunch's own passes have inlined and simplified already, so this is a small part of -O2, at well under its cost.
-constexpr char kSimplify[] = "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
-                             "correlated-propagation,simplifycfg,";
-constexpr char kOptimizeLoops[] = "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),"
-                                  "instcombine<no-verify-fixpoint>,loop(indvars,loop-deletion,loop-unroll-full),";
-constexpr char kRemoveRedundancy[] = "gvn,dse,adce,";
-constexpr char kVectorize[] = "loop-vectorize,";
-constexpr char kUnroll[] = "loop-unroll<O2>,";
-constexpr char kFinish[] = "instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr Step kSteps[] = {
+    kSimplifyCfg,
+    {"llvm:early-cse", "early-cse<memssa>"},
+    kCombine,
+    {"llvm:jump-threading", "jump-threading"},
+    {"llvm:correlated-propagation", "correlated-propagation"},
+    kSimplifyCfg,
+    {"llvm:licm", "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>)", Needs::Loops},
+    {kCombine.name, kCombine.text, Needs::Loops},
+    {"llvm:indvars", "loop(indvars,loop-deletion,loop-unroll-full)", Needs::Loops},
+    {"llvm:gvn", "gvn"},
+    {"llvm:dse", "dse"},
+    {"llvm:adce", "adce"},
+    {"llvm:loop-vectorize", "loop-vectorize", Needs::Vectors},
+    {"llvm:loop-unroll", "loop-unroll<O2>", Needs::Loops},
+    kCombine,
+    kSimplifyCfg,
+};
 
 /// A pass builder with its analyses.
 struct Passes {
@@ -73,14 +95,14 @@ void Pipeline::prepare(llvm::Module& module) const {
   module.setDataLayout(target_->createDataLayout().getStringRepresentation() + "-ni:" + std::to_string(kHeapSpace));
 }
 
-void Pipeline::optimize(llvm::Function& function) const {
+void Pipeline::optimize(llvm::Function& function, const ir::Graph& source) const {
   const bool loops = hasLoops(function);
-  std::string text = kSimplify;
-  if (loops) text += kOptimizeLoops;
-  text += kRemoveRedundancy;
-  if (loops && flags_.UseSuperWord) text += kVectorize;
-  if (loops) text += kUnroll;
-  text += kFinish;
+  std::string text;
+  for (const Step& step : kSteps) {
+    if ((step.needs != Needs::Nothing && !loops) || (step.needs == Needs::Vectors && !flags_.UseSuperWord)) continue;
+    if (ir::admitsPass(source, step.name)) text.append(text.empty() ? "" : ",").append(step.text);
+  }
+  if (text.empty()) return;
 
   Passes passes(target_.get());
   llvm::FunctionPassManager manager;

@@ -13,6 +13,10 @@ namespace hunch {
 struct Flags;
 }
 
+namespace hunch::ir {
+class Graph;
+}
+
 namespace hunch::backend {
 
 /// LLVM's passes and code generator, set up for this machine. The steps are in the order in which they run.
@@ -23,7 +27,7 @@ public:
 
   /// Gives an empty module its target.
   void prepare(llvm::Module& module) const;
-  void optimize(llvm::Function& function) const;
+  void optimize(llvm::Function& function, const ir::Graph& source) const;
   /// Makes every reference that is live across a call explicit, so that the collector can move it.
   void rewriteStatepoints(llvm::Module& module) const;
   std::unique_ptr<llvm::MemoryBuffer> emitObject(llvm::Module& module) const;

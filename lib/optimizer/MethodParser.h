@@ -92,6 +92,7 @@ private:
 
   // Bets, checks and exceptions.
   bool mayBet(SpeculationKind kind) const;
+  runtime::Speculation betHere(SpeculationKind kind) const;
   uint32_t recordBet(SpeculationKind kind, std::string evidence = {});
   void guard(Test test, SpeculationKind kind, std::string evidence = {});
   /// Ends the path with a trap and returns true, unless that bet has been lost before.

@@ -1,5 +1,6 @@
 #include "optimizer/Optimizer.h"
 
+#include "ir/OptionalPasses.h"
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
 #include "optimizer/MethodParser.h"
@@ -30,11 +31,28 @@ void buildGraph(Compilation& compilation) {
   compilation.graph.orderBlocks();
 }
 
-void run(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
-  pass(compilation);
+void verifyAfter(const Compilation& compilation, std::string_view name) {
   if (!compilation.flags.VerifyIR) return;
   if (const Expected<void> verdict = ir::verify(compilation.graph); !verdict)
     fatal(fmt::format("bad IR after {}: {}\n{}", name, verdict.error().message, ir::print(compilation.graph)));
+}
+
+void runRequired(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+  pass(compilation);
+  verifyAfter(compilation, name);
+}
+
+/// The name must be one of kOptionalPasses.
+void run(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+  if (ir::admitsPass(compilation.graph, name)) runRequired(compilation, name, pass);
+}
+
+void runAddedPasses(Compilation& compilation) {
+  for (const ir::AddedPass& pass : ir::addedPasses()) {
+    if (!pass.onGraph || !ir::admitsPass(compilation.graph, pass.name)) continue;
+    pass.onGraph(compilation.graph);
+    verifyAfter(compilation, pass.name);
+  }
 }
 
 void cleanUp(Compilation& compilation) {
@@ -74,8 +92,8 @@ Expected<void> optimize(Compilation& compilation) {
   if ((method.code->maxLocals + method.code->maxStack) * method.code->bytes.size() > kMaxSlotsTimesBytes)
     return Error{"the method has too many locals for its size"};
 
-  run(compilation, "build-graph", buildGraph);
-  run(compilation, "remove-refinements", removeRefinements);
+  runRequired(compilation, "build-graph", buildGraph);
+  runRequired(compilation, "remove-refinements", removeRefinements);
   cleanUp(compilation);
   if (flags.DoEscapeAnalysis) {
     run(compilation, "replace-scalars", replaceScalars);
@@ -87,6 +105,7 @@ Expected<void> optimize(Compilation& compilation) {
   }
   run(compilation, "strip-mine-loops", stripMineLoops);
   run(compilation, "remove-stack-check", removeStackCheck);
+  runAddedPasses(compilation);
   dropUnusedSpeculations(compilation);
   if (flags.PrintIR.matches(method.holder->name, method.name)) printLine(ir::print(compilation.graph));
   return {};

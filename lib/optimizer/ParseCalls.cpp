@@ -83,7 +83,7 @@ Method* MethodParser::findOnlyTarget(Method& method, const Stamp& receiver) {
   Method* target = knowsMore ? receiver.type->select(method) : &method;
   if (target->flags.isFinal() && target->info) return target;
   const bool isOrdinary = target->info && !target->flags.isAbstract() && !target->holder->isInterface();
-  if (!isOrdinary || target->isOverridden || !flags_.UseCHA || !builder_.compilation.speculates) return nullptr;
+  if (!isOrdinary || target->isOverridden || !flags_.UseCHA || !mayBet(SpeculationKind::NoOverride)) return nullptr;
   const uint32_t bet = recordBet(SpeculationKind::NoOverride, "no loaded class overrides " + target->qualifiedName());
   graph_.speculations[bet].assumedFinal = target;
   return target;

@@ -8,13 +8,19 @@ using namespace ir;
 using runtime::ResumeMode;
 
 bool MethodParser::mayBet(SpeculationKind kind) const {
-  return builder_.compilation.speculates && !profile_.hasTrapped(bci(), runtime::reasonOf(kind));
+  if (!builder_.compilation.speculates || profile_.hasTrapped(bci(), runtime::reasonOf(kind))) return false;
+  return flags_.DisableSpeculation.empty() || !flags_.DisableSpeculation.contains(betHere(kind).name());
+}
+
+runtime::Speculation MethodParser::betHere(SpeculationKind kind) const {
+  runtime::Speculation bet{kind};
+  for (const MethodParser* scope = this; scope; scope = scope->caller_)
+    bet.path.push_back({&scope->method_, scope->bci()});
+  return bet;
 }
 
 uint32_t MethodParser::recordBet(SpeculationKind kind, std::string evidence) {
-  runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::Speculation{kind, {}, std::move(evidence)});
-  for (const MethodParser* scope = this; scope; scope = scope->caller_)
-    bet.path.push_back({&scope->method_, scope->bci()});
+  graph_.speculations.emplace_back(betHere(kind)).evidence = std::move(evidence);
   return graph_.speculations.size() - 1;
 }
 

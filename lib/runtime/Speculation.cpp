@@ -3,6 +3,7 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/Class.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace hunch::runtime {
@@ -19,6 +20,21 @@ constexpr KindInfo kKinds[] = {
     HUNCH_SPECULATION_KINDS(HUNCH_KIND)
 #undef HUNCH_KIND
 };
+
+/// Hidden classes and lambdas are numbered in the order in which they are made, which threads can change.
+std::string stableNameOf(const Class& type) {
+  std::string name = type.externalName();
+  if (!type.isHidden) return name;
+  name.erase(name.rfind('/'));
+  constexpr std::string_view kLambda = "$$Lambda";
+  if (const size_t at = name.rfind(kLambda); at != std::string::npos) name.erase(at + kLambda.size());
+  return name;
+}
+
+std::string stableNameOf(const Method& method) {
+  const bool isOverloaded = std::ranges::count(method.holder->methods, method.name, &Method::name) > 1;
+  return stableNameOf(*method.holder).append("::").append(method.name).append(isOverloaded ? method.descriptor : "");
+}
 
 } // namespace
 
@@ -39,7 +55,7 @@ std::string Speculation::name() const {
   std::string text(nameOf(kind));
   char separator = '@';
   for (const CodePosition& position : std::views::reverse(path)) {
-    text += separator + position.method->qualifiedName() + ':' + std::to_string(position.bci);
+    text += separator + stableNameOf(*position.method) + ':' + std::to_string(position.bci);
     separator = '>';
   }
   return text;

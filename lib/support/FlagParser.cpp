@@ -2,8 +2,9 @@
 
 #include "support/HotSpotOptions.h"
 #include "support/Log.h"
+#include "support/PassNames.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -57,6 +58,22 @@ Expected<void> assignText(std::string& flag, std::string_view text) {
 }
 
 Expected<void> assignText(CompileCommands& flag, std::string_view text) { return flag.add(text); }
+
+Expected<void> assignText(NameFilter& flag, std::string_view text) {
+  if (text.empty()) return Error{"expected a name"};
+  flag.add(text);
+  return {};
+}
+
+Expected<void> checkPassNames(const NameFilter& filter) {
+  for (std::string_view pattern : filter.patterns()) {
+    if (pattern.starts_with('!')) pattern.remove_prefix(1);
+    const auto matches = [&](std::string_view name) { return matchesWildcards(pattern, name); };
+    if (!pattern.starts_with(kAddedPassPrefix) && std::ranges::none_of(kOptionalPasses, matches))
+      return Error{fmt::format("DisablePass: '{}' is none of {}", pattern, fmt::join(kOptionalPasses, ", "))};
+  }
+  return {};
+}
 
 Expected<void> assignText(MethodPattern& flag, std::string_view text) {
   Expected<MethodPattern> pattern = text.empty() ? MethodPattern() : MethodPattern::parse(text);
@@ -205,6 +222,7 @@ void FlagParser::noteUnrecognized(std::string message) {
 
 Expected<void> FlagParser::finish() {
   if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
+  if (auto checked = checkPassNames(flags_.DisablePass); !checked) return checked;
 
   flags_.MaxHeapSize = flags_.maxHeapBytes();
   flags_.InitialHeapSize = flags_.initialHeapBytes();

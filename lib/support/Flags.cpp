@@ -2,7 +2,7 @@
 
 #include "support/Machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <concepts>
@@ -24,6 +24,7 @@ ShownValue show(double value) { return {"double", std::to_string(value)}; }
 ShownValue show(const std::string& value) { return {"ccstr", value}; }
 ShownValue show(const MethodPattern& value) { return {"ccstr", value.text()}; }
 ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text()}; }
+ShownValue show(const NameFilter& value) { return {"ccstrlist", fmt::to_string(fmt::join(value.patterns(), " "))}; }
 
 /// Rounded down to MiB.
 size_t shareOfMemory(const Flags& flags, double percentage) {

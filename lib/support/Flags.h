@@ -2,6 +2,7 @@
 
 #include "support/CompileCommands.h"
 #include "support/MethodPattern.h"
+#include "support/NameFilter.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -47,6 +48,8 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(UseSuperWord, true, "Vectorize loops") \
   SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
   SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
+  TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
+  TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \
   /* Memory */ \
   NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means InitialRAMPercentage of MaxRAM") \
   NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means MaxRAMPercentage of MaxRAM") \
@@ -76,6 +79,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
+  SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \
   /* Stress */ \
   NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
   TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \

@@ -1,5 +1,7 @@
 #include "support/MethodPattern.h"
 
+#include "support/NameFilter.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,31 +11,6 @@ namespace hunch {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-char withDots(char letter) { return letter == '/' ? '.' : letter; }
-
-/// Not fnmatch, since `[` and `\` are ordinary letters in a class file's names.
-bool matchesWildcards(std::string_view pattern, std::string_view text) {
-  size_t inPattern = 0;
-  size_t inText = 0;
-  size_t lastStar = kNone;
-  size_t starReach = 0;
-  while (inText < text.size()) {
-    if (inPattern < pattern.size() && pattern[inPattern] == '*') {
-      lastStar = inPattern++;
-      starReach = inText;
-    } else if (inPattern < pattern.size() && withDots(pattern[inPattern]) == withDots(text[inText])) {
-      ++inPattern;
-      ++inText;
-    } else if (lastStar != kNone) {
-      inPattern = lastStar + 1;
-      inText = ++starReach;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', inPattern) == kNone;
-}
 
 } // namespace
 

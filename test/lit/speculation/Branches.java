@@ -11,6 +11,15 @@
 // RUN: %stats 'compilations.total == 2'
 // OFF: settled: 6 -15
 // OFF: settled: 10 -51
+//
+// RUN: %observe -XX:DisableSpeculation=pruned_branch@Branches::hotIf:1 Branches \
+// RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not='@Branches::hotIf'
+// RUN: %stats 'deoptimizations.total == 1'
+//
+// RUN: %observe '-XX:DisablePass=*' -XX:DisablePass=!llvm:gvn -XX:+LogPasses -XX:EventLog=%t/events Branches \
+// RUN:   | FileCheck %s --check-prefix=OFF
+// RUN: grep -o '"pass":.*"' %t/events | sort -u | FileCheck %s --check-prefix=PASSES --implicit-check-not=pass
+// PASSES: "pass":"llvm:gvn"
 public class Branches {
     // CHECK-LABEL: graph Branches::hotIf(
     // CHECK: guard {{.*}}bet pruned_branch@Branches::hotIf:

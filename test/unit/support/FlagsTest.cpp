@@ -146,6 +146,24 @@ TEST(MethodPattern, TakesEachOfHotSpotsForms) {
     EXPECT_FALSE(MethodPattern::parse(pattern)) << pattern;
 }
 
+TEST(NameFilter, TheLastPatternThatMatchesDecides) {
+  const NameFilter filter = accepted({"-XX:DisableSpeculation=*@A::*", "-XX:DisableSpeculation=!non_null@*",
+                                      "-XX:DisableSpeculation=non_null@A::f([I)V:3"})
+                                .DisableSpeculation;
+  EXPECT_TRUE(filter.contains("in_range@A::g:1"));
+  EXPECT_FALSE(filter.contains("in_range@B::g:1"));
+  EXPECT_FALSE(filter.contains("non_null@A::g:1"));
+  EXPECT_TRUE(filter.contains("non_null@A::f([I)V:3"));
+  EXPECT_FALSE(filter.contains("non_null@A::f([I)V:30"));
+}
+
+TEST(Flags, RefusesAPassThatDoesNotExist) {
+  EXPECT_TRUE(accepted({"-XX:DisablePass=llvm:*"}).DisablePass.contains("llvm:gvn"));
+  EXPECT_THAT(refusal({"-XX:DisablePass=gvn"}), HasSubstr("'gvn' is none of simplify-control-flow, "));
+  EXPECT_THAT(refusal({"-XX:DisablePass=!build-graph"}), HasSubstr("'build-graph' is none of"));
+  EXPECT_THAT(refusal({"-XX:DisableSpeculation="}), HasSubstr("expected a name"));
+}
+
 TEST(CompileCommands, CombineAsHotSpotsDo) {
   const CompileCommands commands =
       accepted({"-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,A::*", "-XX:CompileCommand=exclude A::slow",
