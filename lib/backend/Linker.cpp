@@ -41,7 +41,8 @@ public:
     const size_t bytes = place(nullptr);
     uint8_t* start = cache_.allocate(bytes);
     latest = {start, start ? bytes : 0};
-    if (!start) return onAllocated(llvm::createStringError("the code cache is full"));
+    if (!start) return onAllocated(llvm::createStringError(runtime::CodeCache::kFull));
+    std::ranges::fill(latest, 0);
     place(start);
     if (llvm::Error problem = layout.apply()) return onAllocated(std::move(problem));
     onAllocated(std::make_unique<Allocation>(start));
@@ -73,9 +74,10 @@ private:
 
 struct Linker::Session {
   explicit Session(runtime::CodeCache& cache)
-      : memory(cache), session(llvm::cantFail(orc::SelfExecutorProcessControl::Create())), layer(session, memory),
-        library(session.createBareJITDylib("code")) {}
+      : cache(cache), memory(cache), session(llvm::cantFail(orc::SelfExecutorProcessControl::Create())),
+        layer(session, memory), library(session.createBareJITDylib("code")) {}
 
+  runtime::CodeCache& cache;
   CacheMemory memory;
   orc::ExecutionSession session;
   orc::ObjectLinkingLayer layer;
@@ -107,12 +109,15 @@ Linker::~Linker() { llvm::cantFail(session_->session.endSession()); }
 
 Expected<void> Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
                             runtime::CompiledCode& code) {
+  session_->memory.latest = {};
   // ORC is needed only to link: the cache keeps the code, so its symbols are removed again.
   const orc::ResourceTrackerSP tracker = session_->library.createResourceTracker();
   llvm::cantFail(session_->layer.add(tracker, std::move(object)));
   llvm::Expected<orc::ExecutorSymbolDef> entry = session_->session.lookup({&session_->library}, symbol);
   llvm::cantFail(tracker->remove());
+  session_->session.getSymbolStringPool()->clearDeadEntries();
   if (!entry) {
+    if (!session_->memory.latest.empty()) session_->cache.release(session_->memory.latest);
     llvm::consumeError(entry.takeError());
     return Error{session_->problem};
   }

@@ -2,11 +2,11 @@
 
 #include "bare/HostFunctions.h"
 #include "bare/Throwables.h"
-#include "optimizer/Intrinsics.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 #include "support/Statistics.h"
 
@@ -42,7 +42,7 @@ void BarePlatform::boot(Thread& thread) {
   for (Class* type : {mirrorClass_, stringClass_, &loadRootClass(thread, "java/lang/StackOverflowError"),
                       &loadRootClass(thread, "java/lang/OutOfMemoryError")})
     HUNCH_CHECK(ensureInitialized(thread, *type), "the root classes must initialize");
-  optimizer::addRootClassIntrinsics(tiers_.intrinsics());
+  runtime::addRootClassIntrinsics(tiers_.intrinsics());
   tiers_.startCompiling();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/MathFunction.h"
+
 #include <cstdint>
 #include <string_view>
 
@@ -111,17 +113,6 @@ inline constexpr OpInfo kOps[] = {
 
 constexpr const OpInfo& infoOf(Op op) { return kOps[static_cast<size_t>(op)]; }
 
-// clang-format off
-#define HUNCH_MATH_FUNCTIONS(V) \
-  V(Sqrt) V(Abs) V(Min) V(Max) V(Floor) V(Ceil) V(Rint) V(Fma) V(LeadingZeros) V(TrailingZeros) V(BitCount) \
-  V(ReverseBytes) V(MultiplyHigh)
-// clang-format on
-
-/// Each has the meaning of its namesake in the Java library.
-enum class MathFunction : uint8_t {
-#define HUNCH_MATH(name) name,
-  HUNCH_MATH_FUNCTIONS(HUNCH_MATH)
-#undef HUNCH_MATH
-};
+using runtime::MathFunction;
 
 } // namespace hunch::ir

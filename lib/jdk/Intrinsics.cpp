@@ -1,7 +1,7 @@
 #include "jdk/Intrinsics.h"
 
 #include "jdk/invoke/Targets.h"
-#include "optimizer/Intrinsics.h"
+#include "runtime/Intrinsics.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -9,8 +9,8 @@
 namespace hunch::jdk {
 namespace {
 
-using optimizer::Intrinsic;
-using optimizer::Intrinsics;
+using runtime::Intrinsic;
+using runtime::Intrinsics;
 using runtime::SlowPath;
 using enum Intrinsic::Kind;
 
@@ -90,7 +90,7 @@ std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Obje
 } // namespace
 
 void addIntrinsics(Intrinsics& intrinsics) {
-  optimizer::addRootClassIntrinsics(intrinsics);
+  runtime::addRootClassIntrinsics(intrinsics);
   addUnsafe(intrinsics);
   addStrictMath(intrinsics);
   intrinsics.add("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", {CurrentThread});

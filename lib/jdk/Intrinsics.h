@@ -1,12 +1,12 @@
 #pragma once
 
-namespace hunch::optimizer {
+namespace hunch::runtime {
 class Intrinsics;
 }
 
 namespace hunch::jdk {
 
 /// Tells the compiler what it may assume of the class library. The library must have booted.
-void addIntrinsics(optimizer::Intrinsics& intrinsics);
+void addIntrinsics(runtime::Intrinsics& intrinsics);
 
 } // namespace hunch::jdk

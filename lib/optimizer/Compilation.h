@@ -3,9 +3,15 @@
 #include "ir/Graph.h"
 #include "support/Flags.h"
 
+namespace hunch::runtime {
+struct Intrinsic;
+class Intrinsics;
+} // namespace hunch::runtime
+
 namespace hunch::optimizer {
 
-class Intrinsics;
+using runtime::Intrinsic;
+using runtime::Intrinsics;
 
 struct InliningDecision {
   runtime::CodePosition call;

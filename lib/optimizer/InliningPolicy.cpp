@@ -45,8 +45,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const 
   if (size <= kTrivialBytes && total <= kBudgetForForcedMethods) return {true, "trivial"};
   if (site.frequency < kColdFrequency) return {false, "call is rare"};
 
-  const runtime::CompiledCode* compiled = target.compiledCode.load(std::memory_order_acquire);
-  if (compiled && compiled->memory.size() > kLargeMachineCode) return {false, "already compiled into a large method"};
+  if (target.optimizedCodeBytes > kLargeMachineCode) return {false, "already compiled into a large method"};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
   if (total > (isSmall ? kBudgetForSmallMethods : kBudgetForLargeMethods)) return {false, "budget spent"};
   if (isSmall) return {true, "small"};

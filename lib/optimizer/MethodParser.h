@@ -12,8 +12,6 @@
 
 namespace hunch::optimizer {
 
-struct Intrinsic;
-
 /// Translates one method to SSA by abstract interpretation. A method that is inlined gets a parser of its own, which
 /// appends to the same graph. The members are defined by topic, in the Parse*.cpp files.
 class MethodParser {

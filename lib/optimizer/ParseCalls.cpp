@@ -1,6 +1,6 @@
 #include "optimizer/InliningPolicy.h"
-#include "optimizer/Intrinsics.h"
 #include "optimizer/MethodParser.h"
+#include "runtime/Intrinsics.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,5 @@
-#include "optimizer/Intrinsics.h"
 #include "optimizer/MethodParser.h"
+#include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 
 namespace hunch::optimizer {
@@ -7,9 +7,6 @@ namespace hunch::optimizer {
 using namespace ir;
 
 namespace {
-
-/// MAP_32BIT, which heap::MetadataArena uses, maps nothing lower.
-constexpr int64_t kLowestMetadataAddress = int64_t{1} << 30;
 
 /// The class whose mirror `node` is, if that is a constant and `new` could allocate it inline.
 runtime::Class* allocatableClassOf(Compilation& compilation, Node* node) {
@@ -81,7 +78,8 @@ Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method&
   // An offset as large as this may be a static field's address, given with its class as the base.
   const runtime::Class* baseType = operands[0]->stamp.type;
   if (baseType && baseType->isArray()) return expand();
-  const Test isNear = builder_.compare(Op::Below, operands[1], graph_.constant(Type::Long, kLowestMetadataAddress));
+  const Test isNear =
+      builder_.compare(Op::Below, operands[1], graph_.constant(Type::Long, Intrinsic::kLowestStaticOffset));
   return expandOrCall({builder_.arithmetic(Op::Or, {isNear.condition, builder_.isNull(operands[0]).condition})}, target,
                       arguments, expand);
 }

@@ -83,8 +83,7 @@ ProfileSnapshot MethodProfile::snapshot() const {
 }
 
 void MethodProfile::clear() {
-  invocations = {};
-  backEdges = {};
+  invocations = backEdges = unprofiledInvocations = unprofiledBackEdges = {};
   std::fill_n(words(), wordCount_, 0);
   const std::lock_guard lock(trapMutex_);
   traps_.clear();

@@ -66,6 +66,9 @@ public:
 
   HeatCounter invocations;
   HeatCounter backEdges;
+  /// Tier 2 counts apart, so that the two above stay in proportion to the counters of the instructions.
+  HeatCounter unprofiledInvocations;
+  HeatCounter unprofiledBackEdges;
 
   /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
   uint32_t offsetAt(uint32_t bci) const;

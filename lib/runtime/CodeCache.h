@@ -3,9 +3,12 @@
 #include "runtime/Stubs.h"
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <vector>
+#include <set>
+#include <span>
+#include <unordered_map>
 
 namespace hunch::runtime {
 
@@ -20,11 +23,17 @@ public:
   CodeCache& operator=(const CodeCache&) = delete;
   ~CodeCache();
 
-  /// Writable, executable memory. Null when the cache is full.
+  /// Writable, executable memory, which may hold old code. Null when the cache is full.
   uint8_t* allocate(size_t bytes);
+  /// Gives back memory that no code has adopted.
+  void release(std::span<uint8_t> memory);
 
   /// Takes over code whose memory came from allocate(), and makes it known to find().
   CompiledCode& adopt(std::unique_ptr<CompiledCode> code);
+  /// Frees adopted code that no thread can reach any more.
+  void destroy(CompiledCode& code);
+
+  size_t usedBytes() const { return used_; }
 
   /// The compiled code that holds `pc`, or null. Takes no lock.
   CompiledCode* find(uintptr_t pc) const {
@@ -34,18 +43,25 @@ public:
 
   Stubs& stubs() { return stubs_; }
 
+  /// What a compiler fails with when allocate() does.
+  static constexpr const char* kFull = "the code cache is full";
   /// The alignment of each allocation.
-  static constexpr size_t kGranule = 256;
+  static constexpr size_t kGranule = 128;
 
 private:
+  void setOwner(std::span<uint8_t> memory, CompiledCode* owner);
+  void addGap(size_t offset, size_t bytes);
+  void removeGap(size_t offset, size_t bytes);
   size_t mappedBytes() const { return size_ + (size_ / kGranule * sizeof(*owners_)); }
 
   size_t size_;
   uint8_t* start_;
   std::atomic<CompiledCode*>* owners_; ///< By granule.
   std::mutex mutex_;
-  size_t used_ = 0;
-  std::vector<std::unique_ptr<CompiledCode>> code_;
+  std::atomic<size_t> used_ = 0;
+  std::map<size_t, size_t> gapsByOffset_;          ///< Each with its size.
+  std::set<std::pair<size_t, size_t>> gapsBySize_; ///< Each with its offset.
+  std::unordered_map<const CompiledCode*, std::unique_ptr<CompiledCode>> code_;
   Stubs stubs_;
 };
 

@@ -10,6 +10,7 @@
 namespace hunch::runtime {
 
 class Class;
+struct Position;
 
 /// How the interpreter takes over a frame.
 enum class ResumeMode : uint8_t {
@@ -109,8 +110,25 @@ struct CallSite {
   std::vector<DerivedPointer> derived;
 };
 
+/// A call in baseline code, whose frame is laid out as the interpreter's but is not kept complete.
+struct BaselineCall {
+  uint32_t returnOffset;
+  /// The operands that the call has taken from registers, leaving their slots stale.
+  uint32_t firstStaleSlot : 24;
+  uint32_t staleSlots : 8;
+  const Position* position;
+};
+
+/// Where baseline code takes over an interpreter frame.
+struct LoopEntry {
+  uint32_t bci;
+  uint32_t offset;
+};
+
 /// The machine code of one compilation, with all that is needed to walk, collect and deoptimize its frames.
 struct CompiledCode {
+  static constexpr uint8_t kOptimizingTier = 4;
+
   enum class Status : uint8_t {
     InUse,
     NotEntrant,  ///< A bet was lost. Frames that are in it may go on.
@@ -120,7 +138,7 @@ struct CompiledCode {
   Method* method = nullptr;
   std::optional<uint32_t> osrBci;
   uint32_t compileId = 0;
-  uint8_t tier = 4;
+  uint8_t tier = kOptimizingTier;
   std::atomic<Status> status = Status::InUse;
 
   const void* entry = nullptr;
@@ -131,6 +149,16 @@ struct CompiledCode {
   std::vector<Speculation> speculations;
   std::vector<Object**> roots; ///< The slots of the strong root table that hold its object constants.
 
+  // Baseline code has these in place of sites and states, each in ascending order.
+  std::vector<BaselineCall> baselineCalls;
+  std::vector<LoopEntry> loopEntries;
+  /// How many more times the code may meet an instruction that was not linked when it was compiled.
+  std::atomic<int32_t> unlinkedExitsLeft = 0;
+
+  bool isBaseline() const { return tier < kOptimizingTier; }
+  const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
+  /// Null if the code has no entry for the loop head at `bci`.
+  const void* loopEntryAt(uint32_t bci) const;
   const CallSite& siteAt(uintptr_t returnAddress) const;
   const EncodedState& stateAt(uintptr_t returnAddress) const { return states[siteAt(returnAddress).state]; }
 };

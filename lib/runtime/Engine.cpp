@@ -5,6 +5,7 @@
 #include "runtime/ClassRegistry.h"
 #include "runtime/Classes.h"
 #include "runtime/CodeCache.h"
+#include "runtime/Executor.h"
 #include "runtime/FrameRoots.h"
 #include "runtime/MonitorTable.h"
 #include "runtime/Platform.h"
@@ -54,6 +55,7 @@ public:
   }
 
   void collectionEnded() override {
+    if (engine_.executor_) engine_.executor().collectionEnded();
     if (engine_.platform_) engine_.platform().collectionEnded();
   }
 

@@ -18,6 +18,11 @@ public:
   virtual void reportInvocations(Thread& thread, Method& method) = 0;
   /// Likewise for its back edges, at the loop head `bci`. Returns code to continue the loop in, or null.
   virtual const CompiledCode* reportBackEdges(Thread& thread, Method& method, uint32_t bci) = 0;
+  /// The method's baseline code has used up its exits at unlinked instructions, the last one at `bci`.
+  virtual void reportUnlinkedExits(Thread& thread, Method& method, uint32_t bci) = 0;
+
+  /// The world is still stopped after a collection.
+  virtual void collectionEnded() = 0;
 
   /// A class that overrides these methods is being defined, and their isOverridden has just been set. The caller is
   /// Running, and holds Engine::hierarchyLock and no other lock. May stop the world.

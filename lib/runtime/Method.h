@@ -85,7 +85,12 @@ public:
   /// Whether a loaded class selects another method for calls that resolve to this one. Meaningful for methods of
   /// classes only. Written under Engine::hierarchyLock.
   std::atomic<bool> isOverridden = false;
+  /// The code that takes calls. It may be freed at any safepoint after it is replaced, as may the next.
   std::atomic<CompiledCode*> compiledCode = nullptr;
+  /// The code of tier 1, 2 or 3 that the interpreter enters at loop heads.
+  std::atomic<CompiledCode*> baselineCode = nullptr;
+  /// The size of the tier-4 code that takes calls, or 0.
+  std::atomic<uint32_t> optimizedCodeBytes = 0;
 
   bool isStatic() const { return flags.isStatic(); }
   bool isConstructor() const { return name == "<init>"; }

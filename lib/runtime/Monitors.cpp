@@ -106,11 +106,11 @@ bool releaseAndWait(Thread& thread, Object* object, int64_t millis) {
     const std::lock_guard lock(table.mutex());
     table.inflate(object).waiting.push_back(&entry);
   }
-  const size_t depth = std::erase(thread.heldLocks, object);
+  const size_t depth = thread.heldLocks.removeAll(object);
   release(thread, object);
   const bool notified = awaitNotification(entry, millis == 0 ? kNoDeadline : deadlineAfterMillis(millis));
   acquireBlocking(entry);
-  thread.heldLocks.insert(thread.heldLocks.end(), depth, thread.blockedOn);
+  for (size_t i = 0; i < depth; ++i) thread.heldLocks.push(thread.blockedOn);
   return notified;
 }
 
@@ -130,13 +130,11 @@ uint64_t nextRandom(uint64_t& state) {
 
 } // namespace
 
-bool holdsMonitor(Thread& thread, Object* object) {
-  return std::find(thread.heldLocks.rbegin(), thread.heldLocks.rend(), object) != thread.heldLocks.rend();
-}
+bool holdsMonitor(Thread& thread, Object* object) { return thread.heldLocks.contains(object); }
 
 bool tryEnterMonitor(Thread& thread, Object* object) {
   if (!changeLock(object, kUnlocked, kThinLocked) && !holdsMonitor(thread, object)) return false;
-  thread.heldLocks.push_back(object);
+  thread.heldLocks.push(object);
   return true;
 }
 
@@ -148,14 +146,11 @@ void enterMonitor(Thread& thread, Object* object) {
   const StatusScope status(thread, ThreadStatus::Blocked, object);
   Monitor::Entry entry{thread};
   acquireBlocking(entry);
-  thread.heldLocks.push_back(thread.blockedOn);
+  thread.heldLocks.push(thread.blockedOn);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
-  auto& held = thread.heldLocks;
-  const auto last = std::find(held.rbegin(), held.rend(), object);
-  if (last == held.rend()) return false;
-  held.erase(std::next(last).base());
+  if (!thread.heldLocks.removeLast(object)) return false;
   if (!holdsMonitor(thread, object)) release(thread, object);
   return true;
 }

@@ -15,6 +15,14 @@ class Method;
 
 inline constexpr unsigned kRegisterArguments = 8;
 
+/// Why baseline code leaves an instruction to the interpreter.
+enum class ExitKind : uint8_t {
+  Rare,     ///< It is about to throw, block or do something else that is not worth code.
+  Unlinked, ///< It was not linked when the method was compiled.
+  BackEdge, ///< It heads a loop, and the thread must poll or report its counter.
+};
+inline constexpr unsigned kExitKindCount = 3;
+
 /// Addresses of generated code that more than one tier needs.
 struct Stubs {
   /// Enters guest code from C++.
@@ -37,6 +45,9 @@ struct Stubs {
   const void* interpreterReturn = nullptr;
   /// Goes on in the interpreter frame at rbp: with the pending exception, or else at its position.
   const void* interpreterResume = nullptr;
+  /// Each goes on with the baseline frame at rbp, at the position in r12. r13 is its first free slot and r14 its
+  /// method, and its `lockedObject` is set.
+  const void* interpreterTakeOver[kExitKindCount] = {};
 
   // The deoptimizer fills these in.
   const void* trap = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "heap/AllocationBuffer.h"
+#include "runtime/LockStack.h"
 #include "runtime/Parker.h"
 #include "runtime/Value.h"
 
@@ -35,6 +36,7 @@ struct ThreadRegisters {
   FrameAnchor anchor;
   /// Guards left until -XX:FailGuardsEvery fails one.
   int64_t guardCountdown = 0;
+  LockStack heldLocks;
   /// Arguments on their way into compiled code, by index, and into the interpreter, by slot from the end. No
   /// safepoint comes between writing and reading them.
   Value compiledArguments[kMaxArguments];
@@ -94,8 +96,6 @@ public:
   Object* guestThread = nullptr;
   /// Roots: the slots that live Handles own, innermost last.
   std::vector<Object**> handles;
-  /// Roots: the objects whose locks this thread holds, once for each entry.
-  std::vector<Object*> heldLocks;
   std::vector<RedirectedReturn> redirectedReturns;
   /// Carries frames across deoptimization and on-stack replacement. Not a root.
   std::vector<Value> transferBuffer;

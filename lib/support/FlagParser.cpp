@@ -3,6 +3,7 @@
 #include "support/HotSpotOptions.h"
 #include "support/Log.h"
 #include "support/PassNames.h"
+#include "support/SettleTiering.h"
 
 #include <fmt/format.h>
 
@@ -54,6 +55,14 @@ Expected<void> assignNumber(T& flag, std::string_view text, T minimum, T maximum
 
 Expected<void> assignText(std::string& flag, std::string_view text) {
   flag = text;
+  return {};
+}
+
+Expected<void> assignText(Detection& flag, std::string_view text) {
+  const auto* name = std::ranges::find(kDetectionNames, text);
+  if (name == std::end(kDetectionNames))
+    return Error{fmt::format("expected one of {}", fmt::join(kDetectionNames, ", "))};
+  flag = static_cast<Detection>(name - kDetectionNames);
   return {};
 }
 
@@ -139,10 +148,6 @@ std::string suggestionFor(std::string_view name) {
   return nearest.toggle ? fmt::format("(+/-){}", nearest.name) : fmt::format("{}=<value>", nearest.name);
 }
 
-void scaleThreshold(int32_t& threshold, double factor) {
-  threshold = static_cast<int32_t>(std::min<double>(threshold * factor, kMaxIntFlag));
-}
-
 } // namespace
 
 Expected<void> FlagParser::parse(std::string_view option) {
@@ -174,6 +179,8 @@ Expected<void> FlagParser::parse(std::string_view option) {
     flags_.mode = ExecutionMode::Compile;
   else if (option == "-Xbatch")
     flags_.BackgroundCompilation = false;
+  else if (option == "-client" || option == "-server")
+    given_.isClient = option == "-client";
   else
     noteUnrecognized(fmt::format("Unrecognized option: {}", option));
   return {};
@@ -192,6 +199,7 @@ Expected<void> FlagParser::parseFlag(std::string_view text) {
     return {};
   }
 
+  given_.names.push_back(flag->name);
   const auto refuse = [&](std::string_view why) {
     return Error{fmt::format("Improperly specified VM option '{}': {}", setting, why)};
   };
@@ -235,10 +243,7 @@ Expected<void> FlagParser::finish() {
     return Error{
         fmt::format("The Java thread stack size specified is too small. Specify at least {}k", kMinStackBytes / kKiB)};
 
-  if (flags_.CompileThresholdScaling == 0) flags_.mode = ExecutionMode::Interpret;
-  if (flags_.mode == ExecutionMode::Compile) flags_.BackgroundCompilation = false;
-  scaleThreshold(flags_.CompileThreshold, flags_.CompileThresholdScaling);
-  scaleThreshold(flags_.BackEdgeThreshold, flags_.CompileThresholdScaling);
+  settleTiering(flags_, given_);
 
   if (flags_.PrintFlagsFinal) printLine(describeFlags(flags_));
   return {};

@@ -2,6 +2,7 @@
 
 #include "support/Error.h"
 #include "support/Flags.h"
+#include "support/SettleTiering.h"
 
 #include <optional>
 #include <span>
@@ -29,6 +30,7 @@ private:
   void noteUnrecognized(std::string message);
 
   Flags& flags_;
+  GivenOptions given_;
   std::optional<Error> unrecognized_;
 };
 

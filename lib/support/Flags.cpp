@@ -22,6 +22,7 @@ ShownValue show(int32_t value) { return {"intx", std::to_string(value)}; }
 ShownValue show(size_t value) { return {"size_t", std::to_string(value)}; }
 ShownValue show(double value) { return {"double", std::to_string(value)}; }
 ShownValue show(const std::string& value) { return {"ccstr", value}; }
+ShownValue show(Detection value) { return {"ccstr", std::string(kDetectionNames[static_cast<size_t>(value)])}; }
 ShownValue show(const MethodPattern& value) { return {"ccstr", value.text()}; }
 ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text()}; }
 ShownValue show(const NameFilter& value) { return {"ccstrlist", fmt::to_string(fmt::join(value.patterns(), " "))}; }

@@ -24,13 +24,40 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
 // clang-format off
 #define HUNCH_FLAGS(SWITCH, NUMBER, TEXT) \
   /* When to compile */ \
-  NUMBER(CompileThreshold, int32_t, 0, kMaxIntFlag, 5000, "Invocations that make a method hot") \
-  NUMBER(BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Iterations that make a loop hot") \
-  NUMBER(CompileThresholdScaling, double, 0, 1e9, 1.0, "Factor that the parser applies to both; 0 means -Xint") \
+  SWITCH(TieredCompilation, true, "Compile a method with the baseline compiler first, and then with LLVM") \
+  NUMBER(TieredStopAtLevel, int32_t, 0, 4, 4, "The highest tier to use") \
+  NUMBER(CICompilerCount, int32_t, 0, 1024, 0, "Compiler threads; 0 follows the number of processors") \
   SWITCH(BackgroundCompilation, true, "Keep running while a method is compiled") \
   SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
   TEXT(CompileCommand, CompileCommands, "exclude, compileonly, inline or dontinline, then a method pattern") \
   NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \
+  SWITCH(UseCodeCacheFlushing, true, "Free code that was replaced, once no frame uses it") \
+  /* Heat */ \
+  TEXT(HotSpotDetection, Detection, "counters, sampling or traces") \
+  NUMBER(CompileThreshold, int32_t, 0, kMaxIntFlag, 10000, "Without tiers: calls plus back edges that make a method hot") \
+  NUMBER(BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 10700, "Without tiers: back edges that make a loop hot") \
+  NUMBER(OnStackReplacePercentage, int32_t, 0, kMaxIntFlag, 140, "BackEdgeThreshold as a share of CompileThreshold") \
+  NUMBER(InterpreterProfilePercentage, int32_t, 0, 100, 33, "Taken from that share when the one tier is tier 4") \
+  NUMBER(CompileThresholdScaling, double, 0, 1e9, 1.0, "Factor that the parser applies to thresholds; 0 means -Xint") \
+  SWITCH(UseCounterDecay, true, "Without tiers: halve invocation counters at collections") \
+  NUMBER(CounterHalfLifeTime, int32_t, 0, kMaxIntFlag, 30, "Least number of seconds between two decays") \
+  NUMBER(Tier3InvocationThreshold, int32_t, 0, kMaxIntFlag, 200, "Invocations that get a method baseline code") \
+  NUMBER(Tier3MinInvocationThreshold, int32_t, 0, kMaxIntFlag, 100, "Invocations needed beside Tier3CompileThreshold") \
+  NUMBER(Tier3CompileThreshold, int32_t, 0, kMaxIntFlag, 2000, "Invocations plus back edges that get it baseline code") \
+  NUMBER(Tier3BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 2000, "Back edges that get a running loop baseline code") \
+  NUMBER(Tier4InvocationThreshold, int32_t, 0, kMaxIntFlag, 5000, "Invocations that get a method optimized") \
+  NUMBER(Tier4MinInvocationThreshold, int32_t, 0, kMaxIntFlag, 600, "Invocations needed beside Tier4CompileThreshold") \
+  NUMBER(Tier4CompileThreshold, int32_t, 0, kMaxIntFlag, 15000, "Invocations plus back edges that get it optimized") \
+  NUMBER(Tier4BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Back edges that get a running loop optimized") \
+  NUMBER(Tier3LoadFeedback, int32_t, 1, kMaxIntFlag, 5, "Queued methods for each thread that double tier 3's thresholds") \
+  NUMBER(Tier4LoadFeedback, int32_t, 1, kMaxIntFlag, 3, "Queued methods for each thread that double tier 4's thresholds") \
+  NUMBER(Tier3DelayOn, int32_t, 0, kMaxIntFlag, 5, "Methods queued for each LLVM thread above which tier 2 replaces 3") \
+  NUMBER(Tier3DelayOff, int32_t, 0, kMaxIntFlag, 2, "Methods queued for each LLVM thread at which tier 2 goes on to 3") \
+  NUMBER(TieredCompileTaskTimeout, int32_t, 0, kMaxIntFlag, 50, "Milliseconds unused after which a queued method is dropped") \
+  NUMBER(SamplingIntervalMicros, int32_t, 10, kMaxIntFlag, 1000, "Time between two samples of the running threads") \
+  NUMBER(Tier3SampleThreshold, int32_t, 1, kMaxIntFlag, 1, "Samples that get a method baseline code") \
+  NUMBER(Tier4SampleThreshold, int32_t, 1, kMaxIntFlag, 5, "Further samples that get it optimized") \
+  NUMBER(TraceExitThreshold, int32_t, 1, kMaxIntFlag, 16, "Exits from a trace after which its method records more paths") \
   /* Optimizations */ \
   SWITCH(Speculate, true, "Compile with guards and assumptions") \
   SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
@@ -41,6 +68,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
   NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
   NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
+  NUMBER(C1MaxInlineSize, int32_t, 0, 255, 35, "Largest method, in bytes, that the baseline compiler inlines") \
   SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
   NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
   SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape") \
@@ -91,6 +119,10 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(IgnoreUnrecognizedVMOptions, false, "Skip unknown options")
 // clang-format on
 
+/// How hot methods are found.
+enum class Detection : uint8_t { Counters, Sampling, Traces };
+inline constexpr std::string_view kDetectionNames[] = {"counters", "sampling", "traces"};
+
 enum class ExecutionMode : uint8_t {
   Mixed,     ///< -Xmixed: interpret, and compile what gets hot.
   Interpret, ///< -Xint: never compile.
@@ -103,7 +135,7 @@ struct Flags {
 
 #define HUNCH_SWITCH(name, initial, help) bool name = initial;
 #define HUNCH_NUMBER(name, type, minimum, maximum, initial, help) type name = initial;
-#define HUNCH_TEXT(name, type, help) type name;
+#define HUNCH_TEXT(name, type, help) type name = {};
   HUNCH_FLAGS(HUNCH_SWITCH, HUNCH_NUMBER, HUNCH_TEXT)
 #undef HUNCH_SWITCH
 #undef HUNCH_NUMBER

@@ -22,13 +22,12 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
      "InitialCodeCacheSize",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
-     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash",
-     "UseLibmIntrinsic", "OmitStackTraceInFastThrow", "TieredCompilation", "CICompilerCount"});
+     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "UseLibmIntrinsic", "OmitStackTraceInFastThrow"});
 
 /// Other options that are accepted and do nothing.
 inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
-    {"-server", "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote", "-Xverify:all",
-     "-Xverify", "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"});
+    {"-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote", "-Xverify:all", "-Xverify",
+     "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"});
 
 struct UnsupportedOption {
   std::string_view prefix;

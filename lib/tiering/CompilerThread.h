@@ -9,7 +9,7 @@ namespace hunch::backend {
 class Backend;
 }
 
-namespace hunch::optimizer {
+namespace hunch::runtime {
 class Intrinsics;
 }
 
@@ -18,7 +18,7 @@ namespace hunch::tiering {
 /// Runs tier-4 compilations in the background. The thread, and LLVM with it, starts at the first request.
 class CompilerThread {
 public:
-  CompilerThread(runtime::Engine& engine, const optimizer::Intrinsics& intrinsics, InstalledCode& installed,
+  CompilerThread(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, InstalledCode& installed,
                  const Reporter& reporter)
       : engine_(engine), intrinsics_(intrinsics), installed_(installed), reporter_(reporter) {}
   CompilerThread(const CompilerThread&) = delete;
@@ -38,7 +38,7 @@ private:
   void compile(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task);
 
   runtime::Engine& engine_;
-  const optimizer::Intrinsics& intrinsics_;
+  const runtime::Intrinsics& intrinsics_;
   InstalledCode& installed_;
   const Reporter& reporter_;
   CompileQueue queue_;

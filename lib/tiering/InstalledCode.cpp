@@ -31,6 +31,7 @@ void InstalledCode::install(std::unique_ptr<CompiledCode> compiled,
   if (code.osrBci) {
     osrCode_[{&method, *code.osrBci}] = &code;
   } else {
+    method.optimizedCodeBytes = code.memory.size();
     method.compiledCode.store(&code, std::memory_order_release);
     method.compiledEntry.store(code.entry, std::memory_order_release);
     method.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
@@ -49,6 +50,7 @@ bool InstalledCode::retireLocked(CompiledCode& code) {
   if (code.osrBci) {
     osrCode_.erase({&method, *code.osrBci});
   } else {
+    method.optimizedCodeBytes = 0;
     method.compiledCode.store(nullptr, std::memory_order_release);
     interpreter_.takeCalls(method);
   }

@@ -2,10 +2,10 @@
 
 #include "deopt/Deoptimizer.h"
 #include "interpreter/Interpreter.h"
-#include "optimizer/Intrinsics.h"
 #include "profile/MethodProfile.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
+#include "runtime/Intrinsics.h"
 #include "support/Flags.h"
 #include "tiering/CompilerThread.h"
 #include "tiering/Heat.h"
@@ -45,7 +45,7 @@ struct Tiers::Parts {
   const Flags& flags;
   std::atomic<bool> isCompiling = false;
   interpreter::Interpreter interpreter;
-  optimizer::Intrinsics intrinsics;
+  runtime::Intrinsics intrinsics;
   Reporter reporter;
   InstalledCode installed;
   deopt::Deoptimizer deoptimizer;
@@ -56,7 +56,7 @@ Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) 
 
 Tiers::~Tiers() = default;
 
-optimizer::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
+runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
@@ -93,6 +93,10 @@ const CompiledCode* Tiers::reportBackEdges(runtime::Thread& thread, Method& meth
   parts_->compiler.request(thread, {&method, bci});
   return parts_->installed.osrCodeAt(method, bci);
 }
+
+void Tiers::reportUnlinkedExits(runtime::Thread&, Method&, uint32_t) {}
+
+void Tiers::collectionEnded() {}
 
 void Tiers::invalidateOverridden(runtime::Thread& thread, std::span<Method* const> methods) {
   bool hasInvalidated = false;

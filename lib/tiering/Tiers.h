@@ -4,13 +4,10 @@
 
 #include <memory>
 
-namespace hunch::optimizer {
-class Intrinsics;
-}
-
 namespace hunch::runtime {
 class Engine;
-}
+class Intrinsics;
+} // namespace hunch::runtime
 
 namespace hunch::tiering {
 
@@ -22,7 +19,7 @@ public:
   ~Tiers() override;
 
   /// For the platform to fill before it calls startCompiling.
-  optimizer::Intrinsics& intrinsics();
+  runtime::Intrinsics& intrinsics();
 
   /// Call it when the platform has booted: until then everything is interpreted, and nothing counts as a profile.
   void startCompiling();
@@ -35,6 +32,8 @@ public:
   void prepareMethod(runtime::Method& method) override;
   void reportInvocations(runtime::Thread& thread, runtime::Method& method) override;
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
+  void reportUnlinkedExits(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
+  void collectionEnded() override;
   void invalidateOverridden(runtime::Thread& thread, std::span<runtime::Method* const> methods) override;
 
 private:

@@ -52,7 +52,7 @@ TEST(Flags, TheLastOptionWins) {
 
 TEST(Flags, SettlesDependentFlags) {
   EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=0.5", "-XX:CompileThreshold=100"}).CompileThreshold, 50);
-  EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=1e9"}).BackEdgeThreshold, kMaxIntFlag);
+  EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=1e9"}).Tier4BackEdgeThreshold, kMaxIntFlag);
   EXPECT_EQ(accepted({"-XX:CompileThresholdScaling=0"}).mode, ExecutionMode::Interpret);
   EXPECT_EQ(accepted({"-XX:ThreadStackSize=256"}).ThreadStackSize, 256 * kKiB);
   EXPECT_EQ(accepted({"-Xmx4m"}).InitialHeapSize, 4 * kMiB);

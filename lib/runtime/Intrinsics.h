@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/Op.h"
+#include "runtime/MathFunction.h"
 #include "runtime/Resolution.h"
 #include "runtime/SlowPaths.h"
 
@@ -9,9 +9,9 @@
 #include <string>
 #include <unordered_map>
 
-namespace hunch::optimizer {
+namespace hunch::runtime {
 
-/// What the compiler puts in place of a call of a library method.
+/// What a compiler puts in place of a call of a library method.
 struct Intrinsic {
   enum class Kind : uint8_t {
     Math,          ///< `function` of the arguments.
@@ -29,10 +29,14 @@ struct Intrinsic {
     Opaque,        ///< Always a real call.
   };
 
+  /// With a base object, a raw access at this offset or beyond is to a static field, and the offset is its address.
+  /// MAP_32BIT, which heap::MetadataArena uses, maps nothing lower.
+  static constexpr int64_t kLowestStaticOffset = int64_t{1} << 30;
+
   Kind kind;
-  ir::MathFunction function = {};
+  MathFunction function = {};
   bool isVolatile = false;
-  const runtime::SlowPath* slowPath = nullptr;
+  const SlowPath* slowPath = nullptr;
 };
 
 /// A platform's knowledge of its own library.
@@ -40,22 +44,28 @@ class Intrinsics {
 public:
   /// The class is one of the boot loader.
   void add(std::string_view className, std::string_view name, std::string_view descriptor, Intrinsic intrinsic);
-  const Intrinsic* find(const runtime::Method& method) const;
+  const Intrinsic* find(const Method& method) const;
 
   /// Says what a forwarding method calls when its first and last arguments are these objects, either of which is null
   /// if it is not a constant. The thread is Running; this must not collect.
-  std::function<std::optional<runtime::ResolvedCall>(const runtime::Method& forwarder, runtime::Object* first,
-                                                     runtime::Object* last)>
-      foldForwarder;
+  std::function<std::optional<ResolvedCall>(const Method& forwarder, Object* first, Object* last)> foldForwarder;
 
   /// The class that a mirror stands for, under the same terms. Needed by Kind::Allocate.
-  runtime::Class& (*classOfMirror)(const runtime::Object* mirror) = nullptr;
+  Class& (*classOfMirror)(const Object* mirror) = nullptr;
 
 private:
-  std::unordered_map<std::string, Intrinsic> table_;
+  struct Entry {
+    std::string className;
+    std::string name;
+    std::string descriptor;
+    Intrinsic intrinsic;
+  };
+
+  /// By the hash of the name, so that a lookup builds no string.
+  std::unordered_multimap<size_t, Entry> table_;
 };
 
 /// Adds what every platform's root classes have in common: Object, System, Math and the bits of numbers.
 void addRootClassIntrinsics(Intrinsics& intrinsics);
 
-} // namespace hunch::optimizer
+} // namespace hunch::runtime

@@ -1,31 +1,28 @@
-#include "optimizer/Intrinsics.h"
+#include "runtime/Intrinsics.h"
 
 #include "runtime/ClassLoader.h"
 
-namespace hunch::optimizer {
-
-namespace {
-
-std::string keyOf(std::string_view className, std::string_view name, std::string_view descriptor) {
-  return std::string(className).append(".").append(name).append(descriptor);
-}
-
-} // namespace
+namespace hunch::runtime {
 
 void Intrinsics::add(std::string_view className, std::string_view name, std::string_view descriptor,
                      Intrinsic intrinsic) {
-  table_.emplace(keyOf(className, name, descriptor), intrinsic);
+  table_.emplace(std::hash<std::string_view>()(name),
+                 Entry{std::string(className), std::string(name), std::string(descriptor), intrinsic});
 }
 
-const Intrinsic* Intrinsics::find(const runtime::Method& method) const {
+const Intrinsic* Intrinsics::find(const Method& method) const {
   if (!method.holder->loader->isBoot()) return nullptr;
-  const auto found = table_.find(keyOf(method.holder->name, method.name, method.descriptor));
-  return found == table_.end() ? nullptr : &found->second;
+  for (auto [each, end] = table_.equal_range(std::hash<std::string_view>()(method.name)); each != end; ++each) {
+    const Entry& entry = each->second;
+    if (entry.className == method.holder->name && entry.name == method.name && entry.descriptor == method.descriptor)
+      return &entry.intrinsic;
+  }
+  return nullptr;
 }
 
 void addRootClassIntrinsics(Intrinsics& intrinsics) {
   using enum Intrinsic::Kind;
-  using enum ir::MathFunction;
+  using enum MathFunction;
   intrinsics.add("java/lang/Object", "getClass", "()Ljava/lang/Class;", {GetClass});
   intrinsics.add("java/lang/Object", "hashCode", "()I", {IdentityHash});
   intrinsics.add("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", {IdentityHash});
@@ -56,4 +53,4 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
   }
 }
 
-} // namespace hunch::optimizer
+} // namespace hunch::runtime
