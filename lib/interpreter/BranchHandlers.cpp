@@ -3,6 +3,7 @@
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
+#include "support/Flags.h"
 
 #include <functional>
 
@@ -19,22 +20,19 @@ Value* saveForOsr(Value* sp, Frame* frame, Thread* thread) {
   return buffer.data();
 }
 
-HUNCH_SLOW_HANDLER(reportBackEdge) {
-  enterVm(pc, frame, thread).poll();
-  const profile::HeatCounter& backEdges = profileOf(frame).backEdges;
-  if (backEdges.count < backEdges.reportAt) HUNCH_DISPATCH();
-
-  const runtime::CompiledCode* code = thread->engine().executor().reportBackEdges(*thread, *frame->method, pc->bci);
-  if (!code) HUNCH_DISPATCH();
-  sp = saveForOsr(sp, frame, thread);
-  pc = reinterpret_cast<Cell*>(frame->method);
-  frame = static_cast<Frame*>(const_cast<void*>(code->entry));
-  HUNCH_GOTO(replaceFrame);
+/// Goes on at the loop head `pc`, in baseline code if there is any.
+__attribute__((noinline)) HUNCH_HANDLER(continueLoop) {
+  const runtime::CompiledCode* code = frame->method->baselineCode.load(std::memory_order_acquire);
+  const void* entry = code && thread->engine().flags().UseOnStackReplacement ? code->loopEntryAt(pc->bci) : nullptr;
+  if (!entry) HUNCH_DISPATCH();
+  pc = static_cast<Cell*>(const_cast<void*>(entry));
+  HUNCH_GOTO(enterBaseline);
 }
 
 /// Arrives at the loop head `pc`.
 HUNCH_HANDLER(takeBackEdge) {
   if (profileOf(frame).backEdges.tick() || thread->shouldPoll()) HUNCH_GOTO(reportBackEdge);
+  if (frame->method->baselineCode.load(std::memory_order_relaxed)) HUNCH_GOTO(continueLoop);
   HUNCH_DISPATCH();
 }
 
@@ -98,6 +96,26 @@ Handler select(Opcode opcode) {
 }
 
 } // namespace
+
+HUNCH_SLOW_HANDLER(reportBackEdge) {
+  enterVm(pc, frame, thread).poll();
+  const profile::HeatCounter& backEdges = profileOf(frame).backEdges;
+  if (backEdges.count < backEdges.reportAt) HUNCH_GOTO(continueLoop);
+
+  const runtime::CompiledCode* code = thread->engine().executor().reportBackEdges(*thread, *frame->method, pc->bci);
+  if (!code) HUNCH_GOTO(continueLoop);
+  sp = saveForOsr(sp, frame, thread);
+  pc = reinterpret_cast<Cell*>(frame->method);
+  frame = static_cast<Frame*>(const_cast<void*>(code->entry));
+  HUNCH_GOTO(replaceFrame);
+}
+
+HUNCH_HANDLER(resumeUnlinked) {
+  runtime::CompiledCode* code = frame->method->baselineCode.load(std::memory_order_acquire);
+  if (code && code->unlinkedExitsLeft.fetch_sub(1, std::memory_order_relaxed) == 1)
+    thread->engine().executor().reportUnlinkedExits(enterVm(pc, frame, thread), *frame->method, pc->bci);
+  HUNCH_DISPATCH();
+}
 
 Handler branchHandlerFor(Opcode opcode, bool isBackward) {
   return isBackward ? select<true>(opcode) : select<false>(opcode);

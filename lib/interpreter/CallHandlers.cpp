@@ -2,6 +2,7 @@
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
 #include "runtime/Classes.h"
+#include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
@@ -118,11 +119,14 @@ Value* saveArguments(Frame* frame, Thread* thread) {
 HUNCH_SLOW_HANDLER(startSlowly) {
   enterVm(pc, frame, thread).poll();
   Method& method = *frame->method;
-  const profile::HeatCounter& invocations = profileOf(frame).invocations;
+  profile::HeatCounter& invocations = profileOf(frame).invocations;
   if (invocations.count >= invocations.reportAt) {
+    const void* entryBefore = method.compiledEntry.load(std::memory_order_relaxed);
     thread->engine().executor().reportInvocations(*thread, method);
     // If the thread waited for the compiler, this very call can use the result.
-    if (method.compiledCode.load(std::memory_order_acquire) && !thread->engine().flags().BackgroundCompilation) {
+    const runtime::CompiledCode* code = method.compiledCode.load(std::memory_order_acquire);
+    if (code && code->entry != entryBefore && !thread->engine().flags().BackgroundCompilation) {
+      if (code->tier == 3) --invocations.count; // It counts the call again.
       sp = saveArguments(frame, thread);
       pc = reinterpret_cast<Cell*>(&method);
       frame = static_cast<Frame*>(const_cast<void*>(method.interpretedEntry.load()));

@@ -35,4 +35,8 @@ HUNCH_HANDLER(throwNullPointer);
 /// Goes on in a frame that an exception has reached, or that deoptimization has built.
 HUNCH_HANDLER(resume);
 
+// These go on in a frame that baseline code has left, for each runtime::ExitKind that needs more than `resume`.
+HUNCH_HANDLER(resumeUnlinked);
+HUNCH_HANDLER(reportBackEdge);
+
 } // namespace hunch::interpreter

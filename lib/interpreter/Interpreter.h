@@ -22,6 +22,9 @@ public:
   /// Sends the method's calls to the interpreter again.
   void takeCalls(runtime::Method& method) const;
 
+  /// The Method::compiledEntry that interprets a call.
+  const void* compiledEntry() const { return compiledEntry_; }
+
 private:
   const void* interpretedEntry_ = nullptr;
   const void* compiledEntry_ = nullptr;

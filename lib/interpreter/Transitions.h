@@ -17,6 +17,9 @@ HUNCH_HANDLER(returnToCaller);
 /// Pops the frame, and jumps to the code at `frame`, which finds `pc` and `sp` as its first two arguments.
 HUNCH_HANDLER(replaceFrame);
 
+/// Hands the frame to the baseline code at `pc`.
+HUNCH_HANDLER(enterBaseline);
+
 struct EntryStubs {
   const void* interpretedEntry;
   const void* compiledEntry;

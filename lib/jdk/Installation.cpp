@@ -78,11 +78,13 @@ bool linkEntries(const fs::path& from, const fs::path& to) {
 
 bool populate(const fs::path& home, const fs::path& jdk, const fs::path& libjvm) {
   std::error_code error;
-  if (!fs::create_directories(home / "lib/server", error)) return false;
-  fs::create_symlink(libjvm, home / "lib/server/libjvm.so", error);
+  for (const fs::path& folder : {home / "lib/server", home / "lib/client"}) {
+    if (error || !fs::create_directories(folder, error)) return false;
+    fs::create_symlink(libjvm, folder / "libjvm.so", error);
+  }
   // A launcher finds its VM from where it really is, so these have to be copies.
   if (!error) fs::copy(jdk / "bin", home / "bin", error);
-  if (!(std::ofstream(home / "lib/jvm.cfg") << "-server KNOWN\n-client IGNORE\n" << std::flush)) return false;
+  if (!(std::ofstream(home / "lib/jvm.cfg") << "-server KNOWN\n-client KNOWN\n" << std::flush)) return false;
   return !error && linkEntries(jdk / "lib", home / "lib") && linkEntries(jdk, home);
 }
 
@@ -105,6 +107,11 @@ Expected<std::string> findJdk() {
   if (isSupported(kSystemJdk)) return std::string(kSystemJdk);
   if (!onPath.empty()) return require17(onPath, onPath);
   return Error{fmt::format("cannot find a JDK: {}", kAdvice)};
+}
+
+bool isLoadedAsClient() {
+  Dl_info info;
+  return dladdr(&kAdvice, &info) && fs::path(info.dli_fname).parent_path().filename() == "client";
 }
 
 Expected<std::string> ensureJavaHome(const std::string& jdk, const std::string& libjvm) {

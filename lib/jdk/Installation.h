@@ -8,6 +8,9 @@ namespace hunch::jdk {
 /// JAVA_HOME names, else the one on PATH, else the system's usual one.
 Expected<std::string> findJdk();
 
+/// A launcher keeps `-client` to itself, and shows it only by the folder from which it loads the VM.
+bool isLoadedAsClient();
+
 /// A JDK-shaped folder whose launchers load `libjvm`, and which links to `jdk` for all else. It is made at first use:
 /// beside the library, or in the user's cache if that cannot be written.
 Expected<std::string> ensureJavaHome(const std::string& jdk, const std::string& libjvm);

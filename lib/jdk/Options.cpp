@@ -1,5 +1,6 @@
 #include "jdk/Options.h"
 
+#include "jdk/Installation.h"
 #include "support/FlagParser.h"
 #include "support/Log.h"
 
@@ -144,6 +145,7 @@ Expected<Options> parseOptions(std::span<const std::string> given, bool ignoreUn
   Options options;
   options.flags.IgnoreUnrecognizedVMOptions = ignoreUnrecognized;
   FlagParser parser(options.flags);
+  if (isLoadedAsClient()) words.insert(words.begin(), "-client");
   for (const std::string& word : words) {
     for (const Refusal& refusal : kRefusals)
       if (word.starts_with(refusal.prefix))

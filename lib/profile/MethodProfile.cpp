@@ -67,7 +67,7 @@ uint32_t MethodProfile::offsetAt(uint32_t bci) const {
 
 void MethodProfile::recordTrap(uint32_t bci, TrapReason reason) {
   const uint32_t key = trapKey(bci, reason);
-  const std::lock_guard lock(trapMutex_);
+  const std::lock_guard lock(mutex_);
   const auto place = std::ranges::lower_bound(traps_, key);
   if (place == traps_.end() || *place != key) traps_.insert(place, key);
 }
@@ -77,15 +77,49 @@ ProfileSnapshot MethodProfile::snapshot() const {
   copy.source_ = this;
   copy.invocations_ = invocations.count;
   copy.words_.assign(words(), words() + wordCount_);
-  const std::lock_guard lock(trapMutex_);
+  const std::lock_guard lock(mutex_);
   copy.traps_ = traps_;
+  if (!isRecorded_.empty()) hideUnrecordedEdges(copy);
   return copy;
+}
+
+void MethodProfile::hideUnrecordedEdges(ProfileSnapshot& snapshot) const {
+  snapshot.wholeWords_ = snapshot.words_;
+  for (size_t i = 0; i < sites_.size(); ++i) {
+    const Opcode opcode{method_.code->bytes[sites_[i].bci]};
+    if (!bytecode::isConditionalBranch(opcode) && !bytecode::isSwitch(opcode)) continue;
+    for (size_t word = sites_[i].word; word < (i + 1 < sites_.size() ? sites_[i + 1].word : wordCount_); ++word)
+      if (!isRecorded_[word]) snapshot.words_[word] = 0;
+  }
+  // Leaving a recorded path is no lost bet.
+  std::erase_if(snapshot.traps_, [](uint32_t key) { return key == trapKey(key >> 8, TrapReason::UnstableIf); });
+}
+
+void MethodProfile::recordPathSince(const ProfileSnapshot& before) {
+  const std::vector<uint64_t>& earlier = before.wholeWords_.empty() ? before.words_ : before.wholeWords_;
+  const std::lock_guard lock(mutex_);
+  for (size_t word = 0; recordsPaths_ && word < wordCount_; ++word) {
+    if (words()[word] == earlier[word]) continue;
+    isRecorded_.resize(wordCount_);
+    isRecorded_[word] = true;
+  }
+}
+
+void MethodProfile::stopRecordingPaths() {
+  const std::lock_guard lock(mutex_);
+  recordsPaths_ = false;
+  isRecorded_.clear();
+}
+
+void MethodProfile::reportSoon() {
+  for (HeatCounter* counter : {&invocations, &backEdges, &unprofiledInvocations, &unprofiledBackEdges})
+    counter->reportAt = 0;
 }
 
 void MethodProfile::clear() {
   invocations = backEdges = unprofiledInvocations = unprofiledBackEdges = {};
   std::fill_n(words(), wordCount_, 0);
-  const std::lock_guard lock(trapMutex_);
+  const std::lock_guard lock(mutex_);
   traps_.clear();
 }
 

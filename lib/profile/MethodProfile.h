@@ -15,6 +15,7 @@ struct HeatCounter {
   uint64_t reportAt = 0;
 
   bool tick() { return ++count >= reportAt; }
+  void reportAfter(uint64_t events) { reportAt = count + events; }
 };
 
 /// The counters of a method's instructions, as they were at one moment.
@@ -53,6 +54,7 @@ private:
   const class MethodProfile* source_ = nullptr;
   uint64_t invocations_ = 0;
   std::vector<uint64_t> words_;
+  std::vector<uint64_t> wholeWords_; ///< If some are hidden.
   std::vector<uint32_t> traps_;
 };
 
@@ -70,12 +72,21 @@ public:
   HeatCounter unprofiledInvocations;
   HeatCounter unprofiledBackEdges;
 
+  /// Has the next invocation and the next back edge reported, in whichever tier counts them.
+  void reportSoon();
+
   /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
   uint32_t offsetAt(uint32_t bci) const;
 
   void recordTrap(uint32_t bci, TrapReason reason);
 
+  /// Once a path has been recorded, a snapshot has no count for the branches and cases that are on none.
   ProfileSnapshot snapshot() const;
+
+  /// Adds the branches and cases that have been taken since `before` to the recorded paths.
+  void recordPathSince(const ProfileSnapshot& before);
+  /// Makes snapshots whole again, for good.
+  void stopRecordingPaths();
 
   /// Forgets all that was observed.
   void clear();
@@ -88,13 +99,16 @@ private:
     uint32_t word;
   };
 
+  void hideUnrecordedEdges(ProfileSnapshot& snapshot) const;
   uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }
 
   const runtime::Method& method_;
   std::vector<Site> sites_;
   uint32_t wordCount_ = 0;
-  mutable std::mutex trapMutex_;
-  std::vector<uint32_t> traps_; ///< Sorted pairs of bci and reason.
+  mutable std::mutex mutex_;     ///< For the rest.
+  std::vector<uint32_t> traps_;  ///< Sorted pairs of bci and reason.
+  std::vector<bool> isRecorded_; ///< By word; empty unless a path has been recorded.
+  bool recordsPaths_ = true;
 };
 
 } // namespace hunch::profile

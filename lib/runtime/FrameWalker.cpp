@@ -1,8 +1,8 @@
 #include "runtime/FrameWalker.h"
 
 #include "runtime/CodeCache.h"
-#include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
+#include "runtime/Method.h"
 
 #include <algorithm>
 
@@ -19,6 +19,17 @@ auto findRedirection(Thread& thread, uintptr_t* fp) {
 
 void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
   thread.redirectedReturns.insert(findRedirection(thread, fp), {fp, returnAddress});
+}
+
+/// Writes what baseline code leaves out of its frame, since most calls end without anyone looking.
+void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t returnAddress) {
+  const BaselineCall& call = code.baselineCallAt(returnAddress);
+  InterpreterFrame& frame = InterpreterFrame::at(fp);
+  frame.method = code.method;
+  frame.position = call.position;
+  frame.profile = code.method->profile.load(std::memory_order_relaxed);
+  if (!code.method->flags.isSynchronized()) frame.lockedObject = nullptr;
+  for (uint32_t i = 0; i < call.staleSlots; ++i) *frame.slot(call.firstStaleSlot + i) = nullptr;
 }
 
 } // namespace
@@ -43,6 +54,7 @@ void FrameWalker::classify() {
     returnAddress_ = findRedirection(thread_, frame_.fp)->returnAddress;
   code_ = cache_.find(returnAddress_);
   HUNCH_CHECK(code_, "a guest frame belongs to no tier");
+  if (code_->isBaseline()) completeBaselineFrame(*code_, frame_.fp, returnAddress_);
 }
 
 void FrameWalker::redirectReturn() {
@@ -65,6 +77,10 @@ const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t r
   if (isAt(returnAddress, cache.stubs().interpreterReturn)) return cache.stubs().interpreterResume;
   // The entry stub and the deoptimizer each look for a pending exception themselves.
   const CompiledCode* code = cache.find(returnAddress);
+  if (code && code->isBaseline()) {
+    completeBaselineFrame(*code, fp, returnAddress);
+    return cache.stubs().interpreterResume;
+  }
   const ExceptionMode mode = code ? code->stateAt(returnAddress).onException : ExceptionMode::Catch;
   if (mode == ExceptionMode::Unwind) return nullptr;
   if (mode == ExceptionMode::Catch) return reinterpret_cast<const void*>(returnAddress);

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "runtime/CompiledCode.h"
 #include "runtime/InterpreterFrame.h"
 #include "runtime/Thread.h"
 
 namespace hunch::runtime {
 
 class CodeCache;
-struct CompiledCode;
 
 /// Steps through the physical guest frames of the calling thread or a stopped one, innermost first. It follows the rbp
 /// chain, tells the tiers apart by return address, and skips the C++ frames between two stretches of guest code.
@@ -17,8 +17,10 @@ public:
   bool done() const { return frame_.fp == nullptr; }
   void next();
 
-  /// Null in an interpreter frame.
-  CompiledCode* code() const { return code_; }
+  /// Null in an interpreter frame, and in a baseline frame, which the walker makes look like one.
+  CompiledCode* code() const { return code_ && !code_->isBaseline() ? code_ : nullptr; }
+  /// The code of any tier but the interpreter.
+  CompiledCode* machineCode() const { return code_; }
   InterpreterFrame& interpreted() const { return InterpreterFrame::at(frame_.fp); }
 
   uintptr_t* fp() const { return frame_.fp; }

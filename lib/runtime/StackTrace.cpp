@@ -13,8 +13,9 @@ void walkActivations(Thread& thread, const std::function<bool(const StackTraceEn
     if (const CompiledCode* code = walker.code()) {
       for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
         if (!visit({frame.position.method, frame.position.bci, code->tier})) return;
-    } else if (!visit({walker.interpreted().method, walker.interpreted().position->bci, 0})) {
-      return;
+    } else {
+      const uint8_t tier = walker.machineCode() ? walker.machineCode()->tier : 0;
+      if (!visit({walker.interpreted().method, walker.interpreted().position->bci, tier})) return;
     }
   }
 }

@@ -1,1 +1,1 @@
-hunch_layer(tiering USES optimizer backend deopt)
+hunch_layer(tiering USES baseline optimizer backend deopt)

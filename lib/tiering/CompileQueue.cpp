@@ -8,70 +8,93 @@ namespace hunch::tiering {
 
 namespace {
 
-/// A method that has not run during this many compilations is dropped. It asks again if it warms up again.
-constexpr unsigned kMaxIdleRounds = 8;
+/// A rate measured over less time than this would be mostly noise.
+constexpr std::chrono::milliseconds kShortestMeasurement{1};
 
-uint64_t heatOf(runtime::Method& method) {
+uint64_t eventsOf(runtime::Method& method) {
   const profile::MethodProfile& profile = profile::MethodProfile::of(method);
-  return profile.invocations.count + profile.backEdges.count;
+  return profile.invocations.count + profile.backEdges.count + profile.unprofiledInvocations.count +
+         profile.unprofiledBackEdges.count;
 }
 
 } // namespace
 
-std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const CompileTask& task) {
-  return std::ranges::find(entries_, task, &Entry::task);
+std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const runtime::Method& method) {
+  return std::ranges::find(entries_, &method, [](const Entry& entry) { return entry.task.method; });
 }
 
-void CompileQueue::add(const CompileTask& task, const std::function<void()>& announce) {
+void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_point now,
+                       const std::function<void()>& announce) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (isClosed_ || find(*task.method) != entries_.end()) return;
+    announce();
+    entries_.push_back({task, isAwaited, eventsOf(*task.method), now, now});
+  }
+  added_.notify_one();
+}
+
+std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
+  for (Entry& entry : entries_) {
+    if (now - entry.seenAt < kShortestMeasurement) continue;
+    const uint64_t events = std::max(eventsOf(*entry.task.method), entry.eventsSeen);
+    const double rate =
+        static_cast<double>(events - entry.eventsSeen) / std::chrono::duration<double>(now - entry.seenAt).count();
+    entry.rate = entry.rate == 0 ? rate : (entry.rate + rate) / 2;
+    if (events != entry.eventsSeen) entry.activeAt = now;
+    entry.eventsSeen = events;
+    entry.seenAt = now;
+  }
+  std::erase_if(entries_, [&](const Entry& entry) {
+    return !entry.isStarted && !entry.isAwaited && now - entry.activeAt > timeout_;
+  });
+  if (entries_.size() == started_) return std::nullopt;
+  Entry& hottest = *std::ranges::max_element(
+      entries_, {}, [](const Entry& entry) { return std::tuple(!entry.isStarted, entry.isAwaited, entry.rate); });
+  hottest.isStarted = true;
+  ++started_;
+  return hottest.task;
+}
+
+std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
   const std::lock_guard lock(mutex_);
-  if (isClosed_ || find(task) != entries_.end()) return;
-  announce();
-  entries_.push_back({task});
-  changed_.notify_all();
+  return select(now);
 }
 
 std::optional<CompileTask> CompileQueue::take() {
   std::unique_lock lock(mutex_);
-  while (true) {
-    std::erase_if(entries_, [](const Entry& entry) { return entry.idleRounds > kMaxIdleRounds && !entry.isAwaited; });
-    if (isClosed_) return std::nullopt;
-    if (!entries_.empty()) break;
-    changed_.wait(lock);
-  }
-  const Entry* best = nullptr;
-  uint64_t bestPriority = 0;
-  for (Entry& entry : entries_) {
-    const uint64_t heat = heatOf(*entry.task.method);
-    const uint64_t priority = entry.isAwaited ? UINT64_MAX : heat - entry.heatSeen;
-    entry.idleRounds = heat == entry.heatSeen ? entry.idleRounds + 1 : 0;
-    entry.heatSeen = heat;
-    if (!best || priority > bestPriority) {
-      best = &entry;
-      bestPriority = priority;
-    }
-  }
-  return best->task;
+  for (; !isClosed_; added_.wait(lock))
+    if (const std::optional<CompileTask> task = select(Clock::now())) return task;
+  return std::nullopt;
 }
 
-void CompileQueue::finish(const CompileTask& task) {
+void CompileQueue::finish(const runtime::Method& method) {
   const std::lock_guard lock(mutex_);
-  entries_.erase(find(task));
-  changed_.notify_all();
+  entries_.erase(find(method));
+  --started_;
+  finished_.notify_all();
 }
 
-void CompileQueue::await(const CompileTask& task) {
+void CompileQueue::await(const runtime::Method& method) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] {
-    const auto entry = find(task);
-    if (entry != entries_.end()) entry->isAwaited = true;
-    return entry == entries_.end() || isClosed_;
-  });
+  finished_.wait(lock, [&] { return isClosed_ || find(method) == entries_.end(); });
+}
+
+CompileQueue::Status CompileQueue::statusOf(const runtime::Method& method) {
+  const std::lock_guard lock(mutex_);
+  Status status{.waiting = entries_.size() - started_, .started = started_};
+  if (const auto entry = find(method); entry != entries_.end()) {
+    status.task = entry->task;
+    status.isStarted = entry->isStarted;
+  }
+  return status;
 }
 
 void CompileQueue::close() {
   const std::lock_guard lock(mutex_);
   isClosed_ = true;
-  changed_.notify_all();
+  added_.notify_all();
+  finished_.notify_all();
 }
 
 bool CompileQueue::isClosed() {

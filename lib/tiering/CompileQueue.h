@@ -1,35 +1,55 @@
 #pragma once
 
-#include "runtime/Method.h"
-
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <vector>
 
+namespace hunch::runtime {
+class Method;
+}
+
 namespace hunch::tiering {
 
 struct CompileTask {
   runtime::Method* method;
+  int tier;
+  /// The loop that asked. Baseline code serves the whole method all the same.
   std::optional<uint32_t> osrBci;
 
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };
 
-/// The compilations that have been asked for and are not finished. Only `add` may be called in the Running state.
+/// The compilations that have been asked for and are not finished, at most one for a method. Only `take` and `await`
+/// wait, so the others may be called in the Running state.
 class CompileQueue {
 public:
-  /// Does nothing if the task is there already. Otherwise calls `announce` before the task can be taken.
-  void add(const CompileTask& task, const std::function<void()>& announce);
+  using Clock = std::chrono::steady_clock;
 
-  /// Waits for a task, and gives the one whose method has been interpreted most since the last call. Returns nothing
-  /// once the queue is closed.
+  /// A method that does not run for `timeout` is dropped. It asks again if it warms up again.
+  explicit CompileQueue(Clock::duration timeout) : timeout_(timeout) {}
+
+  /// Does nothing if the method is there already. Otherwise calls `announce` before the task can be taken.
+  void add(const CompileTask& task, bool isAwaited, Clock::time_point now, const std::function<void()>& announce);
+
+  /// Drops the methods that have gone cold, and starts the task of the one that is running most, if any is left.
+  std::optional<CompileTask> tryTake(Clock::time_point now);
+  /// Waits for a task. Returns nothing once the queue is closed.
   std::optional<CompileTask> take();
-  void finish(const CompileTask& task);
+  void finish(const runtime::Method& method);
 
-  /// Waits until the task is finished or dropped, or the queue is closed.
-  void await(const CompileTask& task);
+  /// Waits until the method's task is finished, or the queue is closed.
+  void await(const runtime::Method& method);
+
+  struct Status {
+    size_t waiting = 0;
+    size_t started = 0;
+    std::optional<CompileTask> task; ///< Of the method that was asked about.
+    bool isStarted = false;
+  };
+  Status statusOf(const runtime::Method& method);
 
   void close();
   bool isClosed();
@@ -37,16 +57,23 @@ public:
 private:
   struct Entry {
     CompileTask task;
-    uint64_t heatSeen = 0;
-    unsigned idleRounds = 0;
-    bool isAwaited = false;
+    bool isAwaited;
+    uint64_t eventsSeen;
+    Clock::time_point seenAt;
+    Clock::time_point activeAt;
+    double rate = 0; ///< Events in a second.
+    bool isStarted = false;
   };
 
-  std::vector<Entry>::iterator find(const CompileTask& task);
+  std::vector<Entry>::iterator find(const runtime::Method& method);
+  std::optional<CompileTask> select(Clock::time_point now);
 
+  Clock::duration timeout_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable added_;
+  std::condition_variable finished_;
   std::vector<Entry> entries_;
+  size_t started_ = 0;
   bool isClosed_ = false;
 };
 

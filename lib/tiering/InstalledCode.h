@@ -2,62 +2,65 @@
 
 #include "runtime/CompiledCode.h"
 #include "runtime/Method.h"
+#include "tiering/MethodHistory.h"
+#include "tiering/Reporter.h"
 
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
-#include <unordered_map>
 
 namespace hunch::interpreter {
 class Interpreter;
 }
 
-namespace hunch::runtime {
-class Engine;
-}
-
 namespace hunch::tiering {
 
-/// What has become of a method's compilations so far.
-struct CompileHistory {
-  uint32_t retirements = 0;
-  bool hasBailedOut = false;
-  /// The counters when code was last retired.
-  uint64_t invocationsBefore = 0;
-  uint64_t backEdgesBefore = 0;
-};
-
-/// Which code is in use for which method, and what it assumes. Its lock is never held across a safepoint.
+/// Which code is in use for which method, and what it assumes. Its lock is never held across a safepoint, and a
+/// pointer to code is good until the next one.
 class InstalledCode {
 public:
-  InstalledCode(runtime::Engine& engine, const interpreter::Interpreter& interpreter)
-      : engine_(engine), interpreter_(interpreter) {}
+  /// Called before anything can run the code.
+  using Announce = std::function<void(const runtime::CompiledCode&)>;
 
-  /// Drops the code if an assumption has broken during its compilation. Otherwise calls `announce` before anything can
-  /// run it. The caller is in the Stopped state.
-  void install(std::unique_ptr<runtime::CompiledCode> code,
-               const std::function<void(const runtime::CompiledCode&)>& announce);
+  InstalledCode(runtime::Engine& engine, const interpreter::Interpreter& interpreter, MethodHistories& histories,
+                const Reporter& reporter)
+      : engine_(engine), interpreter_(interpreter), histories_(histories), reporter_(reporter) {}
 
-  /// Lets no further call or loop enter the code. Returns false if that was so already.
-  bool retire(runtime::CompiledCode& code);
+  // The caller of these three is in the Stopped state.
+  void installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
+  /// Drops the code and returns false if an assumption has broken during its compilation.
+  bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
+  /// Stops the world, and frees the retired code that no frame is in. Returns whether there was any.
+  bool freeUnusedCode();
 
-  /// Retires and marks as invalidated all code that assumes that `method` has no override, and returns it.
-  std::vector<runtime::CompiledCode*> invalidateAssuming(const runtime::Method& method);
+  /// Whether freeUnusedCode would be worth its pause.
+  bool hasMuchRetiredCode();
+
+  /// Lets no further call or loop enter the code.
+  void retire(runtime::CompiledCode& code);
+
+  /// Retires and marks as invalidated all code that assumes that `method` has no override. Returns whether there was
+  /// any.
+  bool invalidateAssuming(const runtime::Method& method);
 
   const runtime::CompiledCode* osrCodeAt(const runtime::Method& method, uint32_t bci);
-  CompileHistory historyOf(const runtime::Method& method);
-  void recordBailout(const runtime::Method& method);
 
 private:
-  bool retireLocked(runtime::CompiledCode& code);
+  /// With `overridden`, the code is invalidated too.
+  void retireLocked(runtime::CompiledCode& code, const runtime::Method* overridden = nullptr);
+  void sendCallsTo(runtime::Method& method, runtime::CompiledCode* code) const;
+  void restartCounting(runtime::Method& method, bool hasLostCode);
+  void destroy(runtime::CompiledCode& code);
 
   runtime::Engine& engine_;
   const interpreter::Interpreter& interpreter_;
+  MethodHistories& histories_;
+  const Reporter& reporter_;
   std::mutex mutex_;
   std::map<std::pair<const runtime::Method*, uint32_t>, runtime::CompiledCode*> osrCode_;
   std::unordered_map<const runtime::Method*, std::vector<runtime::CompiledCode*>> dependents_;
-  std::unordered_map<const runtime::Method*, CompileHistory> histories_;
+  std::vector<runtime::CompiledCode*> retired_;
+  size_t newlyRetiredBytes_ = 0;
 };
 
 } // namespace hunch::tiering

@@ -1,5 +1,6 @@
 #include "tiering/Reporter.h"
 
+#include "baseline/Compiler.h"
 #include "bytecode/Code.h"
 #include "deopt/Deoptimizer.h"
 #include "optimizer/Compilation.h"
@@ -37,22 +38,24 @@ std::string describe(const runtime::Method& method) {
                      : method.qualifiedName();
 }
 
+CompileTask taskOf(const CompiledCode& code) { return {code.method, code.tier, code.osrBci}; }
+
 } // namespace
 
 void Reporter::hot(const CompileTask& task) const {
   if (!engine_.events().enabled()) return;
   const profile::MethodProfile& profile = profile::MethodProfile::of(*task.method);
   record(engine_.events(), "hot", *task.method, task.osrBci,
-         {{"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}});
+         {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}});
 }
 
 void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
   if (!engine_.flags().PrintCompilation) return;
   const runtime::Method& method = *task.method;
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
-  printLine(fmt::format("{:7} {:4} {}{}{}   4       {}{} ({} bytes){}{}", elapsed.count(), compileId,
+  printLine(fmt::format("{:7} {:4} {}{}{}   {}       {}{} ({} bytes){}{}", elapsed.count(), compileId,
                         task.osrBci ? '%' : ' ', method.flags.isSynchronized() ? 's' : ' ',
-                        method.code->handlers.empty() ? ' ' : '!', method.qualifiedName(),
+                        method.code->handlers.empty() ? ' ' : '!', task.tier, method.qualifiedName(),
                         task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code->bytes.size(),
                         remark.empty() ? "" : "   ", remark));
 }
@@ -60,13 +63,36 @@ void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std
 void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
                         std::chrono::nanoseconds time) const {
   engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
-  printCompilation({code.method, code.osrBci}, code.compileId, "");
+  printCompilation(taskOf(code), code.compileId, "");
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining)
-      printLine(fmt::format("{:{}}@ {}   {}   {} ({})", "", 26 + (2 * decision.depth), decision.call.bci,
-                            describe(*decision.callee), decision.isInlined ? "inline" : "no inline", decision.reason));
+      printInlining(decision.call, *decision.callee, decision.depth,
+                    fmt::format("{} ({})", decision.isInlined ? "inline" : "no inline", decision.reason));
   if (!engine_.events().enabled()) return;
   logDecisions(code, compilation);
+  logCompilation(code, time);
+}
+
+void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
+                        std::chrono::nanoseconds time) const {
+  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
+  printCompilation(taskOf(code), code.compileId, "");
+  if (engine_.flags().PrintInlining)
+    for (const auto& [call, callee, depth] : compilation.inlined)
+      printInlining(call, *callee, depth + 1, "inline (leaf)");
+  if (!engine_.events().enabled()) return;
+  for (const auto& [call, callee, depth] : compilation.inlined)
+    record(engine_.events(), "inline", *call.method, call.bci,
+           {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}});
+  logCompilation(code, time);
+}
+
+void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
+                             std::string_view verdict) const {
+  printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
+}
+
+void Reporter::logCompilation(const CompiledCode& code, std::chrono::nanoseconds time) const {
   record(engine_.events(), "compile", *code.method, code.osrBci,
          {{"compile_id", code.compileId},
           {"tier", code.tier},
@@ -94,7 +120,8 @@ void Reporter::bailedOut(const CompileTask& task, uint32_t compileId, std::strin
   ++engine_.statistics().bailouts;
   printCompilation(task, compileId, fmt::format("COMPILE SKIPPED: {}", reason));
   if (engine_.events().enabled())
-    record(engine_.events(), "bailout", *task.method, task.osrBci, {{"compile_id", compileId}, {"reason", reason}});
+    record(engine_.events(), "bailout", *task.method, task.osrBci,
+           {{"compile_id", compileId}, {"tier", task.tier}, {"reason", reason}});
 }
 
 void Reporter::deoptimized(const deopt::Deoptimization& event) const {
@@ -126,13 +153,19 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
 }
 
 void Reporter::retired(const CompiledCode& code) const {
-  printCompilation({code.method, code.osrBci}, code.compileId, "made not entrant");
+  printCompilation(taskOf(code), code.compileId, "made not entrant");
+}
+
+void Reporter::freed(const CompiledCode& code) const {
+  if (engine_.events().enabled())
+    record(engine_.events(), "free", *code.method, code.osrBci,
+           {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
 }
 
 void Reporter::invalidated(const CompiledCode& code, const runtime::Method& overridden) const {
   ++engine_.statistics().invalidations;
   const std::string cause = overridden.qualifiedName() + " was overridden";
-  printCompilation({code.method, code.osrBci}, code.compileId, "made not entrant: " + cause);
+  printCompilation(taskOf(code), code.compileId, "made not entrant: " + cause);
   if (engine_.events().enabled())
     record(engine_.events(), "invalidate", *code.method, code.osrBci,
            {{"compile_id", code.compileId}, {"cause", cause}});

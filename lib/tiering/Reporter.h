@@ -1,8 +1,13 @@
 #pragma once
 
+#include "runtime/Speculation.h"
 #include "tiering/CompileQueue.h"
 
 #include <chrono>
+
+namespace hunch::baseline {
+struct Compilation;
+}
 
 namespace hunch::deopt {
 struct Deoptimization;
@@ -14,7 +19,8 @@ struct Compilation;
 
 namespace hunch::runtime {
 class Engine;
-}
+struct CompiledCode;
+} // namespace hunch::runtime
 
 namespace hunch::tiering {
 
@@ -26,13 +32,19 @@ public:
   void hot(const CompileTask& task) const;
   void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
                 std::chrono::nanoseconds time) const;
+  void compiled(const runtime::CompiledCode& code, const baseline::Compilation& compilation,
+                std::chrono::nanoseconds time) const;
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
   void deoptimized(const deopt::Deoptimization& event) const;
   void retired(const runtime::CompiledCode& code) const;
+  void freed(const runtime::CompiledCode& code) const;
   void invalidated(const runtime::CompiledCode& code, const runtime::Method& overridden) const;
 
 private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
+  void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
+                     std::string_view verdict) const;
+  void logCompilation(const runtime::CompiledCode& code, std::chrono::nanoseconds time) const;
   void logDecisions(const runtime::CompiledCode& code, const optimizer::Compilation& compilation) const;
 
   runtime::Engine& engine_;

@@ -1,5 +1,6 @@
 #include "tiering/Tiers.h"
 
+#include "baseline/MethodShape.h"
 #include "deopt/Deoptimizer.h"
 #include "interpreter/Interpreter.h"
 #include "profile/MethodProfile.h"
@@ -7,8 +8,8 @@
 #include "runtime/Engine.h"
 #include "runtime/Intrinsics.h"
 #include "support/Flags.h"
-#include "tiering/CompilerThread.h"
-#include "tiering/Heat.h"
+#include "tiering/Compilers.h"
+#include "tiering/Detector.h"
 
 namespace hunch::tiering {
 
@@ -16,30 +17,33 @@ using profile::MethodProfile;
 using runtime::CompiledCode;
 using runtime::Method;
 
+namespace {
+
+void reportAfter(MethodProfile& profile, Counts profiled, uint64_t unprofiled) {
+  profile.invocations.reportAfter(profiled.invocations);
+  profile.backEdges.reportAfter(profiled.backEdges);
+  profile.unprofiledInvocations.reportAfter(unprofiled);
+  profile.unprofiledBackEdges.reportAfter(unprofiled);
+}
+
+void stopReports(MethodProfile& profile) {
+  reportAfter(profile, {Detector::kNever, Detector::kNever}, Detector::kNever);
+}
+
+} // namespace
+
 struct Tiers::Parts {
   explicit Parts(runtime::Engine& engine)
       : engine(engine), flags(engine.flags()), interpreter(engine.codeCache()), reporter(engine),
-        installed(engine, interpreter), deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
-        compiler(engine, intrinsics, installed, reporter) {}
+        installed(engine, interpreter, histories, reporter),
+        deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
+        compilers(engine, intrinsics, interpreter.compiledEntry(), installed, histories, reporter) {}
 
-  /// Nothing if the method is never to be compiled, in which case its counters stop reporting.
-  std::optional<Heat> heatOf(Method& method) {
-    MethodProfile& profile = MethodProfile::of(method);
-    if (isCompiling && flags.CompileCommand.mayCompile(method.holder->name, method.name)) {
-      const CompileHistory history = installed.historyOf(method);
-      if (!history.hasBailedOut) return Heat(flags, profile, history);
-    }
-    profile.invocations.reportAt = profile.backEdges.reportAt = UINT64_MAX;
-    return std::nullopt;
-  }
-
-  void onDeoptimization(const deopt::Deoptimization& event) {
-    reporter.deoptimized(event);
-    if (event.reason == TrapReason::Forced)
-      MethodProfile::of(*event.code.method).backEdges.reportAt = 0; // The code is still good: go straight back in.
-    else if (installed.retire(event.code))
-      reporter.retired(event.code);
-  }
+  Situation assess(Method& method, const MethodHistory& history, bool isAtBackEdge);
+  void scheduleReport(Method& method, const MethodHistory& history, const Situation& now, const Plan& plan) const;
+  /// `loop` is the bci of the loop head, at a back edge.
+  void onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop);
+  void onDeoptimization(const deopt::Deoptimization& event);
 
   runtime::Engine& engine;
   const Flags& flags;
@@ -47,19 +51,90 @@ struct Tiers::Parts {
   interpreter::Interpreter interpreter;
   runtime::Intrinsics intrinsics;
   Reporter reporter;
+  MethodHistories histories;
+  std::unique_ptr<Detector> detector; ///< Once isCompiling is set.
   InstalledCode installed;
   deopt::Deoptimizer deoptimizer;
-  CompilerThread compiler;
+  Compilers compilers;
 };
+
+Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, bool isAtBackEdge) {
+  const auto loadOf = [](const CompilerPool& pool, const CompileQueue::Status& status) {
+    return QueueLoad{status.waiting, pool.threadLimit()};
+  };
+  const CompileQueue::Status optimizing = compilers.optimizerPool().queue().statusOf(method);
+  const QueueLoad optimizerLoad = loadOf(compilers.optimizerPool(), optimizing);
+  const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(method));
+  const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
+    return detector->judge(method, history, goal, flags.TieredCompilation ? load.scale(feedback) : 1);
+  };
+  const CompiledCode* baseline = method.baselineCode;
+  return {
+      .isAtBackEdge = isAtBackEdge,
+      .baselineTier = baseline ? baseline->tier : 0,
+      .isOptimized = method.optimizedCodeBytes != 0,
+      .isTrivial = baseline::isTrivial(method),
+      .optimizerHasBailedOut = history.optimizerHasBailedOut,
+      .baselineHasBailedOut = history.baselineHasBailedOut,
+      .awaitsOptimizer = optimizing.task.has_value(),
+      .waitsInLine = optimizing.task && !optimizing.task->osrBci && !optimizing.isStarted &&
+                     optimizing.started == optimizerLoad.threads,
+      .forBaseline = judge(Goal::Baseline, baselineLoad, flags.Tier3LoadFeedback),
+      .forOptimizer = judge(Goal::Optimizer, optimizerLoad, flags.Tier4LoadFeedback),
+      .optimizerLoad = optimizerLoad,
+  };
+}
+
+void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, const Situation& now,
+                                  const Plan& plan) const {
+  MethodProfile& profile = MethodProfile::of(method);
+  if (plan.isFinal) return stopReports(profile);
+  Counts distance = detector->untilReport(method, history, Goal::Optimizer);
+  if (now.baselineTier == 0) {
+    const Counts forBaseline = detector->untilReport(method, history, Goal::Baseline);
+    distance = {std::min(distance.invocations, forBaseline.invocations),
+                std::min(distance.backEdges, forBaseline.backEdges)};
+  }
+  // A whole method is compiled only when it is called, and its back edges may have made it hot.
+  const auto isHot = [](const Heat& heat) { return heat.isMethodHot || heat.isLoopHot; };
+  if (now.isAtBackEdge && (isHot(now.forOptimizer) || (now.baselineTier == 0 && isHot(now.forBaseline))))
+    distance.invocations = 1;
+  reportAfter(profile, distance, Detector::kReportInterval);
+}
+
+void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop) {
+  if (!isCompiling || compilers.hasStopped() ||
+      !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
+    return stopReports(MethodProfile::of(method));
+  detector->observe(method);
+  const MethodHistory history = histories.of(method);
+  const Situation now = assess(method, history, loop.has_value());
+  Plan plan = makePlan(flags, now);
+  if (plan.optimize != Plan::Optimize::Nothing && !detector->prepareToOptimize(method)) plan = {};
+  scheduleReport(method, history, now, plan);
+  if (plan.optimize != Plan::Optimize::Nothing)
+    compilers.request(thread, {&method, CompiledCode::kOptimizingTier, loop});
+  else if (plan.baselineTier != 0)
+    compilers.request(thread, {&method, plan.baselineTier, loop});
+}
+
+void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
+  reporter.deoptimized(event);
+  if (event.reason == TrapReason::Forced || detector->toleratesExit(event))
+    MethodProfile::of(*event.code.method).backEdges.reportAt = 0; // The code is still good: go straight back in.
+  else
+    installed.retire(event.code);
+}
 
 Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) { engine.setExecutor(*this); }
 
-Tiers::~Tiers() = default;
+Tiers::~Tiers() { stopCompiling(); }
 
 runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
+  parts_->detector = createDetector(parts_->engine, parts_->histories);
   parts_->isCompiling = true;
   // What the library did to boot says nothing of what the program will ask of it.
   for (const runtime::Class* type : runtime::allLoadedClasses(parts_->engine))
@@ -67,45 +142,40 @@ void Tiers::startCompiling() {
       if (method.profile) MethodProfile::of(method).clear();
 }
 
-void Tiers::stopCompiling() { parts_->compiler.stop(); }
+void Tiers::stopCompiling() { parts_->compilers.stop(); }
 
-const Method* Tiers::compiling() const { return parts_->compiler.compiling(); }
+const Method* Tiers::compiling() const { return parts_->compilers.compiling(); }
 
 void Tiers::prepareMethod(Method& method) { parts_->interpreter.prepare(method); }
 
-void Tiers::reportInvocations(runtime::Thread& thread, Method& method) {
-  const std::optional<Heat> heat = parts_->heatOf(method);
-  if (!heat) return;
-  profile::HeatCounter& invocations = MethodProfile::of(method).invocations;
-  invocations.reportAt = invocations.count + heat->invocationsUntilReport();
-  if (heat->isMethodHot() && !method.compiledCode) parts_->compiler.request(thread, {&method, std::nullopt});
-}
+void Tiers::reportInvocations(runtime::Thread& thread, Method& method) { parts_->onReport(thread, method, {}); }
 
 const CompiledCode* Tiers::reportBackEdges(runtime::Thread& thread, Method& method, uint32_t bci) {
-  const std::optional<Heat> heat = parts_->heatOf(method);
-  if (!heat) return nullptr;
-  MethodProfile& profile = MethodProfile::of(method);
-  profile.backEdges.reportAt = profile.backEdges.count + heat->backEdgesUntilReport();
-  if (heat->isLoopHot()) profile.invocations.reportAt = 0;
-  if (!parts_->flags.UseOnStackReplacement) return nullptr;
-  if (const CompiledCode* code = parts_->installed.osrCodeAt(method, bci)) return code;
-  if (!heat->deservesOsr()) return nullptr;
-  parts_->compiler.request(thread, {&method, bci});
+  if (const CompiledCode* code = parts_->installed.osrCodeAt(method, bci)) {
+    MethodProfile& profile = MethodProfile::of(method);
+    reportAfter(profile, {1, Detector::kReportInterval}, Detector::kReportInterval);
+    return code;
+  }
+  parts_->onReport(thread, method, bci);
   return parts_->installed.osrCodeAt(method, bci);
 }
 
-void Tiers::reportUnlinkedExits(runtime::Thread&, Method&, uint32_t) {}
+void Tiers::reportUnlinkedExits(runtime::Thread& thread, Method& method, uint32_t bci) {
+  CompiledCode* code = method.baselineCode;
+  if (!code) return;
+  // An instruction that fails to link would leave the next code in the same way. A request may come to nothing.
+  const bool isLinked = baseline::isLinked(method, bci);
+  code->unlinkedExitsLeft = isLinked ? Detector::kReportInterval : 1;
+  if (isLinked) parts_->compilers.request(thread, {&method, code->tier, std::nullopt});
+}
 
-void Tiers::collectionEnded() {}
+void Tiers::collectionEnded() {
+  if (parts_->isCompiling) parts_->detector->collectionEnded();
+}
 
 void Tiers::invalidateOverridden(runtime::Thread& thread, std::span<Method* const> methods) {
   bool hasInvalidated = false;
-  for (const Method* method : methods) {
-    for (const CompiledCode* code : parts_->installed.invalidateAssuming(*method)) {
-      parts_->reporter.invalidated(*code, *method);
-      hasInvalidated = true;
-    }
-  }
+  for (const Method* method : methods) hasInvalidated |= parts_->installed.invalidateAssuming(*method);
   if (hasInvalidated) deopt::Deoptimizer::evictInvalidatedFrames(thread);
 }
 

@@ -11,11 +11,12 @@ class Intrinsics;
 
 namespace hunch::tiering {
 
-/// The interpreter, the compiler and the policy that moves methods between them. It makes itself the engine's executor.
+/// The interpreter, the compilers and the policy that moves methods between them. It makes itself the engine's
+/// executor.
 class Tiers final : public runtime::Executor {
 public:
   explicit Tiers(runtime::Engine& engine);
-  /// Waits for the compiler thread. The caller must not be in the Running state.
+  /// Waits for the compiler threads. The caller must not be in the Running state.
   ~Tiers() override;
 
   /// For the platform to fill before it calls startCompiling.

@@ -39,6 +39,8 @@ __attribute__((naked)) HUNCH_HANDLER(returnToCaller) { asm("mov %r12, %rax\nleav
 
 __attribute__((naked)) HUNCH_HANDLER(replaceFrame) { asm("leave\njmp *%r14\n"); }
 
+__attribute__((naked)) HUNCH_HANDLER(enterBaseline) { asm("jmp *%r12\n"); }
+
 namespace {
 
 class InterpreterStubs : runtime::StubAssembler {
@@ -48,6 +50,9 @@ public:
     emitEntry();
     emitCompiledToInterpreted();
     emitResume();
+    emitTakeOver(runtime::ExitKind::Rare, resume);
+    emitTakeOver(runtime::ExitKind::Unlinked, resumeUnlinked);
+    emitTakeOver(runtime::ExitKind::BackEdge, reportBackEdge);
   }
 
   EntryStubs entries{};
@@ -124,6 +129,19 @@ private:
     mov(r13, ptr[r14 + offsetof(Frame, sp)]);
     mov(r15, threadField(offsetof(ThreadRegisters, self)));
     mov(rax, reinterpret_cast<uintptr_t>(&resume));
+    jmp(rax);
+  }
+
+  void emitTakeOver(runtime::ExitKind kind, Handler handler) {
+    stubs_.interpreterTakeOver[static_cast<size_t>(kind)] = beginStub();
+    push(rax);
+    mov(rax, r14);
+    lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
+    mov(ptr[r14 + offsetof(Frame, method)], rax);
+    mov(rax, ptr[rax + offsetof(Method, profile)]);
+    mov(ptr[r14 + offsetof(Frame, profile)], rax);
+    mov(r15, threadField(offsetof(ThreadRegisters, self)));
+    mov(rax, reinterpret_cast<uintptr_t>(handler));
     jmp(rax);
   }
 };

@@ -18,7 +18,7 @@
 // RUN: %python %S/Inputs/list_events.py %t/first > %t/first.txt
 // RUN: FileCheck %s --check-prefix=LOG < %t/first.txt
 // LOG: version=1
-// LOG: hot method=Reports::hotArea descriptor=(I)I invocations=1000 back_edges=0
+// LOG: hot method=Reports::hotArea descriptor=(I)I tier=4 invocations=1000 back_edges=0
 // LOG: speculate [[IN:method=.*::area descriptor=..I]] kind=pruned_branch [[BET:speculation=[^ ]+]]
 // LOG-SAME: evidence=went the same way 999 times compile_id=1 [[AT:bci=4 file=Reports.java line=[0-9]+]]
 // LOG: inline method=Reports::hotArea {{.*}} callee=Reports$Square::area reason=small compile_id=1 bci=8

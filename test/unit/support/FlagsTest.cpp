@@ -59,6 +59,22 @@ TEST(Flags, SettlesDependentFlags) {
   EXPECT_EQ(accepted({"-Xms2t"}).MaxHeapSize, 2048 * kGiB);
 }
 
+TEST(Flags, ClassicThresholdsSetTheTiersInProportion) {
+  const Flags defaults;
+  const Flags flags = accepted({"-XX:CompileThreshold=" + std::to_string(defaults.Tier4InvocationThreshold / 10),
+                                "-XX:Tier3CompileThreshold=7"});
+  EXPECT_EQ(flags.Tier4InvocationThreshold, defaults.Tier4InvocationThreshold / 10);
+  EXPECT_EQ(flags.Tier3InvocationThreshold, defaults.Tier3InvocationThreshold / 10);
+  EXPECT_EQ(flags.Tier3CompileThreshold, 7);
+  EXPECT_EQ(flags.Tier4BackEdgeThreshold, defaults.Tier4BackEdgeThreshold);
+}
+
+TEST(Flags, CompilerThreadsFollowTheProcessors) {
+  EXPECT_EQ(accepted({"-XX:ActiveProcessorCount=1"}).CICompilerCount, 2);
+  EXPECT_EQ(accepted({"-XX:ActiveProcessorCount=4"}).CICompilerCount, 3);
+  EXPECT_EQ(accepted({"-XX:ActiveProcessorCount=16"}).CICompilerCount, 12);
+}
+
 TEST(Flags, SizesTheHeapAsAShareOfMemory) {
   EXPECT_EQ(accepted({"-XX:MaxRAM=4g"}).MaxHeapSize, kGiB);
   EXPECT_EQ(accepted({"-XX:MaxRAM=4g"}).InitialHeapSize, 64 * kMiB);

@@ -1,0 +1,61 @@
+#include "baseline/MethodShape.h"
+
+#include "bytecode/ClassFile.h"
+#include "runtime/ArrayResolution.h"
+#include "runtime/NumberConstant.h"
+#include "runtime/Resolution.h"
+
+namespace hunch::baseline {
+
+using bytecode::Instruction;
+using enum bytecode::Opcode;
+
+namespace {
+
+bool isConstant(const runtime::Method& method, const Instruction& instruction) {
+  return instruction.opcode == AconstNull || runtime::numberConstantOf(instruction, method.holder->file->pool);
+}
+
+} // namespace
+
+bool isTrivial(const runtime::Method& method) {
+  constexpr size_t kSetterBytes = 6;
+  const std::span<const uint8_t> code = method.code->bytes;
+  if (code.size() > kSetterBytes || method.flags.isSynchronized()) return false;
+  for (uint32_t bci = 0; bci < code.size();) {
+    const Instruction instruction = bytecode::decode(code, bci);
+    const bytecode::Opcode opcode = instruction.opcode;
+    const bool isMove = opcode == Getfield || opcode == Putfield || (opcode >= Iload && opcode <= Aload);
+    if (!isMove && !bytecode::isReturn(opcode) && !isConstant(method, instruction)) return false;
+    bci = instruction.next();
+  }
+  return true;
+}
+
+bool isLinked(const runtime::Method& method, uint32_t bci) {
+  const Instruction instruction = bytecode::decode(method.code->bytes, bci);
+  if (bytecode::isInvoke(instruction.opcode)) return runtime::peekCall(method, bci) != nullptr;
+  switch (instruction.opcode) {
+  case Ldc: return isConstant(method, instruction) || runtime::peekConstant(*method.holder, instruction.operand);
+  case Getstatic:
+  case Putstatic:
+  case Getfield:
+  case Putfield: return runtime::peekField(method, instruction.opcode, instruction.operand) != nullptr;
+  case New:
+  case Checkcast:
+  case Instanceof: return runtime::peekClass(*method.holder, instruction.operand) != nullptr;
+  case Anewarray: return runtime::peekArrayClass(method, bci) != nullptr;
+  default: return true;
+  }
+}
+
+bool leadsToThrow(const runtime::Method& method, uint32_t bci) {
+  while (true) {
+    const Instruction instruction = bytecode::decode(method.code->bytes, bci);
+    if (bytecode::isBranch(instruction.opcode) || !bytecode::fallsThrough(instruction.opcode))
+      return instruction.opcode == Athrow;
+    bci = instruction.next();
+  }
+}
+
+} // namespace hunch::baseline

@@ -1,0 +1,131 @@
+#include "tiering/Compilers.h"
+
+#include "backend/Backend.h"
+#include "optimizer/Compilation.h"
+#include "optimizer/Optimizer.h"
+#include "profile/MethodProfile.h"
+#include "runtime/CodeCache.h"
+#include "runtime/Engine.h"
+#include "support/Log.h"
+
+namespace hunch::tiering {
+
+using runtime::CompiledCode;
+using Clock = std::chrono::steady_clock;
+
+namespace {
+
+size_t baselineThreads(const Flags& flags) {
+  return flags.TieredStopAtLevel < 4 ? flags.CICompilerCount : std::max(flags.CICompilerCount / 3, 1);
+}
+
+size_t optimizerThreads(const Flags& flags) {
+  const int others = flags.TieredCompilation ? static_cast<int>(baselineThreads(flags)) : 0;
+  return std::max(flags.CICompilerCount - others, 1);
+}
+
+bool isOutOfRoom(const Expected<void>& result) {
+  return !result && result.error().message == runtime::CodeCache::kFull;
+}
+
+} // namespace
+
+Compilers::Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const void* interpretCall,
+                     InstalledCode& installed, MethodHistories& histories, const Reporter& reporter)
+    : engine_(engine), intrinsics_(intrinsics), routines_(baseline::generateRoutines(engine, interpretCall)),
+      installed_(installed), histories_(histories), reporter_(reporter),
+      baselinePool_(engine, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
+      optimizerPool_(engine, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
+
+CompilerPool::Worker Compilers::makeBaselineWorker() {
+  auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
+  return [this, compiler](runtime::Thread&, const CompileTask& task) {
+    run(task, [&](uint32_t compileId) { return compileBaseline(*compiler, task, compileId); });
+  };
+}
+
+CompilerPool::Worker Compilers::makeOptimizerWorker() {
+  auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
+  return [this, backend](runtime::Thread& thread, const CompileTask& task) {
+    // The task may have been asked for just as an earlier one was ending.
+    if (task.osrBci ? installed_.osrCodeAt(*task.method, *task.osrBci) != nullptr
+                    : task.method->optimizedCodeBytes != 0)
+      return;
+    run(task, [&](uint32_t compileId) { return optimize(thread, *backend, task, compileId); });
+  };
+}
+
+void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
+  CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizerPool_ : baselinePool_;
+  pool.request(thread, task, [&] { reporter_.hot(task); });
+}
+
+void Compilers::stop() {
+  hasStopped_ = true;
+  baselinePool_.queue().close();
+  optimizerPool_.queue().close();
+}
+
+const runtime::Method* Compilers::compiling() const {
+  const runtime::Method* method = baselinePool_.compiling();
+  return method ? method : optimizerPool_.compiling();
+}
+
+void Compilers::run(const CompileTask& task, const std::function<Expected<void>(uint32_t)>& compile) {
+  const uint32_t compileId = ++lastCompileId_;
+  Expected<void> result = compile(compileId);
+  if (isOutOfRoom(result) && installed_.freeUnusedCode()) result = compile(compileId);
+  if (hasStopped_) return;
+  if (isOutOfRoom(result)) {
+    if (!hasStopped_.exchange(true))
+      warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
+    return stop();
+  }
+  if (!result) {
+    histories_.update(*task.method, [&](MethodHistory& history) {
+      (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
+          true;
+    });
+    reporter_.bailedOut(task, compileId, result.error().message);
+    profile::MethodProfile::of(*task.method).reportSoon();
+  }
+  if (installed_.hasMuchRetiredCode()) installed_.freeUnusedCode();
+}
+
+Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId) {
+  const Clock::time_point start = Clock::now();
+  Expected<baseline::Compilation> compilation = compiler.compile(*task.method, task.tier);
+  if (!compilation) return compilation.error();
+  if (hasStopped_) return {};
+  compilation->code->compileId = compileId;
+  compilation->code->osrBci = task.osrBci;
+  installed_.installBaseline(std::move(compilation->code), [&](const CompiledCode& accepted) {
+    reporter_.compiled(accepted, *compilation, Clock::now() - start);
+  });
+  return {};
+}
+
+Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
+                                   uint32_t compileId) {
+  const Clock::time_point start = Clock::now();
+  runtime::Method& method = *task.method;
+  const Flags& flags = engine_.flags();
+  // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
+  const bool isSettled = histories_.of(method).retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
+  optimizer::Compilation compilation{thread, flags, intrinsics_, flags.Speculate && !isSettled, {method, task.osrBci}};
+
+  const Expected<void> optimized = optimizer::optimize(compilation);
+  auto code = optimized ? backend.compile(compilation.graph) : optimized.error();
+  if (code && !hasStopped_) {
+    (*code)->compileId = compileId;
+    const auto announce = [&](const CompiledCode& accepted) {
+      reporter_.compiled(accepted, compilation, Clock::now() - start);
+    };
+    if (installed_.installOptimized(std::move(*code), announce)) return {};
+  }
+  for (runtime::Object** root : compilation.graph.roots) engine_.strongRoots().remove(root);
+  if (!code) return code.error();
+  return {};
+}
+
+} // namespace hunch::tiering

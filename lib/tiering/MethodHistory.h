@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <unordered_map>
+
+namespace hunch::runtime {
+class Method;
+}
+
+namespace hunch::tiering {
+
+struct Counts {
+  uint64_t invocations = 0;
+  uint64_t backEdges = 0;
+
+  friend bool operator==(Counts, Counts) = default;
+};
+
+/// What has become of a method so far, beside what its profile says.
+struct MethodHistory {
+  /// Of tier-4 code.
+  uint32_t retirements = 0;
+  bool optimizerHasBailedOut = false;
+  bool baselineHasBailedOut = false;
+  /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.
+  Counts spent;
+  uint32_t samples = 0;
+};
+
+/// The history of every method that has been reported. Its lock is never held across a safepoint.
+class MethodHistories {
+public:
+  /// Makes the history if there is none.
+  MethodHistory of(runtime::Method& method) {
+    const std::lock_guard lock(mutex_);
+    return histories_[&method];
+  }
+
+  template <class Change>
+  void update(runtime::Method& method, Change change) {
+    const std::lock_guard lock(mutex_);
+    change(histories_[&method]);
+  }
+
+  template <class Change>
+  void updateAll(Change change) {
+    const std::lock_guard lock(mutex_);
+    for (auto& [method, history] : histories_) change(*method, history);
+  }
+
+private:
+  std::mutex mutex_;
+  std::unordered_map<runtime::Method*, MethodHistory> histories_;
+};
+
+} // namespace hunch::tiering

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+
+namespace hunch {
+struct Flags;
+}
+
+// The paths between the tiers, which docs/tiers.md describes. A detector says what is hot; this says what follows.
+namespace hunch::tiering {
+
+/// A detector's verdict on one method, for one compiler.
+struct Heat {
+  bool isMethodHot = false;
+  bool isLoopHot = false;
+  /// Calls are so frequent beside back edges that the next call is a better way into new code than a running loop.
+  bool hasShortLoops = false;
+};
+
+struct QueueLoad {
+  size_t waiting = 0;
+  size_t threads = 1;
+
+  /// The factor on a tier's thresholds.
+  double scale(int feedback) const { return (static_cast<double>(waiting) / feedback / threads) + 1; }
+  bool exceeds(int tasksForEachThread) const { return waiting > tasksForEachThread * threads; }
+};
+
+/// All that a decision depends on.
+struct Situation {
+  bool isAtBackEdge = false;
+  /// Of the method's baseline code, or 0.
+  int baselineTier = 0;
+  /// Whether tier-4 code takes its calls.
+  bool isOptimized = false;
+  bool isTrivial = false;
+  bool optimizerHasBailedOut = false;
+  bool baselineHasBailedOut = false;
+  /// Whether it, or one of its loops, is in the optimizer's queue or being compiled.
+  bool awaitsOptimizer = false;
+  /// Whether it is in that queue itself, and no thread has taken it.
+  bool waitsInLine = false;
+  Heat forBaseline;
+  Heat forOptimizer;
+  QueueLoad optimizerLoad;
+};
+
+struct Plan {
+  enum class Optimize : unsigned char { Nothing, Method, Loop };
+
+  /// The tier of the baseline code to ask for, or 0.
+  int baselineTier = 0;
+  Optimize optimize = Optimize::Nothing;
+  /// No later report could change anything.
+  bool isFinal = false;
+
+  friend bool operator==(const Plan&, const Plan&) = default;
+};
+
+Plan makePlan(const Flags& flags, const Situation& situation);
+
+} // namespace hunch::tiering
