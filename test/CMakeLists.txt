@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
 
 # Each suite leaves a JUnit file here under its own name, from which tools/dev counts the cases.
 set(results ${CMAKE_CURRENT_BINARY_DIR}/results)
@@ -10,9 +11,10 @@ foreach(folder IN LISTS folders)
   cmake_path(GET folder FILENAME layer)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${layer}_test ${sources})
-  target_link_libraries(${layer}_test PRIVATE hunch_${layer} GTest::gmock_main)
+  target_link_libraries(${layer}_test PRIVATE hunch_${layer} GTest::gmock_main rapidcheck)
   include(${folder}/Extra.cmake OPTIONAL)
   add_test(NAME unit.${layer} COMMAND ${layer}_test --gtest_output=xml:${results}/unit.${layer}.xml)
+  set_tests_properties(unit.${layer} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 
 add_subdirectory(fuzz)

@@ -65,7 +65,8 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
   llvm::Function& function = lowerToLlvm(graph, flags, module, symbol, *code);
   if (flags.VerifyIR) verify(module);
   parts_->pipeline.optimize(function, graph);
-  if (flags.PrintLLVM.matches(graph.method.holder->name, graph.method.name)) printLine(print(module));
+  if (flags.PrintLLVM.matches(graph.method.holder->name, graph.method.name, graph.method.descriptor))
+    printLine(print(module));
   parts_->pipeline.rewriteStatepoints(module);
   expandBarriers(module, graph.method.holder->engine->heap().cardBase());
   if (flags.VerifyIR) verify(module);

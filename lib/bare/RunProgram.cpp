@@ -1,6 +1,7 @@
 #include "bare/RunProgram.h"
 
 #include "bare/BarePlatform.h"
+#include "bare/TerminationWatch.h"
 #include "bare/Throwables.h"
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
@@ -49,24 +50,12 @@ Expected<void> callMain(Thread& thread, std::string_view mainClass, std::span<co
   return {};
 }
 
-Expected<int> runOnThread(Thread& thread, std::string_view mainClass, std::span<const std::string> arguments) {
-  BarePlatform& platform = BarePlatform::of(thread);
-  platform.boot(thread);
-  const Expected<void> called = callMain(thread, mainClass, arguments);
-  const bool threw = thread.hasException();
-  if (threw) reportUncaughtException(thread);
-  platform.shutDown();
-  if (!called) return called.error();
-  return threw ? 1 : 0;
-}
-
 } // namespace
 
-Expected<int> runProgram(const Flags& flags, const bytecode::Assembly& program,
-                         std::span<const std::string> arguments) {
-  if (program.mainClass.empty()) return Error{"No class of the program has a static method main"};
+Expected<int> runOnPlatform(const Flags& flags, const bytecode::Assembly& classes,
+                            const std::function<Expected<int>(Thread&)>& body) {
   const Library library;
-  for (const bytecode::AssembledClass& type : program.classes)
+  for (const bytecode::AssembledClass& type : classes.classes)
     if (library.has(type.name))
       return Error{fmt::format("The program defines {}, which is a class of the bare platform", type.name)};
 
@@ -77,13 +66,31 @@ Expected<int> runProgram(const Flags& flags, const bytecode::Assembly& program,
   if (!created) return created.error();
   Engine& engine = **created;
   tiering::Tiers tiers(engine);
-  engine.setPlatform(platform.emplace(engine, tiers, library, program));
+  engine.setPlatform(platform.emplace(engine, tiers, library, classes));
+  std::optional<TerminationWatch> watch;
+  if (!flags.StatsFile.empty()) watch.emplace([&] { platform->shutDown(); });
 
   // On a thread of its own, so that -Xss holds whatever the caller's stack is.
   std::future<Expected<int>> finished = status.get_future();
-  const auto body = [&](Thread& thread) { status.set_value(runOnThread(thread, program.mainClass, arguments)); };
-  if (!engine.threads().start(flags.ThreadStackSize, body)) return Error{"Cannot start the program's thread"};
+  const auto run = [&](Thread& thread) {
+    platform->boot(thread);
+    Expected<int> result = body(thread);
+    platform->shutDown();
+    status.set_value(std::move(result));
+  };
+  if (!engine.threads().start(flags.ThreadStackSize, run)) return Error{"Cannot start the program's thread"};
   return finished.get();
+}
+
+Expected<int> runProgram(const Flags& flags, const bytecode::Assembly& program,
+                         std::span<const std::string> arguments) {
+  if (program.mainClass.empty()) return Error{"No class of the program has a static method main"};
+  return runOnPlatform(flags, program, [&](Thread& thread) -> Expected<int> {
+    if (auto called = callMain(thread, program.mainClass, arguments); !called) return called.error();
+    if (!thread.hasException()) return 0;
+    reportUncaughtException(thread);
+    return 1;
+  });
 }
 
 } // namespace hunch::bare

@@ -1,41 +1,60 @@
 #include "ir/Printer.h"
 
+#include "bytecode/ModifiedUtf8.h"
+#include "bytecode/assembly/Printer.h"
 #include "ir/Graph.h"
+#include "ir/Syntax.h"
+#include "runtime/ClassLoader.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <cmath>
 
 namespace hunch::ir {
 
 namespace {
 
-constexpr std::string_view kTypeNames[] = {"void", "bool", "int", "long", "float", "double", "ref", "state"};
-constexpr std::string_view kModeNames[] = {"execute", "after_call", "at_entry"};
-constexpr std::string_view kMathNames[] = {
-#define HUNCH_MATH(name) #name,
-    HUNCH_MATH_FUNCTIONS(HUNCH_MATH)
-#undef HUNCH_MATH
-};
+std::string word(std::string_view name) { return bytecode::toStandardUtf8(bytecode::Printer::name(name)); }
 
-std::string_view nameOf(Type type) { return kTypeNames[static_cast<size_t>(type)]; }
+std::string nameOf(const runtime::Class& type) { return word(type.externalName()); }
 
-std::string describeConstant(const Node& node) {
-  const runtime::Value value = node.number;
-  switch (node.result) {
-  case Type::Bool: return node.number != 0 ? "true" : "false";
-  case Type::Long: return fmt::format("{}L", node.number);
-  case Type::Float: return fmt::format("{}F", value.asFloat());
-  case Type::Double: return fmt::format("{}D", value.asDouble());
-  case Type::Ref: return "null";
-  default: return std::to_string(node.number);
-  }
+/// Has the descriptor only where it tells overloads apart.
+std::string nameOf(const runtime::Method& method, bool needsDescriptor = false) {
+  needsDescriptor |= llvm::any_of(method.holder->methods, [&](const runtime::Method& other) {
+    return other.name == method.name && other.descriptor != method.descriptor;
+  });
+  return nameOf(*method.holder) +
+         "::" + word(fmt::format("{}{}", method.name, needsDescriptor ? method.descriptor : ""));
+}
+
+std::string nameOf(const runtime::Field& field) {
+  const bool isOverloaded = std::ranges::count(field.holder->fields, field.name, &runtime::Field::name) > 1;
+  return word(fmt::format("{}.{}", field.holder->externalName(), field.name)) +
+         (isOverloaded ? ':' + word(field.descriptor) : "");
+}
+
+std::string nameOf(const runtime::Speculation& bet) {
+  std::string text(runtime::nameOf(bet.kind));
+  char separator = '@';
+  for (const runtime::CodePosition& position : llvm::reverse(bet.path))
+    text += fmt::format("{}{}:{}", std::exchange(separator, '>'), nameOf(*position.method), position.bci);
+  return text;
+}
+
+std::string describeStamp(const Stamp& stamp) {
+  std::string text = stamp.isNonNull ? " non_null" : "";
+  if (stamp.type) text += (stamp.isExact ? " exactly " : " extends ") + nameOf(*stamp.type);
+  return text;
 }
 
 class Printer {
 public:
-  explicit Printer(const Graph& graph) : graph_(graph), printed_(graph.nodeCount()) {}
+  explicit Printer(const Graph& graph)
+      : graph_(graph), classes_(runtime::allLoadedClasses(*graph.method.holder->engine)), printed_(graph.nodeCount()) {}
 
   std::string run() {
-    text_ = fmt::format("graph {}{}", graph_.method.qualifiedName(), graph_.method.descriptor);
+    text_ = "graph " + nameOf(graph_.method, true);
     if (graph_.osrBci) text_ += fmt::format(" osr {}", *graph_.osrBci);
     for (const Block* block : graph_.blocks) {
       text_ += fmt::format("\nb{}:", block->id);
@@ -48,6 +67,33 @@ public:
   }
 
 private:
+  /// An address differs from run to run, so that of a class or a method is given by name.
+  std::string describeLong(int64_t number) const {
+    const auto isAt = [&](const void* metadata) { return reinterpret_cast<int64_t>(metadata) == number; };
+    for (const runtime::Class* type : classes_) {
+      if (isAt(type)) return '@' + nameOf(*type);
+      for (const runtime::Method& method : type->methods)
+        if (isAt(&method)) return '@' + nameOf(method);
+    }
+    return fmt::format("{}L", number);
+  }
+
+  std::string describeConstant(const Node& node) const {
+    const runtime::Value value = node.number;
+    switch (node.result) {
+    case Type::Bool: return node.number != 0 ? "true" : "false";
+    case Type::Long: return describeLong(node.number);
+    case Type::Float:
+      return std::isnan(value.asFloat()) ? fmt::format("floatbits {:#x}", static_cast<uint32_t>(node.number))
+                                         : fmt::format("{}F", value.asFloat());
+    case Type::Double:
+      return std::isnan(value.asDouble()) ? fmt::format("doublebits {:#x}", static_cast<uint64_t>(node.number))
+                                          : fmt::format("{}D", value.asDouble());
+    case Type::Ref: return "null";
+    default: return std::to_string(node.number);
+    }
+  }
+
   /// Prints a floating node that has not appeared yet, and returns how to refer to it.
   std::string use(const Node* node) {
     if (!node) return "_";
@@ -58,30 +104,37 @@ private:
 
   void printNode(const Node& node) {
     printed_[node.id] = true;
-    std::string line = node.result == Type::Void ? "" : fmt::format("%{}:{} = ", node.id, nameOf(node.result));
+    const bool catches = node.onException == runtime::ExceptionMode::Catch;
+    std::string line; // `threw` refers to a call even if that has no value.
+    if (node.result != Type::Void || catches)
+      line = fmt::format("%{}:{} = ", node.id, kTypeNames[static_cast<size_t>(node.result)]);
     line += infoOf(node.op).name;
     if (const std::string attributes = describe(node); !attributes.empty()) line += ' ' + attributes;
-    for (size_t i = 0; i < node.inputs.size(); ++i) line += (i == 0 ? " " : ", ") + use(node.inputs[i]);
-    if (node.isVolatile) line += " volatile";
-    if (node.neverWraps) line += " never_wraps";
-    if (node.onException == runtime::ExceptionMode::Catch) line += " catches";
+    const size_t first = namesItsTarget(node) ? 1 : 0;
+    for (size_t i = first; i < node.inputs.size(); ++i) line += (i == first ? " " : ", ") + use(node.inputs[i]);
+    for (const auto& [flagWord, flag] : kFlagWords)
+      if (node.*flag) line += fmt::format(" {}", flagWord);
+    if (node.result == Type::Ref && !namesItsClass(node.op)) line += describeStamp(node.stamp);
+    if (catches) line += " catches";
+    if (node.onException == runtime::ExceptionMode::Deoptimize) line += " deoptimizes";
     if (node.state) line += " state " + use(node.state);
-    if (node.speculation != Node::kNoSpeculation) line += " bet " + graph_.speculations[node.speculation].name();
+    if (node.speculation != Node::kNoSpeculation) line += " bet " + nameOf(graph_.speculations[node.speculation]);
     if (node.has(kEnds)) line += describeSuccessors(*node.block);
     text_ += "\n  " + line;
   }
 
+  static bool namesItsTarget(const Node& node) { return node.is(Op::Invoke) && node.method && !node.inputs.empty(); }
+
   static std::string describe(const Node& node) {
     using enum Op;
     switch (node.op) {
-    case Object: return node.stamp.type->externalName();
+    case Object: return nameOf(*node.stamp.type) + (node.number != 0 ? fmt::format(" stable={}", node.number) : "");
     case InstanceOf:
     case New:
-    case NewArray: return node.type->externalName();
-    case Virtual: return node.type->externalName();
+    case NewArray: return nameOf(*node.type);
+    case Virtual: return nameOf(*node.type) + (node.type->isArray() ? fmt::format(" length={}", node.number) : "");
     case Frame:
-      return fmt::format("{}:{} {}", node.method->qualifiedName(), node.number,
-                         kModeNames[static_cast<size_t>(node.mode)]);
+      return fmt::format("{}:{} {}", nameOf(*node.method), node.number, kModeNames[static_cast<size_t>(node.mode)]);
     case Contents: return fmt::format("locks={}", node.number);
     case Parameter:
     case OsrSlot:
@@ -90,9 +143,9 @@ private:
     case Compare: return fmt::format("nan={}", node.number);
     case Math: return std::string(kMathNames[node.number]);
     case Dispatch:
-    case Invoke: return node.method ? node.method->qualifiedName() : "";
+    case Invoke: return node.method ? nameOf(*node.method) : "";
     case LoadField:
-    case StoreField: return fmt::format("{}.{}", node.field->holder->externalName(), node.field->name);
+    case StoreField: return nameOf(*node.field);
     case CallRuntime:
     case CallLeaf: return std::string(node.slowPath->name);
     case Guard: return node.number != 0 ? "" : "not";
@@ -112,6 +165,7 @@ private:
   }
 
   const Graph& graph_;
+  std::vector<runtime::Class*> classes_;
   std::vector<bool> printed_;
   std::string text_;
 };

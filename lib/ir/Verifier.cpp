@@ -85,9 +85,7 @@ private:
   }
 
   void checkNode(const Node& node) {
-    const int arity = infoOf(node.op).inputs;
-    if (!require(arity < 0 || node.inputs.size() == static_cast<size_t>(arity), node, "has the wrong number of inputs"))
-      return;
+    if (!require(hasRightNumberOfInputs(node), node, "has the wrong number of inputs")) return;
     for (const Node* input : node.inputs)
       if (!require(isAvailable(input, node), node, "has an input that does not dominate it")) return;
     require(hasRightTypes(node), node, "has an input of the wrong type");
@@ -130,9 +128,34 @@ private:
     case Unlock: return input(0) == Type::Ref;
     case LoadElement: return input(0) == Type::Ref && input(1) == Type::Int;
     case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.memoryType);
-    case StoreField: return !node.inputs.empty() && node.inputs.back()->result == typeOf(node.field->type);
+    case StoreField: return node.inputs.back()->result == typeOf(node.field->type);
     case Return: return (node.inputs.empty() ? Type::Void : input(0)) == typeOf(graph_.method.resultType);
     default: return true;
+    }
+  }
+
+  static bool describesAnObject(const Node* contents) {
+    return contents->is(Op::Contents) && !contents->inputs.empty() && contents->inputs[0]->is(Op::Virtual);
+  }
+
+  /// A chain of frames, perhaps under a snapshot.
+  static bool isWellFormed(const Node& state) {
+    const bool isSnapshot = state.is(Op::Snapshot);
+    if (isSnapshot && (!state.state || !llvm::all_of(state.inputs, describesAnObject))) return false;
+    for (const Node* frame = isSnapshot ? state.state : &state; frame; frame = frame->state)
+      if (!frame->is(Op::Frame)) return false;
+    return true;
+  }
+
+  static bool hasRightNumberOfInputs(const Node& node) {
+    const size_t count = node.inputs.size();
+    switch (node.op) {
+    case Op::Math: return count >= 1 && count <= 3;
+    case Op::LoadField: return count == (node.field->isStatic() ? 0 : 1);
+    case Op::StoreField: return count == (node.field->isStatic() ? 1 : 2);
+    case Op::Invoke: return count >= 1;
+    case Op::Return: return count <= 1;
+    default: return infoOf(node.op).inputs < 0 || std::cmp_equal(count, infoOf(node.op).inputs);
     }
   }
 
@@ -145,6 +168,7 @@ private:
       return require(snapshot && llvm::any_of(snapshot->inputs, describes), node,
                      "has a state that lacks the contents of a virtual object");
     };
+    if (!require(isWellFormed(*node.state), node, "has a malformed state")) return;
     if (snapshot)
       for (const Node* contents : snapshot->inputs) llvm::for_each(contents->inputs, checkValue);
     for (const Node* frame = snapshot ? snapshot->state : node.state; frame; frame = frame->state) {

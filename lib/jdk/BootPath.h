@@ -9,7 +9,8 @@
 
 namespace hunch::jdk {
 
-/// The folders and jars of -Xbootclasspath/a. Jars are read through the JDK's libzip. Thread-safe.
+/// The folders and jars of -Xbootclasspath/a, or of one --patch-module. Jars are read through the JDK's libzip.
+/// Thread-safe.
 class BootPath {
 public:
   /// As on a class path, an entry that does not exist is skipped.

@@ -60,6 +60,10 @@ Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
   return jdk::summarizeInitializationFailure(thread, thrown);
 }
 
+bool Jvm::checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
+  return jdk::checkPackageAccess(thread, from, target);
+}
+
 bool Jvm::isPrivileged(const Class& type) { return extendsBootClass(type, "jdk/internal/reflect/MagicAccessorImpl"); }
 
 std::string Jvm::describeOriginWithParent(const Class& type) { return jdk::describeOriginWithParent(type); }
@@ -93,7 +97,8 @@ void Jvm::visitWeakRoots(heap::RootVisitor& visitor) { strings.visit(visitor); }
 void Jvm::enqueueReferences(std::span<Object* const> references) { pendingReferences.add(references); }
 
 bool Jvm::isSoftReferenceStale(const Object* reference, size_t freeBytes) {
-  return softClock.idleMillis(reference) > static_cast<int64_t>(freeBytes / kMiB) * options.flags.SoftRefLRUPolicyMSPerMB;
+  return softClock.idleMillis(reference) >
+         static_cast<int64_t>(freeBytes / kMiB) * options.flags.SoftRefLRUPolicyMSPerMB;
 }
 
 void Jvm::collectionEnded() { softClock.advance(); }

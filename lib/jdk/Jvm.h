@@ -37,6 +37,7 @@ public:
   std::string checkModuleAccess(const Class& from, const Class& target) override;
   bool isSameModule(const Class& first, const Class& second) override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
+  bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;
   bool isPrivileged(const Class& type) override;
   std::string describeOriginWithParent(const Class& type) override;
   std::string describeOrigins(const Class& first, const Class& second) override;
@@ -57,6 +58,7 @@ public:
   const std::chrono::steady_clock::time_point startTime = std::chrono::steady_clock::now();
   BootImage image;
   BootPath bootPath;
+  std::map<std::string, BootPath, std::less<>> patches; ///< Those of --patch-module, by module.
   void* libjava = nullptr;
 
   const Natives natives;
@@ -70,6 +72,7 @@ public:
   Class* classClass = nullptr;
   Class* stringClass = nullptr;
   Class* cloneableClass = nullptr;
+  Object** securityManager = nullptr;         ///< The static field of System, once that class is loaded.
   std::vector<Class*> classesAwaitingMirrors; ///< Those loaded before java.lang.Class.
   Object** mainThreadGroup = nullptr;
   std::atomic<bool> hasStartedProgram = false;

@@ -56,6 +56,15 @@ void addVmProperties(Options& options, const std::string& jdk) {
     options.properties["sun.management.compiler"] = "Hunch LLVM Compiler";
 }
 
+void openUsersBootPaths(const std::string& jdk) {
+  for (const auto& [key, value] : jvm().options.properties) {
+    if (key == "jdk.boot.class.path.append") jvm().bootPath.append(value, jdk);
+    // The library refuses a malformed patch, and applies those of the other loaders' modules.
+    if (const size_t equals = value.find('='); key.starts_with("jdk.module.patch.") && equals != std::string::npos)
+      jvm().patches[value.substr(0, equals)].append(value.substr(equals + 1), jdk);
+  }
+}
+
 /// Loads the classes that the VM instantiates by itself. No guest code can run before that.
 bool loadCoreClasses(Thread& thread) {
   const auto load = [&](std::string_view name) {
@@ -131,10 +140,7 @@ Expected<Thread*> createVm(Options options) {
   addVmProperties(options, *jdk);
   theJvm = new Jvm(std::move(options), std::move(*engine));
   jvm().image = *image;
-  if (const auto path = jvm().options.properties.find("jdk.boot.class.path.append");
-      path != jvm().options.properties.end())
-    jvm().bootPath.append(path->second, *jdk);
-
+  openUsersBootPaths(*jdk);
   jvm().libjava = libjava;
   Thread& thread = jvm().engine->threads().attach();
   jvm().threads.adopt(thread);

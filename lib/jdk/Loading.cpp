@@ -3,18 +3,35 @@
 #include "jdk/Hints.h"
 #include "jdk/Jvm.h"
 #include "runtime/Classes.h"
+#include "runtime/Executor.h"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace hunch::jdk {
 namespace {
 
 Class* findBootClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   const Module& module = jvm().modules.moduleOfPackage(loader, bytecode::packageOf(name));
-  std::optional<std::vector<uint8_t>> bytes =
-      module.isNamed() ? jvm().image.readClass(module.name, name) : jvm().bootPath.readClass(name);
-  return bytes ? defineClass(thread, loader, std::move(*bytes), {.name = name, .isFromUser = !module.isNamed()})
-               : nullptr;
+  const auto patch = jvm().patches.find(module.name);
+  BootPath* usersPath = !module.isNamed() ? &jvm().bootPath : patch != jvm().patches.end() ? &patch->second : nullptr;
+  std::optional<std::vector<uint8_t>> bytes = usersPath ? usersPath->readClass(name) : std::nullopt;
+  const bool isFromUser = bytes.has_value();
+  if (!bytes && module.isNamed()) bytes = jvm().image.readClass(module.name, name);
+  return bytes ? defineClass(thread, loader, std::move(*bytes), {.name = name, .isFromUser = isFromUser}) : nullptr;
+}
+
+/// A subclass of MagicAccessorImpl is neither verified nor held to the rules of access, so only reflection may make
+/// one.
+bool checkReflectiveSuperclass(Thread& thread, const Class& type) {
+  if (!type.super || type.loader->isBoot() || !type.super->loader->isBoot() ||
+      bytecode::packageOf(type.super->name) != "jdk/internal/reflect" ||
+      extendsBootClass(classOf(type.loader->guest()), "jdk/internal/reflect/DelegatingClassLoader"))
+    return true;
+  throwNew(thread, "java/lang/IllegalAccessError",
+           fmt::format("class {} loaded by {} cannot access jdk/internal/reflect superclass {}", type.externalName(),
+                       describeLoader(*type.loader), type.super->externalName()));
+  return false;
 }
 
 bool createMirror(Thread& thread, Class& type) {
@@ -55,11 +72,30 @@ Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   return nullptr;
 }
 
+bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
+  // A security manager's own code resolves classes too, which must not ask it again.
+  thread_local bool isAsking = false;
+  if (from.loader->isBoot() || !*jvm().securityManager || isAsking || !target.elementType().file) return true;
+  const Handle domain(thread, known::mirrorDomain.get(from.mirror()));
+  if (!domain) return true;
+  const Handle loader(thread, from.loader->guest());
+  const Class* loaderClass = bootClass(thread, "java/lang/ClassLoader");
+  if (!loaderClass) return false;
+  Method* check = loaderClass->findMethod("checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
+  isAsking = true;
+  runtime::call(thread, *check, {loader.get(), target.elementType().mirror(), domain.get()});
+  isAsking = false;
+  return !thread.hasException();
+}
+
 bool prepareClass(Thread& thread, Class& type) {
   Jvm& vm = jvm();
 
   const auto* definition = static_cast<const Definition*>(std::exchange(type.platformData, nullptr));
   if (type.file) {
+    if (!checkReflectiveSuperclass(thread, type)) return false;
+    if (type.loader->isBoot() && type.name == "java/lang/System")
+      vm.securityManager = &staticField<Object*>(type, "security");
     if (type.loader->isBoot()) recordKnownFields(type);
     if (type.loader->isBoot() && type.name == "java/lang/ref/SoftReference") vm.softClock.attach(type);
     applyHints(type, type.loader->isBoot() || (definition && definition->honorsVmAnnotations));

@@ -22,6 +22,7 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
 
 /// As the Platform methods of the same names.
 Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name);
+bool checkPackageAccess(Thread& thread, const Class& from, const Class& target);
 bool prepareClass(Thread& thread, Class& type);
 
 /// Turns the dots of a name that guest code gave into slashes.

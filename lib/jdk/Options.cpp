@@ -37,7 +37,6 @@ struct Refusal {
 constexpr Refusal kRefusals[] = {
     {"-Xbootclasspath:", "replacing the boot class path"},
     {"-Xbootclasspath/p:", "prepending to the boot class path"},
-    {"--patch-module=java.base=", "patching java.base"},
 };
 
 /// Splits at white space outside quotes.

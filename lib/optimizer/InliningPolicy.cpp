@@ -27,14 +27,14 @@ InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const 
   if (!target.code) return {false, "no bytecode"};
   if (!flags.Inline) return {false, "inlining is off"};
   if (target.forbidsInline) return {false, "forbidden by annotation"};
-  if (flags.CompileCommand.forbidsInline(target.holder->name, target.name))
+  if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor))
     return {false, "forbidden by CompileCommand"};
   if (target.holder->state < runtime::ClassState::Linked) return {false, "class not linked"};
   if (site.frameBytes + target.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {false, "frames too large"};
 
   const size_t size = target.code->bytes.size();
   const size_t total = builder.inlinedBytes + size;
-  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name)) {
+  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor)) {
     if (total > kBudgetForForcedMethods) return {false, "budget spent"};
     if (site.depth > kDeepestForcedLevel || (site.recursion > 1 && !target.isHidden)) return {false, "too deep"};
     return {true, "forced"};

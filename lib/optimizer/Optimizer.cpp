@@ -84,6 +84,19 @@ void dropUnusedSpeculations(Compilation& compilation) {
 
 } // namespace
 
+std::span<const Pass> allPasses() {
+  static constexpr Pass kPasses[] = {{"build-graph", buildGraph},
+                                     {"remove-refinements", removeRefinements},
+                                     {"simplify-control-flow", simplifyControlFlow},
+                                     {"number-values", numberValues},
+                                     {"remove-dead-code", removeDeadCode},
+                                     {"replace-scalars", replaceScalars},
+                                     {"predicate-loops", predicateLoops},
+                                     {"strip-mine-loops", stripMineLoops},
+                                     {"remove-stack-check", removeStackCheck}};
+  return kPasses;
+}
+
 Expected<void> optimize(Compilation& compilation) {
   const Flags& flags = compilation.flags;
   const runtime::Method& method = compilation.graph.method;
@@ -107,7 +120,8 @@ Expected<void> optimize(Compilation& compilation) {
   run(compilation, "remove-stack-check", removeStackCheck);
   runAddedPasses(compilation);
   dropUnusedSpeculations(compilation);
-  if (flags.PrintIR.matches(method.holder->name, method.name)) printLine(ir::print(compilation.graph));
+  if (flags.PrintIR.matches(method.holder->name, method.name, method.descriptor))
+    printLine(ir::print(compilation.graph));
   return {};
 }
 

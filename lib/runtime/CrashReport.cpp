@@ -59,6 +59,13 @@ void printActivation(const StackTraceEntry& entry) {
     print("(Native Method)\n");
 }
 
+bool isGuestReturnAddress(CodeCache& cache, uintptr_t address) {
+  const auto* pointer = reinterpret_cast<const void*>(address);
+  const Stubs& stubs = cache.stubs();
+  return cache.find(address) || pointer == stubs.interpreterReturn || pointer == stubs.enterReturn ||
+         pointer == stubs.deoptimizeOnReturn;
+}
+
 /// If the signal hit guest code, whose frame is not anchored, prints that frame and anchors its caller.
 void printUnanchoredFrame(Thread& thread, const InterruptedRegisters& registers) {
   if (const CompiledCode* code = thread.engine().codeCache().find(registers.pc)) {
@@ -66,6 +73,11 @@ void printUnanchoredFrame(Thread& thread, const InterruptedRegisters& registers)
     printName(*code->method);
     print(", tier {}, compilation {}, at offset {:#x}\n", code->tier, code->compileId,
           registers.pc - reinterpret_cast<uintptr_t>(code->memory.data()));
+    // LLVM builds a frame only on the paths that need one. On the others, the frame pointer is still the caller's.
+    if (registers.bareReturnSlot && isGuestReturnAddress(thread.engine().codeCache(), *registers.bareReturnSlot)) {
+      thread.anchor = {registers.fp, registers.bareReturnSlot + 1};
+      return;
+    }
   } else if (registers.isInInterpreterFrame && registers.fp != thread.anchor.fp) {
     print("  in ");
     printName(*InterpreterFrame::at(registers.fp).method);

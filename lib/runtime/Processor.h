@@ -12,6 +12,8 @@ void setThreadPointer(Thread* thread);
 struct InterruptedRegisters {
   uintptr_t pc;
   uintptr_t* fp;
+  /// Where the return address is if the function has pushed nothing yet; null if it certainly has.
+  uintptr_t* bareReturnSlot;
   /// Whether the registers look like those of a bytecode handler, or of a function that one has called.
   bool isInInterpreterFrame;
 };

@@ -15,19 +15,23 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
      "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "ParallelGCThreads", "ConcGCThreads",
      "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "NewRatio", "MaxNewSize", "SurvivorRatio",
      "MaxTenuringThreshold", "MinHeapFreeRatio", "MaxHeapFreeRatio", "UseAdaptiveSizePolicy", "UseGCOverheadLimit",
-     "ExplicitGCInvokesConcurrent", "UseStringDeduplication", "UseTLAB",
+     "ExplicitGCInvokesConcurrent", "UseStringDeduplication", "UseTLAB", "ParallelRefProcEnabled",
+     "InitiatingHeapOccupancyPercent", "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent",
+     "TargetSurvivorRatio", "ScavengeBeforeFullGC", "UseCondCardMark",
      // Memory layout.
      "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedOops",
      "UseCompressedClassPointers", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize",
-     "InitialCodeCacheSize",
+     "InitialCodeCacheSize", "StringTableSize", "SegmentedCodeCache",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
-     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "UseLibmIntrinsic", "OmitStackTraceInFastThrow"});
+     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "UseLibmIntrinsic", "OmitStackTraceInFastThrow",
+     "OptimizeStringConcat", "NativeMemoryTracking", "GuaranteedSafepointInterval", "DebugNonSafepoints",
+     "PreserveFramePointer", "RestrictContended", "BytecodeVerificationLocal", "BytecodeVerificationRemote"});
 
 /// Other options that are accepted and do nothing.
 inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
     {"-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote", "-Xverify:all", "-Xverify",
-     "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable"});
+     "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable", "-XX:-FlightRecorder"});
 
 struct UnsupportedOption {
   std::string_view prefix;
@@ -39,6 +43,8 @@ inline constexpr auto kIneffectiveOptions = std::to_array<UnsupportedOption>({
     {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps"},
     {"-Xlog", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
     {"-XX:+PrintGCDetails", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
+    {"-XX:+PrintCommandLineFlags", "listing only the flags that were set; use -XX:+PrintFlagsFinal"},
+    {"-XX:ArchiveClassesAtExit", "archives of shared classes"},
     {"-verbose:jni", "logging of native methods"},
     {"-verbose:module", "logging of modules"},
 });

@@ -14,6 +14,9 @@ Expected<std::string> javaHome();
 /// Becomes the program, and so returns only if it cannot be started.
 Error run(std::vector<std::string> words);
 
+/// Returns the exit status of `hunch opt`.
+Expected<int> runPasses(const std::string& path, std::vector<std::string> passes, std::vector<std::string> options);
+
 Expected<bytecode::Assembly> assembleFile(const std::string& path);
 Expected<void> writeClasses(const bytecode::Assembly& assembly, const std::string& directory);
 Expected<std::string> disassembleFile(const std::string& path);

@@ -53,6 +53,19 @@ int dispatch(int argc, char** argv) {
   disassemble->add_option("file", file, "The class file")->required()->check(CLI::ExistingFile);
   disassemble->callback([&] { status = print(disassembleFile(file)); });
 
+  std::vector<std::string> passes;
+  std::vector<std::string> vmOptions;
+  CLI::App* opt = app.add_subcommand("opt", "Run passes over IR text, and print the result");
+  opt->add_option("file", file, "The .hir file")->required()->check(CLI::ExistingFile);
+  opt->add_option("--passes", passes, "The passes, in order")->delimiter(',')->allow_extra_args(false);
+  opt->add_option("-X", vmOptions, "A flag of hunch run, such as -XX:-EliminateLocks")
+      ->allow_extra_args(false)
+      ->transform([](const std::string& rest) { return "-X" + rest; });
+  opt->callback([&] {
+    const Expected<int> result = runPasses(file, passes, vmOptions);
+    status = result ? *result : fail(result.error());
+  });
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& failure) {

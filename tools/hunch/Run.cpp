@@ -1,5 +1,6 @@
 #include "Commands.h"
 #include "api/RunBare.h"
+#include "api/RunPasses.h"
 #include "bytecode/Descriptor.h"
 #include "jdk/Installation.h"
 
@@ -54,13 +55,21 @@ Error runLauncher(Words words) {
   return {fmt::format("Cannot run '{}': {}", words.front(), std::strerror(errno))};
 }
 
-Error runBare(Words words) {
+/// A function that libjvm.so exports.
+template <class Function>
+Expected<Function*> findEntry(const char* name) {
   const Expected<std::string> directory = jvmDirectory();
   if (!directory) return directory.error();
   void* library = dlopen((*directory + "/libjvm.so").c_str(), RTLD_LAZY);
-  auto* entry = library ? reinterpret_cast<decltype(&hunchRunBare)>(dlsym(library, "hunchRunBare")) : nullptr;
-  if (!entry) return {dlerror()};
-  std::exit(entry(pointersTo(words).data()));
+  void* entry = library ? dlsym(library, name) : nullptr;
+  if (!entry) return Error{dlerror()};
+  return reinterpret_cast<Function*>(entry);
+}
+
+Error runBare(Words words) {
+  const auto entry = findEntry<decltype(hunchRunBare)>("hunchRunBare");
+  if (!entry) return entry.error();
+  std::exit((*entry)(pointersTo(words).data()));
 }
 
 /// Leaves a process behind that removes the folder when this one has ended, however it does.
@@ -113,6 +122,12 @@ Expected<std::string> javaHome() {
   if (!directory) return directory.error();
   const Expected<std::string> jdk = jdk::findJdk();
   return jdk ? jdk::ensureJavaHome(*jdk, *directory + "/libjvm.so") : jdk.error();
+}
+
+Expected<int> runPasses(const std::string& path, Words passes, Words options) {
+  const auto entry = findEntry<decltype(hunchRunPasses)>("hunchRunPasses");
+  if (!entry) return entry.error();
+  return (*entry)(path.c_str(), pointersTo(passes).data(), pointersTo(options).data());
 }
 
 Error run(Words words) {

@@ -1,19 +1,18 @@
-// The runtime, class loading, compilation and memory beans of java.lang.management. The heap is one pool with one
-// collector.
+// The runtime, class loading, compilation and diagnostic beans of java.lang.management.
 
+#include "jdk/Boxes.h"
 #include "jdk/Jvm.h"
 #include "support/Statistics.h"
 
 #include <algorithm>
-#include <malloc.h>
+#include <fmt/format.h>
 #include <unistd.h>
+#include <variant>
 
 namespace hunch::jdk {
 namespace {
 
 using std::chrono::milliseconds;
-
-constexpr int64_t kUndefined = -1;
 
 int64_t toMillis(std::chrono::nanoseconds time) { return std::chrono::duration_cast<milliseconds>(time).count(); }
 
@@ -34,53 +33,76 @@ void declareSupport(Thread& thread) {
   if (!support) return;
   for (const std::string_view feature :
        {"compTimeMonitoringSupport", "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-        "objectMonitorUsageSupport", "synchronizerUsageSupport"})
+        "objectMonitorUsageSupport", "synchronizerUsageSupport", "threadAllocatedMemorySupport"})
     staticField<bool>(*support, feature) = true;
 }
 
-Object* newUsage(Thread& thread, int64_t initial, int64_t used, int64_t committed, int64_t max) {
-  committed = std::max(committed, used);
-  return construct(thread, "java/lang/management/MemoryUsage", "(JJJJ)V",
-                   {initial, used, committed, max == kUndefined ? max : std::max(max, committed)});
+struct FlagValue {
+  std::variant<bool, int64_t, double, std::string> value;
+  bool isDefault = true;
+};
+
+template <class T>
+decltype(FlagValue::value) plainValueOf(const T& flag) {
+  if constexpr (requires { flag.text(); })
+    return flag.text();
+  else if constexpr (std::is_same_v<T, NameFilter>)
+    return fmt::to_string(fmt::join(flag.patterns(), " "));
+  else if constexpr (std::is_same_v<T, Detection>)
+    return std::string(kDetectionNames[static_cast<size_t>(flag)]);
+  else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
+    return static_cast<int64_t>(flag);
+  else
+    return flag;
 }
 
-Object* heapUsage(Thread& thread) {
-  const heap::Heap& heap = thread.engine().heap();
-  return newUsage(thread, thread.engine().flags().InitialHeapSize, heap.usedBytes(), heap.capacityBytes(),
-                  heap.maxBytes());
+std::map<std::string, FlagValue> flagValues() {
+  // Libraries that estimate the size of objects ask for these.
+  std::map<std::string, FlagValue> values = {{"UseCompressedOops", {false}},
+                                             {"ObjectAlignmentInBytes", {int64_t{heap::kObjectAlignment}}}};
+  const Flags& flags = jvm().options.flags;
+  const Flags defaults;
+#define HUNCH_VALUE(name, ...)                                                                                         \
+  values[#name] = {plainValueOf(flags.name), plainValueOf(flags.name) == plainValueOf(defaults.name)};
+  HUNCH_FLAGS(HUNCH_VALUE, HUNCH_VALUE, HUNCH_VALUE)
+#undef HUNCH_VALUE
+  values["ThreadStackSize"].value = static_cast<int64_t>(flags.ThreadStackSize / kKiB);
+  return values;
 }
 
-/// What is not the heap is reported as the process's C heap, where class files and profiles live.
-Object* memoryUsage(Thread& thread, Object*, bool isHeap) {
-  if (isHeap) return heapUsage(thread);
-  const struct mallinfo2 malloced = mallinfo2();
-  return newUsage(thread, kUndefined, malloced.uordblks + malloced.hblkhd, malloced.arena + malloced.hblkhd,
-                  kUndefined);
+Object* newGuestValue(Thread& thread, bool value) { return box(thread, int32_t{value}, BasicType::Boolean); }
+Object* newGuestValue(Thread& thread, int64_t value) { return box(thread, value, BasicType::Long); }
+Object* newGuestValue(Thread& thread, double value) { return box(thread, value, BasicType::Double); }
+Object* newGuestValue(Thread& thread, const std::string& value) { return newPlatformString(thread, value); }
+
+Object* newFlag(Thread& thread, const std::string& name, const FlagValue& flag) {
+  const Class* origins = bootClass(thread, "com/sun/management/VMOption$Origin");
+  if (!origins) return nullptr;
+  const Handle origin(thread, staticField<Object*>(*origins, flag.isDefault ? "DEFAULT" : "VM_CREATION"));
+  const Handle guestName(thread, newString(thread, name));
+  const Handle value(thread, std::visit([&](const auto& each) { return newGuestValue(thread, each); }, flag.value));
+  return construct(thread, "com/sun/management/internal/Flag",
+                   "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V",
+                   {guestName, value, false, false, origin});
 }
 
-Array* arrayOfOne(Thread& thread, std::string_view elementClass, Object* element) {
-  const Handle only(thread, element);
-  Array* array = newObjectArray(thread, elementClass, 1);
-  if (array) storeElement(array, 0, only);
-  return array;
+/// Null `names` means every flag. Returns how many it has found.
+int32_t fillFlags(Thread& thread, const Handle& names, const Handle& result, int32_t room) {
+  const auto isWanted = [&](const std::string& name) {
+    return !names || std::ranges::any_of(names.array()->elements<Object*>(),
+                                         [&](const Object* wanted) { return wanted && textOf(wanted) == name; });
+  };
+  int32_t count = 0;
+  for (const auto& [name, value] : flagValues()) {
+    if (count == room || !isWanted(name)) continue;
+    if (Object* flag = newFlag(thread, name, value)) storeElement(result.array(), count++, flag);
+  }
+  return count;
 }
 
-Array* memoryPools(Thread& thread) {
-  const Handle name(thread, newString(thread, "Hunch Heap"));
-  return arrayOfOne(thread, "java/lang/management/MemoryPoolMXBean",
-                    construct(thread, "sun/management/MemoryPoolImpl", "(Ljava/lang/String;ZJJ)V",
-                              {name, true, kUndefined, kUndefined}));
-}
-
-Array* memoryManagers(Thread& thread) {
-  const Handle name(thread, newString(thread, "Hunch Generational"));
-  const bool isExtended =
-      jvm().modules.moduleOfPackage(thread.engine().bootLoader(), "com/sun/management/internal").isNamed();
-  return arrayOfOne(thread, "java/lang/management/MemoryManagerMXBean",
-                    construct(thread,
-                              isExtended ? "com/sun/management/internal/GarbageCollectorExtImpl"
-                                         : "sun/management/GarbageCollectorImpl",
-                              "(Ljava/lang/String;)V", {name}));
+Array* flagNames(Thread& thread) {
+  return mapToArray(thread, "java/lang/String", flagValues(),
+                    [&](const auto& flag) { return newString(thread, flag.first); });
 }
 
 } // namespace
@@ -94,43 +116,15 @@ void addManagementNatives(Natives& natives) {
       .add<classCount>("getTotalClassCount")
       .ignore("getUnloadedClassCount")
       .add("getVerboseClass", [](Thread&) { return jvm().options.logsClassLoading; })
-      .ignore("getVerboseGC")
       .add("getTotalCompileTime", [](Thread& thread) { return toMillis(thread.engine().statistics().compileTime()); });
   natives.of("sun/management/ClassLoadingImpl").add("setVerboseClass", [](Thread&, bool isOn) {
     jvm().options.logsClassLoading = isOn;
   });
-  natives.of("sun/management/MemoryImpl")
-      .add<memoryPools>("getMemoryPools0")
-      .add<memoryManagers>("getMemoryManagers0")
-      .add<memoryUsage>("getMemoryUsage0");
-  natives.of("sun/management/MemoryPoolImpl")
-      .add<heapUsage>("getUsage0")
-      .add("getPeakUsage0",
-           [](Thread& thread) {
-             // The heap keeps no high-water mark, but fills what it has committed before it collects.
-             const heap::Heap& heap = thread.engine().heap();
-             const size_t peak =
-                 thread.engine().statistics().collections() > 0 ? heap.capacityBytes() : heap.usedBytes();
-             return newUsage(thread, thread.engine().flags().InitialHeapSize, peak, heap.capacityBytes(),
-                             heap.maxBytes());
-           })
-      .ignore("resetPeakUsage0")
-      .ignore("getCollectionUsage0")
-      .add<memoryManagers>("getMemoryManagers0");
-  natives.of("sun/management/MemoryManagerImpl").add<memoryPools>("getMemoryPools0");
-  natives.of("sun/management/GarbageCollectorImpl")
-      .add("getCollectionCount", [](Thread& thread) -> int64_t { return thread.engine().statistics().collections(); })
-      .add("getCollectionTime", [](Thread& thread) { return toMillis(thread.engine().statistics().pauseTime()); });
-  // There are no details of the last collection, no notifications, and no HotSpot flags to look up.
-  natives.of("com/sun/management/internal/GcInfoBuilder")
-      .ignore("getNumGcExtAttributes")
-      .ignore("fillGcAttributeInfo")
-      .ignore("getLastGcInfo0");
-  natives.of("com/sun/management/internal/GarbageCollectorExtImpl").ignore("setNotificationEnabled");
   natives.of("com/sun/management/internal/Flag")
-      .ignore("getInternalFlagCount")
-      .ignore("getFlags")
-      .add("getAllFlagNames", [](Thread& thread) { return newObjectArray(thread, "java/lang/String", 0); });
+      .add("getInternalFlagCount", [](Thread&) { return static_cast<int32_t>(flagValues().size()); })
+      .add<fillFlags>("getFlags")
+      .add<flagNames>("getAllFlagNames");
+  natives.of("com/sun/management/internal/HotSpotDiagnostic").refuse("dumpHeap0");
 }
 
 } // namespace hunch::jdk

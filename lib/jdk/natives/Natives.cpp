@@ -9,6 +9,7 @@ Natives::Natives() {
   addLoaderNatives(*this);
   addManagementNatives(*this);
   addMemberNameNatives(*this);
+  addMemoryBeanNatives(*this);
   addReflectionNatives(*this);
   addSignalNatives(*this);
   addStackNatives(*this);

@@ -134,6 +134,7 @@ void addClassNatives(Natives& natives);
 void addLoaderNatives(Natives& natives);
 void addManagementNatives(Natives& natives);
 void addMemberNameNatives(Natives& natives);
+void addMemoryBeanNatives(Natives& natives);
 void addReflectionNatives(Natives& natives);
 void addSignalNatives(Natives& natives);
 void addStackNatives(Natives& natives);

@@ -3,6 +3,7 @@
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
 #include "runtime/Threads.h"
+#include "support/Statistics.h"
 
 #include <algorithm>
 #include <ctime>
@@ -30,9 +31,27 @@ int64_t cpuTime(Thread& thread, int64_t id) {
   return clock_gettime(clock, &time) == 0 ? (time.tv_sec * std::nano::den) + time.tv_nsec : -1;
 }
 
-template <bool isUserOnly>
-void cpuTimes(Thread& thread, Array& ids, Array& times) {
-  for (int32_t i = 0; i < ids.length(); ++i) times.at<int64_t>(i) = cpuTime<isUserOnly>(thread, ids.at<int64_t>(i));
+/// Likewise -1 for a thread that is not alive.
+int64_t allocatedBytes(Thread& thread, int64_t id) {
+  if (id == 0) return thread.buffer.allocatedBytes();
+  thread.engine().threads().stopAll(thread);
+  const Thread* target = findThread(thread, id);
+  const int64_t bytes = target ? static_cast<int64_t>(target->buffer.allocatedBytes()) : -1;
+  thread.engine().threads().resumeAll();
+  return bytes;
+}
+
+int64_t totalAllocatedBytes(Thread& thread) {
+  thread.engine().heap().settleStatistics();
+  return thread.engine().statistics().bytesAllocated;
+}
+
+template <int64_t (*measure)(Thread&, int64_t)>
+void measureEach(Thread& thread, const Handle& ids, const Handle& results) {
+  for (int32_t i = 0; i < ids.array()->length(); ++i) {
+    const int64_t result = measure(thread, ids.array()->at<int64_t>(i));
+    results.array()->at<int64_t>(i) = result;
+  }
 }
 
 /// Stops the world, and keeps what is noted meanwhile alive and up to date afterwards.
@@ -178,17 +197,21 @@ void addThreadBeanNatives(Natives& natives) {
       .add("getDaemonThreadCount", [](Thread&) { return jvm().threads.counts().daemons; })
       .add("isThreadCpuTimeEnabled", [](Thread&) { return true; })
       .ignore("isThreadContentionMonitoringEnabled")
-      .ignore("isThreadAllocatedMemoryEnabled");
+      .add("isThreadAllocatedMemoryEnabled", [](Thread&) { return true; });
   natives.of("sun/management/ThreadImpl")
       .add("getThreads", [](Thread& thread) { return jvm().threads.newGuestArray(thread); })
       .add("resetPeakThreadCount0", [](Thread&) { jvm().threads.resetPeak(); })
       .add<fillThreadInfos>("getThreadInfo1")
       .add<describeThreads>("dumpThreads0")
       .add<cpuTime<false>>("getThreadTotalCpuTime0")
-      .add<cpuTimes<false>>("getThreadTotalCpuTime1")
+      .add<measureEach<cpuTime<false>>>("getThreadTotalCpuTime1")
       .add<cpuTime<true>>("getThreadUserCpuTime0")
-      .add<cpuTimes<true>>("getThreadUserCpuTime1")
-      .ignore("setThreadCpuTimeEnabled0") // The library keeps the switch.
+      .add<measureEach<cpuTime<true>>>("getThreadUserCpuTime1")
+      .add<allocatedBytes>("getThreadAllocatedMemory0")
+      .add<measureEach<allocatedBytes>>("getThreadAllocatedMemory1")
+      .add<totalAllocatedBytes>("getTotalThreadAllocatedMemory")
+      .ignore("setThreadCpuTimeEnabled0") // The library keeps both switches.
+      .ignore("setThreadAllocatedMemoryEnabled0")
       .add<findDeadlocks<false>>("findMonitorDeadlockedThreads0")
       .add<findDeadlocks<true>>("findDeadlockedThreads0");
 }

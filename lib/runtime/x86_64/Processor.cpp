@@ -17,8 +17,10 @@ void setThreadPointer(Thread* thread) {
 
 InterruptedRegisters registersOf(const void* signalContext) {
   const greg_t* registers = static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs;
+  const bool isAlignedAsAtEntry = registers[REG_RSP] % 16 == 8;
   return {.pc = static_cast<uintptr_t>(registers[REG_RIP]),
           .fp = reinterpret_cast<uintptr_t*>(registers[REG_RBP]),
+          .bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
           .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP]};
 }
 

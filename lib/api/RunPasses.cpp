@@ -1,0 +1,116 @@
+#include "api/RunPasses.h"
+
+#include "bare/BarePlatform.h"
+#include "bare/RunProgram.h"
+#include "bare/Throwables.h"
+#include "bytecode/assembly/Lexer.h"
+#include "ir/Parser.h"
+#include "ir/Printer.h"
+#include "ir/Verifier.h"
+#include "optimizer/Compilation.h"
+#include "optimizer/Optimizer.h"
+#include "runtime/Engine.h"
+#include "runtime/Intrinsics.h"
+#include "support/FlagParser.h"
+#include "support/InputFile.h"
+#include "support/Log.h"
+
+#include <fmt/format.h>
+
+namespace hunch::api {
+namespace {
+
+using optimizer::Compilation;
+using optimizer::Pass;
+
+constexpr int kWrongCall = 2;
+
+Expected<std::vector<Pass>> findPasses(const char* const* names) {
+  const std::span<const Pass> known = optimizer::allPasses();
+  std::vector<Pass> passes;
+  for (; *names; ++names) {
+    const auto found = std::ranges::find(known, std::string_view(*names), &Pass::name);
+    if (found == known.end()) {
+      Error failure{fmt::format("There is no pass '{}'. The passes are:", *names)};
+      for (const Pass& pass : known) failure.message += fmt::format(" {}", pass.name);
+      return failure;
+    }
+    passes.push_back(*found);
+  }
+  return passes;
+}
+
+Expected<void> runPasses(Compilation& compilation, std::span<const Pass> passes) {
+  const runtime::StoppedScope stopped(compilation.thread);
+  const ir::Graph& graph = compilation.graph;
+  const auto isEmpty = [&] { return graph.entry()->nodes.empty(); };
+  for (const Pass& pass : passes) {
+    if (isEmpty() != (pass.name == "build-graph"))
+      return Error{isEmpty() ? "it has no blocks, so the first pass must be build-graph"
+                             : "it has blocks already, so build-graph cannot run"};
+    pass.run(compilation);
+    if (const Expected<void> verdict = ir::verify(graph); !verdict)
+      return Error{fmt::format("bad IR after {}: {}", pass.name, verdict.error().message)};
+  }
+  if (isEmpty()) return Error{"it has no blocks: give it some, or run build-graph"};
+  printLine(ir::print(graph));
+  return {};
+}
+
+Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std::span<const bytecode::Token> tokens,
+                             std::span<const Pass> passes) {
+  const Flags& flags = thread.engine().flags();
+  runtime::Intrinsics intrinsics;
+  runtime::addRootClassIntrinsics(intrinsics);
+  std::vector<std::unique_ptr<Compilation>> compilations;
+  const auto newGraph = [&](runtime::Method& method, std::optional<uint32_t> osrBci) -> ir::Graph& {
+    // NOLINTNEXTLINE(modernize-make-unique): a graph cannot be moved, so it is made in place.
+    return compilations.emplace_back(new Compilation{thread, flags, intrinsics, flags.Speculate, {method, osrBci}})
+        ->graph;
+  };
+  if (auto parsed = ir::parse(thread, bare::BarePlatform::of(thread).programLoader(), tokens, newGraph); !parsed) {
+    error(fmt::format("{}:{}", path, parsed.error().message));
+    if (thread.hasException()) bare::printStackTrace(thread, thread.takeException());
+    return 1;
+  }
+  for (const auto& compilation : compilations)
+    if (auto done = runPasses(*compilation, passes); !done)
+      return Error{
+          fmt::format("{}: graph {}: {}", path, compilation->graph.method.qualifiedName(), done.error().message)};
+  return 0;
+}
+
+Expected<int> optimizeFile(const std::string& path, Flags flags, std::span<const Pass> passes) {
+  const Expected<std::string> text = readFile(path);
+  if (!text) return text.error();
+  const auto tokens = bytecode::tokenize(*text);
+  if (!tokens) return Error{fmt::format("{}:{}", path, tokens.error().message)};
+  // Graphs may name the platform's own classes alone, and then the text starts with one.
+  const bool hasClasses = !tokens->front().is("graph");
+  const Expected<bytecode::Assembly> classes =
+      hasClasses ? bytecode::assemble(ir::classesOf(*text, *tokens), path) : bytecode::Assembly();
+  if (!classes) return classes.error();
+  flags.mode = ExecutionMode::Interpret;
+  return bare::runOnPlatform(flags, *classes,
+                             [&](runtime::Thread& thread) { return optimizeGraphs(thread, path, *tokens, passes); });
+}
+
+int fail(const Error& failure, int status) {
+  error(failure.message);
+  return status;
+}
+
+} // namespace
+} // namespace hunch::api
+
+int hunchRunPasses(const char* path, const char* const* passes, const char* const* options) {
+  using namespace hunch::api;
+  std::vector<std::string> words;
+  while (*options) words.emplace_back(*options++);
+  const hunch::Expected<hunch::Flags> flags = hunch::parseFlags(words);
+  if (!flags) return fail(flags.error(), kWrongCall);
+  const auto found = findPasses(passes);
+  if (!found) return fail(found.error(), kWrongCall);
+  const hunch::Expected<int> status = optimizeFile(path, *flags, *found);
+  return status ? *status : fail(status.error(), 1);
+}

@@ -1,0 +1,135 @@
+#include "ir/NameParser.h"
+
+#include "bytecode/Instruction.h"
+#include "bytecode/MethodFlow.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Thread.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace hunch::ir {
+
+using bytecode::Token;
+using runtime::Class;
+using runtime::Method;
+
+namespace {
+
+constexpr std::string_view kKindNames[] = {
+#define HUNCH_KIND(enumerator, name, reason) name,
+    HUNCH_SPECULATION_KINDS(HUNCH_KIND)
+#undef HUNCH_KIND
+};
+
+bool startsInstruction(const Method& method, int64_t bci) {
+  uint32_t start = 0;
+  while (start < bci && start < method.code->bytes.size()) start = bytecode::decode(method.code->bytes, start).next();
+  return start == bci && start < method.code->bytes.size();
+}
+
+} // namespace
+
+std::string_view NameParser::nameAfter(size_t skip, std::string_view what) {
+  const std::string_view text = name(what).text;
+  if (failed()) return {};
+  // A quoted name is a token of its own.
+  return skip < text.size() ? text.substr(skip) : std::string_view(name(what).text);
+}
+
+Class* NameParser::load(const Token& at, std::string_view name) {
+  if (failed()) return nullptr;
+  for (size_t i = 0; i < bytecode::kBasicTypeCount; ++i)
+    if (Class& primitive = thread_.engine().primitiveClass(static_cast<runtime::BasicType>(i)); primitive.name == name)
+      return &primitive;
+
+  std::string internal(name);
+  std::ranges::replace(internal, '.', '/');
+  const bool isValid =
+      internal.starts_with('[') ? bytecode::isValidFieldDescriptor(internal) : bytecode::isValidClassName(internal);
+  Class* found = isValid ? runtime::loadClass(thread_, loader_, internal) : nullptr;
+  if (found && runtime::linkClass(thread_, *found)) return found;
+  // The exception stays pending, since only the platform can describe it.
+  fail(at, "cannot {} the class {}", found ? "link" : "load", name);
+  return nullptr;
+}
+
+Class* NameParser::type(size_t skip) {
+  const Token& at = peek();
+  return load(at, nameAfter(skip, "a class"));
+}
+
+Method* NameParser::methodOf(Class* holder) {
+  expect(":");
+  expect(":");
+  const Token& at = name("the name of a method");
+  if (failed()) return nullptr;
+  Method* found = nullptr;
+  for (Method& each : holder->methods) {
+    if (at.text != each.name && at.text != fmt::format("{}{}", each.name, each.descriptor)) continue;
+    if (std::exchange(found, &each)) fail(at, "{} is overloaded, so it needs its descriptor", each.qualifiedName());
+  }
+  if (!found) fail(at, "{} declares no method {}", holder->externalName(), at.text);
+  return failed() ? nullptr : found;
+}
+
+Method* NameParser::method(size_t skip) { return methodOf(type(skip)); }
+
+const runtime::Field* NameParser::field() {
+  const Token& at = name("a field");
+  const std::string_view text = at.text;
+  const size_t dot = text.rfind('.');
+  if (dot == std::string_view::npos) fail(at, "expected a field as Class.name, but found '{}'", text);
+  const Class* holder = load(at, text.substr(0, dot));
+  const std::string_view descriptor = accept(":") ? std::string_view(name("a descriptor").text) : "";
+  if (failed()) return nullptr;
+  const runtime::Field* found = nullptr;
+  for (const runtime::Field& each : holder->fields) {
+    if (each.name != text.substr(dot + 1) || (!descriptor.empty() && each.descriptor != descriptor)) continue;
+    if (std::exchange(found, &each)) fail(at, "{} is overloaded, so it needs ':' and its descriptor", text);
+  }
+  if (!found) fail(at, "{} declares no field {}", holder->externalName(), text.substr(dot + 1));
+  return failed() ? nullptr : found;
+}
+
+const void* NameParser::address() {
+  Class* holder = type(1);
+  if (peek().is(":")) return methodOf(holder);
+  return holder;
+}
+
+void NameParser::checkPosition(const Token& at, const Method* method, int64_t bci) {
+  if (failed()) return;
+  if (!method->code)
+    fail(at, "{} has no bytecode", method->qualifiedName());
+  else if (!startsInstruction(*method, bci) || !method->flow().isReachable(bci))
+    fail(at, "{} has no reachable instruction at bci {}", method->qualifiedName(), bci);
+}
+
+runtime::Speculation NameParser::speculation() {
+  size_t separator = peek().text.find('@');
+  const auto* kind = std::ranges::find(kKindNames, peek().text.substr(0, separator));
+  if (separator == std::string::npos || kind == std::end(kKindNames)) {
+    failExpecting("a bet, such as pruned_branch@Class::method:0");
+    return {};
+  }
+  runtime::Speculation bet{static_cast<runtime::SpeculationKind>(kind - std::begin(kKindNames))};
+  while (separator != std::string::npos && !failed()) {
+    Method* owner = method(separator + 1);
+    expect(":");
+    const std::string_view text = peek().text;
+    separator = text.find('>');
+    const std::string_view digits = text.substr(0, separator);
+    uint32_t bci = 0;
+    if (const auto [end, error] = std::from_chars(digits.begin(), digits.end(), bci);
+        error != std::errc() || end != digits.end())
+      failExpecting("a bci");
+    checkPosition(peek(), owner, bci);
+    bet.path.insert(bet.path.begin(), {owner, bci});
+  }
+  take();
+  return bet;
+}
+
+} // namespace hunch::ir

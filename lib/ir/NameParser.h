@@ -1,0 +1,42 @@
+#pragma once
+
+#include "bytecode/assembly/Parser.h"
+#include "runtime/Class.h"
+#include "runtime/Speculation.h"
+
+namespace hunch::ir {
+
+/// Reads the names in IR text, and finds what they stand for. Once the cursor has failed, each gives null.
+///
+/// A name may start inside a word, as in `@Main` or `12>Main`. `skip` is the length of what comes before it there.
+class NameParser : public bytecode::Parser {
+public:
+  NameParser(runtime::Thread& thread, runtime::ClassLoader& loader, std::span<const bytecode::Token> tokens)
+      : Parser(tokens), thread_(thread), loader_(loader) {}
+
+  /// `pkg.Class`, `[I` or `int`
+  runtime::Class* type(size_t skip = 0);
+  /// `pkg.Class::name`, with a descriptor if it is overloaded
+  runtime::Method* method(size_t skip = 0);
+  /// `pkg.Class.name`, with `:` and a descriptor if it is overloaded
+  const runtime::Field* field();
+  /// `@pkg.Class` or `@pkg.Class::name`
+  const void* address();
+  /// `kind@Outer::run:12>Inner::get:3`
+  runtime::Speculation speculation();
+
+  /// Whether `::` follows the next token.
+  bool atMethod() const { return peek(1).is(":") && peek(2).is(":"); }
+  /// Fails unless the method has an instruction there that can be reached.
+  void checkPosition(const bytecode::Token& at, const runtime::Method* method, int64_t bci);
+
+private:
+  std::string_view nameAfter(size_t skip, std::string_view what);
+  runtime::Class* load(const bytecode::Token& at, std::string_view name);
+  runtime::Method* methodOf(runtime::Class* holder);
+
+  runtime::Thread& thread_;
+  runtime::ClassLoader& loader_;
+};
+
+} // namespace hunch::ir
