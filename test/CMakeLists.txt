@@ -18,15 +18,20 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(wrong-passes)
 
 find_program(HUNCH_FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 cmake_path(GET HUNCH_FILECHECK PARENT_PATH llvm_tools)
 find_program(HUNCH_LIT NAMES lit lit-22 llvm-lit HINTS ${llvm_tools} REQUIRED)
 
-foreach(suite IN ITEMS lit programs)
-  add_test(NAME ${suite}
-           COMMAND ${HUNCH_LIT} --succinct --verbose --no-progress-bar --xunit-xml-output ${results}/${suite}.xml
-                   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
-  # lit fills every core by itself.
-  set_tests_properties(${suite} PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
-endforeach()
+add_test(NAME lit
+         COMMAND ${HUNCH_LIT} --succinct --verbose --no-progress-bar --xunit-xml-output ${results}/lit.xml
+                 -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+add_test(NAME programs
+         COMMAND hunch test --hotspot --stderr --stats "compilations.bailouts == 0" --min-guard-coverage 95 --timeout 90
+                 --junit ${results}/programs.xml --work ${CMAKE_CURRENT_BINARY_DIR}/programs test/programs
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# Each fills every core by itself.
+set_tests_properties(lit programs PROPERTIES RUN_SERIAL ON TIMEOUT 1800)

@@ -1,5 +1,4 @@
-# The lit suite: test/lit holds tests with RUN lines, and test/programs holds programs that are run in every mode.
-# docs/testing.md lists the substitutions.
+# The lit suite: test/lit holds tests with RUN lines. docs/testing.md lists the substitutions.
 import os
 import sys
 from pathlib import Path
@@ -19,7 +18,7 @@ jni_headers = toolchain.jdk_tool("java").resolve().parents[1] / "include"
 config.name = "Hunch"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".java", ".hasm", ".hir", ".test"]
-config.excludes = ["unit", "Inputs"]
+config.excludes = ["unit", "programs", "Inputs"]
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test/output")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, config.environment["PATH"]])
@@ -33,7 +32,6 @@ commands = {
     "%python": [sys.executable],
     "%check-stats": [sys.executable, scripts / "check_stats.py"],
     "%expect-exit": [scripts / "expect_exit"],
-    "%run-programs": [sys.executable, scripts / "run_programs.py", "--hunch", hunch],
     "%real-programs": [sys.executable, scripts / "real_programs.py", "--hunch", hunch],
     "%root": [root],
 }

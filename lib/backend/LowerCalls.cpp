@@ -7,6 +7,7 @@ namespace hunch::backend {
 
 using ir::Op;
 using llvm::MemoryEffects;
+using runtime::GuardSweep;
 using runtime::SlowPath;
 using runtime::ThreadRegisters;
 
@@ -74,6 +75,7 @@ llvm::Value* Lowering::lowerInvoke(const Node& node) {
   Value* entry = builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateIntToPtr(arguments[0], builder_.getPtrTy()));
   llvm::CallInst* call = callWithState(node, bitsTypeOf(node.result), entry, arguments);
   call->setCallingConv(llvm::CallingConv::PreserveNone);
+  sweepCall(*call, &GuardSweep::EvictingStubs::compiledEntry);
   return fromBits(call, node.result);
 }
 
@@ -89,6 +91,25 @@ llvm::CallInst* Lowering::callWithState(const Node& node, llvm::Type* result, Va
   return call;
 }
 
+void Lowering::sweepCall(llvm::CallInst& call, const void* GuardSweep::EvictingStubs::* evicting) {
+  if (!sweep_) return;
+  const llvm::IRBuilderBase::InsertPointGuard afterCall(builder_);
+  builder_.SetInsertPoint(&call);
+  if (Value* isForced = visitSite(GuardSweep::Kind::Call)) {
+    Value* detour = builder_.CreateIntToPtr(address(sweep_->stubs().*evicting), builder_.getPtrTy());
+    call.setCalledOperand(builder_.CreateSelect(isForced, detour, call.getCalledOperand()));
+  }
+}
+
+llvm::Value* Lowering::visitSite(GuardSweep::Kind kind) {
+  const GuardSweep::Site& site = sweep_->addSite(code_, kind);
+  Value* counter = builder_.CreateIntToPtr(address(&site.visits), builder_.getPtrTy());
+  Value* earlier = builder_.CreateLoad(builder_.getInt64Ty(), counter, true);
+  builder_.CreateStore(builder_.CreateAdd(earlier, builder_.getInt64(1)), counter, true);
+  static_assert(std::has_single_bit(GuardSweep::kVisitsBetweenTraps));
+  return site.isChosen ? builder_.CreateIsNull(builder_.CreateAnd(earlier, ~GuardSweep::kVisitsBetweenTraps)) : nullptr;
+}
+
 llvm::Value* Lowering::callRuntime(const Node& node, const SlowPath& slowPath, llvm::Type* result, Values arguments) {
   llvm::SmallVector<Value*> passed = {address(slowPath.function)};
   for (const auto [index, argument] : llvm::enumerate(arguments)) {
@@ -102,6 +123,7 @@ llvm::Value* Lowering::callRuntime(const Node& node, const SlowPath& slowPath, l
   llvm::CallInst* call = callWithState(node, result->isVoidTy() ? builder_.getInt64Ty() : result,
                                        stub(catches ? kCallRuntimeCatchingSymbol : kCallRuntimeSymbol), passed);
   call->setCallingConv(llvm::CallingConv::PreserveAll);
+  sweepCall(*call, catches ? &GuardSweep::EvictingStubs::callRuntimeCatching : &GuardSweep::EvictingStubs::callRuntime);
   if (!node.is(Op::CallRuntime)) call->addFnAttr(llvm::Attribute::Cold);
   if (slowPath.effects == SlowPath::Effects::ReadsMemory && !node.is(Op::CallRuntime))
     call->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());

@@ -1,4 +1,5 @@
 #include "backend/Lowering.h"
+#include "runtime/Engine.h"
 #include "runtime/Stubs.h"
 #include "support/Flags.h"
 
@@ -29,8 +30,9 @@ llvm::Function& lowerToLlvm(const ir::Graph& graph, const Flags& flags, llvm::Mo
 }
 
 Lowering::Lowering(const ir::Graph& graph, const Flags& flags, llvm::Module& module, runtime::CompiledCode& code)
-    : graph_(graph), flags_(flags), module_(module), context_(module.getContext()), code_(code), builder_(context_),
-      reference_(builder_.getPtrTy(kHeapSpace)), values_(graph.nodeCount()), exits_(graph.blocks.size()) {}
+    : graph_(graph), flags_(flags), module_(module), context_(module.getContext()), code_(code),
+      sweep_(graph.method.holder->engine->guardSweep()), builder_(context_), reference_(builder_.getPtrTy(kHeapSpace)),
+      values_(graph.nodeCount()), exits_(graph.blocks.size()) {}
 
 llvm::Function& Lowering::run(const std::string& symbol) {
   llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt64Ty()};
@@ -152,9 +154,12 @@ void Lowering::lowerGuard(const Node& guard) {
     storeThread(kCountdown, left);
     passIf(builder_.CreateICmpSGT(left, builder_.getInt64(0)));
   }
-  const llvm::IRBuilderBase::InsertPointGuard passed(builder_);
+  llvm::BasicBlock* passed = builder_.GetInsertBlock();
   builder_.SetInsertPoint(failed);
   lowerTrap(guard);
+  builder_.SetInsertPoint(passed);
+  if (Value* isForced = sweep_ ? visitSite(runtime::GuardSweep::Kind::Guard) : nullptr)
+    passIf(builder_.CreateNot(isForced));
 }
 
 void Lowering::lowerTrap(const Node& node) {

@@ -3,6 +3,7 @@
 #include "backend/Barriers.h"
 #include "backend/LowerToLlvm.h"
 #include "ir/Graph.h"
+#include "runtime/GuardSweep.h"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -74,6 +75,10 @@ private:
   Value* lowerCall(const Node& node);
   Value* lowerInvoke(const Node& node);
   llvm::CallInst* callWithState(const Node& node, llvm::Type* result, Value* callee, Values arguments);
+  /// Under the guard sweep, counts the visits to a call that was just made, and lets `evicting` replace its target.
+  void sweepCall(llvm::CallInst& call, const void* runtime::GuardSweep::EvictingStubs::* evicting);
+  /// Counts a visit to the site with the last state. Returns whether to force a trap, or null for never.
+  Value* visitSite(runtime::GuardSweep::Kind kind);
   Value* callRuntime(const Node& node, const runtime::SlowPath& slowPath, llvm::Type* result, Values arguments);
   Value* callLeaf(const runtime::SlowPath& slowPath, llvm::Type* result, Values arguments);
   Value* stub(const char* symbol);
@@ -88,6 +93,7 @@ private:
   llvm::Module& module_;
   llvm::LLVMContext& context_;
   runtime::CompiledCode& code_;
+  runtime::GuardSweep* sweep_;
   llvm::IRBuilder<> builder_;
   llvm::PointerType* reference_;
   llvm::Function* function_ = nullptr;

@@ -5,6 +5,7 @@
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "runtime/FrameWalker.h"
+#include "runtime/GuardSweep.h"
 #include "runtime/Threads.h"
 #include "support/Flags.h"
 
@@ -26,13 +27,17 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   const runtime::EncodedState& state = code.states[site.state];
 
   Deoptimization event{code, state, TrapReason::Invalidated, nullptr};
+  runtime::GuardSweep* sweep = thread.engine().guardSweep();
+  const bool isSweptGuard = sweep && sweep->recordTrap(code, site.state);
+  const bool isUnhandled = thread.hasException() && state.onException == runtime::ExceptionMode::Deoptimize;
   if (!redirected || code.status != CompiledCode::Status::Invalidated) {
-    event.speculation = &code.speculations[*state.speculation];
-    event.reason = reasonOf(event.speculation->kind);
-    if (const int32_t period = thread.engine().flags().FailGuardsEvery; period > 0 && thread.guardCountdown <= 0) {
+    const int32_t period = thread.engine().flags().FailGuardsEvery;
+    event.reason = TrapReason::Forced;
+    if (!redirected || isUnhandled) event.speculation = &code.speculations[*state.speculation];
+    if (period > 0 && thread.guardCountdown <= 0) {
       thread.guardCountdown = period;
-      event.reason = TrapReason::Forced;
-    } else {
+    } else if (event.speculation && !isSweptGuard) {
+      event.reason = reasonOf(event.speculation->kind);
       const runtime::CodePosition& position = event.speculation->path.front();
       profile::MethodProfile::of(*position.method).recordTrap(position.bci, event.reason);
     }

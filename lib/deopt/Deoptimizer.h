@@ -16,7 +16,7 @@ struct Deoptimization {
   runtime::CompiledCode& code;
   const runtime::EncodedState& state;
   TrapReason reason;
-  /// The bet that was lost, or whose guard was forced to fail. Null for an invalidated frame.
+  /// The bet that was lost, or whose guard was forced to fail. Null for a frame that was evicted at a call.
   const runtime::Speculation* speculation;
 };
 

@@ -105,7 +105,8 @@ bool Collector::satisfy(Demand demand) {
   }
 
   collectFully("allocation", usualReferencePolicy(), demand);
-  if (!hasRoom(comfortableBytes) && keptSoftReferents_) collectFully("last_resort", {.clearsSoft = [](const Object*) { return true; }}, demand);
+  if (!hasRoom(comfortableBytes) && keptSoftReferents_)
+    collectFully("last_resort", {.clearsSoft = [](const Object*) { return true; }}, demand);
 
   fruitlessCollections_ = hasRoom(comfortableBytes) ? 0 : fruitlessCollections_ + 1;
   if (hasRoom(demand.bytes) && fruitlessCollections_ < kMaxFruitlessCollections) return true;

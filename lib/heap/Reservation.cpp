@@ -13,7 +13,8 @@ Expected<void> checkReservation(const Flags& flags, size_t otherBytes) {
   // The card table and the object starts take 5 bytes for each card, and each mapping is aligned.
   constexpr size_t kHeapToTables = 100;
   const SizingPolicy policy(flags);
-  const size_t spaces = Generations::reservation(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes());
+  const size_t spaces =
+      Generations::reservation(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes());
   const size_t bytes = spaces + (spaces / kHeapToTables) + (3 * kHugePageBytes) + otherBytes;
   if (VirtualMemory::canReserve(bytes)) return {};
   return Error{fmt::format("Could not reserve {} MiB of addresses for a heap of {} MiB and the code cache ({}): try a "

@@ -9,21 +9,31 @@ namespace {
 
 constexpr unsigned kCompiles = Mode::kForcesCompilation;
 constexpr unsigned kTraps = Mode::kForcesCompilation | Mode::kForcesTraps;
+constexpr unsigned kSweeps = kTraps | Mode::kSweeps;
 
 // clang-format off
 #define HUNCH_TIER4_ALONE "-Xbatch -XX:-TieredCompilation "
 #define HUNCH_EARLY_TIER4 HUNCH_TIER4_ALONE "-XX:CompileThreshold=1000 -XX:BackEdgeThreshold=5000 "
+#define HUNCH_EARLY_TIERS "-Xbatch -XX:CompileThreshold=1000 -XX:BackEdgeThreshold=5000 "
+#define HUNCH_COLLECT "-XX:CollectEvery={allocations} -XX:+VerifyHeap "
 constexpr Mode kModes[] = {
   {"int",          0,         "-Xint", "compilations.total == 0"},
   {"default",      0,         ""},
+  {"tier1",        0,         "-Xbatch -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=0.01"},
+  {"tier2",        0,         "-Xcomp -XX:TieredStopAtLevel=2"},
+  {"tier3",        0,         HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:TieredStopAtLevel=3"},
   {"tier4",        kCompiles, HUNCH_EARLY_TIER4},
   {"osr",          kCompiles, HUNCH_TIER4_ALONE "-XX:CompileThreshold=1000000000 -XX:BackEdgeThreshold=200"},
   {"comp",         kCompiles, "-Xcomp -XX:-TieredCompilation"},
   {"no-speculate", kCompiles, HUNCH_EARLY_TIER4 "-XX:-Speculate", "deoptimizations.total == 0"},
   {"fail-guards",  kTraps,    HUNCH_EARLY_TIER4 "-XX:FailGuardsEvery={guards}"},
-  {"collect",      kCompiles, HUNCH_EARLY_TIER4 "-XX:CollectEvery={allocations} -XX:+VerifyHeap"},
+  {"collect",      kCompiles, HUNCH_EARLY_TIER4 HUNCH_COLLECT},
+  {"tiered",       kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009"},
+  {"sampling",     kCompiles, "-Xbatch -XX:HotSpotDetection=sampling -XX:SamplingIntervalMicros=100"},
+  {"traces",       kCompiles, HUNCH_EARLY_TIERS "-XX:HotSpotDetection=traces"},
   {"random",       kTraps,    HUNCH_TIER4_ALONE "-XX:CompileThreshold={2..3000} -XX:BackEdgeThreshold={50..9000} "
                               "-XX:FailGuardsEvery={100..5000} -XX:MaxInlineLevel={0..9}"},
+  {"sweep",        kSweeps,   HUNCH_EARLY_TIER4 "-XX:+CountGuards"},
 };
 // clang-format on
 

@@ -1,6 +1,7 @@
 #include "lab/Text.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -51,6 +52,21 @@ std::vector<std::string_view> splitLines(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }
+
+std::string normalizeText(std::string_view bytes) {
+  std::string converted;
+  llvm::StringRef rest(bytes);
+  const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
+  if (llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, converted)) rest = converted;
+  rest.consume_front("\xEF\xBB\xBF");
+  std::string text;
+  while (!rest.empty()) {
+    text.append(rest.substr(0, rest.find_first_of("\r\n"))).push_back('\n');
+    rest = rest.substr(rest.find_first_of("\r\n"));
+    if (!rest.consume_front("\r\n")) rest = rest.substr(1);
+  }
+  return text;
+}
 
 std::string makePrintable(std::string_view text) {
   std::string printable;

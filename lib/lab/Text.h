@@ -11,6 +11,9 @@ namespace hunch::lab {
 std::vector<std::string_view> splitLines(std::string_view text);
 std::string_view trim(std::string_view text);
 
+/// Undoes what an editor may have done: gives UTF-8 with no byte order mark, in which every line ends in `\n`.
+std::string normalizeText(std::string_view bytes);
+
 /// Valid UTF-8 with no control character but line breaks and tabs: other bytes become `\xNN`.
 std::string makePrintable(std::string_view text);
 

@@ -12,6 +12,8 @@
 #include "optimizer/ReplaceScalars.h"
 #include "optimizer/SimplifyControlFlow.h"
 #include "optimizer/StripMineLoops.h"
+#include "runtime/Engine.h"
+#include "support/EventLog.h"
 #include "support/Log.h"
 
 #include <fmt/format.h>
@@ -37,8 +39,21 @@ void verifyAfter(const Compilation& compilation, std::string_view name) {
     fatal(fmt::format("bad IR after {}: {}\n{}", name, verdict.error().message, ir::print(compilation.graph)));
 }
 
+/// Records the bets from `first` on as they are made. A later pass may drop one, or crash, and still be wrong only
+/// because of it.
+void logBets(const Compilation& compilation, size_t first) {
+  const ir::Graph& graph = compilation.graph;
+  if (!compilation.flags.LogPasses) return;
+  for (const runtime::Speculation& bet : std::span(graph.speculations).subspan(first))
+    graph.method.holder->engine->events().record("bet", {{"method", graph.method.qualifiedName()},
+                                                         {"descriptor", graph.method.descriptor},
+                                                         {"speculation", bet.name()}});
+}
+
 void runRequired(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+  const size_t earlierBets = compilation.graph.speculations.size();
   pass(compilation);
+  logBets(compilation, earlierBets);
   verifyAfter(compilation, name);
 }
 

@@ -7,6 +7,7 @@
 #include "runtime/CodeCache.h"
 #include "runtime/Executor.h"
 #include "runtime/FrameRoots.h"
+#include "runtime/GuardSweep.h"
 #include "runtime/MonitorTable.h"
 #include "runtime/Platform.h"
 #include "runtime/Threads.h"
@@ -95,6 +96,11 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->heap_ =
       std::make_unique<heap::Heap>(*engine->flags_, *engine->statistics_, *engine->events_, *engine->world_);
   engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
+  if (flags.CountGuards || !flags.FailGuardsAt.empty()) {
+    auto sweep = GuardSweep::create(flags.FailGuardsAt, *engine->codeCache_);
+    if (!sweep) return sweep.error();
+    engine->guardSweep_ = std::move(*sweep);
+  }
   engine->bootLoader_ = engine->metadata_.create<ClassLoader>(*engine, engine->strongRoots_.add(nullptr), true);
   return engine;
 }

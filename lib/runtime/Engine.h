@@ -16,6 +16,7 @@ class ClassLoader;
 class ClassRegistry;
 class CodeCache;
 class Executor;
+class GuardSweep;
 class MonitorTable;
 class Platform;
 class Threads;
@@ -41,6 +42,8 @@ public:
   ClassRegistry& classes() const { return *classes_; }
   MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
+  /// Null unless a flag asks for it.
+  GuardSweep* guardSweep() const { return guardSweep_.get(); }
 
   Platform& platform() const { return *platform_; }
   void setPlatform(Platform& platform) { platform_ = &platform; }
@@ -76,6 +79,7 @@ private:
   std::unique_ptr<World> world_;
   std::unique_ptr<heap::Heap> heap_;
   std::unique_ptr<CodeCache> codeCache_;
+  std::unique_ptr<GuardSweep> guardSweep_;
   std::unique_ptr<Threads> threads_;
   Platform* platform_ = nullptr;
   Executor* executor_ = nullptr;

@@ -26,7 +26,7 @@ namespace hunch {
   V(Predicate, "predicate", "a guard hoisted out of a loop failed") \
   V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
   V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
-  V(Forced, "forced", "-XX:FailGuardsEvery failed a guard that held")
+  V(Forced, "forced", "a stress flag failed a guard that held, or evicted a caller")
 // clang-format on
 
 enum class TrapReason : uint8_t {

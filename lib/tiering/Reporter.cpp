@@ -40,6 +40,16 @@ std::string describe(const runtime::Method& method) {
 
 CompileTask taskOf(const CompiledCode& code) { return {code.method, code.tier, code.osrBci}; }
 
+size_t countAllocations(const ir::Graph& graph) {
+  const auto allocates = [](const ir::Node* node) {
+    if (!node->is(ir::Op::CallRuntime)) return node->is(ir::Op::New) || node->is(ir::Op::NewArray);
+    return node->slowPath == &runtime::kLinkAndNewInstance || node->slowPath == &runtime::kLinkAndNewArray;
+  };
+  size_t count = 0;
+  for (const ir::Block* block : graph.blocks) count += std::ranges::count_if(block->nodes, allocates);
+  return count;
+}
+
 } // namespace
 
 void Reporter::hot(const CompileTask& task) const {
@@ -70,7 +80,7 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
                     fmt::format("{} ({})", decision.isInlined ? "inline" : "no inline", decision.reason));
   if (!engine_.events().enabled()) return;
   logDecisions(code, compilation);
-  logCompilation(code, time);
+  logCompilation(code, time, countAllocations(compilation.graph));
 }
 
 void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
@@ -84,7 +94,7 @@ void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& c
   for (const auto& [call, callee, depth] : compilation.inlined)
     record(engine_.events(), "inline", *call.method, call.bci,
            {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}});
-  logCompilation(code, time);
+  logCompilation(code, time, std::nullopt);
 }
 
 void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
@@ -92,13 +102,15 @@ void Reporter::printInlining(CodePosition call, const runtime::Method& callee, u
   printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
 }
 
-void Reporter::logCompilation(const CompiledCode& code, std::chrono::nanoseconds time) const {
-  record(engine_.events(), "compile", *code.method, code.osrBci,
-         {{"compile_id", code.compileId},
-          {"tier", code.tier},
-          {"osr", code.osrBci.has_value()},
-          {"ms", std::chrono::duration<double, std::milli>(time).count()},
-          {"code_bytes", code.memory.size()}});
+void Reporter::logCompilation(const CompiledCode& code, std::chrono::nanoseconds time,
+                              std::optional<size_t> allocations) const {
+  std::vector<EventField> fields = {{"compile_id", code.compileId},
+                                    {"tier", code.tier},
+                                    {"osr", code.osrBci.has_value()},
+                                    {"ms", std::chrono::duration<double, std::milli>(time).count()},
+                                    {"code_bytes", code.memory.size()}};
+  if (allocations) fields.emplace_back("allocations", *allocations);
+  record(engine_.events(), "compile", *code.method, code.osrBci, std::move(fields));
 }
 
 void Reporter::logDecisions(const CompiledCode& code, const optimizer::Compilation& compilation) const {

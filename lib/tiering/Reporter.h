@@ -44,7 +44,8 @@ private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
   void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
                      std::string_view verdict) const;
-  void logCompilation(const runtime::CompiledCode& code, std::chrono::nanoseconds time) const;
+  void logCompilation(const runtime::CompiledCode& code, std::chrono::nanoseconds time,
+                      std::optional<size_t> allocations) const;
   void logDecisions(const runtime::CompiledCode& code, const optimizer::Compilation& compilation) const;
 
   runtime::Engine& engine_;

@@ -6,6 +6,7 @@
 #include "profile/MethodProfile.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
+#include "runtime/GuardSweep.h"
 #include "runtime/Intrinsics.h"
 #include "support/Flags.h"
 #include "tiering/Compilers.h"
@@ -142,7 +143,10 @@ void Tiers::startCompiling() {
       if (method.profile) MethodProfile::of(method).clear();
 }
 
-void Tiers::stopCompiling() { parts_->compilers.stop(); }
+void Tiers::stopCompiling() {
+  parts_->compilers.stop();
+  if (parts_->flags.CountGuards) parts_->engine.guardSweep()->report(parts_->engine.events());
+}
 
 const Method* Tiers::compiling() const { return parts_->compilers.compiling(); }
 

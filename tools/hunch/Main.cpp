@@ -1,7 +1,16 @@
 #include "Commands.h"
+#include "fuzz/Blame.h"
+#include "fuzz/Fuzzer.h"
+#include "fuzz/generator/Generator.h"
+#include "fuzz/reducer/Reducer.h"
+#include "jdk/Installation.h"
+#include "lab/Modes.h"
+#include "lab/test/Suite.h"
 #include "support/Log.h"
 
 #include <CLI/CLI.hpp>
+
+#include <filesystem>
 
 namespace hunch::tool {
 namespace {
@@ -23,6 +32,92 @@ int assembleTo(const std::string& path, const std::string& directory) {
   const Expected<bytecode::Assembly> assembly = assembleFile(path);
   const Expected<void> written = assembly ? writeClasses(*assembly, directory) : assembly.error();
   return written ? 0 : fail(written.error());
+}
+
+lab::Toolchain findToolchain() {
+  std::error_code ignored;
+  return {std::filesystem::canonical("/proc/self/exe", ignored), jdk::findJdk()};
+}
+
+int statusOf(const Expected<bool>& succeeded) {
+  if (!succeeded) error(succeeded.error().message);
+  return succeeded ? !*succeeded : kWrongCall;
+}
+
+void addFuzzCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<fuzz::FuzzSettings>();
+  CLI::App& command = *app.add_subcommand("fuzz", "Generate programs, and compare the modes on them");
+  command.add_option("--seed", settings->seed, "That of the first program; the others count up (default: 1)")
+      ->check(CLI::NonNegativeNumber);
+  command.add_option("--count", settings->count, "Programs to run (default: 100)")->check(CLI::PositiveNumber);
+  command.add_option("--seconds", settings->seconds, "Start no program after this long")->check(CLI::PositiveNumber);
+  command.add_option("-m,--mode", settings->modes, "Only this mode: " + lab::listModeNames())->delimiter(',');
+  command.add_option("-J,--option", settings->options, "An option for every mode, as in -J-XX:-Inline");
+  command.add_flag("--hotspot", settings->comparesWithHotSpot,
+                   "Run on the JDK, and compare with HotSpot's interpreter");
+  command.add_option("--save", settings->failureFolder, "The folder for programs that fail")->capture_default_str();
+  command.add_option("-j,--jobs", settings->jobs, "Programs at a time (default: one for each processor)");
+  command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
+  const CLI::Option* prints = command.add_flag("--print")->description("Print the seed's program, and run nothing");
+  command.callback([settings, prints, &status] {
+    status =
+        *prints ? print(fuzz::generateProgram(settings->seed)) : statusOf(fuzz::runFuzzer(*settings, findToolchain()));
+  });
+}
+
+void addBlameCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<fuzz::BlameSettings>();
+  CLI::App& command = *app.add_subcommand("blame", "Find the method, pass and speculation behind a wrong result");
+  command.add_option("run-args", settings->options, "After --, the words of a `hunch run` that goes wrong")->required();
+  command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
+  command.callback([settings, &status] {
+    const size_t options = countOptions(settings->options);
+    settings->program.assign(settings->options.begin() + options, settings->options.end());
+    settings->options.resize(options);
+    status = statusOf(fuzz::blame(*settings, findToolchain()));
+  });
+}
+
+void addReduceCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<fuzz::ReduceSettings>();
+  CLI::App& command = *app.add_subcommand("reduce", "Shrink a program that goes wrong to a small .hasm test");
+  command.add_option("file", settings->file, "A .hasm or .java program")->required()->check(CLI::ExistingFile);
+  command.add_option("options", settings->options, "After --, the options that it fails with (default: search)");
+  command.add_option("-o,--output", settings->output, "Where to write the result (default: NAME.reduced.hasm)");
+  command.add_flag("--hotspot", settings->comparesWithHotSpot, "Compare with HotSpot's interpreter, not with Hunch's");
+  command.add_option("-j,--jobs", settings->jobs, "Trials at a time (default: one for each processor)");
+  command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
+  command.callback([settings, &status] { status = statusOf(fuzz::reduce(*settings, findToolchain())); });
+}
+
+void addTestCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<lab::TestSettings>();
+  CLI::App& test = *app.add_subcommand("test", "Run programs in every mode, and compare the results");
+  const auto repeatable = [&](const char* names, lab::Words& values, const char* type, const std::string& help) {
+    return test.add_option(names, values, help)->allow_extra_args(false)->type_name(type);
+  };
+  test.add_option("paths", settings->paths, ".java, .hasm and .hunchtest files, or folders of them")->required();
+  repeatable("-f,--filter", settings->filters, "TEXT", "Only the programs whose path holds this");
+  repeatable("-m,--mode", settings->modes, "MODE", "Only this mode: " + lab::listModeNames())->delimiter(',');
+  repeatable("--skip-mode", settings->skippedModes, "MODE", "Every mode but this")->delimiter(',');
+  repeatable("-J,--option", settings->options, "OPTION", "An option for every run, as in -J-XX:-Inline");
+  repeatable("--stats", settings->claims, "CLAIM", "A claim about every run, as in 'compilations.bailouts == 0'");
+  test.add_option("--shard", settings->shard, "Only the Ith of each N programs, counting from 1")->type_name("I/N");
+  test.add_option("--junit", settings->junitFile, "Write the results as JUnit XML")->type_name("FILE");
+  test.add_option("-j,--jobs", settings->jobs, "Runs at a time (default: one for each processor)");
+  test.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
+  test.add_option("--memory", settings->memoryMiB, "MiB that a run may have resident (default: no limit)");
+  test.add_option("--seed", settings->seed, "Chooses the thresholds of the mode 'random' (default: 1)");
+  test.add_flag("--hotspot", settings->comparesWithHotSpot, "Take expected output from HotSpot's interpreter");
+  test.add_flag("--stderr", settings->comparesErrors, "Compare the error output with the reference run's too");
+  test.add_flag("--sweep-each", settings->sweepsEachSite, "Give each guard and call of the sweep a run of its own");
+  test.add_option("--min-guard-coverage", settings->leastGuardCoverage, "The percentage of reached guards to fail")
+      ->check(CLI::Range(0.0, 100.0));
+  test.add_option("--work", settings->workFolder, "Where to keep the files of failed runs")->type_name("DIR");
+  test.add_option("--vm", settings->vm, "Test another build's hunch")->check(CLI::ExistingFile);
+  test.add_flag("--list", settings->onlyLists, "Print the programs, and run none");
+  test.add_flag("-v,--verbose", settings->isVerbose, "Print times and coverage for each program");
+  test.callback([settings, &status] { status = statusOf(lab::runTestSuite(*settings, findToolchain())); });
 }
 
 int dispatch(int argc, char** argv) {
@@ -65,6 +160,11 @@ int dispatch(int argc, char** argv) {
     const Expected<int> result = runPasses(file, passes, vmOptions);
     status = result ? *result : fail(result.error());
   });
+
+  addFuzzCommand(app, status);
+  addBlameCommand(app, status);
+  addReduceCommand(app, status);
+  addTestCommand(app, status);
 
   try {
     app.parse(argc, argv);

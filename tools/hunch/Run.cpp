@@ -130,6 +130,13 @@ Expected<int> runPasses(const std::string& path, Words passes, Words options) {
   return (*entry)(path.c_str(), pointersTo(passes).data(), pointersTo(options).data());
 }
 
+size_t countOptions(Words words) {
+  const auto namesProgram = [](const std::string& word) {
+    return word == "-jar" || word == "-m" || word == "--module" || word.starts_with("--module=");
+  };
+  return std::find_if(words.begin(), findProgram(words), namesProgram) - words.begin();
+}
+
 Error run(Words words) {
   const auto file = findProgram(words);
   if (file == words.end() || !file->ends_with(".hasm")) return runLauncher(std::move(words));

@@ -94,6 +94,15 @@ def alternate(runs: int) -> Iterator[str]:
         yield from ("hunch", "java") if run % 2 == 0 else ("java", "hunch")
 
 
+def benchmark_names() -> list[str]:
+    return [path.stem for path in sorted(BENCHMARKS.glob("*.java")) if "extends Benchmark" in path.read_text()]
+
+
+def iterations_in(output: str) -> list[float]:
+    """In milliseconds."""
+    return [int(line.split()[1]) / 1e6 for line in output.splitlines() if line.startswith("iteration_ns ")]
+
+
 class Session:
     def __init__(self, hunch: Path, hunch_options: list[str], work: Path) -> None:
         self.work = work
@@ -112,9 +121,9 @@ class Session:
             stats.unlink(missing_ok=True)
             options = [*plan.options, f"-XX:StatsFile={stats}"] if vm == "hunch" else plan.options
             command: Command = [*self.launchers[vm], *options, "-cp", self.classes, name, *plan.harness_arguments]
-            lines = toolchain.run_checked(command, TIMEOUT_SECONDS).stdout.splitlines()
-            iterations = [int(line.split()[1]) / 1e6 for line in lines if line.startswith("iteration_ns ")]
-            results.update(lines[:1])
+            output = toolchain.run_checked(command, TIMEOUT_SECONDS).stdout
+            iterations = iterations_in(output)
+            results.update(output.splitlines()[:1])
             if len(results) != 1 or len(iterations) < int(plan.harness_arguments[0]):
                 raise Failure(f"wrong or incomplete output {sorted(results)} from: {toolchain.quote(command)}")
             comparison.of(vm).add_steady_half(iterations)
@@ -180,7 +189,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, default=toolchain.ROOT / "build/benchmarks", help="where classes go")
     arguments = parser.parse_intermixed_args()
 
-    known = [path.stem for path in sorted(BENCHMARKS.glob("*.java")) if "extends Benchmark" in path.read_text()]
+    known = benchmark_names()
     filters = [word.lower() for word in arguments.filters]
     for word in filters:
         if not any(word in name.lower() for name in known):

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs the real programs in benchmarks/programs on Hunch, and compares their output and exit status with HotSpot's.
 
-A run also fails if 1% or more of its compilations bail out. Times are wall-clock, so use one job to compare them.
+A run also fails if its bailouts come to 1% of its tier-4 compilations. Times are wall-clock, so use one job to compare them.
 """
 
 import argparse
+import itertools
 import shlex
 import shutil
 import sys
@@ -15,7 +16,6 @@ from pathlib import Path
 
 import toolchain
 from check_stats import Stats
-from run_programs import first_difference
 from toolchain import Command, Failure, Outcome
 
 PROGRAMS = toolchain.ROOT / "benchmarks/programs"
@@ -49,7 +49,7 @@ class Runner:
             class_path = words[words.index("-cp") + 1] if "-cp" in words else "."
             javac = [*toolchain.javac_command(), "-XDstringConcat=indyWithConstants"]
             toolchain.run_checked([*javac, "-cp", class_path, "-d", prepared / "classes", driver], self.timeout)
-        run = self._run(program, "hotspot", [toolchain.jdk_tool("java")])
+        run = self.run(program, "hotspot", [toolchain.jdk_tool("java")])
         if run.outcome.status != 0:
             raise Failure(f"{run.outcome.describe_status()} on HotSpot\n{run.outcome.stderr}".rstrip())
         return run
@@ -61,10 +61,11 @@ class Runner:
             jvm_dir = toolchain.run_checked([self.hunch, "jvm-dir"], self.timeout).stdout.strip()
             launcher = [toolchain.jdk_tool("java"), f"-XXaltjvm={jvm_dir}"]
         options = [*MODES[mode], *self.options, "-XX:StatsFile=stats.json"]
-        return self._run(program, mode, [*launcher, *options])
+        return self.run(program, mode, [*launcher, *options])
 
-    def _run(self, program: Path, label: str, vm: Command) -> Run:
+    def run(self, program: Path, label: str, vm: Command) -> Run:
         folder = self.work / program.name / label
+        shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(folder.with_name("prepared"), folder)
         command = [*vm, "@args"]
         start = time.monotonic()
@@ -75,15 +76,28 @@ class Runner:
         return Run(command, folder, outcome, seconds)
 
 
-def check(expected: Run, actual: Run) -> tuple[int, int]:
-    """Returns the numbers of compilations and bailouts, or raises a Failure."""
+def first_difference(stream: str, expected: str, actual: str) -> str | None:
+    pairs = itertools.zip_longest(expected.splitlines(keepends=True), actual.splitlines(keepends=True))
+    for number, (wanted, got) in enumerate(pairs, 1):
+        if wanted != got:
+            shown = ["the end of the output" if line is None else repr(line) for line in (wanted, got)]
+            return f"{stream} differs at line {number}\n  expected: {shown[0]}\n  actual:   {shown[1]}"
+    return None
+
+
+def check_output(expected: Run, actual: Run) -> None:
     if actual.outcome.status != expected.outcome.status:
         last_words = "\n".join(actual.outcome.stderr.splitlines()[-10:])
         raise Failure(f"{actual.outcome.describe_status()}\n{last_words}".rstrip())
     if difference := first_difference("stdout", expected.outcome.stdout, actual.outcome.stdout):
         raise Failure(difference)
+
+
+def check(expected: Run, actual: Run) -> tuple[int, int]:
+    """Returns the number of tier-4 compilations and that of bailouts in any tier, or raises a Failure."""
+    check_output(expected, actual)
     stats = Stats(actual.folder / "stats.json")
-    compilations, bailouts = int(stats["compilations.total"]), int(stats["compilations.bailouts"])
+    compilations, bailouts = int(stats["compilations.by_tier.4"]), int(stats["compilations.bailouts"])
     if bailouts > 0 and bailouts >= MAX_BAILOUT_SHARE * compilations:
         raise Failure(f"{bailouts} bailouts in {compilations} compilations")
     return compilations, bailouts

@@ -1,5 +1,5 @@
 // Unsafe reaches instance and static fields alike in every tier.
-// STATS(batch): deoptimizations.by_reason.intrinsic >= 1
+// STATS(tier4): deoptimizations.by_reason.intrinsic >= 1
 import java.lang.reflect.Field;
 import sun.misc.Unsafe;
 

@@ -1,5 +1,5 @@
 // Arrays of every kind and rank: zeroing, narrowing, cloning, and sizes that are empty, large or negative.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class ArrayKinds {
     static long primitives(int length, int seed) {
         boolean[] z = new boolean[length];

@@ -1,5 +1,5 @@
 // Which method a call selects: overrides, super and private calls, defaults, bridges, and methods of arrays.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class Dispatch {
     interface Named {
         default int id() {

@@ -1,5 +1,5 @@
 // Fields of every kind, static, volatile and final, and the compound assignments that shuffle the operand stack.
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 public class FieldKinds {
     static class Narrow {
         byte b;

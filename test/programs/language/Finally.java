@@ -1,5 +1,5 @@
 // Every way out of a try block runs its finally block once, and resources close in reverse order.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class Finally {
     static long log;
 

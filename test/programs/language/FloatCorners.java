@@ -1,5 +1,5 @@
 // Floating-point operations on NaN, signed zeros, infinities and extremes, compared bit for bit with NaNs alike.
-// STATS(batch): compilations.total >= 4
+// STATS(tier4): compilations.total >= 4
 public class FloatCorners {
     static long hash;
 

@@ -1,5 +1,5 @@
 // Integer operations that are undefined in C or LLVM and defined in Java, with variable and constant operands.
-// STATS(batch): compilations.total >= 4
+// STATS(tier4): compilations.total >= 4
 public class IntegerCorners {
     static long hash;
 

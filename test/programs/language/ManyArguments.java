@@ -1,5 +1,5 @@
 // Calls with more arguments than there are registers, of mixed kinds, between compiled and interpreted methods.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class ManyArguments {
     interface Sink {
         double take(byte a, double b, String c, long d, float e, char f, int[] g, short h, double i, boolean j,

@@ -1,5 +1,5 @@
 // Dense, sparse, string and enum switches, profiled on a few cases and then given all the others.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class Switches {
     enum Suit {
         CLUBS, DIAMONDS, HEARTS,

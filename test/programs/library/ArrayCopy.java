@@ -1,5 +1,5 @@
 // System.arraycopy: overlap, every element size, bad ranges and types, and a copy that stops at a bad element.
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 import java.util.Arrays;
 
 public class ArrayCopy {

@@ -1,5 +1,5 @@
 // The collections, calling back into compiled keys and comparators whose behaviour changes.
-// STATS(batch): compilations.total >= 2
+// STATS(tier4): compilations.total >= 2
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;

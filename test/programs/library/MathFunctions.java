@@ -1,5 +1,5 @@
 // The methods of Math and the bit operations that a JIT replaces give the library's answers, in their corners too.
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 public class MathFunctions {
     static long hash;
 

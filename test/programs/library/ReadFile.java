@@ -1,5 +1,5 @@
 // Writes a file in the working directory, and reads it back through FileReader by characters and by lines.
-// STATS(batch): compilations.total >= 1
+// STATS(tier4): compilations.total >= 1
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileNotFoundException;

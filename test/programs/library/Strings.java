@@ -1,5 +1,5 @@
 // Strings in both of the library's encodings, interning, builders and conversions.
-// STATS(batch): compilations.total >= 2
+// STATS(tier4): compilations.total >= 2
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,5 +1,5 @@
 // The exceptions that the VM itself throws are worded as HotSpot words them, from compiled code too.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class ExceptionMessages {
     static final int KINDS = 13;
 

@@ -1,6 +1,6 @@
 // OutOfMemoryError can be caught in every tier, releases locks, and leaves a heap that works once there is room.
 // OPTIONS: -Xmx24m
-// STATS(batch): compilations.total >= 2
+// STATS(tier4): compilations.total >= 2
 public class Exhaustion {
     static final class Link {
         final Link next;

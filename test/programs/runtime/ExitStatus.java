@@ -1,6 +1,6 @@
 // System.exit from compiled code, under a lock and a finally block, ends the process at once with its status.
 // EXIT: 42
-// STATS(batch): compilations.total >= 1
+// STATS(tier4): compilations.total >= 1
 public class ExitStatus {
     static long sum;
 

@@ -1,5 +1,5 @@
 // A class whose initializer failed stays unusable, even through code that was compiled while the initializer ran.
-// STATS(batch): compilations.total >= 2
+// STATS(tier4): compilations.total >= 2
 public class InitFailure {
     static class Broken {
         static int value = 1;

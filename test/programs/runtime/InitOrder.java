@@ -1,5 +1,5 @@
 // A class is initialized at its first active use and no sooner, though the method that uses it is already compiled.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class InitOrder {
     static int say(String text) {
         System.out.println("  initializing " + text);

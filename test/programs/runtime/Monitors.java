@@ -1,5 +1,5 @@
 // Monitors on one thread: recursion, release by exceptions, timed waits, misuse, and a hash taken under the lock.
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 public class Monitors {
     static final Object LOCK = new Object();
     int count;

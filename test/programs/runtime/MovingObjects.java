@@ -1,7 +1,7 @@
 // References stay right while objects move: in locals, operands, constants, array cursors and old objects' fields.
 // OPTIONS: -Xmx32m -Xmn2m
 // STATS: heap.collections >= 3
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 public class MovingObjects {
     static final class Node {
         final int value;

@@ -1,7 +1,7 @@
 // StackOverflowError can be caught in every tier: finally blocks run, locks are released, and a trap taken at the very
 // end of the stack either fits or becomes the error too.
 // OPTIONS: -Xss512k
-// STATS(batch): compilations.total >= 3
+// STATS(tier4): compilations.total >= 3
 public class Overflow {
     static final Object LOCK = new Object();
     static int entered;

@@ -1,5 +1,5 @@
 // Stack traces name every inlined frame with its line, whether the exception was thrown, implicit or only created.
-// STATS(batch): compilations.total >= 2
+// STATS(tier4): compilations.total >= 2
 public class StackTraces {
     interface Step {
         int run(int kind, int[] array);

@@ -1,6 +1,6 @@
 // An exception that leaves main from inlined code is printed with its trace and its cause, and the status is 1.
 // EXIT: 1
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class Uncaught {
     static int ratio(int i) {
         return 1_000_000 / (30_000 - i);

@@ -1,5 +1,5 @@
 // A load is not reused or hoisted past a store or call that may change it, though the profile never saw them alias.
-// STATS(batch): compilations.total >= 5
+// STATS(tier4): compilations.total >= 5
 public class Aliasing {
     static class Cell {
         int value;

@@ -1,7 +1,7 @@
 // Each kind of bet fails for good. The compiler must stop making it, so traps and compilations stay bounded.
-// STATS(batch): deoptimizations.total >= 6
-// STATS(batch): deoptimizations.total <= 300
-// STATS(batch): compilations.total <= 80
+// STATS(tier4): deoptimizations.total >= 6
+// STATS(tier4): deoptimizations.total <= 300
+// STATS(tier4): compilations.total <= 80
 // STATS(comp): deoptimizations.total <= 300
 public class Convergence {
     interface Source {

@@ -1,5 +1,5 @@
 // Locks on removed objects are held again after a trap, to the right depth, and are free for another thread after it.
-// STATS(batch): deoptimizations.locks_retaken >= 1
+// STATS(tier4): deoptimizations.locks_retaken >= 1
 // OPTIONS(collect): -XX:FailGuardsEvery=101
 public class ElidedLocks {
     static class Counter {

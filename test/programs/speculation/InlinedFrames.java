@@ -1,5 +1,5 @@
 // A trap three calls deep rebuilds every frame, with values of every kind in its locals and on its operand stack.
-// STATS(batch): deoptimizations.frames_rebuilt > deoptimizations.total
+// STATS(tier4): deoptimizations.frames_rebuilt > deoptimizations.total
 // OPTIONS(collect): -XX:FailGuardsEvery=101
 public class InlinedFrames {
     static long inner(int i, long wide, float single, Object reference, boolean rare) {

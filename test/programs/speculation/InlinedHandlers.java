@@ -1,5 +1,5 @@
 // An exception from any depth of an inlined chain reaches the right handler, with that frame's locals as they were.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class InlinedHandlers {
     static class Inner extends RuntimeException {}
 

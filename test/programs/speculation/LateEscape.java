@@ -1,5 +1,5 @@
 // An object that escapes on only some paths is one object on those paths: later writes reach it, and it is made once.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class LateEscape {
     static class Box {
         int value;

@@ -1,6 +1,6 @@
 // Loading an overriding class invalidates code that called the method directly, even under frames that wait in it.
 // Each family of classes is first named by Class.forName, so that no verifier loads the subclass early.
-// STATS(batch): deoptimizations.invalidations >= 1
+// STATS(tier4): deoptimizations.invalidations >= 1
 public class LateOverride {
     static class Idle {
         int value() {

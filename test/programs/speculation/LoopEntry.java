@@ -1,5 +1,5 @@
 // On-stack replacement into loops of several shapes, with dead, reused and wide locals, operands and held locks.
-// STATS(batch): compilations.osr >= 5
+// STATS(tier4): compilations.osr >= 5
 public class LoopEntry {
     static final int TRIPS = 70_000;
 

@@ -1,5 +1,5 @@
 // Compiled loops in other threads reach safepoints, see volatile writes, and stop trusting a broken assumption.
-// STATS(batch): compilations.osr >= 1
+// STATS(tier4): compilations.osr >= 1
 public class OtherThreads {
     static class Signal {
         boolean raised() {

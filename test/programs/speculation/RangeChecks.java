@@ -1,5 +1,5 @@
 // Loops whose bounds lie near zero and the integer limits fail at the right index, after the right stores.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 public class RangeChecks {
     static final int MIN = Integer.MIN_VALUE;
     static final int MAX = Integer.MAX_VALUE;

@@ -1,5 +1,5 @@
 // Objects that escape analysis removed come back at a trap with their contents, sharing, cycles and identity.
-// STATS(batch): deoptimizations.objects_rebuilt >= 5
+// STATS(tier4): deoptimizations.objects_rebuilt >= 5
 // OPTIONS(collect): -XX:FailGuardsEvery=101
 public class Rematerialization {
     static class Node {

@@ -1,6 +1,6 @@
 // Entering the innermost loop by OSR gives the loop around it a second way in. With one exit pruned, what follows is
 // compiled twice, and each copy must enter the last loop with its own values.
-// STATS(batch): compilations.osr >= 1
+// STATS(tier4): compilations.osr >= 1
 public class SecondWayIn {
     static int rounds;
 

@@ -1,6 +1,6 @@
 // A trap in the middle of an expression neither repeats nor loses a side effect. Each failing input stops at a
 // different guard, and the order of the effects before it is printed.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 // STATS(fail-guards): deoptimizations.by_reason.forced >= 100
 public class SideEffects {
     static long log;

@@ -1,5 +1,5 @@
 // instanceof, checkcast and aastore, profiled on one class and then shown every other kind of object.
-// STATS(batch): deoptimizations.total >= 1
+// STATS(tier4): deoptimizations.total >= 1
 import java.io.Serializable;
 
 public class TypeTests {

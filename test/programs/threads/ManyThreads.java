@@ -1,4 +1,5 @@
 // Five thousand threads are alive at once, and a collection finds the frames and the monitor of each.
+// SKIP(tier2, osr, comp, no-speculate, fail-guards, sampling, traces, random, sweep): slow, and little of it is hot
 import java.util.concurrent.CountDownLatch;
 
 public class ManyThreads extends Thread {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lab/Process.h"
+#include "lab/Toolchain.h"
+
+namespace hunch::lab {
+
+/// Runs the JDK's compiler once for each list of arguments. An error holds its messages and its command.
+std::vector<Expected<void>> runJavac(const std::vector<Words>& calls, const Toolchain& toolchain, unsigned jobs);
+
+} // namespace hunch::lab

@@ -1,0 +1,80 @@
+// Five mistakes of the kinds that compilers make, on which `hunch fuzz`, `blame` and `reduce` are tested. Each leaves
+// IR that verifies. The variable HUNCH_WRONG_PASS names the one to run.
+#include "ir/Graph.h"
+#include "ir/OptionalPasses.h"
+#include "support/PassNames.h"
+
+#include <bit>
+#include <cstdlib>
+
+namespace hunch::ir {
+
+namespace {
+
+/// Lets a guard share the state of the one before it, although a store lies between them.
+void reuseStaleState(Graph& graph) {
+  for (const Block* block : graph.blocks) {
+    Node* earlier = nullptr;
+    for (Node* node : block->nodes) {
+      if (node->is(Op::Guard) && earlier) node->state = earlier;
+      if (node->is(Op::Guard)) earlier = node->state;
+    }
+  }
+}
+
+/// Forgets the ints in the objects that a trap rebuilds.
+void loseField(Graph& graph) {
+  for (const Block* block : graph.blocks)
+    for (const Node* node : block->nodes)
+      if (node->state && node->state->is(Op::Snapshot))
+        for (Node* contents : node->state->inputs)
+          for (Node*& field : contents->inputs)
+            if (field->result == Type::Int) field = graph.zero(Type::Int);
+}
+
+/// Trusts a pruned branch without checking it.
+void dropGuard(Graph& graph) {
+  for (Block* block : graph.blocks)
+    std::erase_if(block->nodes, [&](const Node* node) {
+      return node->is(Op::Guard) &&
+             graph.speculations[node->speculation].kind == runtime::SpeculationKind::PrunedBranch;
+    });
+}
+
+/// Divides by a power of two with a shift, which rounds a negative number the wrong way.
+void foldWrongly(Graph& graph) {
+  for (const Block* block : graph.blocks) {
+    for (Node* node : block->nodes) {
+      if (!node->is(Op::Div) || isFloatingPoint(node->result) || !node->inputs[1]->isConstant()) continue;
+      const int64_t divisor = node->inputs[1]->number;
+      if (divisor < 0 || !std::has_single_bit(static_cast<uint64_t>(divisor))) continue;
+      node->op = Op::Shr;
+      node->inputs[1] = graph.intConstant(std::countr_zero(static_cast<uint64_t>(divisor)));
+    }
+  }
+}
+
+/// Hides one reference at each call from the collector.
+void missReference(runtime::CompiledCode& code) {
+  for (runtime::CallSite& site : code.sites)
+    if (!site.references.empty()) site.references.pop_back();
+}
+
+constexpr AddedPass kWrongPasses[] = {
+    {"added:stale-state", reuseStaleState},
+    {"added:lost-field", loseField},
+    {"added:dropped-guard", dropGuard},
+    {"added:wrong-fold", foldWrongly},
+    {"added:missed-reference", nullptr, missReference},
+};
+
+} // namespace
+
+std::span<const AddedPass> addedPasses() {
+  const char* chosen = std::getenv("HUNCH_WRONG_PASS");
+  for (const AddedPass& pass : kWrongPasses)
+    if (chosen && pass.name.substr(kAddedPassPrefix.size()) == chosen) return {&pass, 1};
+  return {};
+}
+
+} // namespace hunch::ir
