@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Hunch VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Sanitizers.cmake)
+include(cmake/Precompiled.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(lib)

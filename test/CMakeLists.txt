@@ -5,6 +5,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 set(results ${CMAKE_CURRENT_BINARY_DIR}/results)
 file(MAKE_DIRECTORY ${results})
 
+hunch_precompile(test_headers HEADERS <gmock/gmock.h> LINKS GTest::gmock)
+
 # One executable for each folder of test/unit, linked to the layer of the same name unless the folder says otherwise.
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
 foreach(folder IN LISTS folders)
@@ -12,6 +14,8 @@ foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${layer}_test ${sources})
   target_link_libraries(${layer}_test PRIVATE hunch_${layer} GTest::gmock_main rapidcheck)
+  target_precompile_headers(${layer}_test REUSE_FROM test_headers)
+  target_compile_options(${layer}_test PRIVATE -fPIC) # As the headers were compiled.
   include(${folder}/Extra.cmake OPTIONAL)
   add_test(NAME unit.${layer} COMMAND ${layer}_test --gtest_output=xml:${results}/unit.${layer}.xml)
   set_tests_properties(unit.${layer} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
@@ -33,5 +37,7 @@ add_test(NAME programs
                  --junit ${results}/programs.xml --work ${CMAKE_CURRENT_BINARY_DIR}/programs test/programs
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME generated COMMAND hunch fuzz --seed 1 --count 1000000 --seconds 60 --save generated)
+
 # Each fills every core by itself.
-set_tests_properties(lit programs PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
+set_tests_properties(lit programs generated PROPERTIES RUN_SERIAL ON TIMEOUT 1800)

@@ -34,6 +34,7 @@ commands = {
     "%expect-exit": [scripts / "expect_exit"],
     "%real-programs": [sys.executable, scripts / "real_programs.py", "--hunch", hunch],
     "%root": [root],
+    "%build-dir": [build],
 }
 config.substitutions += [(name, toolchain.quote(command)) for name, command in commands.items()]
 # lit pastes its own paths unquoted, which breaks in a checkout whose path has a space.

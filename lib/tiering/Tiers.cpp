@@ -20,6 +20,8 @@ using runtime::Method;
 
 namespace {
 
+constexpr uint64_t kLongestUnprofiledRun = 64 * Detector::kReportInterval;
+
 void reportAfter(MethodProfile& profile, Counts profiled, uint64_t unprofiled) {
   profile.invocations.reportAfter(profiled.invocations);
   profile.backEdges.reportAfter(profiled.backEdges);
@@ -100,7 +102,9 @@ void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, 
   const auto isHot = [](const Heat& heat) { return heat.isMethodHot || heat.isLoopHot; };
   if (now.isAtBackEdge && (isHot(now.forOptimizer) || (now.baselineTier == 0 && isHot(now.forBaseline))))
     distance.invocations = 1;
-  reportAfter(profile, distance, Detector::kReportInterval);
+  // While the optimizer's queue is long, thousands of methods wait at tier 2, and a report is not cheap.
+  const uint64_t waited = profile.unprofiledInvocations.count + profile.unprofiledBackEdges.count;
+  reportAfter(profile, distance, std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun));
 }
 
 void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop) {

@@ -35,6 +35,13 @@ Words::iterator findProgram(Words& words) {
   return word;
 }
 
+/// In a sanitized build, the runtime must be in the launcher before the VM is.
+void preloadSanitizer() {
+  Dl_info info;
+  const void* function = dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path");
+  if (function && dladdr(function, &info)) setenv("LD_PRELOAD", info.dli_fname, 1);
+}
+
 /// The JDK's launcher reads the command line, so that all of it means what it does to `java`.
 Error runLauncher(Words words) {
   const Expected<std::string> home = javaHome();
@@ -51,6 +58,7 @@ Error runLauncher(Words words) {
         options);
     words.insert(words.begin(), {*jdk + "/bin/java", "-XXaltjvm=" + *directory});
   }
+  preloadSanitizer();
   execv(words.front().c_str(), pointersTo(words).data());
   return {fmt::format("Cannot run '{}': {}", words.front(), std::strerror(errno))};
 }

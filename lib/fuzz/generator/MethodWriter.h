@@ -91,6 +91,7 @@ private:
   void combine(Type type);
   bool arithmetic(Type type);
   bool division(Type type);
+  bool constantOperations(Type);
   bool shift(Type type);
   bool conversion(Type type);
   bool comparison(Type type);

@@ -16,14 +16,28 @@ constexpr int kDeepestNesting = 6;
 } // namespace
 
 void MethodWriter::statement() {
-  static constexpr Shape kShapes[] = {
-      {&MethodWriter::observation, 4},   {&MethodWriter::localStore, 6},   {&MethodWriter::newLocals, 2},
-      {&MethodWriter::fieldStore, 4},    {&MethodWriter::elementStore, 4}, {&MethodWriter::arrayCopy, 1},
-      {&MethodWriter::localObject, 5},   {&MethodWriter::rareEscape, 1},   {&MethodWriter::call, 6},
-      {&MethodWriter::branch, 5},        {&MethodWriter::countedLoop, 3},  {&MethodWriter::arrayLoop, 3},
-      {&MethodWriter::switchOnValue, 2}, {&MethodWriter::longLoop, 1},     {&MethodWriter::irreducibleLoop, 1},
-      {&MethodWriter::earlyExit, 2},     {&MethodWriter::tryCatch, 5},     {&MethodWriter::rareThrow, 1},
-      {&MethodWriter::locked, 3},        {&MethodWriter::subroutine, 1},   {&MethodWriter::recursion, 6}};
+  static constexpr Shape kShapes[] = {{&MethodWriter::observation, 4},
+                                      {&MethodWriter::localStore, 6},
+                                      {&MethodWriter::newLocals, 2},
+                                      {&MethodWriter::fieldStore, 4},
+                                      {&MethodWriter::elementStore, 4},
+                                      {&MethodWriter::arrayCopy, 1},
+                                      {&MethodWriter::localObject, 5},
+                                      {&MethodWriter::rareEscape, 1},
+                                      {&MethodWriter::call, 6},
+                                      {&MethodWriter::branch, 5},
+                                      {&MethodWriter::countedLoop, 3},
+                                      {&MethodWriter::arrayLoop, 3},
+                                      {&MethodWriter::switchOnValue, 2},
+                                      {&MethodWriter::longLoop, 1},
+                                      {&MethodWriter::irreducibleLoop, 1},
+                                      {&MethodWriter::earlyExit, 2},
+                                      {&MethodWriter::tryCatch, 5},
+                                      {&MethodWriter::rareThrow, 1},
+                                      {&MethodWriter::locked, 3},
+                                      {&MethodWriter::subroutine, 1},
+                                      {&MethodWriter::recursion, 6},
+                                      {&MethodWriter::constantOperations, 4}};
   if (fuel_ > 0 && here_.depth < kDeepestNesting && writeOneOf(kShapes, kVoid)) return;
   if (!localStore(kVoid)) observation(kVoid);
 }

@@ -158,6 +158,32 @@ bool MethodWriter::division(Type type) {
   return true;
 }
 
+/// Compilers have special code for an operation with a constant, and above all with a power of two. The other operand
+/// takes both signs and is never known.
+bool MethodWriter::constantOperations(Type) {
+  const Type type = dice_.among({kInt, kLong});
+  const int fuel = fuel_;
+  emit("{}const_0", prefixOf(type));
+  for (int count = dice_.between(2, 4); count > 0; --count) {
+    load(iteration_);
+    convert(kInt, type);
+    emit("ldc {}", type == kInt ? "-1640531527" : "-7046029254386353131L");
+    emit("{}mul", prefixOf(type));
+    const std::string_view operation = dice_.among({"div", "div", "div", "rem", "rem", "mul", "and", "shr", "ushr"});
+    const int64_t power = int64_t{1} << dice_.between(0, type == kInt ? 30 : 62);
+    const int64_t number = dice_.among<int64_t>({power, power, -power, power + 1, dice_.between(3, 1000), -7});
+    if (operation.ends_with("shr"))
+      emit("iconst {}", dice_.between(-1, 65));
+    else
+      emit("ldc {}{}", number, type == kInt ? "" : "L");
+    emit("{}{}", prefixOf(type), operation);
+    emit("{}xor", prefixOf(type));
+  }
+  note(type);
+  fuel_ = fuel - 4; // Straight arithmetic costs little to compile.
+  return true;
+}
+
 bool MethodWriter::shift(Type type) {
   if (!isIntegral(type)) return false;
   value(type);
