@@ -2,13 +2,16 @@
 
 #include "backend/Barriers.h"
 #include "ir/OptionalPasses.h"
+#include "support/Check.h"
 #include "support/Flags.h"
 
 #include <llvm/Analysis/CFG.h>
-#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/BuiltinGCs.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/RewriteStatepointsForGC.h>
 
@@ -73,12 +76,31 @@ bool hasLoops(const llvm::Function& function) {
 
 } // namespace
 
+/// Scheduling its two hundred passes costs as much as compiling a small method, so it serves many.
+struct Pipeline::CodeGenerator {
+  /// Some passes keep a little from every function that they have seen.
+  static constexpr unsigned kMostUses = 64;
+
+  explicit CodeGenerator(llvm::TargetMachine& target) {
+    llvm::MCContext* context = nullptr;
+    if (target.addPassesToEmitMC(passes, context, stream)) fatal("LLVM cannot emit code for this machine");
+  }
+
+  llvm::SmallString<0> object;
+  llvm::raw_svector_ostream stream{object};
+  llvm::legacy::PassManager passes;
+  unsigned uses = 0;
+};
+
 Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     llvm::linkAllBuiltinGCs();
+    // The processor reorders instructions anyway, and this pass takes 6% of a compilation.
+    const char* options[] = {"hunch", "-disable-post-ra"};
+    llvm::cl::ParseCommandLineOptions(std::size(options), options);
   });
   llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
   host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
@@ -115,9 +137,14 @@ void Pipeline::rewriteStatepoints(llvm::Module& module) const {
   llvm::RewriteStatepointsForGC().run(module, passes.modules);
 }
 
-std::unique_ptr<llvm::MemoryBuffer> Pipeline::emitObject(llvm::Module& module) const {
+std::unique_ptr<llvm::MemoryBuffer> Pipeline::emitObject(llvm::Module& module) {
+  if (!generator_ || generator_->uses == CodeGenerator::kMostUses)
+    generator_ = std::make_unique<CodeGenerator>(*target_);
+  ++generator_->uses;
+  generator_->object.clear();
   module.setDataLayout(target_->createDataLayout());
-  return llvm::cantFail(llvm::orc::SimpleCompiler(*target_)(module));
+  generator_->passes.run(module);
+  return llvm::MemoryBuffer::getMemBufferCopy(generator_->object);
 }
 
 } // namespace hunch::backend

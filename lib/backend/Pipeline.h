@@ -30,11 +30,14 @@ public:
   void optimize(llvm::Function& function, const ir::Graph& source) const;
   /// Makes every reference that is live across a call explicit, so that the collector can move it.
   void rewriteStatepoints(llvm::Module& module) const;
-  std::unique_ptr<llvm::MemoryBuffer> emitObject(llvm::Module& module) const;
+  std::unique_ptr<llvm::MemoryBuffer> emitObject(llvm::Module& module);
 
 private:
+  struct CodeGenerator;
+
   const Flags& flags_;
   std::unique_ptr<llvm::TargetMachine> target_;
+  std::unique_ptr<CodeGenerator> generator_;
 };
 
 } // namespace hunch::backend
