@@ -83,7 +83,8 @@ private:
     if (location.kind == Location::Kind::Constant) return Value::fromBits(code_.constants[location.index]);
     if (location.kind == Location::Kind::Register) return Value::fromBits(context_.registers[location.index]);
     uint64_t bits = 0;
-    std::memcpy(&bits, location.slot.in(frame_.fp, frame_.sp), std::min<size_t>(location.bytes, sizeof bits));
+    const void* slot = location.slot.in(frame_.fp, frame_.sp); // That of an int may lie between two words.
+    std::memcpy(&bits, slot, std::min<size_t>(location.bytes, sizeof bits));
     return Value::fromBits(bits);
   }
 

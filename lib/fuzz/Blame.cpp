@@ -67,7 +67,7 @@ public:
       warn("the fault needs compilation in the background, so what follows may depend on timing");
 
     if (const Expected<bool> found = findMethods(); !found || !*found) return found;
-    const Expected<bool> isTier4 = findTier();
+    Expected<bool> isTier4 = findTier();
     if (!isTier4) return isTier4;
     if (*isTier4) {
       if (const Expected<void> found = findPasses(); !found) return found.error();
@@ -107,7 +107,7 @@ private:
   /// Narrows the options to the fewest of `suspects` that the fault needs. Nothing if it needs more than them all.
   std::optional<Words> narrow(const Words& suspects, const std::function<Words(const Words&)>& optionsFor) {
     if (!failsWith(optionsFor(suspects))) return std::nullopt;
-    const Words needed = minimize(suspects, [&](const Words& some) { return failsWith(optionsFor(some)); });
+    Words needed = minimize(suspects, [&](const Words& some) { return failsWith(optionsFor(some)); });
     options_ = options_ + optionsFor(needed);
     return needed;
   }

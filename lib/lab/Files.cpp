@@ -14,7 +14,7 @@ Expected<void> writeFile(const std::string& path, std::string_view bytes) {
   std::error_code ignored; // Writing fails too, and for the same reason.
   fs::create_directories(fs::path(path).parent_path(), ignored);
   std::ofstream file(path, std::ios::binary);
-  if (file.write(bytes.data(), std::ssize(bytes)).flush()) return {};
+  if ((file << bytes).flush()) return {};
   return Error{fmt::format("Cannot write '{}': {}", path, std::strerror(errno))};
 }
 

@@ -6,7 +6,8 @@
 
 namespace hunch::runtime {
 
-Value call(Thread& thread, Method& method, std::span<const Value> arguments) {
+// UBSan would look for a type ahead of the stub, which is generated code and has none.
+__attribute__((no_sanitize("function"))) Value call(Thread& thread, Method& method, std::span<const Value> arguments) {
   HUNCH_CHECK(arguments.size() == method.argumentCount, "wrong number of arguments for " + method.qualifiedName());
   Value* firstSlot = &thread.interpreterArguments[Thread::kMaxArguments - 1];
   for (size_t i = 0; i < arguments.size(); ++i) *(firstSlot - method.slotOfArgument[i]) = arguments[i];

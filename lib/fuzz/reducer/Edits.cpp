@@ -1,5 +1,6 @@
 #include "fuzz/reducer/Edits.h"
 
+#include "bytecode/Descriptor.h"
 #include "bytecode/Opcodes.h"
 
 #include <fmt/format.h>
@@ -207,8 +208,47 @@ Programs removeOperand(const Listing& program, size_t line) {
   return programs;
 }
 
-constexpr Edit kEdits[] = {removeClass,      removeMethod,    removeWholeStatements, decideBranch, replaceExpression,
-                           removeStatements, removeDirective, removeOperand,         removeWindow};
+/// Removes a push that is never used, or a shuffle along with as many of the pops after it as it takes.
+Programs removeSurplus(const Listing& program, size_t line) {
+  const std::optional<Stack>& stack = program.lines[line].stack;
+  const std::vector<size_t> later = stack ? instructionsAfter(program, line) : std::vector<size_t>();
+  if (later.empty() || program.lines[later[0]].stack->size() < stack->size()) return {};
+  Programs programs = {without(program, line, line + 1)};
+  size_t surplus = program.lines[later[0]].stack->size() - stack->size();
+  Listing balanced = programs[0];
+  for (size_t removed = 1; const size_t index : later) {
+    if (surplus == 0) break;
+    if (!program.lines[index].text.starts_with("pop")) continue;
+    balanced = without(std::move(balanced), index - removed, index - removed + 1);
+    ++removed;
+    if (--surplus == 0) programs.push_back(balanced);
+  }
+  return programs;
+}
+
+/// Removes a method's last parameter, and has each caller drop the argument.
+Programs removeParameter(const Listing& program, size_t line) {
+  if (!program.lines[line].text.starts_with(".method ")) return {};
+  const std::string signature(program.lines[line].words().back());
+  std::string_view last;
+  bytecode::forEachParameter(std::string_view(signature).substr(signature.find('(')),
+                             [&](std::string_view type) { last = type; });
+  if (last.empty()) return {};
+  const std::string shorter = std::string(signature).erase(last.data() - signature.data(), last.size());
+  Listing edited;
+  for (Line other : program.lines) {
+    if (const size_t at = findName(other.text, signature); at != kNone) {
+      if (other.isInstruction()) edited.lines.push_back(adapt({bytecode::slotKindOf(last)}, {})[0]);
+      other.text.replace(at, signature.size(), shorter);
+    }
+    edited.lines.push_back(std::move(other));
+  }
+  return {edited};
+}
+
+constexpr Edit kEdits[] = {removeClass,       removeMethod,     removeWholeStatements, decideBranch,
+                           replaceExpression, removeStatements, removeDirective,       removeOperand,
+                           removeWindow,      removeSurplus,    removeParameter};
 
 } // namespace
 

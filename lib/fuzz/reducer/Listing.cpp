@@ -1,5 +1,6 @@
 #include "fuzz/reducer/Listing.h"
 
+#include "bytecode/Descriptor.h"
 #include "bytecode/Instruction.h"
 #include "bytecode/MethodFlow.h"
 #include "lab/Text.h"
@@ -155,6 +156,8 @@ size_t Listing::weight() const {
     const bool isTrivial = text.starts_with("pop") || text.starts_with("goto") || text.substr(1).starts_with("const_");
     if (line.isInstruction()) total += isTrivial ? 2 : text.find("switch {") != std::string_view::npos ? 8 : 7;
     if (text.starts_with('.')) total += line.words().size();
+    // A parameter outweighs the pops that a few callers need once it is gone.
+    if (text.starts_with(".method ")) total += 7 * bytecode::parameterSlotsOf(text.substr(text.rfind('(')));
   }
   return total;
 }

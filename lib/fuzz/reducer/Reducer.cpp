@@ -74,7 +74,7 @@ public:
     if (const Expected<bool> fails = findFailingOptions(); !fails || !*fails) return fails;
     const size_t original = program_.countInstructions();
     if (const Expected<void> saved = save(); !saved) return saved.error();
-    for (size_t weight = SIZE_MAX; program_.weight() < weight;) {
+    for (size_t weight = SIZE_MAX; program_.weight() < weight || sharpenOptions();) {
       weight = program_.weight();
       for (const Edit edit : allEdits())
         if (const Expected<void> applied = applyEverywhere(edit); !applied) return applied.error();
@@ -175,6 +175,26 @@ private:
     // An edit may have made the program print what differs from run to run, such as the time.
     const Expected<lab::Outcome> again = runReference(program, slot);
     return again && !findFault(*reference, *again);
+  }
+
+  /// Code may be left only because it keeps a method too large to inline, or times a collection or a forced trap.
+  /// Returns whether the fault also shows with an option that makes such code needless.
+  bool sharpenOptions() {
+    // Each goes with the start of an option that must be there already.
+    constexpr std::pair<std::string_view, const char*> kSharper[] = {{"", "-XX:-Inline"},
+                                                                     {"-XX:CollectEvery=", "-XX:CollectEvery=1"},
+                                                                     {"-XX:FailGuardsEvery=", "-XX:FailGuardsAt=*"}};
+    for (const auto& [needed, option] : kSharper) {
+      const auto isNeeded = [&](const std::string& word) { return word.starts_with(needed); };
+      if (std::ranges::count(options_, option) != 0 || std::ranges::none_of(options_, isNeeded)) continue;
+      options_.emplace_back(option);
+      if (stillFails(program_, 0)) {
+        rejected_.clear();
+        return true;
+      }
+      options_.pop_back();
+    }
+    return false;
   }
 
   /// Walks the program, with as many edits on trial at a time as there are jobs, and keeps the first that works.

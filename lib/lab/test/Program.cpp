@@ -79,9 +79,9 @@ public:
       : program_(program), directives_(program.directives), toolchain_(toolchain) {}
 
   Expected<void> finish() {
-    const Expected<void> built = program_.path.ends_with(".hasm")   ? assemble()
-                                 : program_.path.ends_with(".java") ? takeCompiledClasses()
-                                                                    : takeClassPath();
+    Expected<void> built = program_.path.ends_with(".hasm")   ? assemble()
+                           : program_.path.ends_with(".java") ? takeCompiledClasses()
+                                                              : takeClassPath();
     if (!built) return built;
     program_.ownMethods = directives_.ownMethods.empty() ? patternsFor(classNames_) : directives_.ownMethods;
     if (!directives_.jar.empty())
