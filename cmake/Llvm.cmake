@@ -10,4 +10,5 @@ target_link_libraries(hunch_llvm_support INTERFACE LLVMSupport)
 
 # Static libraries: the shared LLVM takes three times as long to start.
 add_library(hunch_llvm_jit INTERFACE)
-target_link_libraries(hunch_llvm_jit INTERFACE LLVMOrcJIT LLVMPasses LLVMX86CodeGen LLVMX86Desc LLVMX86Info)
+target_link_libraries(hunch_llvm_jit INTERFACE LLVMOrcJIT LLVMPasses LLVMX86CodeGen LLVMX86Desc LLVMX86Info
+                                                LLVMX86Disassembler LLVMMCDisassembler)

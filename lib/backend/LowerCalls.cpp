@@ -44,8 +44,14 @@ llvm::Value* Lowering::lowerCall(const Node& node) {
   switch (node.op) {
   case Op::CallRuntime: return callRuntime(node, *node.slowPath, typeOf(node.result), arguments);
   case Op::CallLeaf: return callLeaf(*node.slowPath, typeOf(node.result), arguments);
-  case Op::Lock: return unless(succeeds(runtime::kTryEnterMonitor), runtime::kEnterMonitor);
-  case Op::Unlock: return unless(succeeds(runtime::kTryExitMonitor), runtime::kExitMonitor);
+  case Op::Lock:
+    return choose(
+        tryLocking(node), nullptr, [&] { return unless(succeeds(runtime::kTryEnterMonitor), runtime::kEnterMonitor); },
+        10);
+  case Op::Unlock:
+    return choose(
+        tryLocking(node), nullptr, [&] { return unless(succeeds(runtime::kTryExitMonitor), runtime::kExitMonitor); },
+        10);
   case Op::Poll: return unless(builder_.CreateIsNotNeg(loadThread(word, kPollLimit)), runtime::kPoll);
   case Op::CheckStack: {
     Value* frame = builder_.CreateIntrinsic(builder_.getPtrTy(), llvm::Intrinsic::frameaddress, {builder_.getInt32(0)});
@@ -70,6 +76,7 @@ llvm::Value* Lowering::lowerInvoke(const Node& node) {
     else
       storeThread(argumentOffset(index - 1), valueOf(argument));
   }
+  if (node.method) code_.callees.push_back(node.method);
   // Reading the entry from the method at each call lets code be installed and retired with no patching.
   static_assert(offsetof(runtime::Method, compiledEntry) == 0);
   Value* entry = builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateIntToPtr(arguments[0], builder_.getPtrTy()));
@@ -118,6 +125,16 @@ llvm::Value* Lowering::callRuntime(const Node& node, const SlowPath& slowPath, l
     else
       storeThread(argumentOffset(index - runtime::kSlowPathRegisters), argument);
   }
+  if (!node.state) {
+    // It is no safepoint, and goes through the stub only to keep the registers.
+    llvm::CallInst* call = builder_.CreateCall(signatureOf(result, passed), stub(kCallRuntimeCatchingSymbol), passed);
+    call->setCallingConv(llvm::CallingConv::PreserveAll);
+    call->addFnAttr(llvm::Attribute::get(context_, "gc-leaf-function"));
+    call->addFnAttr(llvm::Attribute::Cold);
+    call->setDoesNotThrow();
+    call->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
+    return call;
+  }
   const bool catches = node.onException == runtime::ExceptionMode::Catch;
   // The stub overwrites rax, which `preserve_all` allows only if there is a result.
   llvm::CallInst* call = callWithState(node, result->isVoidTy() ? builder_.getInt64Ty() : result,
@@ -131,7 +148,6 @@ llvm::Value* Lowering::callRuntime(const Node& node, const SlowPath& slowPath, l
 }
 
 llvm::Value* Lowering::callLeaf(const SlowPath& slowPath, llvm::Type* result, Values arguments) {
-  const bool isPure = slowPath.effects == SlowPath::Effects::Pure;
   llvm::SmallVector<Value*> passed = {loadThread(builder_.getInt64Ty(), offsetof(ThreadRegisters, self))};
   passed.append(arguments.begin(), arguments.end());
   Value* function = builder_.CreateIntToPtr(address(slowPath.function), builder_.getPtrTy());
@@ -139,7 +155,7 @@ llvm::Value* Lowering::callLeaf(const SlowPath& slowPath, llvm::Type* result, Va
   call->addFnAttr(llvm::Attribute::get(context_, "gc-leaf-function"));
   call->addFnAttr(llvm::Attribute::WillReturn);
   call->setDoesNotThrow();
-  if (isPure) call->setOnlyReadsMemory();
+  if (slowPath.effects != SlowPath::Effects::Leaf) call->setOnlyReadsMemory();
   return call;
 }
 

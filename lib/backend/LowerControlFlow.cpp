@@ -66,10 +66,10 @@ llvm::Function& Lowering::run(const std::string& symbol) {
 
 void Lowering::lowerBlock(const ir::Block& block) {
   builder_.SetInsertPoint(entries_[block.id]);
-  youngObject_ = nullptr;
+  youngObjects_.clear();
   for (const Node* phi : block.phis) values_[phi->id] = builder_.CreatePHI(typeOf(phi->result), phi->inputs.size());
   for (const Node* node : block.nodes) {
-    if (node->has(ir::kCalls)) youngObject_ = nullptr;
+    if (node->has(ir::kCalls)) youngObjects_.clear();
     values_[node->id] = lower(*node);
   }
   exits_[block.id] = builder_.GetInsertBlock();
@@ -90,7 +90,9 @@ llvm::Value* Lowering::lower(const Node& node) {
   case Op::MirrorOf:
   case Op::Dispatch: return lowerMetadataQuery(node);
   case Op::New:
+  case Op::NewYoung:
   case Op::NewArray: return lowerAllocation(node);
+  case Op::Box: return lowerBox(node);
   case Op::LoadThread: return loadThread(typeOf(node.result), node.number);
   case Op::Fence:
     return builder_.CreateFence(node.isVolatile ? llvm::AtomicOrdering::SequentiallyConsistent
@@ -144,10 +146,15 @@ void Lowering::lowerGuard(const Node& guard) {
   llvm::BasicBlock* failed = newBlock();
   const auto passIf = [&](Value* condition) {
     llvm::BasicBlock* passed = newBlock();
-    builder_.CreateCondBr(condition, passed, failed, weightsOf(context_, {kGuardOdds, 1}));
+    llvm::Instruction* branch = builder_.CreateCondBr(condition, passed, failed, weightsOf(context_, {kGuardOdds, 1}));
     builder_.SetInsertPoint(passed);
+    return branch;
   };
-  passIf(guard.number != 0 ? input(guard, 0) : builder_.CreateNot(input(guard, 0)));
+  llvm::Instruction* test = passIf(guard.number != 0 ? input(guard, 0) : builder_.CreateNot(input(guard, 0)));
+  // A fault costs microseconds, but a guard fails only once. Under stress its trap has other ways in.
+  const bool mayFault = flags_.ImplicitNullChecks && flags_.FailGuardsEvery == 0 && !sweep_;
+  if (mayFault && graph_.speculations[guard.speculation].kind == runtime::SpeculationKind::NonNull)
+    test->setMetadata(llvm::LLVMContext::MD_make_implicit, llvm::MDNode::get(context_, {}));
   if (flags_.FailGuardsEvery > 0) {
     constexpr size_t kCountdown = offsetof(ThreadRegisters, guardCountdown);
     Value* left = builder_.CreateSub(loadThread(builder_.getInt64Ty(), kCountdown), builder_.getInt64(1));

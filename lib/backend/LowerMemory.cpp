@@ -29,9 +29,7 @@ Lowering::Place Lowering::placeOf(const Node& access) {
     const runtime::Field& field = *access.field;
     Value* slot = field.isStatic() ? builder_.CreateIntToPtr(address(field.staticAddress()), builder_.getPtrTy())
                                    : fieldAddress(input(access, 0), field.offset);
-    // Names are not unique among loaders.
-    return {slot, field.type,
-            aliasClass(field.name + llvm::Twine("@") + llvm::Twine::utohexstr(reinterpret_cast<uintptr_t>(&field)))};
+    return {slot, field.type, aliasClass(field)};
   }
   if (access.is(Op::LoadElement) || access.is(Op::StoreElement)) {
     Value* elements = fieldAddress(input(access, 0), heap::kArrayElementsOffset);
@@ -69,7 +67,7 @@ llvm::Value* Lowering::lowerAccess(const Node& node) {
 }
 
 void Lowering::markCard(const Node& store, Value* address) {
-  if (store.inputs.back()->isNull() || store.inputs[0] == youngObject_) return;
+  if (store.inputs.back()->isNull() || youngObjects_.contains(store.inputs[0])) return;
   const auto mark = [&] { return builder_.CreateCall(cardMarkPlaceholder(module_), {address}); };
   // With no object, a raw access is to a static field, which is a root.
   if (store.is(Op::StoreRaw) || store.is(Op::ExchangeRaw))
@@ -81,7 +79,7 @@ void Lowering::markCard(const Node& store, Value* address) {
 llvm::Value* Lowering::lowerAllocation(const Node& node) {
   constexpr size_t kTop = offsetof(ThreadRegisters, buffer.top);
   const Class& type = *node.type;
-  Value* length = node.is(Op::NewArray) ? input(node, 0) : nullptr;
+  Value* length = type.isArray() ? input(node, 0) : nullptr;
   Value* size = builder_.getInt64(type.instanceSize);
   if (length) {
     Value* elements =
@@ -100,14 +98,69 @@ llvm::Value* Lowering::lowerAllocation(const Node& node) {
     return top;
   };
   const auto refill = [&] {
+    if (!node.state)
+      return callRuntime(node, runtime::kNewYoung, reference_,
+                         {address(&type), length ? length : builder_.getInt32(0)});
     return length ? callRuntime(node, runtime::kNewArray, reference_, {address(&type), length})
                   : callRuntime(node, runtime::kNewInstance, reference_, {address(&type)});
   };
   Value* object =
       choose(builder_.CreateICmpULE(end, loadThread(reference_, offsetof(ThreadRegisters, buffer.end))), bump, refill);
   const auto* knownSize = llvm::dyn_cast<llvm::ConstantInt>(size);
-  if (knownSize && knownSize->getZExtValue() < heap::kLargeObjectBytes) youngObject_ = &node;
+  if (knownSize && knownSize->getZExtValue() < heap::kLargeObjectBytes) youngObjects_.insert(&node);
   return object;
+}
+
+llvm::Value* Lowering::lowerBox(const Node& node) {
+  const runtime::Field& field = *ir::instanceFieldsOf(*node.type)[0];
+  Value* number = input(node, 0);
+  Value* index = builder_.CreateSub(builder_.CreateSExt(number, builder_.getInt64Ty()),
+                                    builder_.getInt64(node.type->boxCache.lowest));
+  const auto allocate = [&] {
+    Value* box = lowerAllocation(node);
+    Value* stored = builder_.CreateTrunc(number, storageTypeOf(field.type));
+    tagged(builder_.CreateStore(stored, fieldAddress(box, field.offset)), aliasClass(field));
+    builder_.CreateCall(publishPlaceholder(module_));
+    return box;
+  };
+  const auto share = [&] {
+    Value* slot =
+        builder_.CreateInBoundsGEP(reference_, fieldAddress(input(node, 1), heap::kArrayElementsOffset), index);
+    return tagged(builder_.CreateLoad(reference_, slot), aliasClass("shared box"));
+  };
+  return choose(builder_.CreateICmpUGE(index, builder_.getInt64(node.number)), allocate, share, 1);
+}
+
+llvm::Value* Lowering::tryLocking(const Node& node) {
+  constexpr size_t kTop = offsetof(ThreadRegisters, heldLocks.top);
+  const bool locks = node.is(Op::Lock);
+  Value* object = input(node, 0);
+  Value* top = loadThread(builder_.getPtrTy(), kTop);
+  const auto entry = [&](int index) { return builder_.CreateGEP(reference_, top, builder_.getInt64(index)); };
+  const auto held = [&](int index) { return builder_.CreateLoad(reference_, entry(index), true); };
+  const auto refuse = [&] { return builder_.getFalse(); };
+  const auto change = [&] {
+    Value* mark = fieldAddress(object, heap::kMarkOffset);
+    Value* unlocked = builder_.CreateAnd(builder_.CreateLoad(builder_.getInt32Ty(), mark, true), ~heap::kLockMask);
+    Value* locked = builder_.CreateOr(unlocked, heap::kThinLocked);
+    constexpr AtomicOrdering kOrdering = AtomicOrdering::SequentiallyConsistent;
+    Value* exchange = builder_.CreateAtomicCmpXchg(mark, locks ? unlocked : locked, locks ? locked : unlocked,
+                                                   llvm::Align(4), kOrdering, kOrdering);
+    const auto record = [&] {
+      if (locks) builder_.CreateStore(object, top, true);
+      storeThread(kTop, entry(locks ? 1 : -1));
+      return builder_.getTrue();
+    };
+    return choose(builder_.CreateExtractValue(exchange, 1), record, refuse);
+  };
+  if (locks)
+    return choose(
+        builder_.CreateICmpNE(top, loadThread(builder_.getPtrTy(), offsetof(ThreadRegisters, heldLocks.limit))), change,
+        refuse);
+  // Below the first entry lies a null.
+  return choose(
+      builder_.CreateICmpEQ(held(-1), object),
+      [&] { return choose(builder_.CreateIsNull(held(-2)), change, refuse, 10); }, refuse);
 }
 
 llvm::Value* Lowering::lowerMetadataQuery(const Node& node) {
@@ -200,6 +253,11 @@ llvm::Value* Lowering::loadThread(llvm::Type* type, size_t offset) {
 
 void Lowering::storeThread(size_t offset, Value* value) {
   tagged(builder_.CreateStore(value, threadField(offset), true), aliasClass("thread"));
+}
+
+llvm::MDNode* Lowering::aliasClass(const runtime::Field& field) {
+  // Names are not unique among loaders.
+  return aliasClass(field.name + llvm::Twine("@") + llvm::Twine::utohexstr(reinterpret_cast<uintptr_t>(&field)));
 }
 
 llvm::MDNode* Lowering::aliasClass(const llvm::Twine& name) {

@@ -56,6 +56,7 @@ private:
   Place placeOf(const Node& access);
   void markCard(const Node& store, Value* address);
   Value* lowerAllocation(const Node& node);
+  Value* lowerBox(const Node& node);
   Value* lowerMetadataQuery(const Node& node);
   Value* loadClass(Value* object);
   Value* isSubtype(Value* type, const runtime::Class& wanted);
@@ -67,6 +68,7 @@ private:
   Value* threadField(size_t offset);
   Value* loadThread(llvm::Type* type, size_t offset);
   void storeThread(size_t offset, Value* value);
+  llvm::MDNode* aliasClass(const runtime::Field& field);
   llvm::MDNode* aliasClass(const llvm::Twine& name);
   llvm::Type* storageTypeOf(ir::BasicType type);
   Value* widen(Value* stored, ir::BasicType type);
@@ -74,6 +76,8 @@ private:
   // Calls.
   Value* lowerCall(const Node& node);
   Value* lowerInvoke(const Node& node);
+  /// Returns whether it has locked or unlocked, which it does where no other lock or thread is involved.
+  Value* tryLocking(const Node& node);
   llvm::CallInst* callWithState(const Node& node, llvm::Type* result, Value* callee, Values arguments);
   /// Under the guard sweep, counts the visits to a call that was just made, and lets `evicting` replace its target.
   void sweepCall(llvm::CallInst& call, const void* runtime::GuardSweep::EvictingStubs::* evicting);
@@ -100,8 +104,8 @@ private:
   std::vector<Value*> values_;             ///< By node id.
   std::vector<llvm::BasicBlock*> entries_; ///< By block id: the first of the LLVM blocks that it became.
   std::vector<llvm::BasicBlock*> exits_;   ///< And the last.
-  /// The object allocated since the last safepoint in this block, if it is sure to be young.
-  const Node* youngObject_ = nullptr;
+  /// The objects allocated since the last safepoint in this block that are sure to be young.
+  llvm::SmallPtrSet<const Node*, 4> youngObjects_;
 };
 
 } // namespace hunch::backend

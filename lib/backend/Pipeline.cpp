@@ -98,8 +98,8 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     llvm::linkAllBuiltinGCs();
-    // The processor reorders instructions anyway, and this pass takes 6% of a compilation.
-    const char* options[] = {"hunch", "-disable-post-ra"};
+    // The processor reorders instructions anyway, and scheduling them again takes 6% of a compilation.
+    const char* options[] = {"hunch", "-disable-post-ra", "-enable-implicit-null-checks"};
     llvm::cl::ParseCommandLineOptions(std::size(options), options);
   });
   llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());

@@ -1,9 +1,11 @@
 #include "backend/StackMaps.h"
 
 #include "runtime/CompiledCode.h"
+#include "runtime/NullFaults.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Object/FaultMapParser.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Object/StackMapParser.h>
 
@@ -79,14 +81,25 @@ void readSection(llvm::StringRef bytes, runtime::CompiledCode& code) {
   llvm::sort(code.sites, [](const auto& a, const auto& b) { return a.returnAddress < b.returnAddress; });
 }
 
+void readNullChecks(llvm::StringRef bytes, runtime::CompiledCode& code) {
+  const auto function = llvm::FaultMapParser(bytes.bytes_begin(), bytes.bytes_end()).getFirstFunctionInfo();
+  for (uint32_t i = 0; i < function.getNumFaultingPCs(); ++i) {
+    const auto fault = function.getFunctionFaultInfoAt(i);
+    code.nullChecks.push_back({fault.getFaultingPCOffset(), fault.getHandlerPCOffset()});
+  }
+  runtime::handleNullFaults();
+}
+
 } // namespace
 
 Expected<void> readStackMaps(llvm::MemoryBufferRef object, runtime::CompiledCode& code) {
   auto file = llvm::object::ObjectFile::createObjectFile(object);
   if (!file) return Error{llvm::toString(file.takeError())};
-  for (const llvm::object::SectionRef& section : (*file)->sections())
-    if (llvm::cantFail(section.getName()) == ".llvm_stackmaps")
-      readSection(llvm::cantFail(section.getContents()), code);
+  for (const llvm::object::SectionRef& section : (*file)->sections()) {
+    const llvm::StringRef name = llvm::cantFail(section.getName());
+    if (name == ".llvm_stackmaps") readSection(llvm::cantFail(section.getContents()), code);
+    if (name == ".llvm_faultmaps") readNullChecks(llvm::cantFail(section.getContents()), code);
+  }
   return {};
 }
 

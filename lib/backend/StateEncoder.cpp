@@ -42,7 +42,7 @@ private:
   runtime::ObjectRecipe encodeObject(const Node& contents) {
     runtime::Class* type = contents.inputs[0]->type;
     runtime::ObjectRecipe recipe{type, static_cast<int32_t>(contents.inputs[0]->number),
-                                 static_cast<uint32_t>(contents.number)};
+                                 static_cast<uint32_t>(contents.number), contents.inputs[0]->isBox};
     const auto fields = ir::instanceFieldsOf(*type);
     for (uint32_t i = 0; i + 1 < contents.inputs.size(); ++i) {
       const StateValue value = encodeValue(contents.inputs[i + 1]);

@@ -72,6 +72,7 @@ Class* BarePlatform::findClass(Thread& thread, ClassLoader& loader, std::string_
 
 bool BarePlatform::prepareClass(Thread& thread, Class& type) {
   type.trustsFinalFields = type.isTrusted;
+  if (type.loader->isBoot()) noteBoxCache(type);
   if (mirrorClass_)
     createMirror(thread, type);
   else

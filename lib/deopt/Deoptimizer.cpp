@@ -9,6 +9,8 @@
 #include "runtime/Threads.h"
 #include "support/Flags.h"
 
+#include <unordered_set>
+
 namespace hunch::deopt {
 
 using runtime::CompiledCode;
@@ -48,14 +50,29 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   self.observer_(event);
 }
 
-void Deoptimizer::evictInvalidatedFrames(runtime::Thread& caller) {
-  runtime::Threads& threads = caller.engine().threads();
-  threads.stopAll(caller);
-  threads.forEach([](runtime::Thread& thread) {
-    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next())
-      if (walker.code() && walker.code()->status == CompiledCode::Status::Invalidated) walker.redirectReturn();
+void Deoptimizer::evictFrames(runtime::Engine& engine, std::span<CompiledCode* const> invalidated) {
+  std::unordered_set<uint64_t> neededRoots;
+  engine.threads().forEach([&](runtime::Thread& thread) {
+    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next()) {
+      const CompiledCode* code = walker.code();
+      if (!code || code->status != CompiledCode::Status::Invalidated) continue;
+      walker.redirectReturn();
+      const auto keep = [&](runtime::StateValue value) {
+        if (value.kind == runtime::StateValue::Kind::Root) neededRoots.insert(code->constants[value.index]);
+      };
+      const runtime::EncodedState& state = code->stateAt(walker.returnAddress());
+      for (const runtime::FrameRecipe& frame : state.frames) {
+        keep(frame.lockedObject);
+        std::ranges::for_each(frame.slots, keep);
+      }
+      for (const runtime::ObjectRecipe& object : state.objects)
+        std::ranges::for_each(object.contents, keep, &runtime::ObjectRecipe::Content::value);
+    }
   });
-  threads.resumeAll();
+  // A field may be rewritten just so that its object can be collected.
+  for (const CompiledCode* code : invalidated)
+    for (runtime::Object** root : code->roots)
+      if (!neededRoots.contains(reinterpret_cast<uintptr_t>(root))) *root = nullptr;
 }
 
 } // namespace hunch::deopt

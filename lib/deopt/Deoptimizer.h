@@ -32,8 +32,9 @@ public:
   Deoptimizer& operator=(const Deoptimizer&) = delete;
   ~Deoptimizer() = default;
 
-  /// Stops the world, and makes each frame of invalidated code deoptimize when its call returns.
-  static void evictInvalidatedFrames(runtime::Thread& caller);
+  /// Makes each frame of this code, which is invalidated, deoptimize when its call returns. The code lets go of the
+  /// objects that no such frame needs. The world is stopped.
+  static void evictFrames(runtime::Engine& engine, std::span<runtime::CompiledCode* const> invalidated);
 
 private:
   static void deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapContext& context);

@@ -48,14 +48,21 @@ private:
     if (awaitsReference(state_.frames.front()) && !thread_.hasException())
       thread_.handles.push_back(result_.referenceSlot());
     for (size_t i = 0; i < objects_.size(); ++i) {
-      const auto& [type, length, locks, contents] = state_.objects[i];
+      const auto& [type, length, locks, isBox, contents] = state_.objects[i];
+      thread_.handles.push_back(&objects_[i]);
+      if (isBox) {
+        // A zero is left out of the contents.
+        const Value value = contents.empty() ? int64_t{0} : read(contents[0].value);
+        objects_[i] = type->boxCache.find(contents.empty() || contents[0].type == BasicType::Long ? value.asLong()
+                                                                                                  : value.asInt());
+        if (objects_[i]) continue;
+      }
       objects_[i] = type->isArray() ? heap.allocateArray(thread_.buffer, *type, length)
                                     : heap.allocateInstance(thread_.buffer, *type);
       // The program never asked for this memory, so the error is left to its next allocation.
       if (!objects_[i]) objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
-      thread_.handles.push_back(&objects_[i]);
     }
-    heap.collectIfOverdue();
+    if (heap.isOverdue()) thread_.deferCollection();
     thread_.handles.resize(handles);
   }
 

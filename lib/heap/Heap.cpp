@@ -41,31 +41,37 @@ public:
         stressInterval_(flags.CollectEvery) {}
 
   char* allocate(AllocationBuffer& buffer, size_t bytes) {
-    if (isStressed_) collectForStress();
+    if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) collectUnderStress();
     // Memory is claimed only while the world runs: another collection may follow ours before this thread goes on.
     while (true) {
       const uint64_t collectionsSeen = collector_.count();
       const Demand demand{bytes, bytes >= kLargeObjectBytes && bytes > policy.edenBytes() / 2};
       if (char* memory = demand.isOld ? tryAllocateOld(buffer, bytes) : tryAllocateYoung(buffer, bytes)) return memory;
       const StoppedWorld stopped(world_);
+      if (!demand.isOld) isOverLimit_ = false;
       if (collector_.count() == collectionsSeen && !collector_.satisfy(demand)) return nullptr;
     }
   }
 
   char* allocateFromReserve(AllocationBuffer& buffer, size_t bytes) {
+    if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) owesStress_ = true;
+    if (char* memory = tryAllocateYoung(buffer, bytes)) return memory;
+    isOverLimit_ = true;
     std::unique_lock lock(mutex_);
     char* memory = generations.eden.allocate(bytes);
     lock.unlock();
     return handOut(buffer, generations.eden, memory, bytes);
   }
 
-  void collectIfOverdue() {
-    std::unique_lock lock(mutex_);
-    if (generations.eden.used() <= policy.edenBytes()) return;
-    lock.unlock();
+  bool isOverdue() const { return isOverLimit_ || owesStress_; }
+
+  bool collectIfOverdue() {
+    if (owesStress_.exchange(false)) collectUnderStress();
+    if (!isOverLimit_) return true;
+    const uint64_t collectionsSeen = collector_.count();
     const StoppedWorld stopped(world_);
-    // If memory has run out, the next ordinary allocation reports it.
-    collector_.satisfy({});
+    isOverLimit_ = false;
+    return collector_.count() != collectionsSeen || collector_.satisfy({});
   }
 
   void retire(AllocationBuffer& buffer) {
@@ -139,10 +145,8 @@ private:
     return memory;
   }
 
-  void collectForStress() {
-    const uint64_t allocations = ++stressedAllocations_;
-    if (allocations % stressInterval_ != 0) return;
-    const bool isFull = (allocations / stressInterval_) % kStressCollectionsPerFull == 0;
+  void collectUnderStress() {
+    const bool isFull = ++stressCollections_ % kStressCollectionsPerFull == 0;
     collect(isFull ? CollectionKind::Full : CollectionKind::Young, "stress");
   }
 
@@ -153,6 +157,9 @@ private:
   const uint64_t stressInterval_;
   std::atomic<bool> isStressed_ = false;
   std::atomic<uint64_t> stressedAllocations_ = 0;
+  std::atomic<uint64_t> stressCollections_ = 0;
+  std::atomic<bool> owesStress_ = false;
+  std::atomic<bool> isOverLimit_ = false;
 };
 
 Heap::Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
@@ -170,7 +177,8 @@ Object* Heap::allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& s
   return shape.isArray() ? initializeArray(memory, shape, length) : initializeInstance(memory, shape);
 }
 
-void Heap::collectIfOverdue() { implementation_->collectIfOverdue(); }
+bool Heap::isOverdue() const { return implementation_->isOverdue(); }
+bool Heap::collectIfOverdue() { return implementation_->collectIfOverdue(); }
 
 void Heap::retire(AllocationBuffer& buffer) { implementation_->retire(buffer); }
 

@@ -48,9 +48,13 @@ public:
   /// only, as in deoptimization or for an OutOfMemoryError. `length` counts only for an array.
   Object* allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length = 0);
 
-  /// Collects if allocateWithoutCollecting has gone beyond the limit. Code that may call it again and again, with no
-  /// ordinary allocation in between, calls this whenever a collection is safe again.
-  void collectIfOverdue();
+  /// Whether allocateWithoutCollecting has gone beyond the limit, or past a collection that stress asks for.
+  bool isOverdue() const;
+
+  /// Code that may call allocateWithoutCollecting again and again, with no ordinary allocation in between, calls this
+  /// whenever a collection is safe again. Returns false if memory has run out, which it leaves to the next ordinary
+  /// allocation to report.
+  bool collectIfOverdue();
 
   /// Gives up the rest of a buffer: when a thread ends, and from World::retireAllocationBuffers.
   void retire(AllocationBuffer& buffer);

@@ -1,6 +1,7 @@
 // Calls, returns, and the start of each kind of method.
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
+#include "profile/Contexts.h"
 #include "runtime/Classes.h"
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
@@ -23,7 +24,17 @@ using runtime::Dispatch;
   frame->position = pc;                                                                                                \
   frame->sp = sp;                                                                                                      \
   pc = reinterpret_cast<Cell*>(callee);                                                                                \
+  if (profile::mayRunCopy(*frame->method, *reinterpret_cast<Method*>(pc))) HUNCH_GOTO(callInContext);                  \
   HUNCH_GOTO(callMethod)
+
+/// Takes the callee in `pc`, as callMethod does.
+HUNCH_SLOW_HANDLER(callInContext) {
+  const auto* call = static_cast<const Cell*>(frame->position);
+  profile::ContextLinks& links = (&countersOf<profile::ContextLinks>(call, frame))[-1];
+  pc = reinterpret_cast<Cell*>(
+      &profile::selectForContext(*frame->method, call->bci, *reinterpret_cast<Method*>(pc), links));
+  HUNCH_GOTO(callMethod);
+}
 
 template <bool HasReceiver>
 HUNCH_HANDLER(callExactly) {
@@ -180,7 +191,10 @@ HUNCH_HANDLER(runForwarder) {
   Method* target = frame->method->forward(enterVm(pc, frame, thread), *frame->method, argumentsOf(frame));
   if (!target) HUNCH_GOTO(throwPending);
   sp = frame->slot(0);
-  HUNCH_CALL(target);
+  frame->position = pc;
+  frame->sp = sp;
+  pc = reinterpret_cast<Cell*>(target);
+  HUNCH_GOTO(callMethod);
 }
 
 template <bool IsSynchronized>

@@ -71,8 +71,10 @@ HUNCH_SLOW_HANDLER(resolveField) {
   if (!field || (field->isStatic() && !runtime::ensureInitialized(*thread, *field->holder))) HUNCH_GOTO(throwPending);
   pc->number = field->offset;
   Handler accessor = kAccessors[static_cast<size_t>(field->type)](instruction.opcode, field->flags.isVolatile());
-  // While the class is being initialized, other threads must still wait here.
-  if (!field->isStatic() || field->holder->isInitialized()) pc->quicken(accessor);
+  // While the class is being initialized, other threads must still wait here. A second write must be announced.
+  if (!field->isStatic() ||
+      (field->holder->isInitialized() && runtime::peekField(*frame->method, instruction.opcode, instruction.operand)))
+    pc->quicken(accessor);
   HUNCH_GOTO(accessor);
 }
 

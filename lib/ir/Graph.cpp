@@ -78,6 +78,16 @@ Node* Graph::constant(Type type, runtime::Value value) {
   return constant(type, type == Type::Int || type == Type::Float ? int64_t{value.asInt()} : value.asLong());
 }
 
+void Graph::clear() {
+  blocks.clear();
+  speculations.clear();
+  origins.clear();
+  nodes_.clear();
+  blockStorage_.clear();
+  constants_.clear();
+  newBlock();
+}
+
 void Graph::applyReplacements() {
   for (Node& node : nodes_) {
     for (Node*& input : node.inputs) input = resolve(input);

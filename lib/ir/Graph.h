@@ -47,6 +47,8 @@ public:
   std::vector<runtime::Speculation> speculations;
   std::vector<runtime::Object**> roots; ///< Those that Object nodes name, in the strong root table.
 
+  std::vector<runtime::CodePosition> origins; ///< Where the program allocates.
+
   Block* entry() const { return blocks.front(); }
   /// One more than the highest id of a node.
   size_t nodeCount() const { return nodes_.size(); }
@@ -64,6 +66,9 @@ public:
   Node* boolConstant(bool value) { return constant(Type::Bool, int64_t{value}); }
   Node* address(const void* metadata) { return constant(Type::Long, reinterpret_cast<int64_t>(metadata)); }
   Node* zero(Type type) { return constant(type, int64_t{0}); }
+
+  /// Leaves only an empty entry block, and the roots.
+  void clear();
 
   /// Points every input at its replacement, and takes the replaced nodes out of their blocks.
   void applyReplacements();

@@ -34,7 +34,10 @@ struct Node {
   bool neverWraps = false;
   /// Of a guard: failing it ahead of its loop has already been tried.
   bool staysInLoop = false;
+  /// Of a Virtual: it stands for a Box.
+  bool isBox = false;
   uint32_t id = 0;
+  uint32_t origin = 0;                   ///< Of an allocation: into Graph::origins, counting from 1.
   uint32_t speculation = kNoSpeculation; ///< Into Graph::speculations.
   Block* block = nullptr;
   /// Null stands for a dead slot, in a Frame only.
@@ -62,8 +65,10 @@ struct Node {
   bool isPure() const {
     return has(kPure) || (op == Op::CallLeaf && slowPath->effects == runtime::SlowPath::Effects::Pure);
   }
+  bool allocates() const { return op == Op::New || op == Op::NewArray || op == Op::NewYoung || op == Op::Box; }
+  bool isWritingLeaf() const { return op == Op::CallLeaf && slowPath->effects == runtime::SlowPath::Effects::Leaf; }
   /// Whether it must stay even if nothing uses its value.
-  bool hasEffect() const { return has(kEffect | kWrites | kEnds) || isVolatile || (op == Op::CallLeaf && !isPure()); }
+  bool hasEffect() const { return has(kEffect | kWrites | kEnds) || isVolatile || isWritingLeaf(); }
 };
 
 /// The node that stands for this one, after all replacements.

@@ -16,7 +16,7 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State };
 #define HUNCH_OPS(V) \
   V(Constant,     "const",        0, kFloating)           /* ; number: the bits. A Ref is null */ \
   V(Object,       "object",       0, kFloating)           /* ; root, number: how many array levels are stable */ \
-  V(Virtual,      "virtual",      0, kFloating)           /* an object that is not allocated; type, number: length */ \
+  V(Virtual,      "virtual",      0, kFloating)           /* an object that is not allocated; type, number: length, isBox */ \
   V(Frame,        "frame",       -1, kFloating)           /* slots, locked object; method, number: bci, mode, state: caller */ \
   V(Contents,     "contents",    -1, kFloating)           /* a Virtual, its fields or elements; number: locks held */ \
   V(Snapshot,     "snapshot",    -1, kFloating)           /* the Contents that a state needs; state: its Frame */ \
@@ -63,6 +63,8 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State };
   V(Publish,      "publish",      1, kEffect)             /* orders the object's final fields before later stores */ \
   V(New,          "new",          0, kCalls)              /* ; type */ \
   V(NewArray,     "new_array",    1, kCalls)              /* length; type */ \
+  V(NewYoung,     "new_young",   -1, 0)                   /* a constant length, if any; type. Never a safepoint */ \
+  V(Box,          "box",          2, 0)                   /* a number, the shared boxes; type. Likewise */ \
   V(Lock,         "lock",         1, kCalls | kWrites) \
   V(Unlock,       "unlock",       1, kCalls | kWrites) \
   V(Invoke,       "invoke",      -1, kCalls | kWrites)    /* the method, then arguments; method, if it is constant */ \

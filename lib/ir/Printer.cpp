@@ -30,8 +30,7 @@ std::string nameOf(const runtime::Method& method, bool needsDescriptor = false) 
 
 std::string nameOf(const runtime::Field& field) {
   const bool isOverloaded = std::ranges::count(field.holder->fields, field.name, &runtime::Field::name) > 1;
-  return word(fmt::format("{}.{}", field.holder->externalName(), field.name)) +
-         (isOverloaded ? ':' + word(field.descriptor) : "");
+  return word(field.qualifiedName()) + (isOverloaded ? ':' + word(field.descriptor) : "");
 }
 
 std::string nameOf(const runtime::Speculation& bet) {
@@ -131,6 +130,8 @@ private:
     case Object: return nameOf(*node.stamp.type) + (node.number != 0 ? fmt::format(" stable={}", node.number) : "");
     case InstanceOf:
     case New:
+    case NewYoung:
+    case Box:
     case NewArray: return nameOf(*node.type);
     case Virtual: return nameOf(*node.type) + (node.type->isArray() ? fmt::format(" length={}", node.number) : "");
     case Frame:

@@ -20,12 +20,15 @@ struct FlagWord {
   std::string_view word;
   bool Node::* flag;
 };
-inline constexpr FlagWord kFlagWords[] = {
-    {"volatile", &Node::isVolatile}, {"never_wraps", &Node::neverWraps}, {"stays_in_loop", &Node::staysInLoop}};
+inline constexpr FlagWord kFlagWords[] = {{"volatile", &Node::isVolatile},
+                                          {"never_wraps", &Node::neverWraps},
+                                          {"stays_in_loop", &Node::staysInLoop},
+                                          {"boxed", &Node::isBox}};
 
 /// Whether the operation names the class of its result, which makes its stamp go without saying.
 constexpr bool namesItsClass(Op op) {
-  return op == Op::Object || op == Op::Virtual || op == Op::New || op == Op::NewArray;
+  return op == Op::Object || op == Op::Virtual || op == Op::New || op == Op::NewArray || op == Op::NewYoung ||
+         op == Op::Box;
 }
 
 } // namespace hunch::ir

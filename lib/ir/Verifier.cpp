@@ -126,6 +126,11 @@ private:
     case Length:
     case Lock:
     case Unlock: return input(0) == Type::Ref;
+    case NewYoung: return node.inputs.empty() || (input(0) == Type::Int && node.inputs[0]->isConstant());
+    case Box: {
+      const auto fields = instanceFieldsOf(*node.type);
+      return fields.size() == 1 && input(0) == typeOf(fields[0]->type) && input(1) == Type::Ref;
+    }
     case LoadElement: return input(0) == Type::Ref && input(1) == Type::Int;
     case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.memoryType);
     case StoreField: return node.inputs.back()->result == typeOf(node.field->type);
@@ -154,6 +159,7 @@ private:
     case Op::LoadField: return count == (node.field->isStatic() ? 0 : 1);
     case Op::StoreField: return count == (node.field->isStatic() ? 1 : 2);
     case Op::Invoke: return count >= 1;
+    case Op::NewYoung: return count == (node.type->isArray() ? 1 : 0);
     case Op::Return: return count <= 1;
     default: return infoOf(node.op).inputs < 0 || std::cmp_equal(count, infoOf(node.op).inputs);
     }

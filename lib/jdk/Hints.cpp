@@ -3,6 +3,7 @@
 #include "bytecode/ClassFile.h"
 #include "jdk/KnownFields.h"
 #include "runtime/Executor.h"
+#include "runtime/Intrinsics.h"
 
 #include <algorithm>
 
@@ -35,7 +36,11 @@ bool libraryTrustsFinalFields(std::string_view name) {
 }
 
 /// For the fields that are declared final and that the VM writes all the same.
-void dropFinal(Class& type, std::string_view name) { type.findField(name)->flags.bits &= ~bytecode::kAccFinal; }
+void dropFinal(Class& type, std::string_view name) {
+  Field& field = *type.findField(name);
+  field.flags.bits &= ~bytecode::kAccFinal;
+  field.isUnchanged.withdraw();
+}
 
 /// For the methods whose bytecode Natives replaces.
 void makeNative(Class& type, std::string_view name) {
@@ -62,6 +67,7 @@ void applyLibraryHints(Class& type) {
   if (type.name == "java/lang/ref/FinalReference") setStrength(type, Final);
   if (type.name == "java/lang/ref/PhantomReference") setStrength(type, Phantom);
   if (type.name == "java/lang/Class") type.findField("vmClass")->isStable = true;
+  runtime::noteBoxCache(type);
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
   if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
   if (type.name == "java/lang/System")

@@ -1,5 +1,8 @@
 #include "jdk/Intrinsics.h"
 
+#include "jdk/ArrayIntrinsics.h"
+#include "jdk/LeafIntrinsic.h"
+#include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
 #include "runtime/Intrinsics.h"
 
@@ -33,6 +36,8 @@ void addUnsafe(Intrinsics& intrinsics) {
       intrinsics.add(kUnsafe, fmt::format("get{}{}", name, suffix), getter, {.kind = Load, .isVolatile = isVolatile});
       intrinsics.add(kUnsafe, fmt::format("put{}{}", name, suffix), setter, {.kind = Store, .isVolatile = isVolatile});
     }
+    for (const std::string_view suffix : {"Release", "Opaque"})
+      intrinsics.add(kUnsafe, fmt::format("put{}{}", name, suffix), setter, {.kind = Store, .releases = true});
   }
   // The library builds the exchanges of the other types from these.
   for (const auto& [name, type] : std::span(kTypes).first(3)) {
@@ -46,11 +51,17 @@ void addUnsafe(Intrinsics& intrinsics) {
   intrinsics.add(kUnsafe, "fullFence", "()V", {.kind = Fence, .isVolatile = true});
 }
 
-template <auto Function>
-void addLeaf(Intrinsics& intrinsics, std::string_view className, std::string_view name, std::string_view descriptor) {
-  static const SlowPath leaf{name, reinterpret_cast<const void*>(Function), SlowPath::Effects::Pure};
-  intrinsics.add(className, name, descriptor, {.kind = Leaf, .slowPath = &leaf});
+Object* tryNewArray(Thread& thread, Object* mirror, int32_t length) {
+  const Class* type = mirror ? classOfMirror(mirror).arrayClass.load() : nullptr;
+  if (!type || length < 0 || heap::arraySize(type->elementSize, length) > thread.buffer.remaining()) return nullptr;
+  return thread.engine().heap().allocateArray(thread.buffer, *type, length);
 }
+
+int32_t isAssignableFrom(Thread&, Object* mirror, Object* other) {
+  return classOfMirror(other).isSubtypeOf(classOfMirror(mirror));
+}
+
+int32_t refersTo(Thread&, Object* reference, Object* object) { return known::referent.get(reference) == object; }
 
 int32_t isInstance(Thread&, Object* mirror, Object* object) {
   return object && classOf(object).isSubtypeOf(classOfMirror(mirror));
@@ -58,6 +69,22 @@ int32_t isInstance(Thread&, Object* mirror, Object* object) {
 int32_t isArray(Thread&, Object* mirror) { return classOfMirror(mirror).isArray(); }
 int32_t isInterface(Thread&, Object* mirror) { return classOfMirror(mirror).isInterface(); }
 int32_t isPrimitive(Thread&, Object* mirror) { return classOfMirror(mirror).isPrimitive(); }
+
+void addLeaves(Intrinsics& intrinsics) {
+  constexpr auto kPure = SlowPath::Effects::Pure;
+  constexpr auto kImpure = SlowPath::Effects::Leaf;
+  constexpr std::string_view kClass = "java/lang/Class";
+  addLeaf<isInstance, kPure>(intrinsics, kClass, "isInstance", "(Ljava/lang/Object;)Z", {IsInstance});
+  addLeaf<isAssignableFrom, kPure>(intrinsics, kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z",
+                                   {.kind = Leaf, .refusesNull = true});
+  addLeaf<isArray, kPure>(intrinsics, kClass, "isArray", "()Z");
+  addLeaf<isInterface, kPure>(intrinsics, kClass, "isInterface", "()Z");
+  addLeaf<isPrimitive, kPure>(intrinsics, kClass, "isPrimitive", "()Z");
+  addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
+                                "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
+  // The collector clears a referent at a poll, which LLVM takes to write nothing.
+  addLeaf<refersTo, kImpure>(intrinsics, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z");
+}
 
 /// These natives compute on their doubles and ignore the two JNI arguments, so they serve as leaves as they are.
 void addStrictMath(Intrinsics& intrinsics) {
@@ -94,14 +121,13 @@ void addIntrinsics(Intrinsics& intrinsics) {
   addUnsafe(intrinsics);
   addStrictMath(intrinsics);
   intrinsics.add("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", {CurrentThread});
-  addLeaf<isInstance>(intrinsics, "java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z");
-  addLeaf<isArray>(intrinsics, "java/lang/Class", "isArray", "()Z");
-  addLeaf<isInterface>(intrinsics, "java/lang/Class", "isInterface", "()Z");
-  addLeaf<isPrimitive>(intrinsics, "java/lang/Class", "isPrimitive", "()Z");
+  addArrayIntrinsics(intrinsics);
+  addLeaves(intrinsics);
   // Inlined, the first could keep a referent alive across a loop's polls, and the second would keep nothing alive.
   intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Opaque});
   intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {Opaque});
   intrinsics.classOfMirror = classOfMirror;
+  intrinsics.watchField = watchCallSite;
   intrinsics.foldForwarder = foldForwarder;
 }
 

@@ -11,6 +11,8 @@ std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view classN
   static constexpr InjectedField kLoader[] = {{"vmLoader", "J"}};
   static constexpr InjectedField kModule[] = {{"vmModule", "J"}};
   static constexpr InjectedField kMemberName[] = {{"vmMethod", "J"}, {"vmField", "J"}};
+  static constexpr InjectedField kCallSite[] = {{"vmAssumption", "J"}, {"vmChanges", "I"}};
+  if (className == "java/lang/invoke/CallSite") return kCallSite;
   if (className == "java/lang/Class") return kMirror;
   if (className == "java/lang/ClassLoader") return kLoader;
   if (className == "java/lang/Module") return kModule;

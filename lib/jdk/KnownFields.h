@@ -99,6 +99,8 @@ struct ReferenceField {
   V(ReferenceField, typeResult, "java/lang/invoke/MethodType", "rtype") \
   V(ReferenceField, typeParameters, "java/lang/invoke/MethodType", "ptypes") \
   V(ReferenceField, callSiteTarget, "java/lang/invoke/CallSite", "target") \
+  V(PlainField<void*>, callSiteAssumption, "java/lang/invoke/CallSite", "vmAssumption") \
+  V(PlainField<int32_t>, callSiteChanges, "java/lang/invoke/CallSite", "vmChanges") \
   V(PlainField<void*>, bufferAddress, "java/nio/Buffer", "address") \
   V(PlainField<int32_t>, bufferCapacity, "java/nio/Buffer", "capacity")
 // clang-format on

@@ -13,6 +13,7 @@ using namespace ir;
 Node* Builder::emit(Node* node) {
   if (Node* folded = fold(graph, *node)) return folded;
   block->append(node);
+  compilation.inlinedNodes += inliningDepth != 0 && !node->is(Op::Refine) ? 1 : 0;
   return node;
 }
 
@@ -109,7 +110,7 @@ Node* Builder::objectConstant(runtime::Object* object) {
 }
 
 const profile::ProfileSnapshot& Builder::profileOf(runtime::Method& method) {
-  const auto [entry, isNew] = profiles_.try_emplace(&method);
+  const auto [entry, isNew] = compilation.profiles.try_emplace(&method);
   if (isNew) entry->second = profile::MethodProfile::of(method).snapshot();
   return entry->second;
 }

@@ -30,6 +30,7 @@ public:
   /// Where nodes go. Null after a terminator.
   ir::Block* block;
   size_t inlinedBytes = 0;
+  unsigned inliningDepth = 0;
 
   /// Appends the node, or returns another that has its value.
   ir::Node* emit(ir::Node* node);
@@ -48,6 +49,7 @@ public:
   Test isNull(ir::Node* object) { return compare(ir::Op::Equal, object, graph.zero(ir::Type::Ref)); }
   Test isInstance(ir::Node* object, runtime::Class& type);
   Test isNullOrInstance(ir::Node* object, runtime::Class& type);
+  Test isNonZero(ir::Node* value) { return !compare(ir::Op::Equal, value, graph.zero(value->result)); }
   Test hasClass(ir::Node* object, const runtime::Class& type);
 
   /// Ends the block. Returns it.
@@ -67,7 +69,6 @@ private:
   ir::Node* objectConstant(runtime::Object* object);
 
   std::vector<ir::Node*> objects_;
-  std::map<const runtime::Method*, profile::ProfileSnapshot> profiles_;
 };
 
 /// What verified code guarantees of a value of the type that `descriptor` names in `context`.

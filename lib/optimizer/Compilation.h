@@ -1,7 +1,11 @@
 #pragma once
 
 #include "ir/Graph.h"
+#include "profile/MethodProfile.h"
 #include "support/Flags.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <map>
 
 namespace hunch::runtime {
 struct Intrinsic;
@@ -19,6 +23,21 @@ struct InliningDecision {
   unsigned depth;
   bool isInlined;
   std::string_view reason;
+  /// Calls saved for each byte inlined, where the budget had a say. Otherwise 0.
+  double benefit = 0;
+};
+
+/// What earlier builds of a graph have shown, for the next one to use. It never affects what the code computes.
+struct InliningPlan {
+  /// A call, then each call through which its method was inlined.
+  using Path = std::vector<std::pair<const runtime::Method*, uint32_t>>;
+
+  /// The receivers whose class became known only after the graph was built.
+  std::map<Path, runtime::Class*> receivers;
+  /// Calls below this leave the budget to better ones.
+  double leastBenefit = 0;
+  /// The nodes that were built, and then folded away.
+  size_t refund = 0;
 };
 
 /// An allocation that escape analysis removed.
@@ -37,10 +56,23 @@ struct Compilation {
   bool speculates;
   ir::Graph graph;
 
+  /// How often the method has lost tier-4 code before.
+  uint32_t retirements = 0;
+
+  /// Each profile as this compilation first saw it.
+  std::map<const runtime::Method*, profile::ProfileSnapshot> profiles;
+  InliningPlan plan;
+  size_t inlinedNodes = 0;
   std::vector<InliningDecision> inlining;
   std::vector<ReplacedAllocation> replacedAllocations;
   /// The bets whose guards have become loop predicates.
   std::vector<uint32_t> hoistedSpeculations;
+
+  /// Whether the flags and the method's history allow a bet. Its own instruction's history is the caller's to check.
+  bool allows(runtime::SpeculationKind kind, llvm::function_ref<runtime::Speculation()> describe) const;
+  /// Makes the code rely on an assumption that belongs to no one instruction, if that is allowed.
+  bool assumeThroughout(runtime::SpeculationKind kind, const runtime::Assumption& assumption,
+                        llvm::function_ref<std::string()> evidence, llvm::function_ref<std::string()> breach);
 };
 
 } // namespace hunch::optimizer

@@ -103,6 +103,7 @@ Node* foldIntegerIdentity(Graph& graph, const Node& node) {
     return right->isConstant(0) ? left : nullptr;
   case Op::Less:
     return left == right || (left->is(Op::Length) && right->isConstant(0)) ? graph.boolConstant(false) : nullptr;
+  case Op::Below: return left == right || right->isConstant(0) ? graph.boolConstant(false) : nullptr;
   case Op::Equal: return left == right ? graph.boolConstant(true) : nullptr;
   default: return nullptr;
   }
@@ -144,7 +145,10 @@ Node* fold(Graph& graph, Node& node) {
   case Op::Narrow: return isAlreadyNarrow(*first, node.memoryType) ? first : nullptr;
   case Op::InstanceOf: return foldInstanceOf(graph, *first, *node.type);
   case Op::ClassOf: return first->stamp.isExact ? graph.address(first->stamp.type) : nullptr;
-  case Op::Length: return unrefined(first)->is(Op::NewArray) ? unrefined(first)->inputs[0] : nullptr;
+  case Op::Length: {
+    const Node* array = unrefined(first);
+    return array->allocates() && array->type->isArray() ? array->inputs[0] : nullptr;
+  }
   default: break;
   }
   if (node.inputs.size() != 2 || isFloatingPoint(first->result)) return nullptr;

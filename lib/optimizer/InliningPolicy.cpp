@@ -11,16 +11,71 @@ constexpr uint64_t kHotCount = 100;
 constexpr double kHotFrequency = 0.05;
 constexpr double kColdFrequency = 0.001;
 
-// LLVM takes about 0.1 ms for each instruction that it is given, so the budgets are tighter than HotSpot's.
-constexpr size_t kBudgetForLargeMethods = 2500;
-constexpr size_t kBudgetForSmallMethods = 5000;
+/// A loop that runs this often for each call gains nothing from the call being inlined.
+constexpr uint64_t kLongLoopIterations = 32;
+/// What a call itself costs, in bytes of bytecode.
+constexpr size_t kCallBytes = 10;
+/// How much better a call must be than one that was inlined, to be worth building the graph again.
+constexpr double kBenefitToDisplace = 4;
 constexpr size_t kBudgetForForcedMethods = 20'000;
 constexpr size_t kLargeMachineCode = 5000;
 constexpr unsigned kDeepestForcedLevel = 100;
 /// Must fit well within Threads::kStackReserve.
 constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
 
+bool inferReceivers(Compilation& compilation) {
+  bool hasLearned = false;
+  for (const ir::Block* block : compilation.graph.blocks) {
+    for (const ir::Node* node : block->nodes) {
+      if (!node->is(ir::Op::Invoke) || !node->inputs[0]->is(ir::Op::Dispatch)) continue;
+      const ir::Node* type = node->inputs[0]->inputs[0];
+      if (!type->isConstant()) continue;
+      InliningPlan::Path path;
+      for (const ir::Node* frame = node->state; frame; frame = frame->state)
+        path.emplace_back(frame->method, frame->number);
+      hasLearned |=
+          compilation.plan.receivers.emplace(std::move(path), reinterpret_cast<runtime::Class*>(type->number)).second;
+    }
+  }
+  return hasLearned;
+}
+
+/// The calls are met in the order of the code, so the first may have spent what later ones deserved more.
+bool shareBudgetByBenefit(Compilation& compilation) {
+  std::vector<const InliningDecision*> candidates;
+  for (const InliningDecision& decision : compilation.inlining)
+    if (decision.benefit > 0) candidates.push_back(&decision);
+  const auto isInlined = [](const InliningDecision* decision) { return decision->isInlined; };
+  if (compilation.plan.leastBenefit > 0 || llvm::all_of(candidates, isInlined)) return false;
+  llvm::sort(candidates, [](const auto* a, const auto* b) { return a->benefit > b->benefit; });
+  const double bestRefused = (*llvm::find_if_not(candidates, isInlined))->benefit;
+  size_t room = 0;
+  for (const InliningDecision* decision : candidates)
+    room += decision->isInlined ? decision->callee->code->bytes.size() : 0;
+  const auto last = llvm::find_if(llvm::reverse(candidates), isInlined);
+  if (last == candidates.rend() || bestRefused < kBenefitToDisplace * (*last)->benefit || bestRefused < kHotFrequency)
+    return false;
+
+  size_t surviving = 0;
+  for (const ir::Block* block : compilation.graph.blocks) surviving += block->nodes.size();
+  compilation.plan.refund = compilation.inlinedNodes - std::min(surviving, compilation.inlinedNodes);
+  for (const InliningDecision* decision : candidates) {
+    compilation.plan.leastBenefit = decision->benefit;
+    if (decision->callee->code->bytes.size() > room) break;
+    room -= decision->callee->code->bytes.size();
+  }
+  // What the refused calls call in turn has not been seen yet, and needs room too.
+  compilation.plan.leastBenefit =
+      std::max(compilation.plan.leastBenefit, bestRefused / (kBenefitToDisplace * kBenefitToDisplace));
+  return true;
+}
+
 } // namespace
+
+bool reviseInliningPlan(Compilation& compilation) {
+  const bool hasReceivers = inferReceivers(compilation);
+  return shareBudgetByBenefit(compilation) || hasReceivers;
+}
 
 InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const CallSiteFacts& site) {
   const Flags& flags = builder.compilation.flags;
@@ -45,13 +100,27 @@ InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const 
   if (size <= kTrivialBytes && total <= kBudgetForForcedMethods) return {true, "trivial"};
   if (site.frequency < kColdFrequency) return {false, "call is rare"};
 
-  if (target.optimizedCodeBytes > kLargeMachineCode) return {false, "already compiled into a large method"};
+  const profile::MethodProfile& profile = profile::MethodProfile::of(target);
+  if (target.copyOf && profile.backEdges.count > kLongLoopIterations * profile.invocations.count)
+    return {false, "its loop is compiled apart for this caller"};
+  if (target.optimizedCodeBytes > kLargeMachineCode && !site.passesLambda)
+    return {false, "already compiled into a large method"};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
-  if (total > (isSmall ? kBudgetForSmallMethods : kBudgetForLargeMethods)) return {false, "budget spent"};
-  if (isSmall) return {true, "small"};
-  if (site.count < kHotCount || site.frequency < kHotFrequency) return {false, "too large for a cold call"};
-  if (size > static_cast<size_t>(flags.FreqInlineSize)) return {false, "too large"};
-  return {true, "hot"};
+  if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency))
+    return {false, "too large for a cold call"};
+  if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * (site.passesLambda ? 2 : 1))
+    return {false, "too large"};
+
+  const Compilation& compilation = builder.compilation;
+  // A method's loops make it worth as much as the calls in them.
+  const double iterations =
+      1 + (static_cast<double>(profile.backEdges.count) / static_cast<double>(profile.invocations.count + 1));
+  const double benefit = site.frequency * iterations / static_cast<double>(size + kCallBytes);
+  if (benefit < compilation.plan.leastBenefit && !isSmall) return {false, "hotter calls need the budget", benefit};
+  const size_t budget =
+      (static_cast<size_t>(flags.NodeCountInliningCutoff) * (isSmall ? 2 : 1)) + compilation.plan.refund;
+  if (compilation.inlinedNodes > budget || total > kBudgetForForcedMethods) return {false, "budget spent", benefit};
+  return {true, isSmall ? "small" : "hot", benefit};
 }
 
 } // namespace hunch::optimizer

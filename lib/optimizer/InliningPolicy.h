@@ -10,13 +10,18 @@ struct CallSiteFacts {
   unsigned depth;
   unsigned recursion; ///< Activations of the target that are being parsed.
   size_t frameBytes;  ///< The interpreter frames that a trap in the caller builds, above the root's.
+  bool passesLambda;  ///< One of a known class, which the target is likely to call.
 };
 
 struct InliningVerdict {
   bool inlines;
   std::string_view reason;
+  double benefit = 0;
 };
 
 InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const CallSiteFacts& site);
+
+/// Learns from a graph that has been built and cleaned up. Returns whether building it again would inline better.
+bool reviseInliningPlan(Compilation& compilation);
 
 } // namespace hunch::optimizer

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <numeric>
+
 namespace hunch::optimizer {
 
 using namespace ir;
@@ -34,12 +36,32 @@ std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
     for (const Node* node : block->nodes) {
       loop.isInnermost &= !node->is(Op::Poll) || node == loop.poll;
       loop.makesCalls |= node->is(Op::Invoke) || node->is(Op::CallRuntime);
+      loop.defersCollections |= node->allocates() && !node->has(kCalls);
+      loop.writes.add(*node);
+      ++loop.nodeCount;
     }
   }
   return loop;
 }
 
 } // namespace
+
+bool Writes::isUnbounded(const Node& node) {
+  const bool isPlainStore = node.is(Op::StoreField) || node.is(Op::StoreElement);
+  return node.isVolatile || node.isWritingLeaf() || (node.has(kWrites) && !isPlainStore);
+}
+
+void Writes::add(const Node& node) {
+  anything_ |= isUnbounded(node);
+  if (node.is(Op::StoreField)) fields_.insert(node.field);
+  if (node.is(Op::StoreElement)) elementTypes_ |= 1U << static_cast<unsigned>(node.memoryType);
+}
+
+bool Writes::mayChange(const Node& access) const {
+  if (anything_) return true;
+  if (access.is(Op::LoadField) || access.is(Op::StoreField)) return fields_.contains(access.field);
+  return (elementTypes_ >> static_cast<unsigned>(access.memoryType) & 1) != 0;
+}
 
 bool Loop::alwaysRuns(const Block* block, const Dominators& dominators) const {
   return llvm::all_of(head->predecessors,
@@ -51,6 +73,36 @@ std::vector<Loop> findLoops(const Graph& graph, const Dominators& dominators) {
   for (Block* block : llvm::reverse(graph.blocks))
     if (std::optional<Loop> loop = findLoopAt(block, dominators)) loops.push_back(std::move(*loop));
   return loops;
+}
+
+std::vector<double> estimateFrequencies(const Graph& graph, llvm::ArrayRef<Loop> loops) {
+  constexpr double kLeastExitShare = 1e-5;
+  std::vector<double> iterations(graph.blocks.size(), 1);
+  std::vector<double> frequencies(graph.blocks.size());
+  const auto flow = [&](const Block* from, const Block* to) {
+    if (from->weights.empty()) return frequencies[from->id];
+    const uint64_t weight = from->weights[llvm::find(from->successors, to) - from->successors.begin()];
+    const uint64_t total =
+        std::max<uint64_t>(std::accumulate(from->weights.begin(), from->weights.end(), uint64_t{0}), 1);
+    return frequencies[from->id] * static_cast<double>(weight) / static_cast<double>(total);
+  };
+  const auto spread = [&](llvm::ArrayRef<Block*> blocks) {
+    frequencies[blocks[0]->id] = 1;
+    for (const Block* block : blocks.drop_front()) {
+      double entering = 0;
+      for (const Block* predecessor : block->predecessors)
+        entering += predecessor->id < block->id ? flow(predecessor, block) : 0;
+      frequencies[block->id] = entering * iterations[block->id];
+    }
+  };
+  for (const Loop& loop : loops) {
+    spread(loop.blocks);
+    double returning = 0;
+    for (const Block* latch : loop.head->predecessors) returning += latch != loop.entry ? flow(latch, loop.head) : 0;
+    iterations[loop.head->id] = 1 / std::max(1 - returning, kLeastExitShare);
+  }
+  spread(graph.blocks);
+  return frequencies;
 }
 
 std::optional<Counter> findCounter(const Loop& loop) {

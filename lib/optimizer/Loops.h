@@ -8,6 +8,21 @@
 
 namespace hunch::optimizer {
 
+/// The memory that some nodes may change.
+class Writes {
+public:
+  void add(const ir::Node& node);
+  bool mayChange(const ir::Node& access) const;
+
+  /// Whether the node may change any location, or let another thread's changes be seen.
+  static bool isUnbounded(const ir::Node& node);
+
+private:
+  bool anything_ = false;
+  llvm::DenseSet<const runtime::Field*> fields_;
+  unsigned elementTypes_ = 0;
+};
+
 /// A loop with one way in, which its head's poll guards.
 struct Loop {
   ir::Block* head;
@@ -17,6 +32,9 @@ struct Loop {
   ir::Node* poll;
   bool isInnermost = true;
   bool makesCalls = false;
+  bool defersCollections = false;
+  size_t nodeCount = 0;
+  Writes writes;
 
   bool isInvariant(const ir::Node* value) const { return !members.contains(value->block); }
   size_t entryIndex() const { return head->indexOfPredecessor(entry); }
@@ -26,6 +44,9 @@ struct Loop {
 
 /// Inner loops come before the loops around them. The blocks must be in order.
 std::vector<Loop> findLoops(const ir::Graph& graph, const ir::Dominators& dominators);
+
+/// How often each block runs for each run of the entry, by the weights of the branches. Indexed by block id.
+std::vector<double> estimateFrequencies(const ir::Graph& graph, llvm::ArrayRef<Loop> loops);
 
 /// An int that steps by a constant towards an invariant limit, and is tested against it in the loop's head.
 struct Counter {

@@ -3,6 +3,7 @@
 #include "bytecode/Instruction.h"
 #include "optimizer/BlockMap.h"
 #include "optimizer/Builder.h"
+#include "optimizer/InliningPolicy.h"
 #include "runtime/Resolution.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -52,6 +53,8 @@ private:
   /// Goes on in a block that the edges lead to, and returns their slots joined.
   Slots merge(std::vector<Edge> edges);
   void parseBranch();
+  /// The profile that all the method's callers share.
+  const profile::ProfileSnapshot& sharedProfile() const { return builder_.profileOf(method_.original()); }
   Test parseCondition();
   Test compareInts(bytecode::Opcode unaryOpcode, Node* left, Node* right);
   void parseSwitch();
@@ -76,12 +79,18 @@ private:
   void parseConstant();
   void parseFieldAccess();
   Node* loadField(const runtime::Field& field, Node* object);
+  /// Null unless the field's value is a constant.
+  Node* foldField(const runtime::Field& field, Node* object);
   Node* checkIndex(Node* array, Node* index);
   void parseElementLoad(ir::BasicType type);
   void parseElementStore(ir::BasicType type);
   void checkStore(Node* array, Node* value);
   void parseNew();
   Node* newInstance(runtime::Class& type);
+  /// The length is not negative.
+  Node* newArray(runtime::Class& type, Node* length);
+  Node* allocate(ir::Op op, runtime::Class& type, Nodes inputs);
+  bool mayDeferCollection();
   void parseNewArray();
   void parseTypeTest();
   /// Bets that the object is of the one class that has been seen here, if there is one.
@@ -92,6 +101,7 @@ private:
   bool mayBet(SpeculationKind kind) const;
   runtime::Speculation betHere(SpeculationKind kind) const;
   uint32_t recordBet(SpeculationKind kind, std::string evidence = {});
+  void assume(SpeculationKind kind, const runtime::Assumption& assumption, std::string evidence, std::string breach);
   void guard(Test test, SpeculationKind kind, std::string evidence = {});
   /// Ends the path with a trap and returns true, unless that bet has been lost before.
   bool trap(SpeculationKind kind, std::string evidence = {});
@@ -123,20 +133,52 @@ private:
   void parseCall();
   /// Each of these returns the result, if there is one and the path goes on.
   Node* call(const runtime::ResolvedCall& resolved, Nodes arguments);
-  Node* callProfiled(const runtime::ResolvedCall& resolved, Nodes arguments);
   Node* callVirtually(const runtime::ResolvedCall& resolved, Nodes arguments);
   /// `share` is the part of this instruction's calls that go to `target`.
   Node* callExactly(runtime::Method& target, Nodes arguments, double share = 1);
   Node* invoke(Node* target, runtime::Method* known, Nodes arguments);
   Node* inlineCall(runtime::Method& target, Nodes arguments, double frequency);
-  runtime::Method* findOnlyTarget(runtime::Method& method, const ir::Stamp& receiver);
-  Node* expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
-  Node* expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
-  /// Expands the cases that an intrinsic covers, and leaves the others to the method itself.
-  Node* expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments, llvm::function_ref<Node*()> expand);
-  void checkInterface(const runtime::ResolvedCall& resolved, Nodes arguments);
+  /// The copy of `target` that has this call's profile, or `target`.
+  runtime::Method& profiledFor(runtime::Method& target);
+  CallSiteFacts describeCall(const runtime::Method& target, Nodes arguments, double share) const;
+
+  // Receivers.
+  /// A way out of a call, which is taken if the receiver is of `type`, or else if it selects `target`.
+  struct ReceiverCase {
+    runtime::Class* type;
+    runtime::Method* target;
+    uint64_t count;
+  };
+  struct ReceiverCases {
+    llvm::SmallVector<ReceiverCase, 4> cases;
+    uint64_t total = 0;
+    /// That there is no other case. Without this, the others take a virtual call.
+    std::optional<SpeculationKind> bet;
+    std::string evidence;
+  };
+  /// `tested` is the required interface, or a type that stands for it.
+  void checkInterface(const runtime::ResolvedCall& resolved, Node* receiver, runtime::Class* tested);
+  Node* dispatch(const runtime::ResolvedCall& resolved, Node* receiver);
   /// Null if the call would not link with such a receiver.
   static runtime::Method* selectFor(const runtime::ResolvedCall& resolved, const runtime::Class& receiver);
+  /// Null unless the loaded classes leave one target. Checks and refines the receiver.
+  runtime::Method* findOnlyTarget(const runtime::ResolvedCall& resolved, Node*& receiver);
+  ReceiverCases chooseCases(const runtime::ResolvedCall& resolved, const ir::Stamp& receiver) const;
+  Node* callByCases(const runtime::ResolvedCall& resolved, Nodes arguments, const ReceiverCases& choice);
+
+  // Intrinsics.
+  /// Nothing if the method is better treated as any other. Otherwise the result, as for a call.
+  std::optional<Node*> expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  Node* expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  Node* expandLeaf(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  Node* expandIdentityHash(Node* object);
+  std::optional<Node*> expandBox(runtime::Class& type, Node* value);
+  std::optional<Node*> expandClone(Node* object);
+  Node* expandNewArray(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  /// Expands the cases that an intrinsic covers, and leaves the others to the method itself, on the bet that there are
+  /// none if they are `rare`.
+  Node* expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments, llvm::function_ref<Node*()> expand,
+                     bool rare = true);
 
   const bytecode::ConstantPool& pool() const { return method_.holder->file->pool; }
   uint32_t bci() const { return instruction_.bci; }

@@ -3,8 +3,11 @@
 #include "ir/OptionalPasses.h"
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
+#include "optimizer/CoarsenLocks.h"
+#include "optimizer/EliminateLoads.h"
 #include "optimizer/MethodParser.h"
 #include "optimizer/NumberValues.h"
+#include "optimizer/PeelLoops.h"
 #include "optimizer/PredicateLoops.h"
 #include "optimizer/RemoveDeadCode.h"
 #include "optimizer/RemoveRefinements.h"
@@ -26,6 +29,8 @@ namespace {
 constexpr size_t kMaxBytecodeBytes = 8000;
 /// Each frame state lists every slot.
 constexpr size_t kMaxSlotsTimesBytes = 16'000'000;
+
+constexpr unsigned kMostBuilds = 4;
 
 void buildGraph(Compilation& compilation) {
   Builder builder(compilation);
@@ -73,8 +78,25 @@ void runAddedPasses(Compilation& compilation) {
 void cleanUp(Compilation& compilation) {
   run(compilation, "simplify-control-flow", simplifyControlFlow);
   run(compilation, "number-values", numberValues);
+  run(compilation, "eliminate-loads", eliminateLoads);
+  run(compilation, "number-values", numberValues);
   run(compilation, "simplify-control-flow", simplifyControlFlow);
   run(compilation, "remove-dead-code", removeDeadCode);
+}
+
+/// Building is cheap beside LLVM, so a graph is inlined further by building it again with what is now known.
+void buildAndInline(Compilation& compilation) {
+  for (unsigned builds = 1;; ++builds) {
+    runRequired(compilation, "build-graph", buildGraph);
+    runRequired(compilation, "remove-refinements", removeRefinements);
+    cleanUp(compilation);
+    if (!compilation.flags.IncrementalInline || !compilation.flags.Inline || builds == kMostBuilds ||
+        !reviseInliningPlan(compilation))
+      return;
+    compilation.graph.clear();
+    compilation.inlining.clear();
+    compilation.inlinedNodes = 0;
+  }
 }
 
 void dropUnusedSpeculations(Compilation& compilation) {
@@ -92,8 +114,12 @@ void dropUnusedSpeculations(Compilation& compilation) {
   for (const ir::Block* block : graph.blocks)
     for (ir::Node* node : block->nodes)
       if (node->speculation != ir::Node::kNoSpeculation) node->speculation = keep(node->speculation);
-  for (uint32_t index = 0; index < graph.speculations.size(); ++index)
-    if (graph.speculations[index].assumedFinal) keep(index);
+  const auto defersCollections = [](const ir::Block* block) {
+    return llvm::any_of(block->nodes, [](const ir::Node* node) { return node->allocates() && !node->state; });
+  };
+  const bool needsRoom = llvm::any_of(graph.blocks, defersCollections);
+  for (const auto [index, bet] : llvm::enumerate(graph.speculations))
+    if (bet.assumption && (needsRoom || bet.kind != runtime::SpeculationKind::HeapHasRoom)) keep(index);
   graph.speculations = std::move(kept);
 }
 
@@ -105,7 +131,10 @@ std::span<const Pass> allPasses() {
                                      {"simplify-control-flow", simplifyControlFlow},
                                      {"number-values", numberValues},
                                      {"remove-dead-code", removeDeadCode},
+                                     {"eliminate-loads", eliminateLoads},
                                      {"replace-scalars", replaceScalars},
+                                     {"coarsen-locks", coarsenLocks},
+                                     {"peel-loops", peelLoops},
                                      {"predicate-loops", predicateLoops},
                                      {"strip-mine-loops", stripMineLoops},
                                      {"remove-stack-check", removeStackCheck}};
@@ -120,16 +149,19 @@ Expected<void> optimize(Compilation& compilation) {
   if ((method.code->maxLocals + method.code->maxStack) * method.code->bytes.size() > kMaxSlotsTimesBytes)
     return Error{"the method has too many locals for its size"};
 
-  runRequired(compilation, "build-graph", buildGraph);
-  runRequired(compilation, "remove-refinements", removeRefinements);
-  cleanUp(compilation);
+  buildAndInline(compilation);
   if (flags.DoEscapeAnalysis) {
     run(compilation, "replace-scalars", replaceScalars);
     cleanUp(compilation);
   }
+  if (flags.EliminateLocks) run(compilation, "coarsen-locks", coarsenLocks);
   if (flags.UseLoopPredicate) {
     run(compilation, "predicate-loops", predicateLoops);
     cleanUp(compilation);
+  }
+  if (const size_t nodes = compilation.graph.nodeCount(); flags.LoopPeeling) {
+    run(compilation, "peel-loops", peelLoops);
+    if (compilation.graph.nodeCount() != nodes) cleanUp(compilation);
   }
   run(compilation, "strip-mine-loops", stripMineLoops);
   run(compilation, "remove-stack-check", removeStackCheck);

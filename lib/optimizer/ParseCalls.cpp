@@ -1,8 +1,8 @@
 #include "optimizer/InliningPolicy.h"
 #include "optimizer/MethodParser.h"
+#include "profile/Contexts.h"
 #include "runtime/Intrinsics.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hunch::optimizer {
@@ -12,12 +12,7 @@ using bytecode::Opcode;
 using runtime::Method;
 using runtime::ResolvedCall;
 
-namespace {
-
-/// Among many receivers, one with this share of the calls is still worth a test of its own.
-constexpr double kDominantShare = 0.75;
-
-} // namespace
+constexpr uint64_t kCallsToTrustCopy = 50;
 
 void MethodParser::parseCall() {
   const ResolvedCall* resolved = runtime::peekCall(method_, bci());
@@ -50,18 +45,16 @@ void MethodParser::parseCall() {
 
 Node* MethodParser::call(const ResolvedCall& resolved, Nodes arguments) {
   if (!resolved.dispatches()) {
-    checkInterface(resolved, arguments);
+    checkInterface(resolved, arguments[0], resolved.requiredInterface);
     return callExactly(*resolved.method, arguments);
   }
   const Stamp& receiver = arguments[0]->stamp;
   if (receiver.isExact)
     if (Method* target = selectFor(resolved, *receiver.type)) return callExactly(*target, arguments);
-  if (!resolved.requiredInterface)
-    if (Method* target = findOnlyTarget(*resolved.method, receiver)) return callExactly(*target, arguments);
-  // A call that was folded out of a forwarder has a profile of the forwarder's receiver, if any.
-  const bool isProfiled = &resolved == runtime::peekCall(method_, bci());
-  if (isProfiled && flags_.UseTypeProfile && builder_.compilation.speculates) return callProfiled(resolved, arguments);
-  return callVirtually(resolved, arguments);
+  llvm::SmallVector<Node*> refined(arguments);
+  if (Method* target = findOnlyTarget(resolved, refined[0])) return callExactly(*target, refined);
+  const ReceiverCases choice = chooseCases(resolved, receiver);
+  return choice.cases.empty() ? callVirtually(resolved, arguments) : callByCases(resolved, arguments, choice);
 }
 
 Method* MethodParser::selectFor(const ResolvedCall& resolved, const runtime::Class& receiver) {
@@ -69,82 +62,20 @@ Method* MethodParser::selectFor(const ResolvedCall& resolved, const runtime::Cla
   return receiver.isSubtypeOf(needed) ? receiver.select(*resolved.method) : nullptr;
 }
 
-void MethodParser::checkInterface(const ResolvedCall& resolved, Nodes arguments) {
+void MethodParser::checkInterface(const ResolvedCall& resolved, Node* receiver, runtime::Class* tested) {
   if (!resolved.requiredInterface) return;
-  require(builder_.isInstance(arguments[0], *resolved.requiredInterface), SpeculationKind::CastSucceeds, [&] {
-    raise(runtime::kThrowMissingInterface,
-          {builder_.classOf(arguments[0]), graph_.address(resolved.requiredInterface)});
+  require(builder_.isInstance(receiver, *tested), SpeculationKind::CastSucceeds, [&] {
+    raise(runtime::kThrowMissingInterface, {builder_.classOf(receiver), graph_.address(resolved.requiredInterface)});
   });
 }
 
-Method* MethodParser::findOnlyTarget(Method& method, const Stamp& receiver) {
-  if (method.holder->isInterface()) return nullptr;
-  const bool knowsMore = receiver.type && !receiver.type->isInterface() && receiver.type->isSubtypeOf(*method.holder);
-  Method* target = knowsMore ? receiver.type->select(method) : &method;
-  if (target->flags.isFinal() && target->info) return target;
-  const bool isOrdinary = target->info && !target->flags.isAbstract() && !target->holder->isInterface();
-  if (!isOrdinary || target->isOverridden || !flags_.UseCHA || !mayBet(SpeculationKind::NoOverride)) return nullptr;
-  const uint32_t bet = recordBet(SpeculationKind::NoOverride, "no loaded class overrides " + target->qualifiedName());
-  graph_.speculations[bet].assumedFinal = target;
-  return target;
-}
-
-Node* MethodParser::callProfiled(const ResolvedCall& resolved, Nodes arguments) {
-  profile::ProfileSnapshot::Types types = profile_.typesAt(bci());
-  // The profile mixes all the callers of this method; what cannot come from this one is left out.
-  const runtime::Class* known = arguments[0]->stamp.type;
-  std::erase_if(types.receivers, [&](const auto& receiver) {
-    const bool isPossible = selectFor(resolved, *receiver.type) && (!known || receiver.type->isSubtypeOf(*known));
-    if (!isPossible) types.total -= receiver.count;
-    return !isPossible;
-  });
-  if (types.total == 0 || types.receivers.empty()) return callVirtually(resolved, arguments);
-
-  const auto shareOf = [&](uint64_t count) { return static_cast<double>(count) / static_cast<double>(types.total); };
-  const SpeculationKind kind = types.receivers.size() == 1 ? SpeculationKind::Monomorphic : SpeculationKind::Bimorphic;
-  const bool areFew = types.receivers.size() <= 2 && types.others == 0;
-  if (!areFew) types.receivers.resize(shareOf(types.receivers[0].count) >= kDominantShare ? 1 : 0);
-  const bool bets = areFew && mayBet(kind);
-  std::string evidence;
-  for (const auto& [type, count] : types.receivers)
-    evidence += fmt::format("{}{} {} times", evidence.empty() ? "" : ", ", type->externalName(), count);
-
-  std::vector<Edge> edges;
-  const Slots slotsBefore = slots_;
-  const auto finishPath = [&](Node* result) {
-    Slots slots(slots_.begin(), slots_.begin() + static_cast<ptrdiff_t>(depth_));
-    slots.push_back(result && result->result != Type::Void ? result : nullptr);
-    if (builder_.block) edges.push_back(leave(std::move(slots)));
-    slots_ = slotsBefore;
-  };
-  llvm::SmallVector<Node*> refined(arguments);
-  uint64_t remaining = types.total;
-  for (const auto& [type, count] : types.receivers) {
-    remaining -= count;
-    const Test matches = builder_.hasClass(arguments[0], *type);
-    Block* other = nullptr;
-    if (bets && type == types.receivers.back().type)
-      guard(matches, kind, evidence);
-    else
-      other = builder_.branch(matches, count + 1, remaining + 1);
-    refined[0] = learn(arguments[0], {type, true, true});
-    finishPath(callExactly(*selectFor(resolved, *type), refined, shareOf(count)));
-    builder_.block = other;
-  }
-  if (!bets) finishPath(callVirtually(resolved, arguments));
-  if (edges.empty()) return nullptr;
-
-  Slots merged = merge(std::move(edges));
-  Node* result = merged.back();
-  merged.pop_back();
-  restore(merged);
-  return result;
+Node* MethodParser::dispatch(const ResolvedCall& resolved, Node* receiver) {
+  return builder_.emit(Op::Dispatch, Type::Long, {builder_.classOf(receiver)}, resolved.method);
 }
 
 Node* MethodParser::callVirtually(const ResolvedCall& resolved, Nodes arguments) {
-  checkInterface(resolved, arguments);
-  return invoke(builder_.emit(Op::Dispatch, Type::Long, {builder_.classOf(arguments[0])}, resolved.method), nullptr,
-                arguments);
+  checkInterface(resolved, arguments[0], resolved.requiredInterface);
+  return invoke(dispatch(resolved, arguments[0]), nullptr, arguments);
 }
 
 Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
@@ -164,30 +95,51 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
     }
   }
 
-  const double count = static_cast<double>(profile_.callCountAt(bci())) * share;
-  const double runs = static_cast<double>(std::max<uint64_t>(profile_.invocations(), 1));
-  CallSiteFacts site{static_cast<uint64_t>(count), frequency_ * count / runs, 1, 0, 0};
-  for (const MethodParser* scope = this; scope; scope = scope->caller_) {
-    site.recursion += &scope->method_ == &target;
-    if (!scope->caller_) break;
-    site.depth += !scope->method_.isHidden;
-    site.frameBytes += scope->method_.interpreterFrameBytes;
-  }
+  Method& profiled = profiledFor(target);
+  const CallSiteFacts site = describeCall(profiled, arguments, share);
   const auto record = [&](InliningVerdict verdict) {
-    builder_.compilation.inlining.push_back({{&method_, bci()}, &target, site.depth, verdict.inlines, verdict.reason});
+    builder_.compilation.inlining.push_back(
+        {{&method_, bci()}, &target, site.depth, verdict.inlines, verdict.reason, verdict.benefit});
     return verdict.inlines;
   };
-
   const Intrinsic* intrinsic = intrinsics.find(target);
   if (intrinsic && intrinsic->kind == Intrinsic::Kind::Opaque) {
     record({false, "must stay a call"});
-  } else if (intrinsic && flags_.UseIntrinsics) {
-    record({true, "intrinsic"});
-    return expandIntrinsic(*intrinsic, target, arguments);
-  } else if (record(decideInlining(builder_, target, site))) {
-    return inlineCall(target, arguments, site.frequency);
+    return invoke(graph_.address(&target), &target, arguments);
   }
-  return invoke(graph_.address(&target), &target, arguments);
+  if (const std::optional<Node*> result =
+          intrinsic && flags_.UseIntrinsics ? expandIntrinsic(*intrinsic, target, arguments) : std::nullopt) {
+    record({true, "intrinsic"});
+    return *result;
+  }
+  if (record(decideInlining(builder_, profiled, site))) return inlineCall(profiled, arguments, site.frequency);
+  Method& called = target.sharing == runtime::Sharing::Loop ? profiled : target;
+  return invoke(graph_.address(&called), &called, arguments);
+}
+
+Method& MethodParser::profiledFor(Method& target) {
+  if (!profile::mayRunCopy(method_, target)) return target;
+  // This call may not have run since its target was found to be shared.
+  if (target.sharing == runtime::Sharing::Loop)
+    return profile::selectForContext(method_, bci(), target, profile::MethodProfile::of(method_).linksAt(bci()));
+  const profile::ContextLink* link = profile::findContext(method_, bci(), target);
+  const bool isInformed = link && link->copy && builder_.profileOf(*link->copy).invocations() >= kCallsToTrustCopy;
+  return isInformed ? *link->copy : target;
+}
+
+CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, double share) const {
+  const double count = static_cast<double>(profile_.callCountAt(bci())) * share;
+  const double runs = static_cast<double>(std::max<uint64_t>(profile_.invocations(), 1));
+  const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
+  CallSiteFacts site{static_cast<uint64_t>(count),     frequency_ * count / runs, 1, 0, 0,
+                     llvm::any_of(arguments, isLambda)};
+  for (const MethodParser* scope = this; scope; scope = scope->caller_) {
+    site.recursion += &scope->method_ == &target;
+    if (!scope->caller_) break;
+    site.depth += !scope->method_.isHidden && !scope->method_.copyOf;
+    site.frameBytes += scope->method_.interpreterFrameBytes;
+  }
+  return site;
 }
 
 Node* MethodParser::invoke(Node* target, Method* known, Nodes arguments) {
@@ -202,7 +154,9 @@ Node* MethodParser::invoke(Node* target, Method* known, Nodes arguments) {
 Node* MethodParser::inlineCall(Method& target, Nodes arguments, double frequency) {
   builder_.inlinedBytes += target.code->bytes.size();
   MethodParser callee(builder_, target, this, frequency);
+  ++builder_.inliningDepth;
   Node* result = callee.parseBody(arguments);
+  --builder_.inliningDepth;
   Block* returned = builder_.block;
   if (Node* exception = callee.mergeUnwinding()) dispatchException(exception);
   builder_.block = returned;

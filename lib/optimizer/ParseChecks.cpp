@@ -8,8 +8,12 @@ using namespace ir;
 using runtime::ResumeMode;
 
 bool MethodParser::mayBet(SpeculationKind kind) const {
-  if (!builder_.compilation.speculates || profile_.hasTrapped(bci(), runtime::reasonOf(kind))) return false;
-  return flags_.DisableSpeculation.empty() || !flags_.DisableSpeculation.contains(betHere(kind).name());
+  const TrapReason reason = runtime::reasonOf(kind);
+  if (profile_.hasTrapped(bci(), reason)) return false;
+  // Other callers' classes are no evidence against this one's, but all else that they have met is.
+  const bool isOnClass = kind >= SpeculationKind::Monomorphic && kind <= SpeculationKind::ProfiledType;
+  if (method_.copyOf && !isOnClass && sharedProfile().hasTrapped(bci(), reason)) return false;
+  return builder_.compilation.allows(kind, [&] { return betHere(kind); });
 }
 
 runtime::Speculation MethodParser::betHere(SpeculationKind kind) const {
@@ -22,6 +26,13 @@ runtime::Speculation MethodParser::betHere(SpeculationKind kind) const {
 uint32_t MethodParser::recordBet(SpeculationKind kind, std::string evidence) {
   graph_.speculations.emplace_back(betHere(kind)).evidence = std::move(evidence);
   return graph_.speculations.size() - 1;
+}
+
+void MethodParser::assume(SpeculationKind kind, const runtime::Assumption& assumption, std::string evidence,
+                          std::string breach) {
+  runtime::Speculation& bet = graph_.speculations[recordBet(kind, std::move(evidence))];
+  bet.assumption = &assumption;
+  bet.breach = std::move(breach);
 }
 
 void MethodParser::guard(Test test, SpeculationKind kind, std::string evidence) {

@@ -220,7 +220,10 @@ void MethodParser::parseBranch() {
 
   const profile::BranchCounts counts = profile_.branchAt(bci());
   const uint64_t total = counts.taken + counts.notTaken;
-  const bool isOneSided = total >= kMinimumEvidence && (counts.taken == 0 || counts.notTaken == 0);
+  // A copy has run too briefly to rule out what its original has done.
+  const profile::BranchCounts shared = method_.copyOf ? sharedProfile().branchAt(bci()) : counts;
+  const bool isOneSided =
+      total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
   if (isOneSided && flags_.PruneBranches && mayBet(SpeculationKind::PrunedBranch)) {
     const bool isTaken = counts.taken != 0;
     guard(isTaken ? taken : !taken, SpeculationKind::PrunedBranch, fmt::format("went the same way {} times", total));
@@ -255,7 +258,7 @@ void MethodParser::parseSwitch() {
     builder_.block = graph_.newBlock();
     source->addSuccessor(builder_.block);
     source->weights.push_back(count + 1);
-    const bool isUnused = count == 0 && total >= kMinimumEvidence && flags_.PruneBranches;
+    const bool isUnused = count == 0 && !method_.copyOf && total >= kMinimumEvidence && flags_.PruneBranches;
     if (!isUnused || !trap(SpeculationKind::PrunedBranch, fmt::format("never taken in {} runs", total))) jumpTo(target);
   };
   for (const auto [target, count] : countOfTarget)

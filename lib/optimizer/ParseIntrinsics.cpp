@@ -1,4 +1,7 @@
+#include "optimizer/Fold.h"
 #include "optimizer/MethodParser.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 
@@ -8,18 +11,26 @@ using namespace ir;
 
 namespace {
 
-/// The class whose mirror `node` is, if that is a constant and `new` could allocate it inline.
-runtime::Class* allocatableClassOf(Compilation& compilation, Node* node) {
+/// The class whose mirror `node` is, if that is a constant.
+runtime::Class* classNamedBy(Compilation& compilation, Node* node) {
   const runtime::RunningScope running(compilation.thread);
   const runtime::Object* mirror = Builder::objectOf(node);
-  if (!mirror) return nullptr;
-  runtime::Class& type = compilation.intrinsics.classOfMirror(mirror);
-  return type.file && &type != &runtime::classOf(mirror) && runtime::allocatesInline(type) ? &type : nullptr;
+  return mirror ? &compilation.intrinsics.classOfMirror(mirror) : nullptr;
+}
+
+/// The field that a raw access is to, if its base and offset tell.
+const runtime::Field* fieldAt(const Node* base, const Node* offset, BasicType type) {
+  if (!base->stamp.type || !base->stamp.isNonNull || !offset->isConstant() || type == BasicType::Boolean)
+    return nullptr;
+  for (const runtime::Field* field : instanceFieldsOf(*base->stamp.type))
+    if (field->offset == offset->number && field->type == type && !field->isUnchanged.holds()) return field;
+  return nullptr;
 }
 
 } // namespace
 
-Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target,
+                                                   Nodes arguments) {
   using enum Intrinsic::Kind;
   const Type result = typeOf(target.resultType);
   switch (intrinsic.kind) {
@@ -37,12 +48,19 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
     mirror->stamp.isNonNull = true;
     return mirror;
   }
-  case IdentityHash: return builder_.emit(Op::CallLeaf, result, arguments, &runtime::kIdentityHash);
-  case ArrayCopy: {
-    Node* copied = builder_.emit(Op::CallLeaf, Type::Int, arguments, &runtime::kTryCopyArray);
-    const Test isDone = !builder_.compare(Op::Equal, copied, graph_.intConstant(0));
+  case IdentityHash: return expandIdentityHash(arguments[0]);
+  case Attempt: {
+    const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, arguments, intrinsic.slowPath));
     return expandOrCall(isDone, target, arguments, [] { return nullptr; });
   }
+  case Clone: return expandClone(arguments[0]);
+  case Box: return expandBox(*target.holder, builder_.narrow(arguments[0], target.argumentTypes[0]));
+  case IsInstance: {
+    runtime::Class* type = classNamedBy(builder_.compilation, arguments[0]);
+    if (!type || type->isPrimitive()) return expandLeaf(intrinsic, target, arguments);
+    return builder_.toInt(builder_.isInstance(arguments[1], *type));
+  }
+  case NewArray: return expandNewArray(intrinsic, target, arguments);
   case CurrentThread: {
     Node* thread = builder_.emit(Op::LoadThread, Type::Ref);
     thread->number = offsetof(runtime::Thread, guestThread);
@@ -52,22 +70,114 @@ Node* MethodParser::expandIntrinsic(const Intrinsic& intrinsic, runtime::Method&
   case Store:
   case Exchange: return expandRawAccess(intrinsic, target, arguments);
   case Fence: builder_.emit(Op::Fence, Type::Void)->isVolatile = intrinsic.isVolatile; return nullptr;
-  case Leaf: return builder_.emit(Op::CallLeaf, result, arguments, intrinsic.slowPath);
+  case Leaf: return expandLeaf(intrinsic, target, arguments);
   case Allocate: {
-    runtime::Class* type = allocatableClassOf(builder_.compilation, arguments[1]);
-    return type ? newInstance(*type) : invoke(graph_.address(&target), &target, arguments);
+    runtime::Class* type = classNamedBy(builder_.compilation, arguments[1]);
+    if (!type || !type->file || type == arguments[1]->stamp.type || !runtime::allocatesInline(*type))
+      return std::nullopt;
+    return newInstance(*type);
   }
   case Opaque: break;
   }
   fatal("an opaque method has no expansion");
 }
 
+Node* MethodParser::expandLeaf(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+  const Type result = typeOf(target.resultType);
+  const bool isOnConstants =
+      llvm::all_of(arguments, [](Node* argument) { return unrefined(argument)->is(Op::Object); });
+  if (isOnConstants && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Pure && result == Type::Int &&
+      arguments.size() <= 2) {
+    runtime::Thread& thread = builder_.compilation.thread;
+    const runtime::RunningScope running(thread);
+    void* function = const_cast<void*>(intrinsic.slowPath->function);
+    runtime::Object* first = Builder::objectOf(arguments[0]);
+    using Unary = int32_t (*)(runtime::Thread&, runtime::Object*);
+    using Binary = int32_t (*)(runtime::Thread&, runtime::Object*, runtime::Object*);
+    return graph_.intConstant(arguments.size() == 1
+                                  ? reinterpret_cast<Unary>(function)(thread, first)
+                                  : reinterpret_cast<Binary>(function)(thread, first, Builder::objectOf(arguments[1])));
+  }
+  Node* hasNull = graph_.boolConstant(false);
+  for (Node* argument : arguments)
+    if (intrinsic.refusesNull && argument->result == Type::Ref)
+      hasNull = builder_.arithmetic(Op::Or, {builder_.isNull(argument).condition, hasNull});
+  return expandOrCall(!Test{hasNull}, target, arguments,
+                      [&] { return builder_.emit(Op::CallLeaf, result, arguments, intrinsic.slowPath); });
+}
+
+Node* MethodParser::expandIdentityHash(Node* object) {
+  const auto askRuntime = [&] { return builder_.emit(Op::CallLeaf, Type::Int, {object}, &runtime::kIdentityHash); };
+  if (!object->stamp.isNonNull) return askRuntime();
+  Node* mark =
+      builder_.access(Op::LoadRaw, BasicType::Int, {object, graph_.constant(Type::Long, int64_t{heap::kMarkOffset})});
+  Node* hash = builder_.arithmetic(Op::UShr, {mark, graph_.intConstant(heap::kHashShift)});
+  Block* hasNone = builder_.branch(builder_.isNonZero(hash), 100, 1);
+  std::vector<Edge> edges = {leave({hash})};
+  builder_.block = hasNone;
+  Node* drawn = askRuntime();
+  edges.push_back(leave({drawn}));
+  return merge(std::move(edges))[0];
+}
+
+std::optional<Node*> MethodParser::expandBox(runtime::Class& type, Node* value) {
+  if (!flags_.EliminateAutoBox || !type.boxCache.array || !type.isInitialized()) return std::nullopt;
+  Node* shared = builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.boxCache.array));
+  if (shared->isNull() || !mayDeferCollection()) return std::nullopt;
+  Node* box = allocate(Op::Box, type, {value, shared});
+  box->number = builder_.lengthOf(shared)->number;
+  return box;
+}
+
+std::optional<Node*> MethodParser::expandClone(Node* object) {
+  runtime::Class* type = object->stamp.type;
+  if (!type || type->isInterface() || type->referenceStrength != heap::ReferenceStrength::None) return std::nullopt;
+  if (!type->isSubtypeOf(*runtime::findLoadedClass(type->engine->bootLoader(), "java/lang/Cloneable")))
+    return std::nullopt;
+  if (object->stamp.isExact && type->isArray()) {
+    Node* length = builder_.lengthOf(object);
+    Node* copy = newArray(*type, length);
+    Node* start = graph_.intConstant(0);
+    builder_.emit(Op::CallLeaf, Type::Int, {object, start, copy, start, length}, &runtime::kTryCopyArray);
+    return copy;
+  }
+  if (object->stamp.isExact && runtime::allocatesInline(*type)) {
+    Node* copy = newInstance(*type);
+    for (const runtime::Field* field : instanceFieldsOf(*type))
+      builder_.emit(Op::StoreField, Type::Void, {copy, loadField(*field, object)}, field);
+    builder_.emit(Op::Publish, Type::Void, {copy});
+    return copy;
+  }
+  Node* copy = callRuntime(runtime::kClone, Type::Ref, {object});
+  copy->stamp = object->stamp;
+  return copy;
+}
+
+Node* MethodParser::expandNewArray(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+  const runtime::Class* component = classNamedBy(builder_.compilation, arguments[0]);
+  if (runtime::Class* type = component ? component->arrayClass.load() : nullptr)
+    return expandOrCall(!builder_.compare(Op::Less, arguments[1], graph_.intConstant(0)), target, arguments,
+                        [&] { return newArray(*type, arguments[1]); });
+  Node* array = builder_.emit(Op::CallLeaf, Type::Ref, arguments, intrinsic.slowPath);
+  return expandOrCall(!builder_.isNull(array), target, arguments, [&] { return array; }, false);
+}
+
 Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
   const Nodes operands = arguments.drop_front();
   const bool givesBoolean = target.resultType == BasicType::Boolean;
+  const bool isStore = intrinsic.kind == Intrinsic::Kind::Store;
+  if (intrinsic.releases) builder_.emit(Op::Fence, Type::Void);
+  const BasicType type = isStore ? target.argumentTypes[3] : target.resultType;
+  if (const runtime::Field* field =
+          intrinsic.kind != Intrinsic::Kind::Exchange ? fieldAt(operands[0], operands[1], type) : nullptr) {
+    Node* access =
+        isStore ? builder_.emit(Op::StoreField, Type::Void, {operands[0], builder_.narrow(operands[2], type)}, field)
+                : builder_.emit(Op::LoadField, typeOf(type), {operands[0]}, field);
+    access->isVolatile = intrinsic.isVolatile;
+    return access;
+  }
   const auto expand = [&] {
-    if (intrinsic.kind == Intrinsic::Kind::Store)
-      return builder_.access(Op::StoreRaw, target.argumentTypes[3], operands, intrinsic.isVolatile);
+    if (isStore) return builder_.access(Op::StoreRaw, type, operands, intrinsic.isVolatile);
     if (intrinsic.kind == Intrinsic::Kind::Load) {
       Node* value = builder_.access(Op::LoadRaw, target.resultType, operands, intrinsic.isVolatile);
       return givesBoolean ? builder_.toInt(!builder_.compare(Op::Equal, value, graph_.intConstant(0))) : value;
@@ -86,7 +196,7 @@ Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method&
 
 // The test is not a guard: the intrinsic may have had its effect by then, and a guard can be forced to fail.
 Node* MethodParser::expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments,
-                                 llvm::function_ref<Node*()> expand) {
+                                 llvm::function_ref<Node*()> expand, bool rare) {
   if (isCovered.isKnown(true)) return expand();
   std::vector<Edge> edges;
   const auto finishPath = [&](Node* result) {
@@ -95,7 +205,7 @@ Node* MethodParser::expandOrCall(Test isCovered, runtime::Method& target, Nodes 
   Block* uncovered = builder_.branch(isCovered, Builder::kLikely, 1);
   finishPath(expand());
   builder_.block = uncovered;
-  if (!trap(SpeculationKind::Intrinsic)) finishPath(invoke(graph_.address(&target), &target, arguments));
+  if (!rare || !trap(SpeculationKind::Intrinsic)) finishPath(invoke(graph_.address(&target), &target, arguments));
   return merge(std::move(edges))[0];
 }
 

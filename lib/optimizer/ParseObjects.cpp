@@ -3,6 +3,7 @@
 #include "optimizer/MethodParser.h"
 #include "runtime/ArrayResolution.h"
 #include "runtime/Engine.h"
+#include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 
 #include <fmt/format.h>
@@ -12,6 +13,9 @@ namespace hunch::optimizer {
 using namespace ir;
 using bytecode::Opcode;
 using runtime::ResumeMode;
+
+/// What is allocated between two polls must fit in the heap's reserve, for all threads together.
+constexpr size_t kLargestDeferredBytes = kKiB;
 
 void MethodParser::parseFieldAccess() {
   const Opcode opcode = instruction_.opcode;
@@ -40,18 +44,38 @@ void MethodParser::parseFieldAccess() {
   }
 }
 
-Node* MethodParser::loadField(const runtime::Field& field, Node* object) {
+Node* MethodParser::foldField(const runtime::Field& field, Node* object) {
+  if (object && unrefined(object)->is(Op::Box) && field.holder == unrefined(object)->type)
+    return unrefined(object)->inputs[0];
   const bool hasKnownHolder = object
                                   ? unrefined(object)->is(Op::Object) && object->stamp.type->isSubtypeOf(*field.holder)
                                   : field.holder->isInitialized();
+  if (!hasKnownHolder) return nullptr;
   const bool isTrustedFinal = field.flags.isFinal() && (!object || field.holder->trustsFinalFields);
   const bool isStable = field.isStable && flags_.FoldStableFields;
-  if (hasKnownHolder && (isTrustedFinal || isStable)) {
-    Node* value = builder_.readConstant(field.type, object, field.offset);
-    if (isStable && value->is(Op::Object))
-      value->number = static_cast<int64_t>(field.descriptor.find_first_not_of('['));
-    if (!isStable || !value->isConstant(0)) return value;
+  const runtime::Assumption* assumption = nullptr;
+  if (!isTrustedFinal && !isStable) {
+    if (!flags_.FoldUnchangedFields || !mayBet(SpeculationKind::UnchangedField)) return nullptr;
+    Compilation& compilation = builder_.compilation;
+    if (field.isUnchanged.holds()) {
+      assumption = &field.isUnchanged;
+    } else if (object && compilation.intrinsics.watchField) {
+      const runtime::RunningScope running(compilation.thread);
+      assumption = compilation.intrinsics.watchField(compilation.thread, field, Builder::objectOf(object));
+    }
+    if (!assumption) return nullptr;
   }
+  Node* value = builder_.readConstant(field.type, object, field.offset);
+  if (isStable && value->is(Op::Object)) value->number = static_cast<int64_t>(field.descriptor.find_first_not_of('['));
+  if ((isStable || assumption) && value->isConstant(0)) return nullptr;
+  if (assumption)
+    assume(SpeculationKind::UnchangedField, *assumption, field.qualifiedName() + " has not been rewritten",
+           field.qualifiedName() + " may be rewritten");
+  return value;
+}
+
+Node* MethodParser::loadField(const runtime::Field& field, Node* object) {
+  if (Node* constant = foldField(field, object)) return constant;
   Node* load = builder_.emit(Op::LoadField, typeOf(field.type), object ? Nodes(object) : Nodes(), &field);
   load->isVolatile = field.flags.isVolatile();
   load->stamp = declaredStamp(*field.holder, field.descriptor);
@@ -122,11 +146,30 @@ void MethodParser::parseNew() {
   push(object);
 }
 
-Node* MethodParser::newInstance(runtime::Class& type) {
-  Node* object = graph_.newNode(Op::New, Type::Ref);
+bool MethodParser::mayDeferCollection() {
+  return flags_.DeferCollections && builder_.compilation.assumeThroughout(
+                                        SpeculationKind::HeapHasRoom, method_.holder->engine->heapHasRoom(),
+                                        [] { return "memory has never run out"; }, [] { return "memory ran out"; });
+}
+
+Node* MethodParser::allocate(Op op, runtime::Class& type, Nodes inputs) {
+  Node* object = graph_.newNode(op, Type::Ref, inputs);
   object->type = &type;
   object->stamp = {&type, true, true};
-  return emitThrowing(object, ResumeMode::Execute);
+  graph_.origins.push_back({&method_, bci()});
+  object->origin = graph_.origins.size();
+  return object->has(kCalls) ? emitThrowing(object, ResumeMode::Execute) : builder_.emit(object);
+}
+
+Node* MethodParser::newInstance(runtime::Class& type) {
+  return allocate(type.instanceSize <= kLargestDeferredBytes && mayDeferCollection() ? Op::NewYoung : Op::New, type,
+                  {});
+}
+
+Node* MethodParser::newArray(runtime::Class& type, Node* length) {
+  const bool isSmall = length->isConstant() && length->number >= 0 &&
+                       heap::arraySize(type.elementSize, static_cast<int32_t>(length->number)) <= kLargestDeferredBytes;
+  return allocate(isSmall && mayDeferCollection() ? Op::NewYoung : Op::NewArray, type, {length});
 }
 
 void MethodParser::parseNewArray() {
@@ -138,9 +181,7 @@ void MethodParser::parseNewArray() {
   if (type && dimensions == 1) {
     require(!builder_.compare(Op::Less, length, graph_.intConstant(0)), SpeculationKind::InRange,
             [&] { raise(runtime::kThrowNegativeSize, {length}); });
-    array = graph_.newNode(Op::NewArray, Type::Ref, {length});
-    array->type = type;
-    emitThrowing(array, ResumeMode::Execute);
+    array = newArray(*type, length);
   } else {
     array = callLinker(runtime::kLinkAndNewArray, Type::Ref, Nodes(slots_).slice(depth_, dimensions));
   }

@@ -18,7 +18,6 @@ public:
       : compilation_(compilation), graph_(compilation.graph), loop_(loop), dominators_(dominators) {}
 
   void run() {
-    findWrites();
     for (Block* block : loop_.blocks) std::erase_if(block->nodes, [&](Node* node) { return hoist(*node); });
     counter_ = findCounter(loop_);
     if (!counter_ || !compilation_.speculates) return;
@@ -28,21 +27,6 @@ public:
   }
 
 private:
-  void findWrites() {
-    for (const Block* block : loop_.blocks) {
-      for (const Node* node : block->nodes) {
-        if (node->isVolatile || (node->is(Op::CallLeaf) && !node->isPure()))
-          writesAnything_ = true;
-        else if (node->is(Op::StoreField))
-          writtenFields_.insert(node->field);
-        else if (node->is(Op::StoreElement))
-          writtenElements_.insert(static_cast<unsigned>(node->memoryType));
-        else
-          writesAnything_ |= node->has(kWrites);
-      }
-    }
-  }
-
   bool isInvariant(const Node& node) const {
     return llvm::all_of(node.inputs, [&](const Node* input) { return loop_.isInvariant(input); });
   }
@@ -56,7 +40,9 @@ private:
       checkedInLoop_.insert(condition->inputs[0]);
     } else {
       for (const Node* tested : condition->inputs) {
-        if (tested->is(Op::ClassOf)) tested = tested->inputs[0];
+        if (tested->is(Op::CallLeaf)) noteCheckInLoop(tested);
+        while (tested->is(Op::ClassOf) || tested->is(Op::Dispatch) || tested->is(Op::MirrorOf))
+          tested = tested->inputs[0];
         if (tested->result == Type::Ref && !tested->isNull()) checkedInLoop_.insert(tested);
       }
     }
@@ -67,9 +53,7 @@ private:
     if (node.has(kChecked) &&
         llvm::any_of(node.inputs, [&](const Node* input) { return checkedInLoop_.contains(input); }))
       return false;
-    if (node.is(Op::LoadField)) return !writesAnything_ && !writtenFields_.contains(node.field);
-    if (node.is(Op::LoadElement))
-      return !writesAnything_ && !writtenElements_.contains(static_cast<unsigned>(node.memoryType));
+    if (node.is(Op::LoadField) || node.is(Op::LoadElement)) return !loop_.writes.mayChange(node);
     return node.has(kPure);
   }
 
@@ -187,9 +171,6 @@ private:
   const Dominators& dominators_;
   std::optional<Counter> counter_;
   Node* entryState_ = nullptr;
-  bool writesAnything_ = false;
-  llvm::DenseSet<const runtime::Field*> writtenFields_;
-  llvm::DenseSet<unsigned> writtenElements_;
   llvm::DenseSet<const Node*> checkedInLoop_;
 };
 
@@ -197,9 +178,19 @@ private:
 
 void predicateLoops(Compilation& compilation) {
   const Dominators dominators(compilation.graph);
+  const std::vector<Loop> loops = findLoops(compilation.graph, dominators);
+  const std::vector<double> frequencies = estimateFrequencies(compilation.graph, loops);
   // Across a call every value lives on the stack, so little is gained by computing it early.
-  for (const Loop& loop : findLoops(compilation.graph, dominators))
-    if (!loop.makesCalls) Predication(compilation, loop, dominators).run();
+  const auto callsOften = [&](const Loop& loop) {
+    constexpr double kRareShare = 0.1;
+    return llvm::any_of(loop.blocks, [&](const Block* block) {
+      return frequencies[block->id] > kRareShare * frequencies[loop.head->id] &&
+             llvm::any_of(block->nodes,
+                          [](const Node* node) { return node->is(Op::Invoke) || node->is(Op::CallRuntime); });
+    });
+  };
+  for (const Loop& loop : loops)
+    if (!callsOften(loop)) Predication(compilation, loop, dominators).run();
 }
 
 } // namespace hunch::optimizer

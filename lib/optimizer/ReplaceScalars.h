@@ -4,11 +4,12 @@ namespace hunch::optimizer {
 
 struct Compilation;
 
-/// Escape analysis: replaces each object or small array that never escapes by the values of its fields, and drops the
-/// locking of it. The states that mention such an object get a recipe for rebuilding it.
+/// Partial escape analysis: replaces each object, box or small array by the values of its fields, with no locking, and
+/// allocates it only where it escapes. The states that mention such an object get a recipe for rebuilding it. Where a
+/// rare path that needs the object rejoins, or a loop starts with a real one, a little code is copied first.
 ///
-/// Assumes: the blocks are in order, and no state is a Snapshot yet.
-/// Guarantees: control flow is unchanged, and no dead code is left.
+/// Assumes: the blocks are in order, no code is dead, and no state is a Snapshot yet.
+/// Guarantees: the first two still hold.
 void replaceScalars(Compilation& compilation);
 
 } // namespace hunch::optimizer

@@ -89,7 +89,8 @@ void stripMine(Graph& graph, const Loop& loop, const Counter& counter) {
 void stripMineLoops(Compilation& compilation) {
   Graph& graph = compilation.graph;
   for (const Loop& loop : findLoops(graph, Dominators(graph))) {
-    const std::optional<Counter> counter = loop.isInnermost && !loop.makesCalls ? findCounter(loop) : std::nullopt;
+    const std::optional<Counter> counter =
+        loop.isInnermost && !loop.makesCalls && !loop.defersCollections ? findCounter(loop) : std::nullopt;
     // The head runs once more for each strip, so it must be free of effects.
     const auto isRepeatable = [&](const Node* node) {
       return node == loop.poll || node->has(kTraps | kEnds) || (!node->hasEffect() && !node->has(kCalls));

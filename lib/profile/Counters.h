@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 // What the lower tiers record at one instruction. Threads update these without synchronization: a lost count costs at
@@ -19,6 +20,9 @@ struct BranchCounts {
 struct Count {
   uint64_t value;
 };
+
+/// The word before the counters of a call: the head of its list of ContextLinks.
+using ContextLinks = std::atomic<struct ContextLink*>;
 
 /// The classes met at a virtual call, a cast, an `instanceof` or an `aastore`.
 struct TypeCounts {

@@ -6,6 +6,7 @@
 #include "runtime/Engine.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace hunch::profile {
 
@@ -27,15 +28,21 @@ size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& 
   return 0;
 }
 
-/// Calls `visit` with the bci and the size in words of each instruction's counters.
+/// Calls `visit` with the bci and the first word of each instruction's counters. Returns the number of words.
 template <class Visit>
-void forEachSite(const runtime::Method& method, Visit visit) {
+size_t forEachSite(const runtime::Method& method, Visit visit) {
+  size_t words = 0;
   const std::span<const uint8_t> code = method.code->bytes;
   for (uint32_t bci = 0; bci < code.size();) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
-    if (const size_t bytes = counterBytes(code, instruction)) visit(bci, bytes / sizeof(uint64_t));
+    if (bytecode::isInvoke(instruction.opcode)) words += sizeof(ContextLinks) / sizeof(uint64_t);
+    if (const size_t bytes = counterBytes(code, instruction)) {
+      visit(bci, words);
+      words += bytes / sizeof(uint64_t);
+    }
     bci = instruction.next();
   }
+  return words;
 }
 
 uint32_t trapKey(uint32_t bci, TrapReason reason) { return bci << 8 | static_cast<uint8_t>(reason); }
@@ -46,17 +53,30 @@ MethodProfile& MethodProfile::of(runtime::Method& method) {
   void* existing = method.profile.load(std::memory_order_acquire);
   if (existing) return *static_cast<MethodProfile*>(existing);
 
-  size_t words = 0;
-  forEachSite(method, [&](uint32_t, size_t siteWords) { words += siteWords; });
+  const size_t words = forEachSite(method, [](uint32_t, uint32_t) {});
   auto* created = method.holder->engine->metadata().createWithTail<MethodProfile>(words * sizeof(uint64_t), method);
   return method.profile.compare_exchange_strong(existing, created) ? *created : *static_cast<MethodProfile*>(existing);
 }
 
 MethodProfile::MethodProfile(const runtime::Method& method) : method_(method) {
-  forEachSite(method, [&](uint32_t bci, size_t words) {
-    sites_.push_back({bci, wordCount_});
-    wordCount_ += words;
-  });
+  wordCount_ = forEachSite(method, [&](uint32_t bci, uint32_t word) { sites_.push_back({bci, word}); });
+}
+
+ContextLinks& MethodProfile::linksAt(uint32_t bci) { return (&liveAt<ContextLinks>(bci))[-1]; }
+
+uint64_t MethodProfile::callsAt(uint32_t bci) {
+  if (!recordsTypes(Opcode{method_.code->bytes[bci]})) return liveAt<Count>(bci).value;
+  const TypeCounts& types = liveAt<TypeCounts>(bci);
+  return std::accumulate(std::begin(types.counts), std::end(types.counts), types.others);
+}
+
+bool MethodProfile::hasReceivers(uint32_t bci, unsigned classes) {
+  const Opcode opcode{method_.code->bytes[bci]};
+  return bytecode::isInvoke(opcode) && recordsTypes(opcode) && liveAt<TypeCounts>(bci).classes[classes - 1] != 0;
+}
+
+bool MethodProfile::hasCallWithReceivers(unsigned classes) {
+  return std::ranges::any_of(sites_, [&](const Site& site) { return hasReceivers(site.bci, classes); });
 }
 
 uint32_t MethodProfile::offsetAt(uint32_t bci) const {

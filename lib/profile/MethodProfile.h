@@ -78,6 +78,12 @@ public:
   /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
   uint32_t offsetAt(uint32_t bci) const;
 
+  ContextLinks& linksAt(uint32_t bci);
+  uint64_t callsAt(uint32_t bci);
+  /// Whether the instruction is a call that has met at least so many classes, of up to TypeCounts::kRows.
+  bool hasReceivers(uint32_t bci, unsigned classes);
+  bool hasCallWithReceivers(unsigned classes);
+
   void recordTrap(uint32_t bci, TrapReason reason);
 
   /// Once a path has been recorded, a snapshot has no count for the branches and cases that are on none.
@@ -98,6 +104,11 @@ private:
     uint32_t bci;
     uint32_t word;
   };
+
+  template <class T>
+  T& liveAt(uint32_t bci) {
+    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + offsetAt(bci));
+  }
 
   void hideUnrecordedEdges(ProfileSnapshot& snapshot) const;
   uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }

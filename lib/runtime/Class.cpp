@@ -2,6 +2,8 @@
 
 namespace hunch::runtime {
 
+std::string Field::qualifiedName() const { return holder->externalName().append(".").append(name); }
+
 std::string Class::externalName() const {
   std::string text = bytecode::externalName(name);
   if (elementType().isHidden) text[text.rfind('+')] = '/';

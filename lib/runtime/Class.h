@@ -25,6 +25,20 @@ struct InterfaceEntry {
   Method** methods = nullptr; ///< By the interface method's tableIndex.
 };
 
+/// The boxes that a class such as Integer shares among all who box one value.
+struct BoxCache {
+  /// A static that holds their array, once that is full.
+  Object** array = nullptr;
+  int32_t lowest = 0;
+
+  /// Null if the value has no shared box.
+  Object* find(int64_t value) const {
+    const uint64_t index = static_cast<uint64_t>(value) - lowest;
+    Array& boxes = *(*array)->asArray();
+    return index < static_cast<uint64_t>(boxes.length()) ? boxes.at<Object*>(static_cast<int32_t>(index)) : nullptr;
+  }
+};
+
 /// A class, interface, array class or primitive type. It lives below 2 GiB and never moves; its vtable follows it.
 class Class : public heap::Shape {
 public:
@@ -74,6 +88,7 @@ public:
   bool isHidden = false;
   bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer when they are allocated.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
+  BoxCache boxCache;
   void* platformData = nullptr;
 
   bool isInterface() const { return flags.isInterface(); }

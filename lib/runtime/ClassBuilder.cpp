@@ -7,9 +7,10 @@
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/FieldLayout.h"
+#include "runtime/Hierarchy.h"
 #include "runtime/Metadata.h"
 #include "runtime/Platform.h"
-#include "runtime/Threads.h"
+#include "runtime/Thread.h"
 
 #include <fmt/core.h>
 
@@ -67,14 +68,6 @@ void removeReferent(Class& type) {
     type.referenceOffsets = copyToArena(type.engine->metadata(), offsets);
 }
 
-void markOverridden(Thread& thread, std::vector<Method*> methods) {
-  if (methods.empty()) return;
-  // Even a method that is marked needs the lock: whoever marked it may still be invalidating its callers.
-  const auto lock = lockWhileStopped(thread, thread.engine().hierarchyLock());
-  std::erase_if(methods, [](Method* method) { return method->isOverridden.exchange(true); });
-  if (!methods.empty()) thread.engine().executor().invalidateOverridden(thread, methods);
-}
-
 Class* finishFilelessClass(Thread& thread, Class& type) {
   type.state = ClassState::Initialized;
   buildVtable(type);
@@ -115,7 +108,7 @@ bool finishClass(Thread& thread, Class& type) {
   type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
   layOutFields(type);
   declareMethods(type);
-  std::vector<Method*> overridden = buildVtable(type);
+  const std::vector<Method*> overridden = buildVtable(type);
   buildInterfaceTable(type);
   type.hasFinalizer = needsFinalization(type);
   if (type.super) {
@@ -126,7 +119,7 @@ bool finishClass(Thread& thread, Class& type) {
 
   if (!engine.platform().prepareClass(thread, type)) return false;
   if (type.referenceStrength != heap::ReferenceStrength::None) removeReferent(type);
-  markOverridden(thread, std::move(overridden));
+  addToHierarchy(thread, type, overridden);
   return true;
 }
 

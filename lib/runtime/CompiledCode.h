@@ -58,6 +58,8 @@ struct ObjectRecipe {
   Class* type;
   int32_t length;
   uint32_t elidedLocks;
+  /// It came from `valueOf`, so it is the shared box of its value if there is one.
+  bool isBox;
   std::vector<Content> contents;
 };
 
@@ -110,6 +112,12 @@ struct CallSite {
   std::vector<DerivedPointer> derived;
 };
 
+/// An access that faults on null, and the code that traps in its place. Both are offsets from the entry.
+struct NullCheck {
+  uint32_t access;
+  uint32_t handler;
+};
+
 /// A call in baseline code, whose frame is laid out as the interpreter's but is not kept complete.
 struct BaselineCall {
   uint32_t returnOffset;
@@ -147,7 +155,9 @@ struct CompiledCode {
   std::vector<EncodedState> states;
   std::vector<uint64_t> constants;
   std::vector<Speculation> speculations;
-  std::vector<Object**> roots; ///< The slots of the strong root table that hold its object constants.
+  std::vector<NullCheck> nullChecks;
+  std::vector<const Method*> callees; ///< Those that it calls directly.
+  std::vector<Object**> roots;        ///< The slots of the strong root table that hold its object constants.
 
   // Baseline code has these in place of sites and states, each in ascending order.
   std::vector<BaselineCall> baselineCalls;

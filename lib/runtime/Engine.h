@@ -3,6 +3,7 @@
 #include "heap/Heap.h"
 #include "heap/MetadataArena.h"
 #include "heap/RootTable.h"
+#include "runtime/Assumption.h"
 #include "runtime/Value.h"
 #include "support/Error.h"
 
@@ -50,9 +51,12 @@ public:
   Executor& executor() const { return *executor_; }
   void setExecutor(Executor& executor) { executor_ = &executor; }
 
-  /// Held while a new class marks the methods that it overrides, and while compiled code is installed or retired. A
-  /// Running thread takes it through lockWhileStopped.
-  std::mutex& hierarchyLock() { return hierarchyLock_; }
+  /// Held while an assumption is broken, and while tier-4 code is installed. A Running thread takes it through
+  /// lockWhileStopped.
+  std::mutex& assumptionLock() { return assumptionLock_; }
+
+  /// Holds until a collection first fails to make room. So long, code may allocate without being ready to throw.
+  Assumption& heapHasRoom() { return heapHasRoom_; }
 
   ClassLoader& bootLoader() const { return *bootLoader_; }
   Class& objectClass() const { return *objectClass_; }
@@ -83,7 +87,8 @@ private:
   std::unique_ptr<Threads> threads_;
   Platform* platform_ = nullptr;
   Executor* executor_ = nullptr;
-  std::mutex hierarchyLock_;
+  std::mutex assumptionLock_;
+  Assumption heapHasRoom_;
   ClassLoader* bootLoader_ = nullptr;
   Class* objectClass_ = nullptr;
   Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};

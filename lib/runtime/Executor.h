@@ -24,9 +24,9 @@ public:
   /// The world is still stopped after a collection.
   virtual void collectionEnded() = 0;
 
-  /// A class that overrides these methods is being defined, and their isOverridden has just been set. The caller is
-  /// Running, and holds Engine::hierarchyLock and no other lock. May stop the world.
-  virtual void invalidateOverridden(Thread& thread, std::span<Method* const> methods) = 0;
+  /// Throws away the code that relies on these, frames included. The caller is Running, and holds
+  /// Engine::assumptionLock and no other lock. May stop the world.
+  virtual void invalidate(Thread& thread, std::span<Assumption* const> assumptions) = 0;
 
   /// The method that is being compiled, or null; for crash reports.
   virtual const Method* compiling() const = 0;

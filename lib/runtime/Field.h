@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bytecode/AccessFlags.h"
+#include "runtime/Assumption.h"
 #include "runtime/Value.h"
 
 #include <string_view>
@@ -26,7 +27,13 @@ struct Field {
   /// static field is its address.
   intptr_t offset = 0;
 
+  /// That a value other than zero, once in this field, stays there. FieldWrites.h keeps these two.
+  Assumption isUnchanged;
+  bool hasHadFirstWrite = false;
+
   bool isStatic() const { return flags.isStatic(); }
+  /// "pkg.Class.name"
+  std::string qualifiedName() const;
   void* staticAddress() const { return reinterpret_cast<void*>(offset); }
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/FieldLayout.h"
 
 #include "bytecode/ClassFile.h"
+#include "runtime/ClassLoader.h"
 #include "runtime/ClassRegistry.h"
 #include "runtime/Engine.h"
 #include "runtime/Metadata.h"
@@ -18,6 +19,9 @@ void declareFields(Class& type) {
   constexpr bytecode::AccessFlags kInjectedFlags = {bytecode::kAccPrivate | bytecode::kAccSynthetic};
   for (const auto& [name, descriptor] : injected)
     *next++ = {&type, nullptr, name, descriptor, kInjectedFlags, bytecode::basicTypeOf(descriptor)};
+  // The VM writes the library's fields directly.
+  for (Field& field : type.fields)
+    if (field.flags.isVolatile() || (type.loader->isBoot() && !field.flags.isFinal())) field.isUnchanged.withdraw();
 }
 
 /// At each offset takes the largest field that is aligned there, so small fields fill the superclass's padding.

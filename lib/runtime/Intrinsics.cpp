@@ -1,6 +1,7 @@
 #include "runtime/Intrinsics.h"
 
 #include "runtime/ClassLoader.h"
+#include "runtime/Classes.h"
 
 namespace hunch::runtime {
 
@@ -26,7 +27,9 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
   intrinsics.add("java/lang/Object", "getClass", "()Ljava/lang/Class;", {GetClass});
   intrinsics.add("java/lang/Object", "hashCode", "()I", {IdentityHash});
   intrinsics.add("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", {IdentityHash});
-  intrinsics.add("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", {ArrayCopy});
+  intrinsics.add("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
+                 {.kind = Attempt, .slowPath = &kTryCopyArray});
+  intrinsics.add("java/lang/Object", "clone", "()Ljava/lang/Object;", {Clone});
   intrinsics.add("java/lang/Float", "floatToRawIntBits", "(F)I", {Bitcast});
   intrinsics.add("java/lang/Float", "intBitsToFloat", "(I)F", {Bitcast});
   intrinsics.add("java/lang/Double", "doubleToRawLongBits", "(D)J", {Bitcast});
@@ -44,6 +47,11 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
     intrinsics.add(math, "fma", "(DDD)D", {Math, Fma});
     intrinsics.add(math, "multiplyHigh", "(JJ)J", {Math, MultiplyHigh});
   }
+  for (const auto& [box, type] : {std::pair{"java/lang/Integer", 'I'},
+                                  {"java/lang/Long", 'J'},
+                                  {"java/lang/Short", 'S'},
+                                  {"java/lang/Character", 'C'}})
+    intrinsics.add(box, "valueOf", std::string{'(', type, ')', 'L'} + box + ';', {Box});
   for (const auto& [box, type] : {std::pair{"java/lang/Integer", 'I'}, {"java/lang/Long", 'J'}}) {
     const std::string counts = {'(', type, ')', 'I'};
     intrinsics.add(box, "numberOfLeadingZeros", counts, {Math, LeadingZeros});
@@ -51,6 +59,16 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
     intrinsics.add(box, "bitCount", counts, {Math, BitCount});
     intrinsics.add(box, "reverseBytes", std::string{'(', type, ')', type}, {Math, ReverseBytes});
   }
+}
+
+void noteBoxCache(const Class& holder) {
+  constexpr std::pair<std::string_view, int32_t> kCaches[] = {{"java/lang/Integer$IntegerCache", -128},
+                                                              {"java/lang/Long$LongCache", -128},
+                                                              {"java/lang/Short$ShortCache", -128},
+                                                              {"java/lang/Character$CharacterCache", 0}};
+  for (const auto& [name, lowest] : kCaches)
+    if (Class* box = holder.name == name ? findLoadedClass(*holder.loader, name.substr(0, name.find('$'))) : nullptr)
+      box->boxCache = {static_cast<Object**>(holder.findField("cache")->staticAddress()), lowest};
 }
 
 } // namespace hunch::runtime

@@ -18,7 +18,11 @@ struct Intrinsic {
     Bitcast,       ///< The bits of the argument.
     GetClass,      ///< The receiver's mirror.
     IdentityHash,  ///< Of the first argument.
-    ArrayCopy,     ///< As runtime::copyArray; the method itself is called to throw.
+    Attempt,       ///< `slowPath`, a leaf with the same arguments. If it gives zero, the method is called after all.
+    Clone,         ///< Of the receiver.
+    Box,           ///< `valueOf` of a class with a BoxCache.
+    IsInstance,    ///< (mirror, object). As Leaf, unless the mirror is a constant.
+    NewArray,      ///< (mirror of the component, length). As Attempt, unless the mirror is a constant.
     CurrentThread, ///< Thread::guestThread.
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
@@ -36,6 +40,10 @@ struct Intrinsic {
   Kind kind;
   MathFunction function = {};
   bool isVolatile = false;
+  /// Of a Store that is not volatile: earlier accesses stay ahead of it.
+  bool releases = false;
+  /// Of a Leaf: the method is called if an argument is null.
+  bool refusesNull = false;
   const SlowPath* slowPath = nullptr;
 };
 
@@ -50,8 +58,10 @@ public:
   /// if it is not a constant. The thread is Running; this must not collect.
   std::function<std::optional<ResolvedCall>(const Method& forwarder, Object* first, Object* last)> foldForwarder;
 
-  /// The class that a mirror stands for, under the same terms. Needed by Kind::Allocate.
+  /// The class that a mirror stands for, under the same terms. Needed by the kinds that take one.
   Class& (*classOfMirror)(const Object* mirror) = nullptr;
+  /// An assumption that this field of this object keeps the value that is read next, or null. Under the same terms.
+  const Assumption* (*watchField)(Thread& thread, const Field& field, Object* holder) = nullptr;
 
 private:
   struct Entry {
@@ -67,5 +77,9 @@ private:
 
 /// Adds what every platform's root classes have in common: Object, System, Math and the bits of numbers.
 void addRootClassIntrinsics(Intrinsics& intrinsics);
+
+/// For each class of the boot loader as it is prepared: sets Class::boxCache, if it is Long$LongCache or one of its
+/// kin.
+void noteBoxCache(const Class& holder);
 
 } // namespace hunch::runtime

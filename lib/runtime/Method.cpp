@@ -47,6 +47,7 @@ void Method::prepare() {
 const bytecode::MethodFlow& Method::flow() const {
   const bytecode::MethodFlow* known = flow_.load(std::memory_order_acquire);
   if (known) return *known;
+  if (copyOf) return copyOf->flow();
   auto analyzed = bytecode::analyzeFlow(*holder->file, *info);
   HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", qualifiedName(), analyzed.error().message));
   const auto* made = holder->engine->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));

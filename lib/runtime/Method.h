@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bytecode/AccessFlags.h"
+#include "runtime/Assumption.h"
 #include "runtime/Value.h"
 
 #include <atomic>
@@ -42,6 +43,13 @@ using NativeFunction = Value (*)(Thread&, Method&, Arguments);
 /// takes. Returns null with an exception pending.
 using ForwardFunction = Method* (*)(Thread&, Method&, Arguments);
 
+/// Why a method's callers each get a copy of it, with a profile of its own: see profile/Contexts.h.
+enum class Sharing : uint8_t {
+  None,
+  Call, ///< It calls what it is given. A copy serves to be inlined.
+  Loop, ///< It does so in a long loop, or leads to one that does. A copy is compiled by itself too.
+};
+
 /// A method of a loaded class. It lives below 2 GiB and never moves. Generated code reads the leading fields.
 class Method {
 public:
@@ -82,9 +90,18 @@ public:
   bool forcesInline = false;
   bool forbidsInline = false;
 
-  /// Whether a loaded class selects another method for calls that resolve to this one. Meaningful for methods of
-  /// classes only. Written under Engine::hierarchyLock.
-  std::atomic<bool> isOverridden = false;
+  /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a
+  /// body.
+  Assumption hasOneTarget;
+  std::atomic<Sharing> sharing = Sharing::None;
+  /// Of an abstract method or one of an interface: what the first concrete class selected for it.
+  std::atomic<Method*> onlyTarget = nullptr;
+
+  /// Of a copy: the method that its class declares, and the call that it was made for.
+  Method* copyOf = nullptr;
+  Method* contextCaller = nullptr;
+  uint32_t contextBci = 0;
+
   /// The code that takes calls. It may be freed at any safepoint after it is replaced, as may the next.
   std::atomic<CompiledCode*> compiledCode = nullptr;
   /// The code of tier 1, 2 or 3 that the interpreter enters at loop heads.
@@ -92,6 +109,7 @@ public:
   /// The size of the tier-4 code that takes calls, or 0.
   std::atomic<uint32_t> optimizedCodeBytes = 0;
 
+  Method& original() { return copyOf ? *copyOf : *this; }
   bool isStatic() const { return flags.isStatic(); }
   bool isConstructor() const { return name == "<init>"; }
   std::span<const BasicType> arguments() const { return {argumentTypes, argumentCount}; }

@@ -21,6 +21,9 @@ struct InterruptedRegisters {
 /// Reads the third argument of a signal handler.
 InterruptedRegisters registersOf(const void* signalContext);
 
+/// Has the interrupted code go on at `pc` when the handler returns.
+void resumeAt(void* signalContext, uintptr_t pc);
+
 /// A hint to the processor that this is a busy wait.
 void relaxProcessor();
 

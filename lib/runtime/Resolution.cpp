@@ -15,6 +15,7 @@
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/FieldWrites.h"
 #include "runtime/Members.h"
 #include "runtime/Platform.h"
 
@@ -188,7 +189,7 @@ Class* resolveClass(Thread& thread, Class& from, uint32_t index) {
 Field* peekField(const Method& from, Opcode opcode, uint32_t index) {
   auto* field = peek<Field>(*from.holder, index);
   if (!field || field->isStatic() != (opcode == Opcode::Getstatic || opcode == Opcode::Putstatic)) return nullptr;
-  return !isWrite(opcode) || mayWrite(from, *field) ? field : nullptr;
+  return !isWrite(opcode) || (mayWrite(from, *field) && mayWriteFreely(from, *field)) ? field : nullptr;
 }
 
 Field* resolveField(Thread& thread, Method& from, Opcode opcode, uint32_t index) {
@@ -200,9 +201,13 @@ Field* resolveField(Thread& thread, Method& from, Opcode opcode, uint32_t index)
   Field* field = linkField(thread, from.holder, {*named, reference.name, reference.descriptor}, opcode);
   if (!field) return nullptr;
   from.holder->resolved[index].store(field, std::memory_order_release);
-  if (!isWrite(opcode) || mayWrite(from, *field)) return field;
-  throwFinalWrite(thread, from, *named, *field);
-  return nullptr;
+  if (!isWrite(opcode)) return field;
+  if (!mayWrite(from, *field)) {
+    throwFinalWrite(thread, from, *named, *field);
+    return nullptr;
+  }
+  if (!mayWriteFreely(from, *field)) announceWrite(thread, *field);
+  return field;
 }
 
 const ResolvedCall* peekCall(const Method& from, uint32_t bci) {

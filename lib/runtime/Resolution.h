@@ -34,6 +34,7 @@ struct ResolvedCall {
 Class* resolveClass(Thread& thread, Class& from, uint32_t index);
 Class* peekClass(const Class& from, uint32_t index);
 
+/// A write for which peekField still gives null afterwards may be made once, and must then be resolved again.
 Field* resolveField(Thread& thread, Method& from, bytecode::Opcode opcode, uint32_t index);
 Field* peekField(const Method& from, bytecode::Opcode opcode, uint32_t index);
 

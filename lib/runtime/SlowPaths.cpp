@@ -4,6 +4,7 @@
 #include "bytecode/Instruction.h"
 #include "runtime/ArrayResolution.h"
 #include "runtime/Classes.h"
+#include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Monitors.h"
 #include "runtime/Objects.h"
@@ -28,6 +29,13 @@ void doCheckStack(Thread& thread, uintptr_t bytes) {
     throwStackOverflow(thread);
   else
     thread.poll();
+}
+
+Object* doNewYoung(Thread& thread, const Class& type, int32_t length) {
+  heap::Heap& heap = thread.engine().heap();
+  Object* object = heap.allocateWithoutCollecting(thread.buffer, type, length);
+  if (heap.isOverdue()) thread.deferCollection();
+  return object;
 }
 
 int32_t doTryEnterMonitor(Thread& thread, Object* object) { return tryEnterMonitor(thread, object); }
@@ -109,6 +117,7 @@ int32_t doFindHandler(Thread& thread, Method& method, uint32_t bci, Object* exce
 
 constexpr auto& doNewInstance = newInstance;
 constexpr auto& doNewArray = newArray;
+constexpr auto& doClone = cloneObject;
 constexpr auto& doEnterMonitor = enterMonitor;
 constexpr auto& doExitMonitor = exitMonitor;
 constexpr auto& doInitialize = ensureInitialized;

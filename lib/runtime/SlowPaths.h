@@ -11,6 +11,7 @@ namespace hunch::runtime {
 struct SlowPath {
   enum class Effects : uint8_t {
     Pure,        ///< A leaf whose result depends only on its arguments.
+    Reads,       ///< A leaf that writes nothing.
     Leaf,        ///< Never reaches a safepoint and never throws, but may write anything.
     ReadsMemory, ///< May collect and throw, but no write of its own or of another thread need be seen afterwards.
     Any,
@@ -34,6 +35,8 @@ inline constexpr size_t kAppendixOffset =
   V(CheckStack,            ReadsMemory) /* (bytes needed): throws, or else polls */                           \
   V(NewInstance,           ReadsMemory) /* (class) */                                                         \
   V(NewArray,              ReadsMemory) /* (class, length) */                                                 \
+  V(NewYoung,              Leaf)        /* (class, length or 0): puts a collection off to the next poll */    \
+  V(Clone,                 Any)         /* (object that may be cloned) */                                     \
   V(TryEnterMonitor,       Leaf)        /* (object): 0 if EnterMonitor is needed */                           \
   V(EnterMonitor,          Any)         /* (object) */                                                        \
   V(TryExitMonitor,        Leaf)        /* (object): 0 if ExitMonitor is needed, to throw */                  \

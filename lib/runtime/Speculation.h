@@ -7,6 +7,7 @@
 
 namespace hunch::runtime {
 
+class Assumption;
 class Method;
 
 // The kinds of bet: enumerator, name in logs, and the reason recorded when one is lost.
@@ -15,9 +16,15 @@ class Method;
   V(PrunedBranch,   "pruned_branch",    UnstableIf)       \
   V(Monomorphic,    "monomorphic_call", ClassCheck)       \
   V(Bimorphic,      "bimorphic_call",   Bimorphic)        \
+  V(Polymorphic,    "polymorphic_call", Polymorphic)      \
+  V(SameMethod,     "same_method",      Polymorphic)      \
+  V(InferredType,   "inferred_type",    SpeculateClassCheck) \
   V(ProfiledType,   "profiled_type",    ClassCheck)       \
   V(CastSucceeds,   "cast_succeeds",    ClassCheck)       \
   V(NoOverride,     "no_override",      Invalidated)      \
+  V(OnlyTarget,     "only_target",      Invalidated)      \
+  V(UnchangedField, "unchanged_field",  Invalidated)      \
+  V(HeapHasRoom,    "heap_has_room",    Invalidated)      \
   V(NonNull,        "non_null",         NullCheck)        \
   V(InRange,        "in_range",         RangeCheck)       \
   V(StoreAccepted,  "store_accepted",   ArrayCheck)       \
@@ -57,8 +64,9 @@ struct Speculation {
   std::vector<CodePosition> path;
   /// What the profile showed, in words.
   std::string evidence;
-  /// For an assumption: the method that must stay without an override.
-  Method* assumedFinal = nullptr;
+  const Assumption* assumption = nullptr;
+  /// What will have happened if the assumption breaks, in words.
+  std::string breach;
 
   /// The same from run to run: "kind@Outer::run:12>Inner::get:3".
   std::string name() const;

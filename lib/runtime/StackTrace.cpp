@@ -8,7 +8,7 @@
 
 namespace hunch::runtime {
 
-void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
+void walkContexts(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
   for (FrameWalker walker(thread); !walker.done(); walker.next()) {
     if (const CompiledCode* code = walker.code()) {
       for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
@@ -18,6 +18,11 @@ void walkActivations(Thread& thread, const std::function<bool(const StackTraceEn
       if (!visit({walker.interpreted().method, walker.interpreted().position->bci, tier})) return;
     }
   }
+}
+
+void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
+  walkContexts(thread,
+               [&](const StackTraceEntry& entry) { return visit({&entry.method->original(), entry.bci, entry.tier}); });
 }
 
 std::vector<StackTraceEntry> captureStackTrace(Thread& thread) {

@@ -17,6 +17,9 @@ struct StackTraceEntry {
   uint8_t tier;
 };
 
+/// As walkActivations, but where a copy of a method runs, it gives the copy.
+void walkContexts(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit);
+
 /// Visits the activations of the calling thread or a stopped one, innermost first and hidden ones included, until
 /// `visit` returns false. Never collects.
 void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit);

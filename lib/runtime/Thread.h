@@ -28,8 +28,8 @@ struct ThreadRegisters {
   Thread* self = nullptr;
   /// Guest code may not push frames below this. The reserve under it is for native code and deoptimization.
   uintptr_t stackLimit = 0;
-  /// Equals stackLimit, or is all ones when the thread should call Thread::poll: one comparison with the stack
-  /// pointer checks for both.
+  /// Equals stackLimit, or is above every address when the thread should call Thread::poll: one comparison with the
+  /// stack pointer checks for both.
   std::atomic<uintptr_t> pollLimit = 0;
   heap::AllocationBuffer buffer;
   Object* pendingException = nullptr;
@@ -74,9 +74,15 @@ public:
     return exception;
   }
 
-  bool shouldPoll() const { return pollLimit.load(std::memory_order_relaxed) == UINTPTR_MAX; }
-  /// Waits out a safepoint if one was asked for. Objects may move.
+  bool shouldPoll() const { return pollLimit.load(std::memory_order_relaxed) >= kOwesCollection; }
+  /// Waits out a safepoint if one was asked for, and makes a collection that the thread has put off. Objects may move.
   void poll();
+
+  /// Has the next poll collect.
+  void deferCollection() {
+    uintptr_t usual = stackLimit;
+    pollLimit.compare_exchange_strong(usual, kOwesCollection);
+  }
 
   void enterStopped() {
     state.store(ThreadState::Stopped, std::memory_order_release);
@@ -88,7 +94,7 @@ public:
     // Sequentially consistent, like the mirror image in Threads::stopAll: one of the two sees the other's store.
     state.store(ThreadState::Running);
     if (pollLimit.load() == UINTPTR_MAX) [[unlikely]]
-      poll();
+      awaitResumption();
   }
 
   std::atomic<ThreadState> state = ThreadState::Stopped;
@@ -120,7 +126,10 @@ public:
 private:
   friend class Threads;
 
+  static constexpr uintptr_t kOwesCollection = UINTPTR_MAX - 1;
+
   void announceStop();
+  void awaitResumption();
 
   Engine& engine_;
   Thread* outer_ = nullptr; ///< What the native thread was attached as before, in another engine.

@@ -115,6 +115,14 @@ void Thread::announceStop() {
 }
 
 void Thread::poll() {
+  awaitResumption();
+  uintptr_t owing = kOwesCollection;
+  if (pollLimit.load(std::memory_order_relaxed) != owing || !pollLimit.compare_exchange_strong(owing, stackLimit))
+    return;
+  if (!engine_.heap().collectIfOverdue()) breakAssumption(*this, engine_.heapHasRoom());
+}
+
+void Thread::awaitResumption() {
   std::atomic<uint32_t>& resumptions = engine_.threads().state_->resumptions;
   while (pollLimit.load() == UINTPTR_MAX) {
     enterStopped();

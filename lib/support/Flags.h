@@ -62,19 +62,28 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(Speculate, true, "Compile with guards and assumptions") \
   SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
   SWITCH(UseTypeProfile, true, "Bet on the types seen at calls and casts") \
-  SWITCH(UseCHA, true, "Call a method directly while no loaded class overrides it") \
+  SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
+  SWITCH(UseCHA, true, "Call a method directly while the loaded classes give it one implementation") \
   SWITCH(Inline, true, "Inline calls") \
+  SWITCH(IncrementalInline, true, "Look at the calls again once constants and types have propagated") \
+  NUMBER(NodeCountInliningCutoff, int32_t, 0, kMaxIntFlag, 1500, "Size of the graph at which inlining stops") \
   NUMBER(MaxInlineSize, int32_t, 0, kMaxIntFlag, 35, "Largest method, in bytes, inlined at a cold call") \
   NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
   NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
   NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
   NUMBER(C1MaxInlineSize, int32_t, 0, 255, 35, "Largest method, in bytes, that the baseline compiler inlines") \
   SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
+  SWITCH(PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
+  SWITCH(EliminateAutoBox, true, "Remove boxes that are only unboxed") \
+  SWITCH(DeferCollections, true, "Allocate small objects with no safepoint, until memory first runs out") \
   NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
-  SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape") \
+  SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape, and join adjacent locked regions") \
   SWITCH(UseLoopPredicate, true, "Hoist guards out of loops") \
+  SWITCH(LoopPeeling, true, "Compile the first iteration of a loop apart, where that simplifies the others") \
   SWITCH(UseSuperWord, true, "Vectorize loops") \
   SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
+  SWITCH(FoldUnchangedFields, true, "Treat a field as a constant while nothing has rewritten it") \
+  SWITCH(ImplicitNullChecks, true, "Let an access through null fault, in place of a test") \
   SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
   TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
   TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \
@@ -105,6 +114,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
+  TEXT(PrintAssembly, MethodPattern, "Print the machine code of the matching methods") \
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \

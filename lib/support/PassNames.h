@@ -6,11 +6,28 @@
 namespace hunch {
 
 /// The passes that -XX:DisablePass can leave out, in the order in which they first run.
-inline constexpr auto kOptionalPasses = std::to_array<std::string_view>(
-    {"simplify-control-flow", "number-values", "remove-dead-code", "replace-scalars", "predicate-loops",
-     "strip-mine-loops", "remove-stack-check", "llvm:simplifycfg", "llvm:early-cse", "llvm:instcombine",
-     "llvm:jump-threading", "llvm:correlated-propagation", "llvm:licm", "llvm:indvars", "llvm:gvn", "llvm:dse",
-     "llvm:adce", "llvm:loop-vectorize", "llvm:loop-unroll"});
+inline constexpr auto kOptionalPasses = std::to_array<std::string_view>({"simplify-control-flow",
+                                                                         "number-values",
+                                                                         "eliminate-loads",
+                                                                         "remove-dead-code",
+                                                                         "replace-scalars",
+                                                                         "coarsen-locks",
+                                                                         "predicate-loops",
+                                                                         "peel-loops",
+                                                                         "strip-mine-loops",
+                                                                         "remove-stack-check",
+                                                                         "llvm:simplifycfg",
+                                                                         "llvm:early-cse",
+                                                                         "llvm:instcombine",
+                                                                         "llvm:jump-threading",
+                                                                         "llvm:correlated-propagation",
+                                                                         "llvm:licm",
+                                                                         "llvm:indvars",
+                                                                         "llvm:gvn",
+                                                                         "llvm:dse",
+                                                                         "llvm:adce",
+                                                                         "llvm:loop-vectorize",
+                                                                         "llvm:loop-unroll"});
 
 /// Starts the name of a pass that is linked in from outside, and so is not in that list.
 inline constexpr std::string_view kAddedPassPrefix = "added:";

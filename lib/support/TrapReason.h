@@ -14,6 +14,8 @@ namespace hunch {
   V(UnstableIf, "unstable_if", "a branch that had never been taken was taken") \
   V(ClassCheck, "class_check", "an object was not of the expected class") \
   V(Bimorphic, "bimorphic", "a receiver was of neither expected class") \
+  V(Polymorphic, "polymorphic", "a receiver was of none of several expected classes, or had another method") \
+  V(SpeculateClassCheck, "speculate_class_check", "a receiver was not of the class that had been inferred") \
   V(NullCheck, "null_check", "a reference was null") \
   V(NullAssert, "null_assert", "a reference that had always been null was not") \
   V(RangeCheck, "range_check", "an index or a length was out of range") \

@@ -111,9 +111,10 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
   runtime::Method& method = *task.method;
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
-  const bool isSettled = histories_.of(method).retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
-  optimizer::Compilation compilation{thread, flags, intrinsics_, flags.Speculate && !isSettled, {method, task.osrBci}};
-
+  const uint32_t retirements = histories_.of(method).retirements;
+  const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
+  optimizer::Compilation compilation{
+      thread, flags, intrinsics_, flags.Speculate && !isSettled, {method, task.osrBci}, retirements};
   const Expected<void> optimized = optimizer::optimize(compilation);
   auto code = optimized ? backend.compile(compilation.graph) : optimized.error();
   if (code && !hasStopped_) {

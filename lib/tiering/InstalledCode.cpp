@@ -54,10 +54,8 @@ void InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, cons
 }
 
 bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
-  const std::scoped_lock lock(engine_.hierarchyLock(), mutex_);
-  const auto isBroken = [](const runtime::Speculation& bet) {
-    return bet.assumedFinal && bet.assumedFinal->isOverridden;
-  };
+  const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
+  const auto isBroken = [](const runtime::Speculation& bet) { return bet.assumption && !bet.assumption->holds(); };
   if (std::ranges::any_of(compiled->speculations, isBroken)) {
     engine_.codeCache().release(compiled->memory);
     return false;
@@ -66,7 +64,8 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
 
   CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
   for (const runtime::Speculation& bet : code.speculations)
-    if (bet.assumedFinal) dependents_[bet.assumedFinal].push_back(&code);
+    if (bet.assumption) dependents_[bet.assumption].insert(&code);
+  optimizedInUse_.insert(&code);
   Method& method = *code.method;
   if (code.osrBci) {
     osrCode_[{&method, *code.osrBci}] = &code;
@@ -83,18 +82,18 @@ void InstalledCode::retire(CompiledCode& code) {
   retireLocked(code);
 }
 
-void InstalledCode::retireLocked(CompiledCode& code, const Method* overridden) {
+void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation* broken) {
   const CompiledCode::Status before = code.status;
-  if (before == CompiledCode::Status::Invalidated || (before == CompiledCode::Status::NotEntrant && !overridden))
-    return;
-  code.status = overridden ? CompiledCode::Status::Invalidated : CompiledCode::Status::NotEntrant;
-  overridden ? reporter_.invalidated(code, *overridden) : reporter_.retired(code);
+  if (before == CompiledCode::Status::Invalidated || (before == CompiledCode::Status::NotEntrant && !broken)) return;
+  code.status = broken ? CompiledCode::Status::Invalidated : CompiledCode::Status::NotEntrant;
+  broken ? reporter_.invalidated(code, *broken) : reporter_.retired(code);
   if (before != CompiledCode::Status::InUse) return;
 
   Method& method = *code.method;
   if (method.baselineCode == &code) method.baselineCode = nullptr;
   if (method.compiledCode == &code) sendCallsTo(method, method.baselineCode);
   if (!code.isBaseline()) {
+    optimizedInUse_.erase(&code);
     if (code.osrBci) osrCode_.erase({&method, *code.osrBci});
     restartCounting(method, true);
   }
@@ -102,12 +101,32 @@ void InstalledCode::retireLocked(CompiledCode& code, const Method* overridden) {
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
 }
 
-bool InstalledCode::invalidateAssuming(const Method& method) {
+void InstalledCode::retireCallersOf(std::span<const Method* const> methods) {
+  if (methods.empty()) return;
   const std::lock_guard lock(mutex_);
-  const auto dependents = dependents_.extract(&method);
-  if (!dependents) return false;
-  for (CompiledCode* code : dependents.mapped()) retireLocked(*code, &method);
-  return true;
+  for (CompiledCode* code : std::vector(optimizedInUse_.begin(), optimizedInUse_.end()))
+    if (code->method->sharing == runtime::Sharing::None &&
+        std::ranges::find_first_of(code->callees, methods) != code->callees.end())
+      retireLocked(*code);
+}
+
+bool InstalledCode::reliesOnAny(std::span<runtime::Assumption* const> assumptions) {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(assumptions, [&](const auto* assumption) { return dependents_.contains(assumption); });
+}
+
+std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions) {
+  const std::lock_guard lock(mutex_);
+  std::vector<CompiledCode*> invalidated;
+  for (const runtime::Assumption* assumption : assumptions) {
+    const auto dependents = dependents_.extract(assumption);
+    if (!dependents) continue;
+    for (CompiledCode* code : dependents.mapped()) {
+      retireLocked(*code, &*std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption));
+      invalidated.push_back(code);
+    }
+  }
+  return invalidated;
 }
 
 const CompiledCode* InstalledCode::osrCodeAt(const Method& method, uint32_t bci) {
@@ -142,9 +161,9 @@ bool InstalledCode::freeUnusedCode() {
 
 void InstalledCode::destroy(CompiledCode& code) {
   for (const runtime::Speculation& bet : code.speculations) {
-    const auto dependents = dependents_.find(bet.assumedFinal);
+    const auto dependents = dependents_.find(bet.assumption);
     if (dependents == dependents_.end()) continue;
-    std::erase(dependents->second, &code);
+    dependents->second.erase(&code);
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
   for (runtime::Object** root : code.roots) engine_.strongRoots().remove(root);

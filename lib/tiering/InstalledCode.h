@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 namespace hunch::interpreter {
 class Interpreter;
@@ -39,15 +40,24 @@ public:
   /// Lets no further call or loop enter the code.
   void retire(runtime::CompiledCode& code);
 
-  /// Retires and marks as invalidated all code that assumes that `method` has no override. Returns whether there was
-  /// any.
-  bool invalidateAssuming(const runtime::Method& method);
+  /// Retires the tier-4 code that calls one of these methods without having inlined it.
+  void retireCallersOf(std::span<const runtime::Method* const> methods);
+
+  bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
+  /// Retires all code that relies on one of these, marks it as invalidated, and returns it.
+  std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions);
 
   const runtime::CompiledCode* osrCodeAt(const runtime::Method& method, uint32_t bci);
 
 private:
-  /// With `overridden`, the code is invalidated too.
-  void retireLocked(runtime::CompiledCode& code, const runtime::Method* overridden = nullptr);
+  struct ByAge {
+    bool operator()(const runtime::CompiledCode* a, const runtime::CompiledCode* b) const {
+      return a->compileId < b->compileId;
+    }
+  };
+
+  /// With a bet that is `broken`, the code is invalidated too.
+  void retireLocked(runtime::CompiledCode& code, const runtime::Speculation* broken = nullptr);
   void sendCallsTo(runtime::Method& method, runtime::CompiledCode* code) const;
   void restartCounting(runtime::Method& method, bool hasLostCode);
   void destroy(runtime::CompiledCode& code);
@@ -58,7 +68,8 @@ private:
   const Reporter& reporter_;
   std::mutex mutex_;
   std::map<std::pair<const runtime::Method*, uint32_t>, runtime::CompiledCode*> osrCode_;
-  std::unordered_map<const runtime::Method*, std::vector<runtime::CompiledCode*>> dependents_;
+  std::unordered_map<const runtime::Assumption*, std::set<runtime::CompiledCode*, ByAge>> dependents_;
+  std::set<runtime::CompiledCode*, ByAge> optimizedInUse_;
   std::vector<runtime::CompiledCode*> retired_;
   size_t newlyRetiredBytes_ = 0;
 };

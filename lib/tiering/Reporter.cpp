@@ -1,5 +1,6 @@
 #include "tiering/Reporter.h"
 
+#include "backend/Disassembly.h"
 #include "baseline/Compiler.h"
 #include "bytecode/Code.h"
 #include "deopt/Deoptimizer.h"
@@ -19,6 +20,14 @@ using runtime::CompiledCode;
 
 namespace {
 
+/// The calls that a copy was made for, outermost first: "Main::run:12>java.util.HashMap::get:2".
+std::string contextOf(const runtime::Method& method) {
+  if (!method.copyOf) return {};
+  const runtime::Method& caller = *method.contextCaller;
+  return fmt::format("{}{}{}:{}", contextOf(caller), caller.copyOf ? ">" : "", caller.qualifiedName(),
+                     method.contextBci);
+}
+
 /// Records an event about a method, at a bci if one is given.
 void record(EventLog& log, std::string_view event, runtime::Method& method, std::optional<uint32_t> bci,
             std::vector<EventField> fields) {
@@ -30,6 +39,8 @@ void record(EventLog& log, std::string_view event, runtime::Method& method, std:
     if (!position.file().empty()) fields.emplace_back("file", position.file());
     if (position.line() >= 0) fields.emplace_back("line", position.line());
   }
+  const std::string context = contextOf(method);
+  if (method.copyOf) fields.emplace_back("context", context);
   log.record(event, fields);
 }
 
@@ -42,7 +53,7 @@ CompileTask taskOf(const CompiledCode& code) { return {code.method, code.tier, c
 
 size_t countAllocations(const ir::Graph& graph) {
   const auto allocates = [](const ir::Node* node) {
-    if (!node->is(ir::Op::CallRuntime)) return node->is(ir::Op::New) || node->is(ir::Op::NewArray);
+    if (!node->is(ir::Op::CallRuntime)) return node->allocates();
     return node->slowPath == &runtime::kLinkAndNewInstance || node->slowPath == &runtime::kLinkAndNewArray;
   };
   size_t count = 0;
@@ -78,6 +89,7 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
     for (const optimizer::InliningDecision& decision : compilation.inlining)
       printInlining(decision.call, *decision.callee, decision.depth,
                     fmt::format("{} ({})", decision.isInlined ? "inline" : "no inline", decision.reason));
+  printAssembly(code);
   if (!engine_.events().enabled()) return;
   logDecisions(code, compilation);
   logCompilation(code, time, countAllocations(compilation.graph));
@@ -90,6 +102,7 @@ void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& c
   if (engine_.flags().PrintInlining)
     for (const auto& [call, callee, depth] : compilation.inlined)
       printInlining(call, *callee, depth + 1, "inline (leaf)");
+  printAssembly(code);
   if (!engine_.events().enabled()) return;
   for (const auto& [call, callee, depth] : compilation.inlined)
     record(engine_.events(), "inline", *call.method, call.bci,
@@ -100,6 +113,12 @@ void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& c
 void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
                              std::string_view verdict) const {
   printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
+}
+
+void Reporter::printAssembly(const CompiledCode& code) const {
+  const runtime::Method& method = *code.method;
+  if (engine_.flags().PrintAssembly.matches(method.holder->name, method.name, method.descriptor))
+    printLine(backend::disassemble(code));
 }
 
 void Reporter::logCompilation(const CompiledCode& code, std::chrono::nanoseconds time,
@@ -174,13 +193,12 @@ void Reporter::freed(const CompiledCode& code) const {
            {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
 }
 
-void Reporter::invalidated(const CompiledCode& code, const runtime::Method& overridden) const {
+void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation& broken) const {
   ++engine_.statistics().invalidations;
-  const std::string cause = overridden.qualifiedName() + " was overridden";
-  printCompilation(taskOf(code), code.compileId, "made not entrant: " + cause);
+  printCompilation(taskOf(code), code.compileId, "made not entrant: " + broken.breach);
   if (engine_.events().enabled())
     record(engine_.events(), "invalidate", *code.method, code.osrBci,
-           {{"compile_id", code.compileId}, {"cause", cause}});
+           {{"compile_id", code.compileId}, {"cause", broken.breach}, {"speculation", broken.name()}});
 }
 
 } // namespace hunch::tiering

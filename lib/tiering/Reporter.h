@@ -38,12 +38,13 @@ public:
   void deoptimized(const deopt::Deoptimization& event) const;
   void retired(const runtime::CompiledCode& code) const;
   void freed(const runtime::CompiledCode& code) const;
-  void invalidated(const runtime::CompiledCode& code, const runtime::Method& overridden) const;
+  void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken) const;
 
 private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
   void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
                      std::string_view verdict) const;
+  void printAssembly(const runtime::CompiledCode& code) const;
   void logCompilation(const runtime::CompiledCode& code, std::chrono::nanoseconds time,
                       std::optional<size_t> allocations) const;
   void logDecisions(const runtime::CompiledCode& code, const optimizer::Compilation& compilation) const;

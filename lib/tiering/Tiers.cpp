@@ -3,14 +3,17 @@
 #include "baseline/MethodShape.h"
 #include "deopt/Deoptimizer.h"
 #include "interpreter/Interpreter.h"
+#include "profile/Contexts.h"
 #include "profile/MethodProfile.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
 #include "runtime/GuardSweep.h"
 #include "runtime/Intrinsics.h"
+#include "runtime/Threads.h"
 #include "support/Flags.h"
 #include "tiering/Compilers.h"
 #include "tiering/Detector.h"
+#include "tiering/SharedMethods.h"
 
 namespace hunch::tiering {
 
@@ -20,6 +23,8 @@ using runtime::Method;
 
 namespace {
 
+/// After so many calls, a copy that is only to be inlined hands its calls back to the original.
+constexpr uint64_t kCallsOfCopy = 1000;
 constexpr uint64_t kLongestUnprofiledRun = 64 * Detector::kReportInterval;
 
 void reportAfter(MethodProfile& profile, Counts profiled, uint64_t unprofiled) {
@@ -112,11 +117,20 @@ void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::option
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
     return stopReports(MethodProfile::of(method));
   detector->observe(method);
+  if (flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate && flags.TieredStopAtLevel == 4)
+    installed.retireCallersOf(findSharedMethods(thread, method));
   const MethodHistory history = histories.of(method);
   const Situation now = assess(method, history, loop.has_value());
   Plan plan = makePlan(flags, now);
   if (plan.optimize != Plan::Optimize::Nothing && !detector->prepareToOptimize(method)) plan = {};
+  const bool servesInlining = method.copyOf && method.copyOf->sharing != runtime::Sharing::Loop;
+  if (servesInlining &&
+      (plan.optimize == Plan::Optimize::Method || unspentCounts(method, history).invocations >= kCallsOfCopy)) {
+    profile::routeContext(method, false);
+    if (plan.optimize == Plan::Optimize::Method) plan = {};
+  }
   scheduleReport(method, history, now, plan);
+  if (servesInlining) MethodProfile::of(method).invocations.reportAfter(kCallsOfCopy / 4);
   if (plan.optimize != Plan::Optimize::Nothing)
     compilers.request(thread, {&method, CompiledCode::kOptimizingTier, loop});
   else if (plan.baselineTier != 0)
@@ -129,6 +143,16 @@ void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
     MethodProfile::of(*event.code.method).backEdges.reportAt = 0; // The code is still good: go straight back in.
   else
     installed.retire(event.code);
+  if (event.reason == TrapReason::Forced) return;
+  // What has changed must reach the profiles that the next compilation will read.
+  for (const runtime::FrameRecipe& frame : event.state.frames) {
+    Method& method = *frame.position.method;
+    if (!method.copyOf || &method == event.code.method) continue;
+    histories.update(method, [&](MethodHistory& history) {
+      history.spent.invocations = MethodProfile::of(method).invocations.count;
+    });
+    profile::routeContext(method, true);
+  }
 }
 
 Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) { engine.setExecutor(*this); }
@@ -181,10 +205,13 @@ void Tiers::collectionEnded() {
   if (parts_->isCompiling) parts_->detector->collectionEnded();
 }
 
-void Tiers::invalidateOverridden(runtime::Thread& thread, std::span<Method* const> methods) {
-  bool hasInvalidated = false;
-  for (const Method* method : methods) hasInvalidated |= parts_->installed.invalidateAssuming(*method);
-  if (hasInvalidated) deopt::Deoptimizer::evictInvalidatedFrames(thread);
+void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions) {
+  if (!parts_->installed.reliesOnAny(assumptions)) return;
+  // Code is freed only while the world is stopped, so it is stopped first.
+  runtime::Threads& threads = parts_->engine.threads();
+  threads.stopAll(thread);
+  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(assumptions));
+  threads.resumeAll();
 }
 
 } // namespace hunch::tiering

@@ -35,7 +35,7 @@ public:
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
   void reportUnlinkedExits(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
   void collectionEnded() override;
-  void invalidateOverridden(runtime::Thread& thread, std::span<runtime::Method* const> methods) override;
+  void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions) override;
 
 private:
   struct Parts;

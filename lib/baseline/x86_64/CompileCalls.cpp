@@ -55,6 +55,7 @@ void MethodCompiler::compileCall() {
     mov(eax, classIn(generalAt(height() - first)));
     mov(rax, qword[rax + sizeof(Class) + (target.tableIndex * sizeof(Method*))]);
   }
+  const bool isSelected = selectForContext(dispatches ? nullptr : &target) || dispatches;
   if (call->appendix) {
     const Reg64 appendix = newGeneral();
     mov(appendix, reinterpret_cast<uintptr_t>(call->appendix));
@@ -64,7 +65,7 @@ void MethodCompiler::compileCall() {
   saveStack(first);
   passArguments(target, first);
   if (call->appendix) drop(1);
-  dispatches ? mov(r12, rax) : mov(r12d, addressOf(&target));
+  isSelected ? mov(r12, rax) : mov(r12d, addressOf(&target));
   CodeGenerator::call(qword[r12 + offsetof(Method, compiledEntry)]);
   recordCall(first);
   drop(height() - first);
@@ -178,7 +179,7 @@ void MethodCompiler::callLeaf(const runtime::SlowPath& leaf, std::span<const Bas
 
 /// Tries an intrinsic, and then inlining. If that fails, there is no trace of it.
 bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
-  if (dispatches && (!flags_.UseCHA || !flags_.Speculate || target.isOverridden)) return false;
+  if (dispatches && (!flags_.UseCHA || !flags_.Speculate || !target.hasOneTarget.holds())) return false;
   const runtime::Intrinsic* intrinsic = intrinsics_.find(target);
   if (intrinsic && intrinsic->kind == runtime::Intrinsic::Kind::Opaque) return false;
   if (!flags_.UseIntrinsics) intrinsic = nullptr;
@@ -191,7 +192,7 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
   const size_t inlinedBefore = result_.inlined.size();
   if (dispatches) {
     // A check in place of an assumption, so that nothing ever has to invalidate baseline code.
-    cmp(byte[at(&target.isOverridden)], 0);
+    cmp(byte[at(&target.hasOneTarget)], 0);
     exitIf(Condition::NotEqual, ExitKind::Unlinked);
   }
   const bool isReplaced =

@@ -36,17 +36,20 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
     mov(rax, threadField(offsetof(runtime::Thread, guestThread)));
     pushResult(BasicType::Reference);
     return true;
-  case ArrayCopy:
-    callLeaf(runtime::kTryCopyArray, target.arguments());
+  case Attempt:
+    callLeaf(*intrinsic.slowPath, target.arguments());
     test(eax, eax);
     exitIf(Condition::Equal);
     hasEffect_ = true;
     drop(target.argumentSlots);
     return true;
   case IdentityHash:
+  case IsInstance:
   case Leaf:
-    callLeaf(intrinsic.kind == Leaf ? *intrinsic.slowPath : runtime::kIdentityHash, target.arguments());
-    if (intrinsic.kind == Leaf && intrinsic.slowPath->effects != runtime::SlowPath::Effects::Pure) hasEffect_ = true;
+    for (size_t i = 0; intrinsic.refusesNull && i < target.argumentCount; ++i)
+      if (target.argumentTypes[i] == BasicType::Reference) nonNullAt(target.argumentSlots - target.slotOfArgument[i]);
+    callLeaf(intrinsic.slowPath ? *intrinsic.slowPath : runtime::kIdentityHash, target.arguments());
+    if (intrinsic.slowPath && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Leaf) hasEffect_ = true;
     if (registersFor(target.resultType) == kVectorRegisters) movq(rax, xmm0);
     drop(target.argumentSlots);
     pushResult(target.resultType);

@@ -1,6 +1,8 @@
 // What tiers 2 and 3 add to tier 1.
 #include "baseline/x86_64/MethodCompiler.h"
+#include "profile/Contexts.h"
 #include "profile/MethodProfile.h"
+#include "support/Flags.h"
 
 namespace hunch::baseline {
 
@@ -32,6 +34,43 @@ Xbyak::RegExp MethodCompiler::counters() const {
 
 void MethodCompiler::count(size_t offset) {
   if (tier_ == 3) inc(qword[counters() + offset]);
+}
+
+/// The callee is `known`, or else in rax. Leaves in rax the copy of it that this call runs, or the callee. Returns
+/// false, having done nothing, where no call runs a copy.
+bool MethodCompiler::selectForContext(const Method* known) {
+  if (tier_ == 1 || !flags_.UseContextProfiles || (known && !known->code)) return false;
+  if (known) mov(eax, addressOf(known));
+  const profile::ContextLinks& links = root_.profile.linksAt(instruction().bci);
+  const Label done = newLabel();
+  const Label search = outOfLine(done, [&] {
+    aroundCall([&] {
+      mov(edi, addressOf(&root_.method));
+      mov(esi, instruction().bci);
+      mov(edx, eax);
+      mov(ecx, addressOf(&links));
+      mov(rax, reinterpret_cast<uintptr_t>(&profile::selectForContext));
+      call(rax);
+    });
+  });
+  const Label tryFirstLink = outOfLine(done, [&] {
+    mov(rcx, qword[at(&links)]);
+    test(ecx, ecx);
+    jump(Condition::Equal, search);
+    cmp(rax, qword[rcx + offsetof(profile::ContextLink, callee)]);
+    jump(Condition::NotEqual, search);
+    mov(rax, qword[rcx + offsetof(profile::ContextLink, target)]);
+  });
+  if (root_.method.copyOf) {
+    jump(tryFirstLink);
+  } else {
+    // Tier 2 does not count its calls, so it could never tell that one is warm.
+    const runtime::Sharing least = tier_ == 2 ? runtime::Sharing::Loop : runtime::Sharing::Call;
+    cmp(byte[rax + offsetof(Method, sharing)], static_cast<uint8_t>(least));
+    jump(Condition::AboveOrEqual, tryFirstLink);
+  }
+  bind(done);
+  return true;
 }
 
 void MethodCompiler::recordType(const Reg64& object) {

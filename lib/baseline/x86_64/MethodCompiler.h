@@ -83,6 +83,7 @@ private:
   Xbyak::RegExp counters() const;
   void count(size_t offset = 0);
   void recordType(const Reg64& object);
+  bool selectForContext(const Method* known);
 
   // CompileControlFlow.cpp
   void enterBlock(Block& block);

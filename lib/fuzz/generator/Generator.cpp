@@ -94,16 +94,20 @@ public:
     members_["Main"] +=
         method("static " + root.signature(), MethodWriter(plan_, root, dice_.between(40, 200), kRootBudget).write());
 
-    std::string text = ".class public Main\n.field static hash I\n.field static pool [LNode;\n";
+    std::string text =
+        ".class public Main\n.field static hash I\n.field static pool [LNode;\n.field static chosen LNode;\n"
+        ".field static setting I\n.field static box Ljava/lang/Object;\n";
     for (const size_t index : plan_.stored) {
       for (const Type type : {kStoredTypes[index], kArrays[index]}) text += field("static ", type);
     }
     text += writeMain() + writeSetUp() + members_["Main"] + std::string(kNoteMethods);
     text += "\n.interface Marker\n\n.interface Callable\n" + members_["Callable"];
-    text += "\n.class Node\n.implements Callable\n";
+    text += "\n.class abstract Base\n" + members_["Callable"] +
+            method("<init>()V", lines("aload_0|invokespecial java/lang/Object.<init>()V|return"));
+    text += "\n.class Node\n.super Base\n.implements Callable\n.field seed I\n";
     for (const size_t index : plan_.stored) text += field("", kStoredTypes[index]);
-    text += method("<init>(I)V", lines("aload_0|invokespecial java/lang/Object.<init>()V|aload_0|iload_1|"
-                                       "putfield intValue I|return"));
+    text += method("<init>(I)V", lines("aload_0|invokespecial Base.<init>()V|aload_0|iload_1|"
+                                       "putfield intValue I|aload_0|iconst_5|putfield seed I|return"));
     text += members_["Node"] + subclass("Left", "Node", ".implements Marker\n") + subclass("Right", "Node", "");
     text += subclass("Leaf", "Left", "");
     return text + subclass("Late", dice_.among(plan_.classes), kLateMembers);
@@ -191,15 +195,17 @@ private:
     }
     for (const size_t index : plan_.stored)
       body += newStaticArray(kArrays[index], dice_.between(kShortestArray, kLongestArray));
+    body += lines("getstatic pool [LNode;|iconst_1|aaload|putstatic chosen LNode;|iconst_3|putstatic setting I");
     return method("static <clinit>()V", body + lines("return"));
   }
 
   /// What `main` does to the heap at a change.
   std::string writeChange() {
-    switch (dice_.between(0, 5)) {
+    switch (dice_.between(0, 6)) {
     case 0: return newStaticArray(kArrays[dice_.among(plan_.stored)], dice_.between(0, kLongestArray));
     case 1: return lines(fmt::format("iconst {}|anewarray Left|putstatic nodes [LNode;", kShortestArray));
     case 2: return lines("invokestatic java/lang/System.gc()V");
+    case 3: return lines("iload_1|putstatic setting I");
     default:
       return lines(fmt::format("getstatic pool [LNode;|iconst {}|invokestatic Late.make()LNode;|aastore",
                                dice_.between(0, kPoolSize - 1)));

@@ -120,6 +120,15 @@ private:
   bool localObject(Type);
   bool rareEscape(Type);
 
+  // WriteBets.cpp
+  void jumpUnlessOccasional(const std::string& label);
+  bool occasionalEscape(Type);
+  bool carriedObject(Type);
+  bool boxes(Type);
+  bool adjacentLocks(Type);
+  bool setting(Type type);
+  bool rewriteSetting(Type);
+
   // WriteStatements.cpp
   void statement();
   void block(int most = 3);

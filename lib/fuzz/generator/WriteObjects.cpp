@@ -180,7 +180,7 @@ bool MethodWriter::call(Type type) {
   if (callee.isVirtual) value(kNode);
   arguments(callee);
   emit("{}.{}",
-       callee.isVirtual ? dice_.among({"invokevirtual Node", "invokevirtual Node", "invokeinterface Callable"})
+       callee.isVirtual ? dice_.among({"invokevirtual Node", "invokevirtual Base", "invokeinterface Callable"})
                         : "invokestatic Main",
        callee.signature());
   if (type == kVoid && callee.result != kVoid) dice_.oneIn(5) ? drop(callee.result) : note(callee.result);
@@ -254,7 +254,9 @@ bool MethodWriter::localObject(Type) {
     store(declare(type, dice_.oneIn(2)));
   }
   for (int count = dice_.between(1, 4); count > 0; --count) {
-    if (dice_.oneIn(3)) (this->*dice_.among({&MethodWriter::fieldStore, &MethodWriter::rareEscape}))(kVoid);
+    if (dice_.oneIn(3))
+      (this->*dice_.among({&MethodWriter::fieldStore, &MethodWriter::rareEscape, &MethodWriter::occasionalEscape}))(
+          kVoid);
     statement();
   }
   noteLocalsFrom(first);

@@ -40,13 +40,25 @@ std::optional<ptrdiff_t> boundary(const std::vector<Type>& stack, int slots) {
 } // namespace
 
 void MethodWriter::value(Type type) {
-  static constexpr Shape kShapes[] = {
-      {&MethodWriter::arithmetic, 8}, {&MethodWriter::division, 3},     {&MethodWriter::shift, 2},
-      {&MethodWriter::conversion, 3}, {&MethodWriter::comparison, 1},   {&MethodWriter::mathCall, 1},
-      {&MethodWriter::choice, 2},     {&MethodWriter::assignment, 2},   {&MethodWriter::shuffle, 2},
-      {&MethodWriter::disturbed, 1},  {&MethodWriter::allocation, 2},   {&MethodWriter::fieldLoad, 4},
-      {&MethodWriter::typeTest, 1},   {&MethodWriter::elementLoad, 4},  {&MethodWriter::cast, 1},
-      {&MethodWriter::call, 6},       {&MethodWriter::lateClassUse, 1}, {&MethodWriter::valueAcrossStatement, 2}};
+  static constexpr Shape kShapes[] = {{&MethodWriter::arithmetic, 8},
+                                      {&MethodWriter::division, 3},
+                                      {&MethodWriter::shift, 2},
+                                      {&MethodWriter::conversion, 3},
+                                      {&MethodWriter::comparison, 1},
+                                      {&MethodWriter::mathCall, 1},
+                                      {&MethodWriter::choice, 2},
+                                      {&MethodWriter::assignment, 2},
+                                      {&MethodWriter::shuffle, 2},
+                                      {&MethodWriter::disturbed, 1},
+                                      {&MethodWriter::allocation, 2},
+                                      {&MethodWriter::fieldLoad, 4},
+                                      {&MethodWriter::typeTest, 1},
+                                      {&MethodWriter::elementLoad, 4},
+                                      {&MethodWriter::cast, 1},
+                                      {&MethodWriter::call, 6},
+                                      {&MethodWriter::lateClassUse, 1},
+                                      {&MethodWriter::setting, 2},
+                                      {&MethodWriter::valueAcrossStatement, 2}};
   const Scope scope(*this);
   here_.hasOperands = true;
   here_.exits.clear();

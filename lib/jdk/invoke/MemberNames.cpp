@@ -7,7 +7,9 @@
 #include "jdk/Jvm.h"
 #include "jdk/Loading.h"
 #include "jdk/Reflection.h"
+#include "jdk/invoke/CallSites.h"
 #include "runtime/Classes.h"
+#include "runtime/FieldWrites.h"
 #include "runtime/Members.h"
 
 namespace hunch::jdk {
@@ -138,7 +140,7 @@ void expand(Thread& thread, const Handle& member) {
 }
 
 int64_t fieldOffset(Thread& thread, Object& member) {
-  if (const Field* field = known::memberField.get(&member)) return field->offset;
+  if (Field* field = known::memberField.get(&member)) return runtime::exposeOffset(thread, *field);
   throwNew(thread, kInternalError, "mname not resolved");
   return 0;
 }
@@ -161,11 +163,6 @@ Value refuseReflectiveCall(Thread& thread, Method& method, runtime::Arguments) {
   throwNew(thread, kUnsupportedOperation,
            "MethodHandle." + std::string(method.name) + " cannot be invoked reflectively");
   return nullptr;
-}
-
-void setCallSiteTarget(Thread&, Object& site, Object* target) {
-  known::callSiteTarget.set(&site, target);
-  std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 } // namespace

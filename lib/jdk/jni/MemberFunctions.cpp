@@ -73,7 +73,8 @@ jvalue readField(JNIEnv* env, jobject holder, jfieldID id) {
 
 void writeField(JNIEnv* env, jobject holder, jfieldID id, jvalue value) {
   const Entry vm(env);
-  const Field& field = fieldNamedBy(id);
+  Field& field = fieldNamedBy(id);
+  runtime::breakAssumption(vm.thread, field.isUnchanged);
   if (field.isStatic())
     runtime::storeValueWithoutBarrier(field.staticAddress(), field.type, toGuest(value, field.type));
   else

@@ -4,6 +4,7 @@
 #include "jdk/Jvm.h"
 #include "jdk/Reflection.h"
 #include "runtime/Classes.h"
+#include "runtime/FieldWrites.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -96,13 +97,14 @@ void setMemory(Thread&, Object*, Object* base, int64_t offset, int64_t bytes, in
 
 template <bool isStatic>
 int64_t offsetOfReflected(Thread& thread, Object*, Object& reflected) {
-  const Field& field = fieldOf(&reflected);
-  if (field.isStatic() != isStatic) throwNew(thread, kIllegalArgument);
-  return field.offset;
+  Field& field = fieldOf(&reflected);
+  if (field.isStatic() == isStatic) return runtime::exposeOffset(thread, field);
+  throwNew(thread, kIllegalArgument);
+  return 0;
 }
 
 int64_t offsetOfNamed(Thread& thread, Object*, Class& holder, const std::string& name) {
-  if (const Field* field = holder.findField(name)) return field->offset;
+  if (Field* field = holder.findField(name)) return runtime::exposeOffset(thread, *field);
   throwNew(thread, kInternalError, name);
   return 0;
 }

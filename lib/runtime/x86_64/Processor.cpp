@@ -24,6 +24,10 @@ InterruptedRegisters registersOf(const void* signalContext) {
           .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP]};
 }
 
+void resumeAt(void* signalContext, uintptr_t pc) {
+  static_cast<ucontext_t*>(signalContext)->uc_mcontext.gregs[REG_RIP] = static_cast<greg_t>(pc);
+}
+
 void relaxProcessor() { __builtin_ia32_pause(); }
 
 } // namespace hunch::runtime

@@ -1,8 +1,14 @@
-// Static finals and stable fields become constants. Other fields are loaded.
+// Static finals, stable fields and fields that nothing has rewritten become constants.
 //
 // RUN: %build
-// RUN: %observe Constants | FileCheck %s --check-prefixes=CHECK,STABLE
-// RUN: %observe -XX:-FoldStableFields Constants | FileCheck %s --check-prefixes=CHECK,OFF
+// RUN: %observe -XX:-FoldUnchangedFields Constants | FileCheck %s --check-prefixes=CHECK,STABLE
+// RUN: %observe -XX:-FoldUnchangedFields -XX:-FoldStableFields Constants \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,OFF
+// RUN: %observe Constants | FileCheck %s --check-prefix=UNCHANGED
+// RUN: %stats 'deoptimizations.invalidations == 1'
+// UNCHANGED: return 42
+// UNCHANGED-NEXT: warm: 42
+// UNCHANGED-NEXT: changed: 63
 public class Constants {
     static final int FIXED = Integer.parseInt("21");
     static final String TEXT = "hunch";

@@ -8,7 +8,7 @@
 // RUN: FileCheck %s --check-prefix=LOG < %t/log
 // LOG: "event":"speculate"{{.*}}"kind":"no_override"{{.*}}"compile_id":[[ID:[0-9]+]],
 // LOG: "event":"invalidate"{{.*}}"compile_id":[[ID]],"cause":"Hierarchy$Base::value was overridden"
-// LOG-NOT: no_override
+// LOG-NOT: "kind":"no_override"
 //
 // RUN: %observe -XX:CompileCommand=dontinline,Hierarchy::fetch -XX:-UseCHA Hierarchy | FileCheck %s --check-prefix=OFF
 // RUN: %stats 'deoptimizations.total == 1'

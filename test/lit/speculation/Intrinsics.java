@@ -57,7 +57,7 @@ public class Intrinsics {
     }
 
     // CHECK-LABEL: graph Intrinsics::hotAdd(
-    // ON: load_raw int {{.*}} volatile
+    // ON: load_field {{.*}}AtomicInteger.value {{.*}} volatile
     // OFF: invoke jdk.internal.misc.Unsafe::getIntVolatile
     // CHECK: warm: 2000
     static int hotAdd(AtomicInteger cell) {

@@ -2,7 +2,7 @@
 // to it would trap first.
 //
 // RUN: %build
-// RUN: %observe -XX:-PruneBranches Linking | FileCheck %s
+// RUN: %observe -XX:-PruneBranches -XX:-FoldUnchangedFields Linking | FileCheck %s
 // RUN: %stats 'deoptimizations.total == 2'
 // RUN: %stats 'deoptimizations.by_reason.unloaded == 1'
 // RUN: %stats 'deoptimizations.by_reason.uninitialized == 1'
@@ -37,7 +37,7 @@ public class Linking {
     // CHECK-NEXT: changed: 9
     // CHECK-NEXT: graph Linking::hotUninitialized(
     // CHECK-NOT: bet uninitialized
-    // CHECK: new Linking$Lazy
+    // CHECK: new_young Linking$Lazy
     // CHECK-NOT: bet uninitialized
     // CHECK: settled: null 9
     static Lazy hotUninitialized(boolean creates) {

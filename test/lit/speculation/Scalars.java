@@ -9,7 +9,7 @@
 // RUN: %observe -XX:-DoEscapeAnalysis Scalars | FileCheck %s --check-prefix=NO-ESCAPE --implicit-check-not=virtual
 // RUN: %stats 'deoptimizations.total == 4'
 // RUN: %stats 'deoptimizations.objects_rebuilt == 0'
-// NO-ESCAPE: = new Scalars$Node
+// NO-ESCAPE: = new_young Scalars$Node
 // NO-ESCAPE: settled: 5 true
 //
 // RUN: %observe -XX:-EliminateLocks Scalars | FileCheck %s --check-prefix=LOCKS
@@ -38,7 +38,7 @@ public class Scalars {
     // CHECK: warm: 5
     // CHECK-NEXT: deoptimize {{.*}} objects=1 locks=0
     // CHECK-NEXT: changed: -5
-    // CHECK: = new Scalars$Node
+    // CHECK: = new_young Scalars$Node
     // CHECK: settled: 5 -5
     static int hotObject(int x) {
         Node node = new Node(x);
@@ -53,7 +53,7 @@ public class Scalars {
     // CHECK: warm: 15
     // CHECK-NEXT: deoptimize {{.*}} objects=1 locks=0
     // CHECK-NEXT: changed: -15
-    // CHECK: = new_array [J
+    // CHECK: = new_young [J
     // CHECK: settled: 15 -15
     static long hotArray(int x) {
         long[] pair = {x, 2L * x};
@@ -91,7 +91,7 @@ public class Scalars {
     // CHECK: warm: 5
     // CHECK-NEXT: deoptimize {{.*}} objects=1 locks=2
     // CHECK-NEXT: changed: true
-    // CHECK-COUNT-2: {{^}} lock %
+    // CHECK-COUNT-2: call_leaf TryEnterMonitor %
     // CHECK: settled: 5 true
     static Object hotLocks(int x, Object usual) {
         Node node = new Node(x);

@@ -3,7 +3,7 @@
 // PLATFORM: bare
 // EXPECT: OverrideInCallee::hot bets on no_override
 // STATS(tier4): deoptimizations.invalidations >= 1
-// OPTIONS(tier4): -XX:CompileCommand=dontinline,OverrideInCallee::maybeReplace
+// OPTIONS(tier4): -XX:-FoldUnchangedFields -XX:CompileCommand=dontinline,OverrideInCallee::maybeReplace
 public class OverrideInCallee {
     static class Base {
         int value() {

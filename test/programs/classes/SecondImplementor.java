@@ -1,7 +1,9 @@
 // An interface with one implementing class gains another, which inherits a default method.
 // SOURCES: ../Inputs/Trace.java
 // PLATFORM: bare
-// EXPECT: SecondImplementor::hot traps for class_check
+// EXPECT: SecondImplementor::hot bets on only_target
+// STATS(tier4): deoptimizations.invalidations >= 1
+// OPTIONS(tier4): -XX:-FoldUnchangedFields
 public class SecondImplementor {
     interface Sized {
         default int size() {

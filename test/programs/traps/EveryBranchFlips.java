@@ -1,8 +1,8 @@
-// Twelve branches flip one after another. Each costs one trap, and then the method is left alone.
+// Twelve branches flip one after another. Six cost a trap each, and then the method stops pruning.
 // SOURCES: ../Inputs/Trace.java
 // PLATFORM: bare
 // OWN: EveryBranchFlips::hot
-// EXPECT: EveryBranchFlips::hot traps 12 times for unstable_if
+// EXPECT: EveryBranchFlips::hot traps 6 times for unstable_if
 public class EveryBranchFlips {
     static int hot(int bits) {
         int x = 1;

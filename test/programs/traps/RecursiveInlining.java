@@ -14,7 +14,7 @@ public class RecursiveInlining {
 
     public static void main(String[] args) {
         for (int i = 0; i < 2000; i++) {
-            if (i == 1500) limit = 3;
+            limit = i < 1500 ? 1000 : 3;
             Trace.add(hot(i % 6));
         }
         Trace.print("levels");

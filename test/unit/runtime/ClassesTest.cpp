@@ -110,10 +110,10 @@ TEST_F(ClassesTest, APackagePrivateMethodIsOverriddenOnlyThroughItsPackage) {
   boot(".class public p/A" + methodM("") + ".class public q/B\n.super p/A" + methodM("public") +
        ".class public p/C\n.super q/B" + methodM("public") + ".class public q/D\n.super p/C" + methodM("public"));
   EXPECT_EQ(selected("q/B", "p/A"), "p/A");
-  EXPECT_FALSE(m("p/A").isOverridden);
+  EXPECT_TRUE(m("p/A").hasOneTarget.holds());
   EXPECT_EQ(selected("p/C", "p/A"), "p/C");
   EXPECT_EQ(selected("p/C", "q/B"), "p/C");
-  EXPECT_TRUE(m("p/A").isOverridden && m("q/B").isOverridden);
+  EXPECT_FALSE(m("p/A").hasOneTarget.holds() || m("q/B").hasOneTarget.holds());
   EXPECT_EQ(selected("q/D", "p/A"), "q/D");
 }
 

@@ -1,0 +1,50 @@
+#include "optimizer/Compilation.h"
+
+namespace hunch::optimizer {
+
+namespace {
+
+using runtime::Speculation;
+using runtime::SpeculationKind;
+
+/// A method that keeps losing its code first gives up the bets that gain least, and then all those on its profile.
+uint32_t retirementsToGiveUp(SpeculationKind kind) {
+  using enum SpeculationKind;
+  switch (kind) {
+  case Polymorphic:
+  case SameMethod:
+  case OnlyTarget:
+  case UnchangedField: return 3;
+  case PrunedBranch:
+  case Monomorphic:
+  case Bimorphic:
+  case ProfiledType:
+  case Unresolved:
+  case Uninitialized:
+  case NoException: return 6;
+  default: return UINT32_MAX;
+  }
+}
+
+} // namespace
+
+bool Compilation::allows(SpeculationKind kind, llvm::function_ref<Speculation()> describe) const {
+  if (!speculates || retirements >= retirementsToGiveUp(kind)) return false;
+  return flags.DisableSpeculation.empty() || !flags.DisableSpeculation.contains(describe().name());
+}
+
+bool Compilation::assumeThroughout(SpeculationKind kind, const runtime::Assumption& assumption,
+                                   llvm::function_ref<std::string()> evidence,
+                                   llvm::function_ref<std::string()> breach) {
+  if (llvm::is_contained(llvm::map_range(graph.speculations, std::mem_fn(&Speculation::assumption)), &assumption))
+    return true;
+  Speculation bet{kind, {{&graph.method, graph.osrBci.value_or(0)}}};
+  if (!assumption.holds() || !allows(kind, [&] { return bet; })) return false;
+  bet.evidence = evidence();
+  bet.assumption = &assumption;
+  bet.breach = breach();
+  graph.speculations.push_back(std::move(bet));
+  return true;
+}
+
+} // namespace hunch::optimizer

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+namespace hunch::runtime {
+
+class Thread;
+
+/// A fact that compiled code may rely on with no check. It holds until it is broken, and then never again.
+class Assumption {
+public:
+  bool holds() const { return !std::atomic_ref(isBroken_).load(std::memory_order_acquire); }
+
+  /// Only for an assumption that no compilation can have seen yet.
+  void withdraw() { isBroken_ = true; }
+
+private:
+  friend void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions);
+
+  /// Baseline code tests this byte.
+  mutable bool isBroken_ = false;
+};
+
+/// Call it before the facts change: when it returns, no code that relied on them will run another instruction. The
+/// caller is Running and holds no lock. Objects may move.
+void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions);
+
+inline void breakAssumption(Thread& thread, Assumption& assumption) {
+  Assumption* const only[] = {&assumption};
+  if (assumption.holds()) breakAssumptions(thread, only);
+}
+
+} // namespace hunch::runtime
