@@ -12,10 +12,15 @@ namespace {
 
 using namespace ir;
 
+/// A guard on a path that so many iterations take is all but sure to be reached, so it may as well fail early.
+constexpr double kOftenShare = 0.2;
+
 class Predication {
 public:
-  Predication(Compilation& compilation, const Loop& loop, const Dominators& dominators)
-      : compilation_(compilation), graph_(compilation.graph), loop_(loop), dominators_(dominators) {}
+  Predication(Compilation& compilation, const Loop& loop, const Dominators& dominators,
+              llvm::ArrayRef<double> frequencies)
+      : compilation_(compilation), graph_(compilation.graph), loop_(loop), dominators_(dominators),
+        frequencies_(frequencies) {}
 
   void run() {
     for (Block* block : loop_.blocks) std::erase_if(block->nodes, [&](Node* node) { return hoist(*node); });
@@ -59,7 +64,8 @@ private:
 
   bool hoist(Node& node) {
     const bool alwaysRuns = loop_.alwaysRuns(node.block, dominators_);
-    if (node.is(Op::Guard) && !node.staysInLoop && alwaysRuns && isInvariant(node)) {
+    const bool runsOften = frequencies_[node.block->id] >= kOftenShare * frequencies_[loop_.head->id];
+    if (node.is(Op::Guard) && !node.staysInLoop && (alwaysRuns || runsOften) && isInvariant(node)) {
       makePredicate(node);
       return true;
     }
@@ -169,6 +175,7 @@ private:
   Graph& graph_;
   const Loop& loop_;
   const Dominators& dominators_;
+  llvm::ArrayRef<double> frequencies_;
   std::optional<Counter> counter_;
   Node* entryState_ = nullptr;
   llvm::DenseSet<const Node*> checkedInLoop_;
@@ -190,7 +197,7 @@ void predicateLoops(Compilation& compilation) {
     });
   };
   for (const Loop& loop : loops)
-    if (!callsOften(loop)) Predication(compilation, loop, dominators).run();
+    if (!callsOften(loop)) Predication(compilation, loop, dominators, frequencies).run();
 }
 
 } // namespace hunch::optimizer
