@@ -49,6 +49,14 @@ std::map<size_t, std::string> remarksOn(const runtime::CompiledCode& code) {
   return remarks;
 }
 
+/// LLVM gives a jump's distance. This gives the offset that it leads to, as the listing counts.
+std::string withAbsoluteTarget(llvm::StringRef text, size_t next) {
+  const auto [mnemonic, operand] = text.split(' ');
+  int64_t distance = 0;
+  if ((!mnemonic.starts_with("j") && mnemonic != "call") || operand.getAsInteger(0, distance)) return text.str();
+  return fmt::format("{} {:#x}", mnemonic.str(), distance + static_cast<int64_t>(next));
+}
+
 } // namespace
 
 std::string disassemble(const runtime::CompiledCode& code) {
@@ -63,6 +71,7 @@ std::string disassemble(const runtime::CompiledCode& code) {
     std::string text = length != 0 ? llvm::StringRef(buffer).trim().str() : fmt::format(".byte {:#x}", bytes[offset]);
     std::ranges::replace(text, '\t', ' ');
     length = std::max<size_t>(length, 1);
+    text = withAbsoluteTarget(text, offset + length);
     const auto remark = remarks.lower_bound(offset);
     if (remark != remarks.end() && remark->first < offset + length)
       text = fmt::format("{:48} ; {}", text, remark->second);
