@@ -8,14 +8,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -gdwarf-4 -DNDEBUG")
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # With paths made relative, every checkout shares one cache.
+  # These let ccache serve files that use a precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
                                   CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
@@ -24,4 +23,6 @@ endif()
 # Guest objects are raw memory that is read under many types, hence no strict aliasing.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-designated-field-initializers
                     -Wno-missing-field-initializers -Wno-invalid-offsetof -fno-strict-aliasing)
+# libjvm.so exports its functions for plugins to call, never to replace.
+add_compile_options(-fno-semantic-interposition)
 add_link_options(-fuse-ld=lld-22)

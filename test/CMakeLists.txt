@@ -22,7 +22,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(fuzz)
-add_subdirectory(wrong-passes)
+add_subdirectory(plugins)
 
 find_program(HUNCH_FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 cmake_path(GET HUNCH_FILECHECK PARENT_PATH llvm_tools)

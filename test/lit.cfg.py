@@ -33,6 +33,7 @@ commands = {
     "%check-stats": [sys.executable, scripts / "check_stats.py"],
     "%expect-exit": [scripts / "expect_exit"],
     "%real-programs": [sys.executable, scripts / "real_programs.py", "--hunch", hunch],
+    "%speculation-jar": [build / "share/hunch/hunch-speculation.jar"],
     "%root": [root],
     "%build-dir": [build],
 }

@@ -14,6 +14,7 @@
 #include "support/FlagParser.h"
 #include "support/InputFile.h"
 #include "support/Log.h"
+#include "tiering/Plugins.h"
 
 #include <fmt/format.h>
 
@@ -25,11 +26,16 @@ using optimizer::Pass;
 
 constexpr int kWrongCall = 2;
 
-Expected<std::vector<Pass>> findPasses(const char* const* names) {
-  const std::span<const Pass> known = optimizer::allPasses();
+int fail(const Error& failure, int status) {
+  error(failure.message);
+  return status;
+}
+
+Expected<std::vector<Pass>> findPasses(const char* const* names, const optimizer::Extensions& extensions) {
+  const std::vector<Pass> known = optimizer::allPasses(extensions);
   std::vector<Pass> passes;
   for (; *names; ++names) {
-    const auto found = std::ranges::find(known, std::string_view(*names), &Pass::name);
+    const auto found = std::ranges::find(known, std::string(*names), &Pass::name);
     if (found == known.end()) {
       Error failure{fmt::format("There is no pass '{}'. The passes are:", *names)};
       for (const Pass& pass : known) failure.message += fmt::format(" {}", pass.name);
@@ -58,14 +64,18 @@ Expected<void> runPasses(Compilation& compilation, std::span<const Pass> passes)
 }
 
 Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std::span<const bytecode::Token> tokens,
-                             std::span<const Pass> passes) {
+                             const char* const* passNames) {
   const Flags& flags = thread.engine().flags();
+  const optimizer::Extensions& extensions = bare::BarePlatform::of(thread).tiers().plugins().extensions();
+  const Expected<std::vector<Pass>> passes = findPasses(passNames, extensions);
+  if (!passes) return fail(passes.error(), kWrongCall);
   runtime::Intrinsics intrinsics;
   runtime::addRootClassIntrinsics(intrinsics);
   std::vector<std::unique_ptr<Compilation>> compilations;
   const auto newGraph = [&](runtime::Method& method, std::optional<uint32_t> osrBci) -> ir::Graph& {
     // NOLINTNEXTLINE(modernize-make-unique): a graph cannot be moved, so it is made in place.
-    return compilations.emplace_back(new Compilation{thread, flags, intrinsics, flags.Speculate, {method, osrBci}})
+    return compilations
+        .emplace_back(new Compilation{thread, flags, intrinsics, extensions, flags.Speculate, {method, osrBci}})
         ->graph;
   };
   if (auto parsed = ir::parse(thread, bare::BarePlatform::of(thread).programLoader(), tokens, newGraph); !parsed) {
@@ -74,13 +84,13 @@ Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std
     return 1;
   }
   for (const auto& compilation : compilations)
-    if (auto done = runPasses(*compilation, passes); !done)
+    if (auto done = runPasses(*compilation, *passes); !done)
       return Error{
           fmt::format("{}: graph {}: {}", path, compilation->graph.method.qualifiedName(), done.error().message)};
   return 0;
 }
 
-Expected<int> optimizeFile(const std::string& path, Flags flags, std::span<const Pass> passes) {
+Expected<int> optimizeFile(const std::string& path, Flags flags, const char* const* passes) {
   const Expected<std::string> text = readFile(path);
   if (!text) return text.error();
   const auto tokens = bytecode::tokenize(*text);
@@ -95,11 +105,6 @@ Expected<int> optimizeFile(const std::string& path, Flags flags, std::span<const
                              [&](runtime::Thread& thread) { return optimizeGraphs(thread, path, *tokens, passes); });
 }
 
-int fail(const Error& failure, int status) {
-  error(failure.message);
-  return status;
-}
-
 } // namespace
 } // namespace hunch::api
 
@@ -109,8 +114,6 @@ int hunchRunPasses(const char* path, const char* const* passes, const char* cons
   while (*options) words.emplace_back(*options++);
   const hunch::Expected<hunch::Flags> flags = hunch::parseFlags(words);
   if (!flags) return fail(flags.error(), kWrongCall);
-  const auto found = findPasses(passes);
-  if (!found) return fail(found.error(), kWrongCall);
-  const hunch::Expected<int> status = optimizeFile(path, *flags, *found);
+  const hunch::Expected<int> status = optimizeFile(path, *flags, passes);
   return status ? *status : fail(status.error(), 1);
 }

@@ -6,7 +6,6 @@
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
 #include "ir/Graph.h"
-#include "ir/OptionalPasses.h"
 #include "runtime/Engine.h"
 #include "support/Flags.h"
 #include "support/Log.h"
@@ -50,6 +49,10 @@ Backend::Backend(runtime::CodeCache& cache, const Flags& flags) : parts_(std::ma
 
 Backend::~Backend() = default;
 
+Expected<void> Backend::checkPipeline(const Flags& flags) {
+  return flags.LLVMPasses.empty() ? Expected<void>() : Pipeline(flags).runCustomPasses(nullptr);
+}
+
 Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
   const Flags& flags = parts_->flags;
   auto code = std::make_unique<runtime::CompiledCode>();
@@ -73,8 +76,6 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
 
   std::unique_ptr<llvm::MemoryBuffer> object = parts_->pipeline.emitObject(module);
   if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read) return read.error();
-  for (const ir::AddedPass& pass : ir::addedPasses())
-    if (pass.onCode && ir::admitsPass(graph, pass.name)) pass.onCode(*code);
   if (Expected<void> linked = parts_->linker.link(std::move(object), symbol, *code); !linked) return linked.error();
   for (runtime::CallSite& site : code->sites) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
   return code;

@@ -28,6 +28,9 @@ public:
   /// The code is in the cache's memory, but nothing knows of it yet. An error is a bailout.
   Expected<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
 
+  /// Fails if LLVM cannot read -XX:LLVMPasses.
+  static Expected<void> checkPipeline(const Flags& flags);
+
 private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

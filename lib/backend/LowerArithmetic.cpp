@@ -102,7 +102,14 @@ llvm::Value* Lowering::lowerMath(const Node& node) {
     arguments.push_back(builder_.getFalse());
     return builder_.CreateTrunc(call(id), typeOf(node.result));
   };
+  const auto overflows = [&](intrinsic::ID id) {
+    Value* pair = builder_.CreateBinaryIntrinsic(id, arguments[0], arguments[1]);
+    return builder_.CreateZExt(builder_.CreateExtractValue(pair, 1), builder_.getInt32Ty());
+  };
   switch (static_cast<ir::MathFunction>(node.number)) {
+  case AddOverflows: return overflows(intrinsic::sadd_with_overflow);
+  case SubtractOverflows: return overflows(intrinsic::ssub_with_overflow);
+  case MultiplyOverflows: return overflows(intrinsic::smul_with_overflow);
   case Sqrt: return call(intrinsic::sqrt);
   case Abs: return isFloat ? call(intrinsic::fabs) : callDefined(intrinsic::abs);
   case Min: return call(isFloat ? intrinsic::minimum : intrinsic::smin);

@@ -56,6 +56,7 @@ constexpr Step kSteps[] = {
 struct Passes {
   explicit Passes(llvm::TargetMachine* target) : builder(target) {
     builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(callGraphs);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, callGraphs, modules);
@@ -117,7 +118,21 @@ void Pipeline::prepare(llvm::Module& module) const {
   module.setDataLayout(target_->createDataLayout().getStringRepresentation() + "-ni:" + std::to_string(kHeapSpace));
 }
 
+Expected<void> Pipeline::runCustomPasses(llvm::Module* module) const {
+  Passes passes(target_.get());
+  llvm::ModulePassManager manager;
+  if (llvm::Error failure = passes.builder.parsePassPipeline(manager, flags_.LLVMPasses))
+    return Error{"Improperly specified VM option 'LLVMPasses': " + llvm::toString(std::move(failure))};
+  if (module) manager.run(*module, passes.modules);
+  return {};
+}
+
 void Pipeline::optimize(llvm::Function& function, const ir::Graph& source) const {
+  if (!flags_.LLVMPasses.empty()) {
+    if (ir::admitsPass(source, "llvm:custom") && !runCustomPasses(function.getParent()))
+      fatal("LLVMPasses was not checked");
+    return;
+  }
   const bool loops = hasLoops(function);
   std::string text;
   for (const Step& step : kSteps) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/Error.h"
+
 #include <memory>
 
 namespace llvm {
@@ -28,6 +30,8 @@ public:
   /// Gives an empty module its target.
   void prepare(llvm::Module& module) const;
   void optimize(llvm::Function& function, const ir::Graph& source) const;
+  /// Reads -XX:LLVMPasses, and runs it over the module if there is one.
+  Expected<void> runCustomPasses(llvm::Module* module) const;
   /// Makes every reference that is live across a call explicit, so that the collector can move it.
   void rewriteStatepoints(llvm::Module& module) const;
   std::unique_ptr<llvm::MemoryBuffer> emitObject(llvm::Module& module);

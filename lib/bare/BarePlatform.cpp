@@ -108,6 +108,10 @@ std::string BarePlatform::textOf(const Object* string) const {
   return string ? bytecode::toStandardUtf8(bytecode::encodeModifiedUtf8(charsOf(string))) : "null";
 }
 
+std::vector<StackTraceEntry> BarePlatform::traceOf(const Object* throwable) const {
+  return loadTrace(throwable->loadReference(throwableLayout_.trace));
+}
+
 void BarePlatform::fillString(Object* string, Array* value, std::u16string_view chars) {
   std::ranges::copy(chars, value->data<char16_t>());
   engine_.heap().storeReference(string, stringValueOffset_, value);

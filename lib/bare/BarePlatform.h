@@ -32,6 +32,7 @@ public:
   void shutDown();
 
   runtime::ClassLoader& programLoader() const { return programLoader_; }
+  const tiering::Tiers& tiers() const { return tiers_; }
   runtime::Class& stringClass() const { return *stringClass_; }
   runtime::Class& throwableClass() const { return *throwableClass_; }
   const ThrowableLayout& throwableLayout() const { return throwableLayout_; }
@@ -39,8 +40,9 @@ public:
 
   /// A view into the heap, good until the next collection.
   std::u16string_view charsOf(const runtime::Object* string) const;
-  /// In standard UTF-8, and "null" for null.
-  std::string textOf(const runtime::Object* string) const;
+  /// "null" for null.
+  std::string textOf(const runtime::Object* string) const override;
+  std::vector<runtime::StackTraceEntry> traceOf(const runtime::Object* throwable) const override;
   /// `chars` must not lie in the heap.
   runtime::Object* newString(runtime::Thread& thread, std::u16string_view chars);
   runtime::Object* intern(runtime::Object* string);

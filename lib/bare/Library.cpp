@@ -1,5 +1,7 @@
 #include "bare/Library.h"
 
+#include "bare/SpeculationClasses.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,6 +30,7 @@ constexpr ThrowableClass kThrowables[] = {
     {"ArrayStoreException", "RuntimeException"},
     {"ClassCastException", "RuntimeException"},
     {"IllegalArgumentException", "RuntimeException"},
+    {"NumberFormatException", "IllegalArgumentException"},
     {"IllegalMonitorStateException", "RuntimeException"},
     {"IllegalStateException", "RuntimeException"},
     {"IndexOutOfBoundsException", "RuntimeException"},
@@ -96,7 +99,9 @@ bytecode::Assembly assembleOwn(std::string_view text) {
 
 } // namespace
 
-Library::Library() : roots_(assembleOwn(kRootClasses)) {}
+Library::Library() : roots_(assembleOwn(kRootClasses)) {
+  std::ranges::move(speculationClasses(), std::back_inserter(roots_.classes));
+}
 
 bool Library::has(std::string_view name) const {
   return findThrowable(name) || std::ranges::count(roots_.classes, name, &bytecode::AssembledClass::name) != 0;

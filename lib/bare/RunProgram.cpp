@@ -1,6 +1,6 @@
 #include "bare/RunProgram.h"
 
-#include "bare/BarePlatform.h"
+#include "bare/Machine.h"
 #include "bare/TerminationWatch.h"
 #include "bare/Throwables.h"
 #include "runtime/Classes.h"
@@ -54,31 +54,24 @@ Expected<void> callMain(Thread& thread, std::string_view mainClass, std::span<co
 
 Expected<int> runOnPlatform(const Flags& flags, const bytecode::Assembly& classes,
                             const std::function<Expected<int>(Thread&)>& body) {
-  const Library library;
-  for (const bytecode::AssembledClass& type : classes.classes)
-    if (library.has(type.name))
-      return Error{fmt::format("The program defines {}, which is a class of the bare platform", type.name)};
-
-  // Declared before the engine, whose destructor waits for the thread that uses them.
+  // Declared before the machine, whose destructor waits for the thread that uses it.
   std::promise<Expected<int>> status;
-  std::optional<BarePlatform> platform;
-  Expected<std::unique_ptr<Engine>> created = Engine::create(flags);
-  if (!created) return created.error();
-  Engine& engine = **created;
-  tiering::Tiers tiers(engine);
-  engine.setPlatform(platform.emplace(engine, tiers, library, classes));
+  const Expected<std::unique_ptr<Machine>> machine = Machine::create(flags, classes);
+  if (!machine) return machine.error();
+  BarePlatform& platform = (*machine)->platform();
   std::optional<TerminationWatch> watch;
-  if (!flags.StatsFile.empty()) watch.emplace([&] { platform->shutDown(); });
+  if (!flags.StatsFile.empty()) watch.emplace([&] { platform.shutDown(); });
 
   // On a thread of its own, so that -Xss holds whatever the caller's stack is.
   std::future<Expected<int>> finished = status.get_future();
   const auto run = [&](Thread& thread) {
-    platform->boot(thread);
+    platform.boot(thread);
     Expected<int> result = body(thread);
-    platform->shutDown();
+    platform.shutDown();
     status.set_value(std::move(result));
   };
-  if (!engine.threads().start(flags.ThreadStackSize, run)) return Error{"Cannot start the program's thread"};
+  if (!(*machine)->engine().threads().start(flags.ThreadStackSize, run))
+    return Error{"Cannot start the program's thread"};
   return finished.get();
 }
 

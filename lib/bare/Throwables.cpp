@@ -32,11 +32,8 @@ std::string describeFrame(const Method& method, uint32_t bci) {
 
 std::vector<std::string> describeFrames(const BarePlatform& platform, const Object* throwable) {
   std::vector<std::string> lines;
-  Object* trace = throwable->loadReference(platform.throwableLayout().trace);
-  if (!trace) return lines;
-  const std::span<uintptr_t> longs = trace->asArray()->elements<uintptr_t>();
-  for (size_t i = 0; i < longs.size(); i += kLongsPerFrame)
-    lines.push_back(describeFrame(*reinterpret_cast<const Method*>(longs[i]), longs[i + 1]));
+  for (const StackTraceEntry& entry : platform.traceOf(throwable))
+    lines.push_back(describeFrame(*entry.method, entry.bci));
   return lines;
 }
 
@@ -54,6 +51,14 @@ void storeTrace(Thread& thread, Object* throwable, Array* frames, std::span<cons
     *next++ = entry.bci;
   }
   thread.engine().heap().storeReference(throwable, BarePlatform::of(thread).throwableLayout().trace, frames);
+}
+
+std::vector<StackTraceEntry> loadTrace(Object* frames) {
+  std::vector<StackTraceEntry> trace;
+  const std::span<uintptr_t> longs = frames ? frames->asArray()->elements<uintptr_t>() : std::span<uintptr_t>();
+  for (size_t i = 0; i < longs.size(); i += kLongsPerFrame)
+    trace.push_back({reinterpret_cast<Method*>(longs[i]), static_cast<uint32_t>(longs[i + 1])});
+  return trace;
 }
 
 void fillInStackTrace(Thread& thread, Object* throwable) {

@@ -14,6 +14,9 @@ inline constexpr size_t kLongsPerFrame = 2;
 void storeTrace(runtime::Thread& thread, runtime::Object* throwable, runtime::Array* frames,
                 std::span<const runtime::StackTraceEntry> trace);
 
+/// The reverse, where `frames` may be null.
+std::vector<runtime::StackTraceEntry> loadTrace(runtime::Object* frames);
+
 /// Records the thread's frames, without those that are constructing the throwable.
 void fillInStackTrace(runtime::Thread& thread, runtime::Object* throwable);
 

@@ -28,5 +28,9 @@ Expected<Assembly> assemble(std::string_view text, std::string_view fileName);
 
 /// Returns text that assembles to an equivalent class, with each instruction at the same bci.
 Expected<std::string> disassemble(std::vector<uint8_t> classFile);
+Expected<std::string> disassemble(const Assembly& assembly);
+
+/// Writes each class to its place under `directory`, as a class path has it.
+Expected<void> writeClasses(const Assembly& assembly, const std::string& directory);
 
 } // namespace hunch::bytecode

@@ -10,13 +10,13 @@ class AnnotationScanner {
 public:
   explicit AnnotationScanner(ByteSpan bytes) : rest_(bytes) {}
 
-  bool contains(const ConstantPool& pool, std::string_view descriptor) {
+  std::optional<std::string_view> find(const ConstantPool& pool, std::string_view descriptor) {
     for (unsigned count = take(2); count > 0 && !rest_.empty(); --count) {
       const unsigned type = take(2);
-      if (pool.tag(type) == ConstantTag::Utf8 && pool.utf8(type) == descriptor) return true;
+      if (pool.tag(type) == ConstantTag::Utf8 && pool.utf8(type) == descriptor) return firstText(pool);
       skipValues(/*named=*/true, 0);
     }
-    return false;
+    return std::nullopt;
   }
 
 private:
@@ -26,6 +26,13 @@ private:
     const unsigned value = rest_.size() < width ? 0 : width == 1 ? rest_[0] : readU2(rest_.data());
     rest_ = rest_.subspan(std::min(width, rest_.size()));
     return value;
+  }
+
+  std::string_view firstText(const ConstantPool& pool) {
+    const unsigned elements = take(2);
+    take(2);
+    const unsigned index = elements > 0 && take(1) == 's' ? take(2) : 0;
+    return pool.tag(index) == ConstantTag::Utf8 ? pool.utf8(index) : std::string_view();
   }
 
   void skipValues(bool named, unsigned depth) {
@@ -59,8 +66,9 @@ const MethodInfo* ClassFile::findMethod(std::string_view methodName, std::string
   return findMember(methods, methodName, descriptor);
 }
 
-bool ClassFile::hasAnnotation(const CommonAttributes& owner, std::string_view descriptor) const {
-  return !owner.annotations.empty() && AnnotationScanner(owner.annotations).contains(pool, descriptor);
+std::optional<std::string_view> ClassFile::annotationText(const CommonAttributes& owner,
+                                                          std::string_view descriptor) const {
+  return owner.annotations.empty() ? std::nullopt : AnnotationScanner(owner.annotations).find(pool, descriptor);
 }
 
 std::string_view ConstantPool::loadableDescriptor(uint32_t i) const {

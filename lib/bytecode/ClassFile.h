@@ -106,7 +106,11 @@ struct ClassFile : CommonAttributes {
 
   /// Whether this class, or a member of it, has a runtime-visible annotation whose type has the given descriptor,
   /// such as "Ljdk/internal/vm/annotation/Stable;". Costs one comparison for an owner with no annotations.
-  bool hasAnnotation(const CommonAttributes& owner, std::string_view descriptor) const;
+  bool hasAnnotation(const CommonAttributes& owner, std::string_view descriptor) const {
+    return annotationText(owner, descriptor).has_value();
+  }
+  /// If there is such an annotation: its first element if that is a string, and otherwise "".
+  std::optional<std::string_view> annotationText(const CommonAttributes& owner, std::string_view descriptor) const;
 };
 
 struct ReadError {

@@ -62,7 +62,7 @@ private:
       // The program never asked for this memory, so the error is left to its next allocation.
       if (!objects_[i]) objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
     }
-    if (heap.isOverdue()) thread_.deferCollection();
+    if (heap.isOverdue()) thread_.requestPoll();
     thread_.handles.resize(handles);
   }
 

@@ -2,6 +2,7 @@
 #include "interpreter/Transitions.h"
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
 #include "support/Flags.h"
 
@@ -98,7 +99,7 @@ Handler select(Opcode opcode) {
 } // namespace
 
 HUNCH_SLOW_HANDLER(reportBackEdge) {
-  enterVm(pc, frame, thread).poll();
+  if (!runtime::pollOrThrow(enterVm(pc, frame, thread))) HUNCH_GOTO(throwPending);
   const profile::HeatCounter& backEdges = profileOf(frame).backEdges;
   if (backEdges.count < backEdges.reportAt) HUNCH_GOTO(continueLoop);
 

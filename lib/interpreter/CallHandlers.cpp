@@ -128,7 +128,7 @@ Value* saveArguments(Frame* frame, Thread* thread) {
 }
 
 HUNCH_SLOW_HANDLER(startSlowly) {
-  enterVm(pc, frame, thread).poll();
+  if (!runtime::pollOrThrow(enterVm(pc, frame, thread))) HUNCH_GOTO(throwPending);
   Method& method = *frame->method;
   profile::HeatCounter& invocations = profileOf(frame).invocations;
   if (invocations.count >= invocations.reportAt) {

@@ -17,12 +17,6 @@ using runtime::Method;
 
 namespace {
 
-constexpr std::string_view kKindNames[] = {
-#define HUNCH_KIND(enumerator, name, reason) name,
-    HUNCH_SPECULATION_KINDS(HUNCH_KIND)
-#undef HUNCH_KIND
-};
-
 bool startsInstruction(const Method& method, int64_t bci) {
   uint32_t start = 0;
   while (start < bci && start < method.code->bytes.size()) start = bytecode::decode(method.code->bytes, start).next();
@@ -109,12 +103,12 @@ void NameParser::checkPosition(const Token& at, const Method* method, int64_t bc
 
 runtime::Speculation NameParser::speculation() {
   size_t separator = peek().text.find('@');
-  const auto* kind = std::ranges::find(kKindNames, peek().text.substr(0, separator));
-  if (separator == std::string::npos || kind == std::end(kKindNames)) {
+  const auto kind = runtime::parseSpeculationKind(peek().text.substr(0, separator));
+  if (separator == std::string::npos || !kind) {
     failExpecting("a bet, such as pruned_branch@Class::method:0");
     return {};
   }
-  runtime::Speculation bet{static_cast<runtime::SpeculationKind>(kind - std::begin(kKindNames))};
+  runtime::Speculation bet{*kind};
   while (separator != std::string::npos && !failed()) {
     Method* owner = method(separator + 1);
     expect(":");

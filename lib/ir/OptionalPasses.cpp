@@ -16,6 +16,4 @@ bool admitsPass(const Graph& graph, std::string_view name) {
   return true;
 }
 
-[[gnu::weak]] std::span<const AddedPass> addedPasses() { return {}; }
-
 } // namespace hunch::ir

@@ -37,6 +37,9 @@ runtime::NativeFunction Jvm::bindNative(Thread& thread, Method& method) {
 Object* Jvm::newString(Thread& thread, std::string_view text) { return jdk::newString(thread, text); }
 Object* Jvm::internString(Thread& thread, std::string_view text) { return newInternedString(thread, text); }
 
+std::string Jvm::textOf(const Object* string) const { return bytecode::toStandardUtf8(jdk::textOf(string)); }
+std::vector<StackTraceEntry> Jvm::traceOf(const Object* throwable) const { return recordedStackTrace(throwable); }
+
 Object* Jvm::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                    std::span<const StackTraceEntry> trace) {
   if (runtime::announceFatalExhaustion(options.flags, className, message)) halt(runtime::kExhaustedStatus);

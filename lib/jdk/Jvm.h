@@ -30,6 +30,8 @@ public:
   runtime::NativeFunction bindNative(Thread& thread, Method& method) override;
   Object* newString(Thread& thread, std::string_view text) override;
   Object* internString(Thread& thread, std::string_view text) override;
+  std::string textOf(const Object* string) const override;
+  std::vector<runtime::StackTraceEntry> traceOf(const Object* throwable) const override;
   Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                 std::span<const runtime::StackTraceEntry> trace) override;
   bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) override;

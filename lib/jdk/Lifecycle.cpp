@@ -7,6 +7,7 @@
 #include "jdk/Throwables.h"
 #include "runtime/Classes.h"
 #include "runtime/Threads.h"
+#include "support/EventLog.h"
 #include "support/Statistics.h"
 
 #include <climits>
@@ -139,6 +140,8 @@ Expected<Thread*> createVm(Options options) {
 
   addVmProperties(options, *jdk);
   theJvm = new Jvm(std::move(options), std::move(*engine));
+  if (auto loaded = jvm().tiers.loadExtensions(); !loaded) return loaded.error();
+  if (jvm().options.keepsEvents) jvm().engine->events().keepEvents();
   jvm().image = *image;
   openUsersBootPaths(*jdk);
   jvm().libjava = libjava;

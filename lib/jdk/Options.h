@@ -32,6 +32,7 @@ struct Options {
   bool handlesSignals = true;         ///< Off under -Xrs.
   bool logsClassLoading = false;
   bool enablesPreview = false;
+  bool keepsEvents = false;               ///< For an embedder to take.
   void (*exitHook)(int status) = nullptr; ///< From the `exit` option of JNI_CreateJavaVM.
 
   bool isFromLauncher() const { return properties.contains("sun.java.launcher"); }

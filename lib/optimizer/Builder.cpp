@@ -90,7 +90,10 @@ Block* Builder::branch(Test test, uint64_t holds, uint64_t fails) {
 Node* Builder::readConstant(BasicType type, Node* holder, intptr_t offset) {
   const runtime::RunningScope running(compilation.thread);
   const auto base = reinterpret_cast<intptr_t>(holder ? objectOf(holder) : nullptr);
-  const runtime::Value value = runtime::loadValue(reinterpret_cast<void*>(base + offset), type);
+  return constant(type, runtime::loadValue(reinterpret_cast<void*>(base + offset), type));
+}
+
+Node* Builder::constant(BasicType type, runtime::Value value) {
   if (type == BasicType::Reference && value.asObject()) return objectConstant(value.asObject());
   return graph.constant(typeOf(type), value);
 }

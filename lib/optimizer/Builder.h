@@ -59,6 +59,8 @@ public:
 
   /// What is now stored `offset` bytes into the Object node `holder`, or at that address if there is no holder.
   ir::Node* readConstant(ir::BasicType type, ir::Node* holder, intptr_t offset);
+  /// The thread must be Running.
+  ir::Node* constant(ir::BasicType type, runtime::Value value);
   /// The object that an Object node stands for. The thread must be Running.
   static runtime::Object* objectOf(ir::Node* node);
 

@@ -16,6 +16,8 @@ uint32_t retirementsToGiveUp(SpeculationKind kind) {
   case OnlyTarget:
   case UnchangedField: return 3;
   case PrunedBranch:
+  case PromotedValue:
+  case PromotedClass:
   case Monomorphic:
   case Bimorphic:
   case ProfiledType:
@@ -29,7 +31,7 @@ uint32_t retirementsToGiveUp(SpeculationKind kind) {
 } // namespace
 
 bool Compilation::allows(SpeculationKind kind, llvm::function_ref<Speculation()> describe) const {
-  if (!speculates || retirements >= retirementsToGiveUp(kind)) return false;
+  if (isPromise(kind) ? !flags.Speculate : !speculates || retirements >= retirementsToGiveUp(kind)) return false;
   return flags.DisableSpeculation.empty() || !flags.DisableSpeculation.contains(describe().name());
 }
 

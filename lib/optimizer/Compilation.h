@@ -52,6 +52,7 @@ struct Compilation {
   runtime::Thread& thread;
   const Flags& flags;
   const Intrinsics& intrinsics;
+  const struct Extensions& extensions;
   /// If false, the code has no guard and no assumption.
   bool speculates;
   ir::Graph graph;

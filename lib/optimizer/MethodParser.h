@@ -24,6 +24,8 @@ public:
   void parseRoot();
 
 private:
+  friend class CallSite;
+
   using Node = ir::Node;
   using Nodes = llvm::ArrayRef<Node*>;
   using SpeculationKind = runtime::SpeculationKind;
@@ -47,6 +49,8 @@ private:
   void parseOsrEntry();
   void parseBlocks();
   void parseBlock(uint32_t block);
+  /// Parses from `start` until the path ends or has reached `end`.
+  void parseInstructions(uint32_t start, uint32_t end);
   void openLoop(uint32_t block);
   void jumpTo(uint32_t bci);
   Edge leave(Slots slots) { return {std::exchange(builder_.block, nullptr), std::move(slots)}; }
@@ -100,9 +104,10 @@ private:
   // Bets, checks and exceptions.
   bool mayBet(SpeculationKind kind) const;
   runtime::Speculation betHere(SpeculationKind kind) const;
-  uint32_t recordBet(SpeculationKind kind, std::string evidence = {});
-  void assume(SpeculationKind kind, const runtime::Assumption& assumption, std::string evidence, std::string breach);
-  void guard(Test test, SpeculationKind kind, std::string evidence = {});
+  uint32_t recordBet(SpeculationKind kind, std::string evidence = {}, std::string_view label = {});
+  void assume(SpeculationKind kind, const runtime::Assumption& assumption, std::string evidence, std::string breach,
+              std::string_view label = {});
+  void guard(Test test, SpeculationKind kind, std::string evidence = {}, std::string_view label = {});
   /// Ends the path with a trap and returns true, unless that bet has been lost before.
   bool trap(SpeculationKind kind, std::string evidence = {});
   /// Makes sure of `test`: by a guard, or else by a branch to `fail`, which ends with a call of `raise`.
@@ -179,6 +184,32 @@ private:
   /// none if they are `rare`.
   Node* expandOrCall(Test isCovered, runtime::Method& target, Nodes arguments, llvm::function_ref<Node*()> expand,
                      bool rare = true);
+
+  // The primitives of hunch.Speculation.
+  /// Pushes the result and returns true, unless the method is better called as any other.
+  bool parsePrimitive(runtime::Method& primitive, Nodes arguments);
+  std::string labelIn(Node* string) const;
+  bool parseCheckedArithmetic(runtime::Primitive primitive, Nodes arguments);
+  bool parseAssumption(Node* guestAssumption);
+  /// Null unless the arguments are constants for which the result is known.
+  Node* foldPureCall(runtime::Method& pure, Nodes arguments);
+  /// A value or a class that a promotion has met. Null has neither.
+  struct PromotedCase {
+    Node* constant;
+    runtime::Class* type;
+    uint64_t count;
+  };
+  struct Promotion {
+    llvm::SmallVector<PromotedCase, 4> cases;
+    uint64_t misses = 0;
+    std::string evidence;
+  };
+  Promotion readPromotion(runtime::Method& primitive, const Node* value);
+  void parsePromotion(runtime::Method& primitive, Nodes arguments);
+  /// Where the code that is repeated for each case of a promotion ends.
+  uint32_t endOfSpecialization() const;
+  Test matches(Node* value, const PromotedCase& expected);
+  Node* specialize(Node* value, const PromotedCase& known);
 
   const bytecode::ConstantPool& pool() const { return method_.holder->file->pool; }
   uint32_t bci() const { return instruction_.bci; }

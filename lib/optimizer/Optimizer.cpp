@@ -55,24 +55,16 @@ void logBets(const Compilation& compilation, size_t first) {
                                                          {"speculation", bet.name()}});
 }
 
-void runRequired(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+void runRequired(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
   const size_t earlierBets = compilation.graph.speculations.size();
   pass(compilation);
   logBets(compilation, earlierBets);
   verifyAfter(compilation, name);
 }
 
-/// The name must be one of kOptionalPasses.
-void run(Compilation& compilation, std::string_view name, void (*pass)(Compilation&)) {
+/// The name must be one of kOptionalPasses, or a plugin's.
+void run(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
   if (ir::admitsPass(compilation.graph, name)) runRequired(compilation, name, pass);
-}
-
-void runAddedPasses(Compilation& compilation) {
-  for (const ir::AddedPass& pass : ir::addedPasses()) {
-    if (!pass.onGraph || !ir::admitsPass(compilation.graph, pass.name)) continue;
-    pass.onGraph(compilation.graph);
-    verifyAfter(compilation, pass.name);
-  }
 }
 
 void cleanUp(Compilation& compilation) {
@@ -119,26 +111,28 @@ void dropUnusedSpeculations(Compilation& compilation) {
   };
   const bool needsRoom = llvm::any_of(graph.blocks, defersCollections);
   for (const auto [index, bet] : llvm::enumerate(graph.speculations))
-    if (bet.assumption && (needsRoom || bet.kind != runtime::SpeculationKind::HeapHasRoom)) keep(index);
+    if (isPromise(bet.kind) || (bet.assumption && (needsRoom || bet.kind != runtime::SpeculationKind::HeapHasRoom)))
+      keep(index);
   graph.speculations = std::move(kept);
 }
 
 } // namespace
 
-std::span<const Pass> allPasses() {
-  static constexpr Pass kPasses[] = {{"build-graph", buildGraph},
-                                     {"remove-refinements", removeRefinements},
-                                     {"simplify-control-flow", simplifyControlFlow},
-                                     {"number-values", numberValues},
-                                     {"remove-dead-code", removeDeadCode},
-                                     {"eliminate-loads", eliminateLoads},
-                                     {"replace-scalars", replaceScalars},
-                                     {"coarsen-locks", coarsenLocks},
-                                     {"peel-loops", peelLoops},
-                                     {"predicate-loops", predicateLoops},
-                                     {"strip-mine-loops", stripMineLoops},
-                                     {"remove-stack-check", removeStackCheck}};
-  return kPasses;
+std::vector<Pass> allPasses(const Extensions& extensions) {
+  std::vector<Pass> passes = {{"build-graph", buildGraph},
+                              {"remove-refinements", removeRefinements},
+                              {"simplify-control-flow", simplifyControlFlow},
+                              {"number-values", numberValues},
+                              {"remove-dead-code", removeDeadCode},
+                              {"eliminate-loads", eliminateLoads},
+                              {"replace-scalars", replaceScalars},
+                              {"coarsen-locks", coarsenLocks},
+                              {"peel-loops", peelLoops},
+                              {"predicate-loops", predicateLoops},
+                              {"strip-mine-loops", stripMineLoops},
+                              {"remove-stack-check", removeStackCheck}};
+  llvm::append_range(passes, extensions.passes);
+  return passes;
 }
 
 Expected<void> optimize(Compilation& compilation) {
@@ -165,7 +159,7 @@ Expected<void> optimize(Compilation& compilation) {
   }
   run(compilation, "strip-mine-loops", stripMineLoops);
   run(compilation, "remove-stack-check", removeStackCheck);
-  runAddedPasses(compilation);
+  for (const Pass& pass : compilation.extensions.passes) run(compilation, pass.name, pass.run);
   dropUnusedSpeculations(compilation);
   if (flags.PrintIR.matches(method.holder->name, method.name, method.descriptor))
     printLine(ir::print(compilation.graph));

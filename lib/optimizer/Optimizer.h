@@ -1,20 +1,12 @@
 #pragma once
 
+#include "optimizer/Extensions.h"
 #include "support/Error.h"
-
-#include <span>
 
 namespace hunch::optimizer {
 
-struct Compilation;
-
-struct Pass {
-  std::string_view name;
-  void (*run)(Compilation&);
-};
-
 /// Each pass once, for `hunch opt`.
-std::span<const Pass> allPasses();
+std::vector<Pass> allPasses(const Extensions& extensions);
 
 /// Builds the compilation's graph and runs the passes over it. Afterwards the graph's speculations are those that the
 /// code depends on. An error is a bailout.

@@ -1,3 +1,4 @@
+#include "optimizer/Extensions.h"
 #include "optimizer/InliningPolicy.h"
 #include "optimizer/MethodParser.h"
 #include "profile/Contexts.h"
@@ -29,6 +30,7 @@ void MethodParser::parseCall() {
   Node* result = nullptr;
   if (resolved) {
     if (hasReceiver) arguments[0] = requireNonNull(arguments[0]);
+    if (parsePrimitive(*resolved->method, arguments)) return;
     if (resolved->appendix)
       arguments.push_back(
           builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(resolved->appendix)));
@@ -95,6 +97,13 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
     }
   }
 
+  if (Node* folded = target.primitive == runtime::Primitive::Pure ? foldPureCall(target, arguments) : nullptr)
+    return folded;
+  llvm::SmallVector<Node*> revised(arguments);
+  for (const auto& speculator : builder_.compilation.extensions.speculators)
+    speculator(CallSite(*this, builder_, {&method_, bci()}, target, revised));
+  arguments = revised;
+
   Method& profiled = profiledFor(target);
   const CallSiteFacts site = describeCall(profiled, arguments, share);
   const auto record = [&](InliningVerdict verdict) {
@@ -133,8 +142,11 @@ CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, 
   const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
   CallSiteFacts site{static_cast<uint64_t>(count),     frequency_ * count / runs, 1, 0, 0,
                      llvm::any_of(arguments, isLambda)};
+  // A forced helper that is met again inside an ordinary method is not recursing by itself: that method has the say.
+  bool mayRecurse = true;
   for (const MethodParser* scope = this; scope; scope = scope->caller_) {
-    site.recursion += &scope->method_ == &target;
+    mayRecurse &= !target.forcesInline || scope->method_.forcesInline;
+    site.recursion += mayRecurse && &scope->method_ == &target;
     if (!scope->caller_) break;
     site.depth += !scope->method_.isHidden && !scope->method_.copyOf;
     site.frameBytes += scope->method_.interpreterFrameBytes;

@@ -1,5 +1,6 @@
 // Each check is first a bet, made by a guard. Once the bet has been lost at an instruction, the check there becomes a
 // branch to code that does what the interpreter would.
+#include "optimizer/Extensions.h"
 #include "optimizer/MethodParser.h"
 
 namespace hunch::optimizer {
@@ -23,24 +24,26 @@ runtime::Speculation MethodParser::betHere(SpeculationKind kind) const {
   return bet;
 }
 
-uint32_t MethodParser::recordBet(SpeculationKind kind, std::string evidence) {
-  graph_.speculations.emplace_back(betHere(kind)).evidence = std::move(evidence);
+uint32_t MethodParser::recordBet(SpeculationKind kind, std::string evidence, std::string_view label) {
+  runtime::Speculation& bet = graph_.speculations.emplace_back(betHere(kind));
+  bet.evidence = std::move(evidence);
+  bet.label = label;
   return graph_.speculations.size() - 1;
 }
 
 void MethodParser::assume(SpeculationKind kind, const runtime::Assumption& assumption, std::string evidence,
-                          std::string breach) {
-  runtime::Speculation& bet = graph_.speculations[recordBet(kind, std::move(evidence))];
+                          std::string breach, std::string_view label) {
+  runtime::Speculation& bet = graph_.speculations[recordBet(kind, std::move(evidence), label)];
   bet.assumption = &assumption;
   bet.breach = std::move(breach);
 }
 
-void MethodParser::guard(Test test, SpeculationKind kind, std::string evidence) {
+void MethodParser::guard(Test test, SpeculationKind kind, std::string evidence, std::string_view label) {
   if (test.isKnown(true)) return;
   Node* node = builder_.emit(Op::Guard, Type::Void, {test.condition});
   node->number = test.sense;
   node->state = frameState(ResumeMode::Execute);
-  node->speculation = recordBet(kind, std::move(evidence));
+  node->speculation = recordBet(kind, std::move(evidence), label);
   node->staysInLoop = !mayBet(SpeculationKind::LoopPredicate);
 }
 
@@ -50,6 +53,12 @@ bool MethodParser::trap(SpeculationKind kind, std::string evidence) {
   node->state = frameState(ResumeMode::Execute);
   node->speculation = recordBet(kind, std::move(evidence));
   return true;
+}
+
+bool CallSite::mayBet(runtime::SpeculationKind kind) const { return parser_.mayBet(kind); }
+
+void CallSite::guard(Test test, runtime::SpeculationKind kind, std::string evidence) const {
+  parser_.guard(test, kind, std::move(evidence));
 }
 
 void MethodParser::require(Test test, SpeculationKind kind, llvm::function_ref<void()> fail) {

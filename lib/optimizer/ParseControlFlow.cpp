@@ -101,13 +101,17 @@ void MethodParser::parseBlocks() {
 
 void MethodParser::parseBlock(uint32_t block) {
   const uint32_t end = flow_.blocks()[block].end;
-  for (uint32_t next = bci(); builder_.block && next < end; next = instruction_.next()) {
+  parseInstructions(bci(), end);
+  if (builder_.block) jumpTo(end);
+}
+
+void MethodParser::parseInstructions(uint32_t start, uint32_t end) {
+  for (uint32_t next = start; builder_.block && next < end; next = instruction_.next()) {
     instruction_ = bytecode::decode(code_.bytes, next);
     depthBefore_ = depth_;
     stateBefore_ = nullptr;
     parseInstruction();
   }
-  if (builder_.block) jumpTo(end);
 }
 
 void MethodParser::openLoop(uint32_t block) {

@@ -5,6 +5,7 @@
 #include "runtime/Engine.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
+#include "runtime/Primitives.h"
 
 #include <fmt/format.h>
 
@@ -52,7 +53,8 @@ Node* MethodParser::foldField(const runtime::Field& field, Node* object) {
                                   : field.holder->isInitialized();
   if (!hasKnownHolder) return nullptr;
   const bool isTrustedFinal = field.flags.isFinal() && (!object || field.holder->trustsFinalFields);
-  const bool isStable = field.isStable && flags_.FoldStableFields;
+  const std::optional<std::string_view> promise = field.isStable ? runtime::labelOf(field) : std::nullopt;
+  const bool isStable = field.isStable && flags_.FoldStableFields && (!promise || mayBet(SpeculationKind::StableField));
   const runtime::Assumption* assumption = nullptr;
   if (!isTrustedFinal && !isStable) {
     if (!flags_.FoldUnchangedFields || !mayBet(SpeculationKind::UnchangedField)) return nullptr;
@@ -68,6 +70,7 @@ Node* MethodParser::foldField(const runtime::Field& field, Node* object) {
   Node* value = builder_.readConstant(field.type, object, field.offset);
   if (isStable && value->is(Op::Object)) value->number = static_cast<int64_t>(field.descriptor.find_first_not_of('['));
   if ((isStable || assumption) && value->isConstant(0)) return nullptr;
+  if (isStable && promise) recordBet(SpeculationKind::StableField, field.qualifiedName() + " has been set", *promise);
   if (assumption)
     assume(SpeculationKind::UnchangedField, *assumption, field.qualifiedName() + " has not been rewritten",
            field.qualifiedName() + " may be rewritten");

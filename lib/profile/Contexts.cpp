@@ -3,6 +3,7 @@
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
 #include "profile/MethodProfile.h"
+#include "profile/ObservedCall.h"
 #include "runtime/Class.h"
 #include "runtime/Engine.h"
 
@@ -69,8 +70,14 @@ Method& selectForContext(Method& caller, uint32_t bci, Method& callee, ContextLi
   if (count >= kMostLinks) return callee;
   if (!caller.copyOf && callee.sharing == Sharing::Call && MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
     return callee;
-  Method* copy = isWorthCopying(caller, callee) ? &makeCopy(caller, bci, callee) : nullptr;
-  auto* link = caller.holder->engine->metadata().create<ContextLink>(&callee, copy ? copy : &callee, copy, first);
+  heap::MetadataArena& arena = caller.holder->engine->metadata();
+  auto* link = arena.create<ContextLink>(&callee, &callee, nullptr, first);
+  if (callee.sharing == Sharing::Observed) {
+    link->observed = arena.create<ObservedCall>(runtime::CodePosition{&caller, bci}, callee);
+    link->target = &link->observed->observer();
+  } else if (isWorthCopying(caller, callee)) {
+    link->target = link->copy = &makeCopy(caller, bci, callee);
+  }
   return links.compare_exchange_strong(first, link) ? *link->target : callee;
 }
 

@@ -17,6 +17,8 @@ struct ContextLink {
   std::atomic<runtime::Method*> target;
   runtime::Method* copy;
   ContextLink* next;
+  /// Of a callee whose arguments are recorded. Its observer is then the first target.
+  class ObservedCall* observed = nullptr;
 };
 
 inline bool mayRunCopy(const runtime::Method& caller, const runtime::Method& callee) {

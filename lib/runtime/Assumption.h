@@ -10,6 +10,12 @@ class Thread;
 /// A fact that compiled code may rely on with no check. It holds until it is broken, and then never again.
 class Assumption {
 public:
+  static constexpr Assumption broken() {
+    Assumption assumption;
+    assumption.isBroken_ = true;
+    return assumption;
+  }
+
   bool holds() const { return !std::atomic_ref(isBroken_).load(std::memory_order_acquire); }
 
   /// Only for an assumption that no compilation can have seen yet.

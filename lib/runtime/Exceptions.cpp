@@ -167,8 +167,17 @@ void throwOutOfMemory(Thread& thread, std::string_view message) {
   throwEmergency(thread, "java/lang/OutOfMemoryError", message);
 }
 
+void throwAbort(Thread& thread) { throwEmergency(thread, kAbortError, "interrupted by the host"); }
+
+bool pollOrThrow(Thread& thread) {
+  thread.poll();
+  if (!thread.isAborted) return true;
+  throwAbort(thread);
+  return false;
+}
+
 int32_t findHandler(Thread& thread, Method& method, uint32_t bci) {
-  if (!method.code) return -1;
+  if (!method.code || thread.isAborted) return -1;
   for (const bytecode::ExceptionHandler& handler : method.code->handlers)
     if (handler.covers(bci) && (handler.catchType == 0 || catches(thread, *method.holder, handler.catchType)))
       return static_cast<int32_t>(handler.handler);

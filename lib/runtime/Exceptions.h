@@ -37,6 +37,12 @@ void throwMissingInterface(Thread& thread, const Class& actual, const Class& int
 void throwStackOverflow(Thread& thread);
 void throwOutOfMemory(Thread& thread, std::string_view message = "Java heap space");
 
+/// What an aborted thread throws. Whoever may abort one has loaded the class.
+inline constexpr std::string_view kAbortError = "java/lang/InternalError";
+void throwAbort(Thread& thread);
+/// A poll of guest code. Returns false with an exception pending if the thread has been aborted.
+bool pollOrThrow(Thread& thread);
+
 /// Returns the bci of the handler in `method` for the pending exception at `bci`, or -1. The exception stays pending;
 /// a catch type that fails to resolve replaces it.
 int32_t findHandler(Thread& thread, Method& method, uint32_t bci);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/Method.h"
+#include "runtime/Speculation.h"
 
 #include <initializer_list>
 
@@ -20,6 +21,11 @@ public:
   virtual const CompiledCode* reportBackEdges(Thread& thread, Method& method, uint32_t bci) = 0;
   /// The method's baseline code has used up its exits at unlinked instructions, the last one at `bci`.
   virtual void reportUnlinkedExits(Thread& thread, Method& method, uint32_t bci) = 0;
+
+  /// The promotion at `site` has met more values than its cache holds. `values` describes them.
+  virtual void reportFullCache(CodePosition site, std::string_view label, std::string_view values) = 0;
+  /// Shows plugins a call that they observe. Returns whether any wants to see more from this site.
+  virtual bool reportArguments(CodePosition site, Method& callee, Arguments arguments) = 0;
 
   /// The world is still stopped after a collection.
   virtual void collectionEnded() = 0;

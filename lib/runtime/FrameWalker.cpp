@@ -82,7 +82,7 @@ const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t r
     return cache.stubs().interpreterResume;
   }
   const ExceptionMode mode = code ? code->stateAt(returnAddress).onException : ExceptionMode::Catch;
-  if (mode == ExceptionMode::Unwind) return nullptr;
+  if (mode == ExceptionMode::Unwind || (code && thread.isAborted)) return nullptr;
   if (mode == ExceptionMode::Catch) return reinterpret_cast<const void*>(returnAddress);
   rememberReturn(thread, fp, returnAddress);
   return cache.stubs().deoptimizeOnReturn;

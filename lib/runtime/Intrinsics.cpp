@@ -12,7 +12,7 @@ void Intrinsics::add(std::string_view className, std::string_view name, std::str
 }
 
 const Intrinsic* Intrinsics::find(const Method& method) const {
-  if (!method.holder->loader->isBoot()) return nullptr;
+  if (!method.holder->loader->isBoot()) return method.intrinsic.load(std::memory_order_acquire);
   for (auto [each, end] = table_.equal_range(std::hash<std::string_view>()(method.name)); each != end; ++each) {
     const Entry& entry = each->second;
     if (entry.className == method.holder->name && entry.name == method.name && entry.descriptor == method.descriptor)

@@ -6,6 +6,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Monitors.h"
 #include "runtime/Platform.h"
+#include "runtime/Primitives.h"
 #include "runtime/SupertypeChecks.h"
 
 #include <algorithm>
@@ -143,6 +144,7 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
   Class& type = startClass(loader, std::move(*file), supertypes, options);
   if (!options.trusted && !checkSupertypes(thread, type)) return nullptr;
   if (!finishClass(thread, type)) return nullptr;
+  notePrimitives(type);
   if (options.hidden) {
     thread.engine().classes().addUnnamed(type);
     return &type;

@@ -20,6 +20,7 @@ class Class;
 class Method;
 class Thread;
 struct CompiledCode;
+struct Intrinsic;
 struct Position;
 
 /// The arguments of a native method, the receiver first. They are slots of its frame, so the collector updates them.
@@ -43,11 +44,25 @@ using NativeFunction = Value (*)(Thread&, Method&, Arguments);
 /// takes. Returns null with an exception pending.
 using ForwardFunction = Method* (*)(Thread&, Method&, Arguments);
 
-/// Why a method's callers each get a copy of it, with a profile of its own: see profile/Contexts.h.
+/// Why the tiers that profile run something else in place of a method: see profile/Contexts.h.
 enum class Sharing : uint8_t {
   None,
-  Call, ///< It calls what it is given. A copy serves to be inlined.
-  Loop, ///< It does so in a long loop, or leads to one that does. A copy is compiled by itself too.
+  Call,     ///< It calls what it is given. A copy serves to be inlined.
+  Observed, ///< Its arguments are recorded: see profile/ObservedCall.h.
+  Loop,     ///< It calls what it is given in a long loop, or leads to one that does. A copy is compiled by itself too.
+};
+
+/// What a method of hunch.Speculation, or one that is annotated as pure, means to the compiler.
+enum class Primitive : uint8_t {
+  None,
+  Speculate,
+  Promote,
+  PromoteClass,
+  IsValid,
+  AddExact,
+  SubtractExact,
+  MultiplyExact,
+  Pure,
 };
 
 /// A method of a loaded class. It lives below 2 GiB and never moves. Generated code reads the leading fields.
@@ -89,6 +104,11 @@ public:
   bool isCallerSensitive = false;
   bool forcesInline = false;
   bool forbidsInline = false;
+  Primitive primitive = Primitive::None;
+  /// Of a host function that compiled code may call directly.
+  std::atomic<const Intrinsic*> intrinsic = nullptr;
+  /// Of a pure method: its profile::ValueTable, once it has been observed.
+  std::atomic<void*> results = nullptr;
 
   /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a
   /// body.

@@ -48,6 +48,11 @@ public:
   virtual Object* newString(Thread& thread, std::string_view text) = 0;
   virtual Object* internString(Thread& thread, std::string_view text) = 0;
 
+  /// A string's characters, in standard UTF-8. Never collects.
+  virtual std::string textOf(const Object* string) const = 0;
+  /// Where a throwable was made. Never collects.
+  virtual std::vector<StackTraceEntry> traceOf(const Object* throwable) const = 0;
+
   /// Builds an instance of a throwable class with no guest code and no collection, for errors that report a lack of
   /// stack or heap. Cannot fail.
   virtual Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
@@ -88,8 +93,6 @@ public:
   /// The thread's status has changed. The caller, which may be another thread, is Running. Neither collects nor runs
   /// guest code.
   virtual void threadStatusChanged(Thread& thread) {}
-  /// Answers Threads::requestAttention. It may block, and may leave an exception pending.
-  virtual void attend(Thread& thread) {}
 
   /// As in heap::World; the roots are those that the platform keeps itself.
   virtual void visitStrongRoots(heap::RootVisitor& visitor) {}

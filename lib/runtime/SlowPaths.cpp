@@ -22,19 +22,19 @@ bytecode::Instruction instructionAt(const Method& method, uint32_t bci) {
   return bytecode::decode(method.code->bytes, bci);
 }
 
-void doPoll(Thread& thread) { thread.poll(); }
+void doPoll(Thread& thread) { pollOrThrow(thread); }
 
 void doCheckStack(Thread& thread, uintptr_t bytes) {
   if (reinterpret_cast<uintptr_t>(thread.anchor.fp) - bytes < thread.stackLimit)
     throwStackOverflow(thread);
   else
-    thread.poll();
+    pollOrThrow(thread);
 }
 
 Object* doNewYoung(Thread& thread, const Class& type, int32_t length) {
   heap::Heap& heap = thread.engine().heap();
   Object* object = heap.allocateWithoutCollecting(thread.buffer, type, length);
-  if (heap.isOverdue()) thread.deferCollection();
+  if (heap.isOverdue()) thread.requestPoll();
   return object;
 }
 

@@ -38,9 +38,25 @@ std::string stableNameOf(const Method& method) {
 
 } // namespace
 
-std::string_view nameOf(SpeculationKind kind) { return kKinds[static_cast<size_t>(kind)].name; }
+std::string_view nameOf(SpeculationKind kind) {
+  const auto index = static_cast<size_t>(kind);
+  return index < std::size(kKinds) ? kKinds[index].name : trapReasonName(reasonOf(kind));
+}
 
-TrapReason reasonOf(SpeculationKind kind) { return kKinds[static_cast<size_t>(kind)].reason; }
+TrapReason reasonOf(SpeculationKind kind) {
+  const auto index = static_cast<size_t>(kind);
+  return index < std::size(kKinds) ? kKinds[index].reason : TrapReason(index - std::size(kKinds) + kTrapReasonCount);
+}
+
+SpeculationKind pluginKindOf(TrapReason reason) {
+  return SpeculationKind(static_cast<size_t>(reason) - kTrapReasonCount + std::size(kKinds));
+}
+
+std::optional<SpeculationKind> parseSpeculationKind(std::string_view name) {
+  for (size_t i = 0; i < std::size(kKinds) + countTrapReasons() - kTrapReasonCount; ++i)
+    if (nameOf(SpeculationKind(i)) == name) return SpeculationKind(i);
+  return std::nullopt;
+}
 
 std::string_view CodePosition::file() const { return method->holder->file->sourceFile; }
 

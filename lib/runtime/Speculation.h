@@ -33,7 +33,14 @@ class Method;
   V(Uninitialized,  "uninitialized",    Uninitialized)    \
   V(NoException,    "no_exception",     Unhandled)        \
   V(Intrinsic,      "intrinsic",        Intrinsic)        \
-  V(LoopPredicate,  "loop_predicate",   Predicate)
+  V(LoopPredicate,  "loop_predicate",   Predicate)        \
+  V(Speculate,      "speculate",        Speculate)        \
+  V(PromotedValue,  "promoted_value",   Promotion)        \
+  V(PromotedClass,  "promoted_class",   Promotion)        \
+  V(NoOverflow,     "no_overflow",      Overflow)         \
+  V(Assumption,     "assumption",       Invalidated)      \
+  V(StableField,    "stable_field",     Invalidated)      \
+  V(PureCall,       "pure_call",        Invalidated)
 // clang-format on
 
 enum class SpeculationKind : uint8_t {
@@ -44,6 +51,14 @@ enum class SpeculationKind : uint8_t {
 
 std::string_view nameOf(SpeculationKind kind);
 TrapReason reasonOf(SpeculationKind kind);
+std::optional<SpeculationKind> parseSpeculationKind(std::string_view name);
+/// The kind of bet that goes with a reason that addTrapReason gave. The two have one name.
+SpeculationKind pluginKindOf(TrapReason reason);
+
+/// Whether the program vouches for such a bet, so that nothing checks it.
+constexpr bool isPromise(SpeculationKind kind) {
+  return kind == SpeculationKind::StableField || kind == SpeculationKind::PureCall;
+}
 
 struct CodePosition {
   Method* method;
@@ -67,6 +82,8 @@ struct Speculation {
   const Assumption* assumption = nullptr;
   /// What will have happened if the assumption breaks, in words.
   std::string breach;
+  /// What the program calls a bet that it asked for.
+  std::string label;
 
   /// The same from run to run: "kind@Outer::run:12>Inner::get:3".
   std::string name() const;

@@ -78,11 +78,20 @@ public:
   /// Waits out a safepoint if one was asked for, and makes a collection that the thread has put off. Objects may move.
   void poll();
 
-  /// Has the next poll collect.
-  void deferCollection() {
-    uintptr_t usual = stackLimit;
-    pollLimit.compare_exchange_strong(usual, kOwesCollection);
+  /// Has the thread poll soon, and collect then if that is overdue.
+  void requestPoll() {
+    for (uintptr_t seen = pollLimit;
+         seen < kOwesCollection && !pollLimit.compare_exchange_weak(seen, kOwesCollection);) {
+    }
   }
+
+  /// Makes every poll of guest code throw, past all handlers, until `isAborted` is cleared. Any thread or signal
+  /// handler may call it.
+  void abort() {
+    isAborted = true;
+    requestPoll();
+  }
+  std::atomic<bool> isAborted = false;
 
   void enterStopped() {
     state.store(ThreadState::Stopped, std::memory_order_release);

@@ -34,6 +34,22 @@ uintptr_t lowestStackAddress() {
   return reinterpret_cast<uintptr_t>(lowest);
 }
 
+/// Readies the calling native thread for guest frames, and returns the lowest address that they may have.
+uintptr_t claimStack(size_t stackBytes) {
+  thread_local const SignalStack signalStack;
+  thread_local const uintptr_t lowest = lowestStackAddress();
+  const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const size_t available = top - lowest;
+  return top - std::min(available - std::min(Threads::kStackReserve, available / 4 * 3), stackBytes);
+}
+
+void makeCurrent(Thread* thread) {
+  // The system call is dear, and `gs` matters only while there is a current thread.
+  thread_local Thread* inSegment = nullptr;
+  currentThread = thread;
+  if (thread && std::exchange(inSegment, thread) != thread) setThreadPointer(thread);
+}
+
 } // namespace
 
 struct Threads::State {
@@ -120,6 +136,7 @@ void Thread::poll() {
   if (pollLimit.load(std::memory_order_relaxed) != owing || !pollLimit.compare_exchange_strong(owing, stackLimit))
     return;
   if (!engine_.heap().collectIfOverdue()) breakAssumption(*this, engine_.heapHasRoom());
+  if (isAborted) requestPoll();
 }
 
 void Thread::awaitResumption() {
@@ -143,19 +160,15 @@ void Threads::joinAll() {
 }
 
 Thread& Threads::attach(size_t stackBytes) {
-  thread_local const SignalStack signalStack;
   const Flags& flags = state_->engine.flags();
   auto owned = std::make_unique<Thread>(state_->engine);
   Thread& thread = *owned;
 
-  const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  const size_t available = top - lowestStackAddress();
-  const size_t usable = available - std::min(kStackReserve, available / 4 * 3);
-  thread.stackLimit = top - std::min(usable, stackBytes != 0 ? stackBytes : flags.ThreadStackSize);
+  thread.stackLimit = claimStack(stackBytes != 0 ? stackBytes : flags.ThreadStackSize);
   thread.pollLimit = thread.stackLimit;
   thread.guardCountdown = flags.FailGuardsEvery;
-  thread.outer_ = std::exchange(currentThread, &thread);
-  setThreadPointer(&thread);
+  thread.outer_ = currentThread;
+  makeCurrent(&thread);
 
   const std::lock_guard lock(state_->worldLock);
   thread.listIndex_ = state_->attached.size();
@@ -167,9 +180,7 @@ Thread& Threads::attach(size_t stackBytes) {
 void Threads::detach(Thread& thread) {
   while (!thread.heldLocks.empty()) tryExitMonitor(thread, thread.heldLocks.back());
   state_->engine.heap().retire(thread.buffer);
-  currentThread = thread.outer_;
-  setThreadPointer(thread.outer_);
-  thread.enterStopped();
+  putDown(thread, thread.outer_);
 
   const std::lock_guard lock(state_->worldLock);
   auto& attached = state_->attached;
@@ -177,6 +188,22 @@ void Threads::detach(Thread& thread) {
   std::swap(attached[thread.listIndex_], attached.back());
   state_->detached.push_back(std::move(attached.back()));
   attached.pop_back();
+}
+
+Thread* Threads::pickUp(Thread& thread, size_t stackBytes) {
+  Thread* outer = currentThread;
+  makeCurrent(&thread);
+  thread.enterRunning();
+  if (stackBytes == 0) return outer;
+  thread.outer_ = outer;
+  uintptr_t earlier = std::exchange(thread.stackLimit, claimStack(stackBytes));
+  thread.pollLimit.compare_exchange_strong(earlier, thread.stackLimit);
+  return outer;
+}
+
+void Threads::putDown(Thread& thread, Thread* outer) {
+  makeCurrent(outer);
+  thread.enterStopped();
 }
 
 bool Threads::start(size_t stackBytes, std::function<void(Thread&)> body) {
@@ -209,7 +236,10 @@ void Threads::stopAll() {
 }
 
 void Threads::resumeAll() {
-  for (const auto& thread : state_->attached) thread->pollLimit.store(thread->stackLimit, std::memory_order_release);
+  for (const auto& thread : state_->attached) {
+    thread->pollLimit = thread->stackLimit;
+    if (thread->isAborted) thread->requestPoll();
+  }
   ++state_->resumptions;
   futexWakeAll(state_->resumptions);
   state_->worldLock.unlock();

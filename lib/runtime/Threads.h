@@ -23,6 +23,13 @@ public:
   /// Detaches the calling thread, which is Running.
   void detach(Thread& thread);
 
+  /// Leaves the calling thread attached, but stopped and free for any native thread to pick up. The caller becomes
+  /// `outer` again, which may be null.
+  static void putDown(Thread& thread, Thread* outer);
+  /// Makes the caller `thread`, Running, and returns what it was before. Guest frames get `stackBytes` from here down;
+  /// 0 means that the thread has frames on this stack already.
+  static Thread* pickUp(Thread& thread, size_t stackBytes);
+
   /// Runs `body` on a new attached thread, with `stackBytes` for guest frames and the reserve besides. Returns false
   /// if the system refuses a thread. The destructor waits for these threads.
   bool start(size_t stackBytes, std::function<void(Thread&)> body);

@@ -57,7 +57,21 @@ void EventLog::record(std::string_view event, std::span<const EventField> fields
   line["time_us"] = (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1);
   for (const EventField& field : fields)
     line[std::string(field.key)] = std::visit([](auto value) { return toJson(value); }, field.value);
-  file_.write(line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n');
+  std::string text = line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  if (file_.isOpen()) file_.write(text);
+  if (keepsLines_) keptLines_.push_back(std::move(text));
+}
+
+std::vector<std::map<std::string, std::string>> EventLog::takeEvents() {
+  std::vector<std::map<std::string, std::string>> events;
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& text : std::exchange(keptLines_, {})) {
+    std::map<std::string, std::string>& fields = events.emplace_back();
+    const auto line = nlohmann::ordered_json::parse(text);
+    for (const auto& [key, value] : line.items())
+      fields[key] = value.is_string() ? value.get<std::string>() : value.dump();
+  }
+  return events;
 }
 
 } // namespace hunch

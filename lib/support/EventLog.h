@@ -7,10 +7,12 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <mutex>
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace hunch {
 
@@ -34,7 +36,12 @@ public:
   Expected<void> open(std::string_view path);
 
   /// Ask first where the fields are costly to compute.
-  bool enabled() const { return file_.isOpen(); }
+  bool enabled() const { return file_.isOpen() || keepsLines_; }
+
+  /// Also keeps each event in memory, until it is taken. Call it before any thread records.
+  void keepEvents() { keepsLines_ = true; }
+  /// Each is its keys with their values as text.
+  std::vector<std::map<std::string, std::string>> takeEvents();
 
   /// For example `record("compile", {{"tier", 4}, {"method", name}})`. Adds `time_us`. Does nothing when disabled.
   void record(std::string_view event, std::span<const EventField> fields);
@@ -44,6 +51,8 @@ public:
 
 private:
   OutputFile file_;
+  bool keepsLines_ = false;
+  std::vector<std::string> keptLines_;
   std::mutex mutex_; ///< Keeps the lines in the order of their times.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

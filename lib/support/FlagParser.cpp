@@ -58,6 +58,12 @@ Expected<void> assignText(std::string& flag, std::string_view text) {
   return {};
 }
 
+Expected<void> assignText(std::vector<std::string>& flag, std::string_view text) {
+  if (text.empty()) return Error{"expected a path"};
+  flag.emplace_back(text);
+  return {};
+}
+
 Expected<void> assignText(Detection& flag, std::string_view text) {
   const auto* name = std::ranges::find(kDetectionNames, text);
   if (name == std::end(kDetectionNames))
@@ -78,7 +84,7 @@ Expected<void> checkPassNames(const NameFilter& filter) {
   for (std::string_view pattern : filter.patterns()) {
     if (pattern.starts_with('!')) pattern.remove_prefix(1);
     const auto matches = [&](std::string_view name) { return matchesWildcards(pattern, name); };
-    if (!pattern.starts_with(kAddedPassPrefix) && std::ranges::none_of(kOptionalPasses, matches))
+    if (!pattern.starts_with(kPluginPassPrefix) && std::ranges::none_of(kOptionalPasses, matches))
       return Error{fmt::format("DisablePass: '{}' is none of {}", pattern, fmt::join(kOptionalPasses, ", "))};
   }
   return {};
@@ -194,8 +200,7 @@ Expected<void> FlagParser::parseFlag(std::string_view text) {
 
   const auto* flag = std::ranges::find(kDefinitions, name, &FlagDefinition::name);
   if (flag == std::end(kDefinitions)) {
-    if (!contains(kIgnoredFlags, name))
-      noteUnrecognized(fmt::format("Unrecognized VM option '{}'\nDid you mean '{}'?", setting, suggestionFor(name)));
+    if (!contains(kIgnoredFlags, name)) flags_.pluginOptions.emplace_back(text);
     return {};
   }
 
@@ -228,7 +233,15 @@ void FlagParser::noteUnrecognized(std::string message) {
   if (!unrecognized_) unrecognized_ = Error{std::move(message)};
 }
 
+Error refuseUnknownFlag(std::string_view text) {
+  const std::string_view setting = text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
+  return {fmt::format("Unrecognized VM option '{}'\nDid you mean '{}'?", setting,
+                      suggestionFor(setting.substr(0, setting.find('='))))};
+}
+
 Expected<void> FlagParser::finish() {
+  if (flags_.Plugin.empty() && !flags_.pluginOptions.empty())
+    noteUnrecognized(refuseUnknownFlag(flags_.pluginOptions.front()).message);
   if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
   if (auto checked = checkPassNames(flags_.DisablePass); !checked) return checked;
 

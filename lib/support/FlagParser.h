@@ -34,6 +34,9 @@ private:
   std::optional<Error> unrecognized_;
 };
 
+/// The error for an unknown flag, given without its "-XX:". It suggests the nearest name.
+Error refuseUnknownFlag(std::string_view text);
+
 /// Parses and finishes a whole list of options.
 Expected<Flags> parseFlags(std::span<const std::string> options);
 

@@ -25,7 +25,8 @@ ShownValue show(const std::string& value) { return {"ccstr", value}; }
 ShownValue show(Detection value) { return {"ccstr", std::string(kDetectionNames[static_cast<size_t>(value)])}; }
 ShownValue show(const MethodPattern& value) { return {"ccstr", value.text()}; }
 ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text()}; }
-ShownValue show(const NameFilter& value) { return {"ccstrlist", fmt::to_string(fmt::join(value.patterns(), " "))}; }
+ShownValue show(const std::vector<std::string>& value) { return {"ccstrlist", fmt::to_string(fmt::join(value, " "))}; }
+ShownValue show(const NameFilter& value) { return show(value.patterns()); }
 
 /// Rounded down to MiB.
 size_t shareOfMemory(const Flags& flags, double percentage) {
@@ -66,9 +67,13 @@ std::string describeFlags(const Flags& flags) {
   values["ThreadStackSize"] = show(static_cast<int32_t>(flags.ThreadStackSize / kKiB));
 
   std::string table = "[Global flags]";
-  for (const auto& [name, value] : values)
-    table += fmt::format("\n{:>9} {:<40} = {:<24} {{product}}", value.type, name, value.text);
+  for (const auto& [name, value] : values) table += '\n' + describeFlag(value.type, name, value.text, "product");
   return table;
+}
+
+std::string describeFlag(std::string_view type, std::string_view name, std::string_view value,
+                         std::string_view origin) {
+  return fmt::format("{:>9} {:<40} = {:<24} {{{}}}", type, name, value, origin);
 }
 
 } // namespace hunch

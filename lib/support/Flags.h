@@ -8,12 +8,14 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <vector>
 
 namespace hunch {
 
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
+inline constexpr size_t kDefaultStackBytes = kMiB;
 inline constexpr int32_t kMaxIntFlag = std::numeric_limits<int32_t>::max();
 inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
 
@@ -85,8 +87,12 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(FoldUnchangedFields, true, "Treat a field as a constant while nothing has rewritten it") \
   SWITCH(ImplicitNullChecks, true, "Let an access through null fault, in place of a test") \
   SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
+  NUMBER(PromotionCacheSize, int32_t, 1, 16, 4, "Values or classes that one call of promote may make constants") \
   TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
   TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \
+  /* Extension */ \
+  TEXT(Plugin, std::vector<std::string>, "Load this shared library into the compiler") \
+  TEXT(LLVMPasses, std::string, "Run this pipeline, in the syntax of opt -passes, in place of Hunch's") \
   /* Memory */ \
   NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means InitialRAMPercentage of MaxRAM") \
   NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means MaxRAMPercentage of MaxRAM") \
@@ -99,7 +105,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
   NUMBER(MaxDirectMemorySize, size_t, 0, kMaxSizeFlag, 0, "Room for direct buffers; 0 means as much as the heap") \
-  NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
+  NUMBER(ThreadStackSize, size_t, 0, kGiB, kDefaultStackBytes, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
   NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
   NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
   SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \
@@ -111,6 +117,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(PrintCompilation, false, "Print a line for each compilation") \
   SWITCH(PrintInlining, false, "Print each inlining decision") \
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
+  SWITCH(WarnOnGenericSites, true, "Warn when a promotion that has lost its bet gives up") \
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
@@ -151,6 +158,9 @@ struct Flags {
 #undef HUNCH_NUMBER
 #undef HUNCH_TEXT
 
+  /// With a Plugin: the -XX options that Hunch does not know, without that prefix.
+  std::vector<std::string> pluginOptions;
+
   /// MaxHeapSize and InitialHeapSize, or HotSpot's defaults for this machine where they are 0.
   size_t maxHeapBytes() const;
   size_t initialHeapBytes() const;
@@ -160,5 +170,7 @@ struct Flags {
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.
 std::string describeFlags(const Flags& flags);
+/// One line of that table.
+std::string describeFlag(std::string_view type, std::string_view name, std::string_view value, std::string_view origin);
 
 } // namespace hunch

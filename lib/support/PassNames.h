@@ -27,9 +27,10 @@ inline constexpr auto kOptionalPasses = std::to_array<std::string_view>({"simpli
                                                                          "llvm:dse",
                                                                          "llvm:adce",
                                                                          "llvm:loop-vectorize",
-                                                                         "llvm:loop-unroll"});
+                                                                         "llvm:loop-unroll",
+                                                                         "llvm:custom"});
 
-/// Starts the name of a pass that is linked in from outside, and so is not in that list.
-inline constexpr std::string_view kAddedPassPrefix = "added:";
+/// Starts the name of a plugin's pass, which is not in that list.
+inline constexpr std::string_view kPluginPassPrefix = "plugin:";
 
 } // namespace hunch

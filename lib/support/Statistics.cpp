@@ -58,8 +58,8 @@ std::string Statistics::toJson() const {
 
   auto& deoptimized = root["deoptimizations"];
   deoptimized["total"] = deoptimizations();
-  for (const TrapReasonInfo& info : kTrapReasons)
-    deoptimized["by_reason"][std::string(info.name)] = deoptimizations(info.reason);
+  for (size_t i = 0; i < countTrapReasons(); ++i)
+    deoptimized["by_reason"][std::string(trapReasonName(TrapReason(i)))] = deoptimizations(TrapReason(i));
   deoptimized["frames_rebuilt"] = framesRebuilt.load();
   deoptimized["objects_rebuilt"] = objectsRebuilt.load();
   deoptimized["locks_retaken"] = locksRetaken.load();
@@ -72,6 +72,17 @@ std::string Statistics::toJson() const {
   heap["max_pause_ms"] = toMilliseconds(maxPauseNanos_);
   heap["total_pause_ms"] = toMilliseconds(totalPauseNanos_);
   return root.dump(2);
+}
+
+std::map<std::string, double> Statistics::flatten() const {
+  std::map<std::string, double> numbers;
+  const nlohmann::json byPointer = nlohmann::json::parse(toJson()).flatten();
+  for (const auto& [pointer, number] : byPointer.items()) {
+    std::string path = pointer.substr(1);
+    std::ranges::replace(path, '/', '.');
+    numbers[path] = number;
+  }
+  return numbers;
 }
 
 Expected<void> Statistics::open(std::string_view path) {

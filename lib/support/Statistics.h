@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,8 @@ public:
   std::chrono::nanoseconds compileTime() const;
 
   std::string toJson() const;
+  /// The same numbers, each under its path: "compilations.by_tier.4".
+  std::map<std::string, double> flatten() const;
 
   /// Opens the file at the start, so that a bad path is refused before the program runs. An empty path means none.
   Expected<void> open(std::string_view path);
@@ -53,7 +56,7 @@ private:
   std::array<Counter, kMaxTier> compilationsByTier_{};
   std::array<Counter, kMaxTier> compileNanosByTier_{};
   Counter osrCompilations_ = 0;
-  std::array<Counter, kTrapReasonCount> deoptimizationsByReason_{};
+  std::array<Counter, kMostTrapReasons> deoptimizationsByReason_{};
   Counter collections_ = 0;
   Counter fullCollections_ = 0;
   Counter totalPauseNanos_ = 0;

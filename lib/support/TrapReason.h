@@ -26,6 +26,9 @@ namespace hunch {
   V(Unreached, "unreached", "code that had never run was reached") \
   V(Intrinsic, "intrinsic", "an intrinsic met a case that it does not cover") \
   V(Predicate, "predicate", "a guard hoisted out of a loop failed") \
+  V(Speculate, "speculate", "a condition that the program speculated on did not hold") \
+  V(Promotion, "promotion", "a promoted value or class was none of those cached") \
+  V(Overflow, "overflow", "checked arithmetic overflowed") \
   V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
   V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
   V(Forced, "forced", "a stress flag failed a guard that held, or evicted a caller")
@@ -51,12 +54,16 @@ inline constexpr std::array kTrapReasons = {
 
 inline constexpr size_t kTrapReasonCount = kTrapReasons.size();
 
-constexpr std::string_view trapReasonName(TrapReason reason) { return kTrapReasons[static_cast<size_t>(reason)].name; }
+/// With those that plugins add, which follow Hunch's own.
+inline constexpr size_t kMostTrapReasons = 64;
+inline constexpr std::string_view kPluginReasonPrefix = "plugin_";
 
-constexpr std::optional<TrapReason> parseTrapReason(std::string_view name) {
-  for (const TrapReasonInfo& info : kTrapReasons)
-    if (info.name == name) return info.reason;
-  return std::nullopt;
-}
+/// Gives a plugin the reason with this name, or nothing if there are too many. Like a loaded plugin, it stays for the
+/// life of the process.
+std::optional<TrapReason> addTrapReason(std::string_view name);
+size_t countTrapReasons();
+
+std::string_view trapReasonName(TrapReason reason);
+std::optional<TrapReason> parseTrapReason(std::string_view name);
 
 } // namespace hunch

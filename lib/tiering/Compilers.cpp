@@ -1,12 +1,12 @@
 #include "tiering/Compilers.h"
 
-#include "backend/Backend.h"
-#include "optimizer/Compilation.h"
-#include "optimizer/Optimizer.h"
 #include "profile/MethodProfile.h"
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "support/Log.h"
+#include "tiering/Plugins.h"
+
+#include <llvm/ADT/ScopeExit.h>
 
 namespace hunch::tiering {
 
@@ -30,10 +30,12 @@ bool isOutOfRoom(const Expected<void>& result) {
 
 } // namespace
 
-Compilers::Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const void* interpretCall,
-                     InstalledCode& installed, MethodHistories& histories, const Reporter& reporter)
-    : engine_(engine), intrinsics_(intrinsics), routines_(baseline::generateRoutines(engine, interpretCall)),
-      installed_(installed), histories_(histories), reporter_(reporter),
+Compilers::Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+                     const void* interpretCall, InstalledCode& installed, MethodHistories& histories,
+                     const Reporter& reporter)
+    : engine_(engine), intrinsics_(intrinsics), plugins_(plugins),
+      routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), histories_(histories),
+      reporter_(reporter),
       baselinePool_(engine, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
       optimizerPool_(engine, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
 
@@ -58,6 +60,13 @@ CompilerPool::Worker Compilers::makeOptimizerWorker() {
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizerPool_ : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
+}
+
+void Compilers::awaitOptimizations(runtime::Thread& thread) {
+  const runtime::StoppedScope stopped(thread);
+  std::unique_lock lock(optimizingLock_);
+  optimizationEnded_.wait(
+      lock, [&, last = lastCompileId_.load()] { return optimizing_.empty() || *optimizing_.begin() > last; });
 }
 
 void Compilers::stop() {
@@ -94,7 +103,7 @@ void Compilers::run(const CompileTask& task, const std::function<Expected<void>(
 
 Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId) {
   const Clock::time_point start = Clock::now();
-  Expected<baseline::Compilation> compilation = compiler.compile(*task.method, task.tier);
+  Expected<baseline::Compilation> compilation = plugins_.compile(compiler, *task.method, task.tier);
   if (!compilation) return compilation.error();
   if (hasStopped_) return {};
   compilation->code->compileId = compileId;
@@ -108,15 +117,24 @@ Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const Co
 Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
                                    uint32_t compileId) {
   const Clock::time_point start = Clock::now();
+  {
+    const std::lock_guard lock(optimizingLock_);
+    optimizing_.insert(compileId);
+  }
+  const llvm::scope_exit announceEnd([&] {
+    const std::lock_guard lock(optimizingLock_);
+    optimizing_.erase(compileId);
+    optimizationEnded_.notify_all();
+  });
   runtime::Method& method = *task.method;
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
   const uint32_t retirements = histories_.of(method).retirements;
   const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
   optimizer::Compilation compilation{
-      thread, flags, intrinsics_, flags.Speculate && !isSettled, {method, task.osrBci}, retirements};
-  const Expected<void> optimized = optimizer::optimize(compilation);
-  auto code = optimized ? backend.compile(compilation.graph) : optimized.error();
+      thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {method, task.osrBci},
+      retirements};
+  auto code = plugins_.compile(compilation, backend);
   if (code && !hasStopped_) {
     (*code)->compileId = compileId;
     const auto announce = [&](const CompiledCode& accepted) {

@@ -4,23 +4,31 @@
 #include "tiering/CompilerPool.h"
 #include "tiering/InstalledCode.h"
 
+#include <condition_variable>
+#include <set>
+
 namespace hunch::backend {
 class Backend;
 }
 
 namespace hunch::tiering {
 
+class Plugins;
+
 /// Runs the two compilers in the background, and installs what they make.
 class Compilers {
 public:
-  Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const void* interpretCall,
-            InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
+  Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+            const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
 
   /// Waits for the result if the flags say so. Objects may move.
   void request(runtime::Thread& thread, const CompileTask& task);
 
   CompilerPool& baselinePool() { return baselinePool_; }
   CompilerPool& optimizerPool() { return optimizerPool_; }
+
+  /// Waits for the tier-4 compilations that have started. Objects may move.
+  void awaitOptimizations(runtime::Thread& thread);
 
   void stop();
   bool hasStopped() const { return hasStopped_; }
@@ -37,12 +45,16 @@ private:
 
   runtime::Engine& engine_;
   const runtime::Intrinsics& intrinsics_;
+  const Plugins& plugins_;
   const baseline::Routines routines_;
   InstalledCode& installed_;
   MethodHistories& histories_;
   const Reporter& reporter_;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
+  std::mutex optimizingLock_;
+  std::condition_variable optimizationEnded_;
+  std::set<uint32_t> optimizing_; ///< By compile id.
   CompilerPool baselinePool_;
   CompilerPool optimizerPool_;
 };

@@ -7,6 +7,7 @@
 #include "optimizer/Compilation.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
+#include "runtime/Primitives.h"
 #include "support/EventLog.h"
 #include "support/Log.h"
 #include "support/Statistics.h"
@@ -42,6 +43,11 @@ void record(EventLog& log, std::string_view event, runtime::Method& method, std:
   const std::string context = contextOf(method);
   if (method.copyOf) fields.emplace_back("context", context);
   log.record(event, fields);
+}
+
+std::vector<EventField> withLabel(std::vector<EventField> fields, std::string_view label) {
+  if (!label.empty()) fields.emplace_back("label", label);
+  return fields;
 }
 
 std::string describe(const runtime::Method& method) {
@@ -86,9 +92,12 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
   engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
   printCompilation(taskOf(code), code.compileId, "");
   if (engine_.flags().PrintInlining)
-    for (const optimizer::InliningDecision& decision : compilation.inlining)
+    for (const optimizer::InliningDecision& decision : compilation.inlining) {
+      const std::string_view label = labelOf(*decision.callee).value_or("");
       printInlining(decision.call, *decision.callee, decision.depth,
-                    fmt::format("{} ({})", decision.isInlined ? "inline" : "no inline", decision.reason));
+                    fmt::format("{} ({}{}{})", decision.isInlined ? "inline" : "no inline", decision.reason,
+                                label.empty() ? "" : ": ", label));
+    }
   printAssembly(code);
   if (!engine_.events().enabled()) return;
   logDecisions(code, compilation);
@@ -139,10 +148,12 @@ void Reporter::logDecisions(const CompiledCode& code, const optimizer::Compilati
   };
   for (const runtime::Speculation& bet : code.speculations)
     log("speculate", bet.path.front(),
-        {{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}});
+        withLabel({{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}}, bet.label));
   for (const optimizer::InliningDecision& decision : compilation.inlining)
     if (decision.isInlined)
-      log("inline", decision.call, {{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}});
+      log("inline", decision.call,
+          withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}},
+                    labelOf(*decision.callee).value_or("")));
   for (const auto& [position, type] : compilation.replacedAllocations)
     log("scalar_replace", position, {{"class", type->externalName()}});
 }
@@ -168,10 +179,12 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
 
   const CodePosition position =
       event.speculation ? event.speculation->path.front() : event.state.frames.front().position;
+  const std::string_view label = event.speculation ? event.speculation->label : std::string_view();
   if (engine_.flags().PrintDeoptimization)
-    printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}",
+    printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}{}",
                           event.code.method->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
-                          position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks));
+                          position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks,
+                          label.empty() ? "" : fmt::format(" label={:?}", label)));
   if (!engine_.events().enabled()) return;
   std::vector<EventField> fields = {{"compile_id", event.code.compileId},
                                     {"reason", trapReasonName(event.reason)},
@@ -180,7 +193,18 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
                                     {"locks_retaken", locks}};
   const std::string bet = event.speculation ? event.speculation->name() : "";
   if (event.speculation) fields.emplace_back("speculation", bet);
-  record(engine_.events(), "deoptimize", *position.method, position.bci, std::move(fields));
+  record(engine_.events(), "deoptimize", *position.method, position.bci, withLabel(std::move(fields), label));
+}
+
+void Reporter::wentGeneric(CodePosition site, std::string_view label, std::string_view values) const {
+  if (engine_.events().enabled())
+    record(engine_.events(), "generic", *site.method, site.bci, {{"label", label}, {"values", values}});
+  const profile::ProfileSnapshot profile = profile::MethodProfile::of(*site.method).snapshot();
+  const bool hasLostBet =
+      profile.hasTrapped(site.bci, TrapReason::Promotion) || profile.hasTrapped(site.bci, TrapReason::Predicate);
+  if (hasLostBet && engine_.flags().WarnOnGenericSites)
+    warn(fmt::format("{}: '{}' keeps changing, so it gets generic code from now on. Seen: {}", site.source(), label,
+                     values));
 }
 
 void Reporter::retired(const CompiledCode& code) const {
@@ -198,7 +222,8 @@ void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation&
   printCompilation(taskOf(code), code.compileId, "made not entrant: " + broken.breach);
   if (engine_.events().enabled())
     record(engine_.events(), "invalidate", *code.method, code.osrBci,
-           {{"compile_id", code.compileId}, {"cause", broken.breach}, {"speculation", broken.name()}});
+           withLabel({{"compile_id", code.compileId}, {"cause", broken.breach}, {"speculation", broken.name()}},
+                     broken.label));
 }
 
 } // namespace hunch::tiering

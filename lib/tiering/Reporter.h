@@ -36,6 +36,8 @@ public:
                 std::chrono::nanoseconds time) const;
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
   void deoptimized(const deopt::Deoptimization& event) const;
+  /// A promotion has met more values than its cache holds.
+  void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values) const;
   void retired(const runtime::CompiledCode& code) const;
   void freed(const runtime::CompiledCode& code) const;
   void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken) const;

@@ -70,7 +70,8 @@ std::vector<const Method*> findSharedMethods(runtime::Thread& thread, Method& me
 
   std::vector<const Method*> looping;
   const auto mark = [&](Method& shared) {
-    if (shared.sharing >= sharing || !shared.code || shared.argumentCount == 0) return;
+    if (shared.sharing >= sharing || shared.sharing == Sharing::Observed || !shared.code || shared.argumentCount == 0)
+      return;
     shared.sharing = sharing;
     if (sharing == Sharing::Loop) looping.push_back(&shared);
   };

@@ -13,6 +13,7 @@
 #include "support/Flags.h"
 #include "tiering/Compilers.h"
 #include "tiering/Detector.h"
+#include "tiering/Plugins.h"
 #include "tiering/SharedMethods.h"
 
 namespace hunch::tiering {
@@ -42,10 +43,10 @@ void stopReports(MethodProfile& profile) {
 
 struct Tiers::Parts {
   explicit Parts(runtime::Engine& engine)
-      : engine(engine), flags(engine.flags()), interpreter(engine.codeCache()), reporter(engine),
+      : engine(engine), flags(engine.flags()), interpreter(engine.codeCache()), plugins(flags), reporter(engine),
         installed(engine, interpreter, histories, reporter),
         deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
-        compilers(engine, intrinsics, interpreter.compiledEntry(), installed, histories, reporter) {}
+        compilers(engine, intrinsics, plugins, interpreter.compiledEntry(), installed, histories, reporter) {}
 
   Situation assess(Method& method, const MethodHistory& history, bool isAtBackEdge);
   void scheduleReport(Method& method, const MethodHistory& history, const Situation& now, const Plan& plan) const;
@@ -58,6 +59,7 @@ struct Tiers::Parts {
   std::atomic<bool> isCompiling = false;
   interpreter::Interpreter interpreter;
   runtime::Intrinsics intrinsics;
+  Plugins plugins;
   Reporter reporter;
   MethodHistories histories;
   std::unique_ptr<Detector> detector; ///< Once isCompiling is set.
@@ -159,6 +161,13 @@ Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) 
 
 Tiers::~Tiers() { stopCompiling(); }
 
+Expected<void> Tiers::loadExtensions() {
+  if (auto checked = backend::Backend::checkPipeline(parts_->flags); !checked) return checked;
+  return parts_->plugins.load();
+}
+
+const Plugins& Tiers::plugins() const { return parts_->plugins; }
+
 runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
@@ -176,9 +185,27 @@ void Tiers::stopCompiling() {
   if (parts_->flags.CountGuards) parts_->engine.guardSweep()->report(parts_->engine.events());
 }
 
+void Tiers::collectOnRequest(runtime::Thread& thread) const {
+  parts_->compilers.awaitOptimizations(thread);
+  parts_->engine.heap().collect();
+}
+
 const Method* Tiers::compiling() const { return parts_->compilers.compiling(); }
 
-void Tiers::prepareMethod(Method& method) { parts_->interpreter.prepare(method); }
+void Tiers::prepareMethod(Method& method) {
+  parts_->interpreter.prepare(method);
+  if (method.code && !method.copyOf && parts_->flags.mode != ExecutionMode::Interpret &&
+      parts_->plugins.observes(method))
+    method.sharing = runtime::Sharing::Observed;
+}
+
+void Tiers::reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) {
+  parts_->reporter.wentGeneric(site, label, values);
+}
+
+bool Tiers::reportArguments(runtime::CodePosition site, Method& callee, runtime::Arguments arguments) {
+  return parts_->plugins.record(site, callee, arguments);
+}
 
 void Tiers::reportInvocations(runtime::Thread& thread, Method& method) { parts_->onReport(thread, method, {}); }
 

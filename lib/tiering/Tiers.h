@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/Executor.h"
+#include "support/Error.h"
 
 #include <memory>
 
@@ -11,6 +12,8 @@ class Intrinsics;
 
 namespace hunch::tiering {
 
+class Plugins;
+
 /// The interpreter, the compilers and the policy that moves methods between them. It makes itself the engine's
 /// executor.
 class Tiers final : public runtime::Executor {
@@ -18,6 +21,10 @@ public:
   explicit Tiers(runtime::Engine& engine);
   /// Waits for the compiler threads. The caller must not be in the Running state.
   ~Tiers() override;
+
+  /// Call it before any class is loaded. Fails if a plugin or -XX:LLVMPasses cannot be used.
+  Expected<void> loadExtensions();
+  const Plugins& plugins() const;
 
   /// For the platform to fill before it calls startCompiling.
   runtime::Intrinsics& intrinsics();
@@ -29,11 +36,17 @@ public:
   /// wait for one under way, so the process must end without running static destructors, or destroy this first.
   void stopCompiling();
 
+  /// A collection that the program asked for. It first waits for the compilations under way, since one may still hold,
+  /// as a constant, an object that the program has just let go of.
+  void collectOnRequest(runtime::Thread& thread) const;
+
   const runtime::Method* compiling() const override;
   void prepareMethod(runtime::Method& method) override;
   void reportInvocations(runtime::Thread& thread, runtime::Method& method) override;
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
   void reportUnlinkedExits(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
+  void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
+  bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;
   void collectionEnded() override;
   void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions) override;
 

@@ -20,7 +20,6 @@ size_t countOptions(std::vector<std::string> words);
 Expected<int> runPasses(const std::string& path, std::vector<std::string> passes, std::vector<std::string> options);
 
 Expected<bytecode::Assembly> assembleFile(const std::string& path);
-Expected<void> writeClasses(const bytecode::Assembly& assembly, const std::string& directory);
 Expected<std::string> disassembleFile(const std::string& path);
 
 } // namespace hunch::tool

@@ -179,6 +179,7 @@ void MethodCompiler::callLeaf(const runtime::SlowPath& leaf, std::span<const Bas
 
 /// Tries an intrinsic, and then inlining. If that fails, there is no trace of it.
 bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
+  if (tier_ == 3 && target.sharing == runtime::Sharing::Observed) return false;
   if (dispatches && (!flags_.UseCHA || !flags_.Speculate || !target.hasOneTarget.holds())) return false;
   const runtime::Intrinsic* intrinsic = intrinsics_.find(target);
   if (intrinsic && intrinsic->kind == runtime::Intrinsic::Kind::Opaque) return false;

@@ -39,7 +39,8 @@ void MethodCompiler::count(size_t offset) {
 /// The callee is `known`, or else in rax. Leaves in rax the copy of it that this call runs, or the callee. Returns
 /// false, having done nothing, where no call runs a copy.
 bool MethodCompiler::selectForContext(const Method* known) {
-  if (tier_ == 1 || !flags_.UseContextProfiles || (known && !known->code)) return false;
+  const bool isObserved = known && known->sharing == runtime::Sharing::Observed;
+  if (tier_ == 1 || (!isObserved && (!flags_.UseContextProfiles || (known && !known->code)))) return false;
   if (known) mov(eax, addressOf(known));
   const profile::ContextLinks& links = root_.profile.linksAt(instruction().bci);
   const Label done = newLabel();

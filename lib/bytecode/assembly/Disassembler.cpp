@@ -5,8 +5,6 @@ namespace hunch::bytecode {
 namespace {
 
 void printHeader(Printer& out, const ClassFile& file) {
-  out.line(".version {}", kAssemblyVersion);
-  out.line(".platform {}\n", file.isForBarePlatform ? "bare" : "jdk");
   out.line(".class {}{}", Printer::flags(file.flags, kOnClass), Printer::name(file.name));
   out.line(".classversion {}{}", file.majorVersion,
            file.minorVersion == 0 ? "" : fmt::format(" {}", file.minorVersion));
@@ -72,18 +70,40 @@ void printMethod(Printer& out, const MethodInfo& method) {
   out.line(".end");
 }
 
+std::string printPreamble(bool isBare) {
+  return fmt::format(".version {}\n.platform {}\n", kAssemblyVersion, isBare ? "bare" : "jdk");
+}
+
+Expected<std::string> printClass(const ClassFile& file) {
+  Printer out(file);
+  out.line("");
+  printHeader(out, file);
+  printRelatives(out, file);
+  printBootstrapMethods(out, file);
+  printFields(out, file);
+  for (const MethodInfo& method : file.methods) printMethod(out, method);
+  return std::move(out).finish();
+}
+
+constexpr ReadOptions kAsWritten = {.keepSubroutines = true, .enablePreview = true};
+
 } // namespace
 
 Expected<std::string> disassemble(std::vector<uint8_t> classFile) {
-  const auto file = readClassFile(std::move(classFile), {.keepSubroutines = true, .enablePreview = true});
-  if (!file) return Error{file.error().message};
-  Printer out(*file);
-  printHeader(out, *file);
-  printRelatives(out, *file);
-  printBootstrapMethods(out, *file);
-  printFields(out, *file);
-  for (const MethodInfo& method : file->methods) printMethod(out, method);
-  return std::move(out).finish();
+  const auto file = readClassFile(std::move(classFile), kAsWritten);
+  const Expected<std::string> text = file ? printClass(*file) : Error{file.error().message};
+  return text ? printPreamble(file->isForBarePlatform) + *text : text;
+}
+
+Expected<std::string> disassemble(const Assembly& assembly) {
+  std::string all = printPreamble(assembly.platform == Assembly::Platform::Bare);
+  for (const AssembledClass& each : assembly.classes) {
+    const auto file = readClassFile(each.bytes, kAsWritten);
+    Expected<std::string> text = file ? printClass(*file) : Error{file.error().message};
+    if (!text) return text;
+    all += *text;
+  }
+  return all;
 }
 
 } // namespace hunch::bytecode

@@ -1,7 +1,8 @@
 // The invocation API, through which the launcher and other programs create the VM and attach threads.
 
+#include "jdk/jni/Invocation.h"
+
 #include "jdk/Jvm.h"
-#include "jdk/Lifecycle.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
 #include "runtime/CrashReport.h"
@@ -65,8 +66,7 @@ jint destroy(JavaVM* vm) {
   if (attach<false>(vm, &env, &arguments) != JNI_OK) return JNI_ERR;
   Thread& thread = currentJavaThread()->thread;
   thread.enterRunning();
-  destroyVm(thread);
-  isAlive = false;
+  endVm(thread);
   return JNI_OK;
 }
 
@@ -80,7 +80,7 @@ jint getEnv(JavaVM*, void** env, jint version) {
 
 jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   if (!isSupportedVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
-  if (theJvm || isAlive.exchange(true)) return JNI_EEXIST;
+  if (theJvm || isAlive) return JNI_EEXIST;
   runtime::installCrashReport();
   std::vector<std::string> words;
   void* exitHook = nullptr;
@@ -93,10 +93,9 @@ jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   }
   Expected<Options> options = parseOptions(words, arguments.ignoreUnrecognized);
   if (options) options->exitHook = reinterpret_cast<void (*)(int)>(exitHook);
-  const Expected<Thread*> thread = options ? createVm(std::move(*options)) : options.error();
+  const Expected<Thread*> thread = options ? startVm(std::move(*options)) : options.error();
   if (!thread) {
     error(thread.error().message);
-    isAlive = false;
     return options ? JNI_ERR : JNI_EINVAL;
   }
   (*thread)->enterStopped();
@@ -105,6 +104,18 @@ jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
 }
 
 } // namespace
+
+Expected<Thread*> startVm(Options options) {
+  if (theJvm || isAlive.exchange(true)) return Error{"The JDK's libraries can start only once in a process"};
+  Expected<Thread*> thread = createVm(std::move(options));
+  if (!thread) isAlive = false;
+  return thread;
+}
+
+void endVm(Thread& thread) {
+  destroyVm(thread);
+  isAlive = false;
+}
 
 JavaVM& invocationInterface() {
   static constexpr JNIInvokeInterface_ kFunctions = {.DestroyJavaVM = destroy,

@@ -48,6 +48,8 @@ decltype(FlagValue::value) plainValueOf(const T& flag) {
     return flag.text();
   else if constexpr (std::is_same_v<T, NameFilter>)
     return fmt::to_string(fmt::join(flag.patterns(), " "));
+  else if constexpr (std::is_same_v<T, std::vector<std::string>>)
+    return fmt::to_string(fmt::join(flag, " "));
   else if constexpr (std::is_same_v<T, Detection>)
     return std::string(kDetectionNames[static_cast<size_t>(flag)]);
   else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)

@@ -55,7 +55,7 @@ Array* vmArguments(Thread& thread) { return newPlatformStrings(thread, jvm().opt
 void collect(Thread& thread) {
   if (jvm().options.flags.DisableExplicitGC) return;
   // Native code further up this stack may hold the address of an array.
-  if (javaThreadOf(thread).criticalDepth == 0) thread.engine().heap().collect();
+  if (javaThreadOf(thread).criticalDepth == 0) jvm().tiers.collectOnRequest(thread);
 }
 
 int64_t freeMemory(Thread& thread) {

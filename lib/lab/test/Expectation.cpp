@@ -106,7 +106,7 @@ Expected<Check> parseTraps(const MethodPattern& pattern, StringRef rest) {
   else if (!rest.consumeInteger(10, least) && rest.consume_front(" times "))
     most = least;
   if (!rest.consume_front("for ")) return Error{fmt::format("expected {}", kForms)};
-  if (parseTrapReason(rest)) return traps(pattern, rest.str(), least, most);
+  if (parseTrapReason(rest) || rest.starts_with(kPluginReasonPrefix)) return traps(pattern, rest.str(), least, most);
   std::string reasons;
   for (const TrapReasonInfo& info : kTrapReasons) reasons.append(reasons.empty() ? "" : ", ").append(info.name);
   return Error{fmt::format("unknown reason '{}': the reasons are {}", rest.str(), reasons)};

@@ -1,17 +1,15 @@
-"""Fuzzes a VM with one wrong pass up to its first failure, then blames and reduces that: VM PASS MODE FOLDER."""
+"""Fuzzes a VM with one wrong pass up to its first failure, then blames and reduces that: VM PLUGIN PASS MODE FOLDER."""
 
-import os
 import shlex
 import subprocess
 import sys
 
-vm, wrong_pass, mode, folder = sys.argv[1:]
+vm, plugin, wrong_pass, mode, folder = sys.argv[1:]
 SEEDS = range(1, 41)
 
 
-def hunch(*arguments, is_wrong=True):
-    environment = os.environ | {"HUNCH_WRONG_PASS": wrong_pass if is_wrong else ""}
-    return subprocess.run([vm, *arguments], env=environment, stdout=subprocess.PIPE, text=True, timeout=600)
+def hunch(*arguments):
+    return subprocess.run([vm, *arguments], stdout=subprocess.PIPE, text=True, timeout=600)
 
 
 def repeated_run(output):
@@ -19,7 +17,8 @@ def repeated_run(output):
     return shlex.split(line)[3:]
 
 
-attempts = (hunch("fuzz", "--seed", str(seed), "--count", "1", "-m", mode, "--save", folder) for seed in SEEDS)
+options = ["-m", mode, "--save", folder, f"-J-XX:Plugin={plugin}", f"-J-XX:WrongPass={wrong_pass}"]
+attempts = (hunch("fuzz", "--seed", str(seed), "--count", "1", *options) for seed in SEEDS)
 words = repeated_run(next(attempt for attempt in attempts if attempt.returncode == 1).stdout)
 print(hunch("blame", "--", *words).stdout)
 reduction = hunch("reduce", "-j1", words[-1]).stdout
@@ -29,4 +28,5 @@ words = repeated_run(reduction)
 right = hunch("run", "-Xint", words[-1])
 wrong = hunch("run", *words)
 assert (wrong.returncode, wrong.stdout) != (0, right.stdout), "the reduced program no longer fails"
-assert hunch("run", *words, is_wrong=False).stdout == right.stdout, "the reduced program fails without the pass"
+mended = hunch("run", *words[:-1], "-XX:WrongPass=", words[-1])
+assert mended.stdout == right.stdout, "the reduced program fails without the pass"

@@ -1,11 +1,8 @@
 // Five mistakes of the kinds that compilers make, on which `hunch fuzz`, `blame` and `reduce` are tested. Each leaves
-// IR that verifies. The variable HUNCH_WRONG_PASS names the one to run.
-#include "ir/Graph.h"
-#include "ir/OptionalPasses.h"
-#include "support/PassNames.h"
+// IR that verifies. They are a plugin, whose -XX:WrongPass= names the one to run.
+#include "tiering/Plugins.h"
 
 #include <bit>
-#include <cstdlib>
 
 namespace hunch::ir {
 
@@ -60,21 +57,18 @@ void missReference(runtime::CompiledCode& code) {
     if (!site.references.empty()) site.references.pop_back();
 }
 
-constexpr AddedPass kWrongPasses[] = {
-    {"added:stale-state", reuseStaleState},
-    {"added:lost-field", loseField},
-    {"added:dropped-guard", dropGuard},
-    {"added:wrong-fold", foldWrongly},
-    {"added:missed-reference", nullptr, missReference},
-};
+constexpr std::pair<std::string_view, void (*)(Graph&)> kWrongPasses[] = {{"stale-state", reuseStaleState},
+                                                                          {"lost-field", loseField},
+                                                                          {"dropped-guard", dropGuard},
+                                                                          {"wrong-fold", foldWrongly}};
 
 } // namespace
 
-std::span<const AddedPass> addedPasses() {
-  const char* chosen = std::getenv("HUNCH_WRONG_PASS");
-  for (const AddedPass& pass : kWrongPasses)
-    if (chosen && pass.name.substr(kAddedPassPrefix.size()) == chosen) return {&pass, 1};
-  return {};
+HUNCH_PLUGIN(plugins) {
+  const std::string chosen = plugins.addText("WrongPass");
+  if (chosen == "missed-reference") plugins.addCodePass(chosen, missReference);
+  for (const auto& [name, pass] : kWrongPasses)
+    if (name == chosen) plugins.addPass(name, [pass](optimizer::Compilation& compilation) { pass(compilation.graph); });
 }
 
 } // namespace hunch::ir

@@ -1,0 +1,31 @@
+# The layout is that of the build tree, since `hunch` finds lib/hunch/libjvm.so from its own place.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(lox PROPERTIES INSTALL_RPATH $ORIGIN/../lib/hunch)
+install(TARGETS hunch lox DESTINATION bin)
+install(TARGETS jvm hunch_plugin EXPORT HunchTargets DESTINATION lib/hunch)
+install(DIRECTORY include/hunch DESTINATION include)
+install(FILES ${PROJECT_BINARY_DIR}/share/hunch/hunch-speculation.jar DESTINATION share/hunch)
+install(FILES README.md LICENSE DESTINATION share/doc/hunch)
+install(DIRECTORY docs DESTINATION share/doc/hunch)
+
+# For plugins alone.
+foreach(layer support bytecode heap runtime profile ir optimizer baseline backend tiering)
+  install(DIRECTORY lib/${layer} DESTINATION include/hunch-internal FILES_MATCHING PATTERN *.h)
+endforeach()
+
+install(EXPORT HunchTargets NAMESPACE Hunch:: DESTINATION lib/cmake/Hunch)
+write_basic_package_version_file(HunchConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/HunchConfig.cmake ${PROJECT_BINARY_DIR}/HunchConfigVersion.cmake DESTINATION lib/cmake/Hunch)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_NAME hunch)
+set(CPACK_PACKAGE_CONTACT "The Hunch project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "speculative JIT for JVM bytecode")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs Java programs, and languages that embed it through a C++ API.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS openjdk-17-jre-headless)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openjdk-17-jdk-headless)
+include(CPack)

@@ -1,0 +1,3 @@
+add_subdirectory(lox)
+add_subdirectory(plugin)
+add_subdirectory(tiny)

@@ -1,0 +1,158 @@
+#pragma once
+
+#include "hunch/ClassFile.h"
+#include "hunch/Type.h"
+
+#include <map>
+#include <memory>
+
+namespace hunch {
+
+namespace api {
+struct ClassState;
+struct MethodState;
+} // namespace api
+
+/// Combine these with `|`. Whatever is not Private is public.
+enum Modifier : unsigned {
+  Static = 1 << 0,
+  Final = 1 << 1,
+  Private = 1 << 2,
+  Abstract = 1 << 3,
+  Native = 1 << 4, ///< A method that Engine::bind gives its body.
+  Volatile = 1 << 5,
+  Synchronized = 1 << 6,
+  Interface = 1 << 7,
+  // The promises and wishes of docs/primitives.md.
+  Stable = 1 << 8,
+  Pure = 1 << 9,
+  ForceInline = 1 << 10,
+  DontInline = 1 << 11,
+};
+
+/// These two belong to the method that made them.
+class Label {
+  friend class MethodBuilder;
+  const api::MethodState* owner_ = nullptr;
+  uint32_t index_ = 0;
+};
+
+class Local {
+  friend class MethodBuilder;
+  const api::MethodState* owner_ = nullptr;
+  uint32_t index_ = 0;
+};
+
+struct Parameter {
+  std::string name;
+  Type type;
+};
+
+/// Emits the instructions of one method, for a stack machine: the JVM's. It is a handle, good for as long as its
+/// ClassBuilder. A mistake throws UsageError, here or when the class is built or defined.
+class MethodBuilder {
+public:
+  const MethodRef& ref() const;
+
+  /// The source line of the instructions that follow.
+  MethodBuilder& line(int number);
+
+  /// A new variable. Names are for reports and for `find`, and may repeat.
+  Local local(std::string_view name, const Type& type);
+  /// The latest variable or the parameter with this name. The receiver is "this".
+  Local find(std::string_view name) const;
+  MethodBuilder& load(Local local);
+  MethodBuilder& store(Local local);
+  MethodBuilder& load(std::string_view name) { return load(find(name)); }
+  MethodBuilder& store(std::string_view name) { return store(find(name)); }
+  MethodBuilder& increment(Local local, int32_t delta);
+
+  MethodBuilder& push(int32_t value);
+  MethodBuilder& push(int64_t value);
+  MethodBuilder& push(float value);
+  MethodBuilder& push(double value);
+  MethodBuilder& push(std::string_view text);
+  MethodBuilder& pushNull() { return op("aconst_null"); }
+
+  /// Any instruction with no operand, by its mnemonic: "iadd", "dup", "aaload", "athrow".
+  MethodBuilder& op(std::string_view mnemonic);
+  /// "new", "checkcast" or "instanceof".
+  MethodBuilder& op(std::string_view mnemonic, const Type& type);
+  /// Pops a length.
+  MethodBuilder& newArray(const Type& element);
+
+  MethodBuilder& get(const FieldRef& field);
+  MethodBuilder& put(const FieldRef& field);
+  MethodBuilder& call(const MethodRef& method);
+  /// Returns what the method's result type says.
+  MethodBuilder& ret();
+
+  Label label();
+  /// Puts the label before the next instruction.
+  MethodBuilder& bind(Label label);
+  Label here();
+  MethodBuilder& jump(Label target) { return branch("goto", target); }
+  /// "ifeq", "if_icmplt", "ifnull" and their kin, at any distance.
+  MethodBuilder& branch(std::string_view mnemonic, Label target);
+  /// Pops an int.
+  MethodBuilder& switchOn(const std::map<int32_t, Label>& cases, Label otherwise);
+  /// Sends an exception from `start` up to `end` to `handler`, as the only operand. Handlers are tried in the order in
+  /// which they are added. Void catches everything.
+  MethodBuilder& handle(Label start, Label end, Label handler, const Type& caught = Type::Void);
+
+  // The primitives of docs/primitives.md. Each replaces the operands on top of the stack by its result.
+  /// Bets that a boolean is true.
+  MethodBuilder& speculate(std::string_view label);
+  /// Makes a value of this type a constant.
+  MethodBuilder& promote(const Type& type, std::string_view label);
+  /// Makes the class of an object of this type a constant.
+  MethodBuilder& promoteClass(const Type& type, std::string_view label);
+  /// "iadd", "isub", "imul", "ladd", "lsub" or "lmul", with an ArithmeticException on overflow.
+  MethodBuilder& checked(std::string_view mnemonic, std::string_view label);
+  /// Pushes a Type::assumption(), which the next two pop.
+  MethodBuilder& newAssumption(std::string_view label);
+  MethodBuilder& isValid();
+  MethodBuilder& invalidate();
+
+private:
+  friend class ClassBuilder;
+
+  explicit MethodBuilder(api::MethodState& state) : state_(&state) {}
+  uint32_t indexOf(Label label) const;
+  uint32_t indexOf(Local local) const;
+  MethodBuilder& callPrimitive(std::string_view name, const Type& type, size_t operands, std::string_view label);
+
+  api::MethodState* state_;
+};
+
+/// Builds one class, for Engine::define or to be saved. It needs no engine.
+class ClassBuilder {
+public:
+  explicit ClassBuilder(std::string_view name, const Type& super = Type::object(), unsigned modifiers = 0);
+  ClassBuilder(ClassBuilder&&) noexcept;
+  ClassBuilder& operator=(ClassBuilder&&) noexcept;
+  ~ClassBuilder();
+
+  const Type& type() const;
+
+  ClassBuilder& implements(const Type& interface);
+  /// The file that traces and reports name beside each line.
+  ClassBuilder& sourceFile(std::string_view name);
+
+  /// `label` is what reports call a Stable field, or a Pure, ForceInline or DontInline method.
+  FieldRef field(std::string_view name, const Type& type, unsigned modifiers = 0, std::string_view label = {});
+  MethodBuilder method(std::string_view name, const Type& result, const std::vector<Parameter>& parameters = {},
+                       unsigned modifiers = 0, std::string_view label = {});
+  /// A constructor that has already called the superclass's, with no arguments.
+  MethodBuilder constructor(const std::vector<Parameter>& parameters = {}, unsigned modifiers = 0);
+  /// Runs before the class is first used.
+  MethodBuilder initializer() { return method("<clinit>", Type::Void, {}, Static); }
+
+  /// Lays out the code and computes the sizes of the stacks. Names any limit of the format that the class exceeds.
+  ClassFile build() const;
+
+private:
+  std::unique_ptr<api::ClassState> state_;
+};
+
+} // namespace hunch

@@ -1,0 +1,130 @@
+#include "api/Bind.h"
+
+#include "api/Conversion.h"
+#include "api/Text.h"
+#include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Intrinsics.h"
+#include "runtime/LeafStub.h"
+
+#include <fmt/core.h>
+
+namespace hunch::api {
+
+namespace {
+
+/// Lives in the engine's metadata, as long as its method.
+struct Binding {
+  Session& session;
+  HostFunction function;
+  runtime::SlowPath leaf;
+  runtime::Intrinsic intrinsic;
+};
+
+/// Leaves pending what the guest sees of the C++ exception that is being handled.
+void throwToGuest(Session& session) {
+  runtime::Thread& thread = session.thread();
+  const std::exception_ptr failure = std::current_exception();
+  const auto throwText = [&](std::string_view text) {
+    runtime::throwNew(thread, "java/lang/RuntimeException",
+                      bytecode::fromStandardUtf8(text).value_or("a host function failed"));
+  };
+  try {
+    throw;
+  } catch (const GuestException& guest) {
+    thread.pendingException = session.owns(guest.object()) ? session.objectOf(guest.object()) : nullptr;
+    if (!thread.hasException()) throwText(guest.what());
+  } catch (const std::exception& other) {
+    throwText(other.what());
+  } catch (...) {
+    throwText("a host function failed");
+  }
+  session.hostFailure = failure;
+  session.hostFailureInGuest = session.hold(thread.pendingException);
+}
+
+std::vector<Value> argumentsOf(Session& session, const runtime::Method& method, runtime::Arguments arguments) {
+  std::vector<Value> values;
+  values.reserve(method.argumentCount);
+  for (size_t i = 0; i < method.argumentCount; ++i)
+    values.push_back(fromGuest(session, arguments[i], method.argumentTypes[i]));
+  return values;
+}
+
+Value runStopped(const Binding& binding, const runtime::Method& method, const std::vector<Value>& arguments) {
+  const runtime::StoppedScope mayBlock(binding.session.thread());
+  Value result = binding.function.body(arguments);
+  if (method.resultType != runtime::BasicType::Reference) return result;
+  return admit(Entry(binding.session.shared_from_this()), result,
+               {*method.holder, bytecode::resultDescriptorOf(method.descriptor)},
+               [&] { return "The result of " + method.sourceName(); });
+}
+
+runtime::Value callHost(runtime::Thread& thread, runtime::Method& method, runtime::Arguments arguments) {
+  const Binding& binding = *static_cast<const Binding*>(method.platformData);
+  Session& session = binding.session;
+  if (&thread != &session.thread()) {
+    runtime::throwNew(thread, "java/lang/IllegalStateException",
+                      "a host function can be called only on the host's thread");
+    return nullptr;
+  }
+  try {
+    return toGuest(session, runStopped(binding, method, argumentsOf(session, method, arguments)), method.resultType);
+  } catch (...) {
+    throwToGuest(session);
+    return nullptr;
+  }
+}
+
+runtime::Value callLeaf(runtime::Thread&, runtime::Method& method, runtime::Arguments arguments) noexcept {
+  const Binding& binding = *static_cast<const Binding*>(method.platformData);
+  return toGuest(binding.session, binding.function.body(argumentsOf(binding.session, method, arguments)),
+                 method.resultType);
+}
+
+/// Any reference passes for a Ref or a std::string: what it really is, each call checks.
+bool suits(const runtime::Method& method, const HostFunction& function) {
+  const auto isSame = [](runtime::BasicType declared, const Type& type) {
+    return declared == bytecode::basicTypeOf(type.descriptor());
+  };
+  return isSame(method.resultType, function.result) &&
+         std::ranges::equal(method.arguments(), function.parameters, isSame);
+}
+
+Type typeOf(std::string_view descriptor) {
+  if (descriptor.size() == 1) return static_cast<Type::Primitive>(descriptor.front());
+  return Type::named(bytecode::toStandardUtf8(bytecode::classNameOfDescriptor(descriptor)));
+}
+
+} // namespace
+
+MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, HostFunction function) {
+  const runtime::Class& type = entry.load(holder);
+  const std::string text = toGuestText(name);
+  const auto method = std::ranges::find_if(type.methods, [&](const runtime::Method& each) {
+    return each.name == text && each.flags.isNative() && suits(each, function);
+  });
+  if (method == type.methods.end())
+    throw UsageError(fmt::format("{} has no native method {}{}", bytecode::externalName(holder.className()), name,
+                                 MethodRef{.result = function.result, .parameters = function.parameters}.descriptor()));
+  if (method->native) refuse(method->sourceName() + " is already bound");
+
+  auto& binding = *entry.engine().metadata().create<Binding>(entry.session(), std::move(function));
+  method->platformData = &binding;
+  const void* direct = binding.function.direct;
+  method->native = direct ? callLeaf : callHost;
+  if (const void* stub = direct && !method->flags.isSynchronized()
+                             ? generateLeafStub(entry.engine().codeCache(), direct, binding.function.closure.get())
+                             : nullptr) {
+    binding.leaf = {method->name, stub, runtime::SlowPath::Effects::Leaf};
+    binding.intrinsic = {.kind = runtime::Intrinsic::Kind::Leaf, .slowPath = &binding.leaf};
+    method->intrinsic = &binding.intrinsic;
+  }
+
+  MethodRef ref{method->isStatic() ? MethodRef::Static : MethodRef::Virtual, holder, std::string(name)};
+  ref.result = typeOf(bytecode::forEachParameter(
+      method->descriptor, [&](std::string_view each) { ref.parameters.push_back(typeOf(each)); }));
+  return ref;
+}
+
+} // namespace hunch::api

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bytecode/ClassWriter.h"
+#include "bytecode/CodeBuilder.h"
+#include "hunch/Builder.h"
+
+#include <deque>
+
+// What is behind a ClassBuilder and its MethodBuilders.
+namespace hunch::api {
+
+struct MethodState {
+  struct Variable {
+    std::string name;
+    std::string descriptor;
+    uint32_t slot;
+  };
+  struct Target {
+    bytecode::Label label;
+    bool isBound = false;
+    /// The source line of the first instruction that uses it.
+    std::optional<int> firstUse;
+  };
+
+  /// Throws a UsageError that names the method and the line.
+  [[noreturn]] void fail(std::string_view what, std::optional<int> atLine = {}) const;
+  bytecode::Label use(uint32_t target);
+
+  ClassState& owner;
+  MethodRef ref;
+  bytecode::MemberDraft declaration;
+  bytecode::CodeBuilder code;
+  bytecode::Label start = code.here();
+  std::vector<Variable> variables;
+  std::vector<Target> targets;
+  uint32_t nextSlot = 0;
+  int line = 0;
+};
+
+struct ClassState {
+  Type type;
+  Type super;
+  std::string sourceFile;
+  bytecode::ClassDraft draft; ///< Without the methods.
+  std::deque<MethodState> methods;
+};
+
+} // namespace hunch::api

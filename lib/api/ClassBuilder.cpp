@@ -1,0 +1,127 @@
+#include "api/BuilderState.h"
+#include "api/Text.h"
+#include "runtime/Primitives.h"
+
+#include <fmt/core.h>
+
+namespace hunch {
+
+using api::toGuestText;
+
+namespace {
+
+bytecode::AccessFlags flagsOf(unsigned modifiers) {
+  using namespace bytecode;
+  constexpr std::pair<Modifier, uint16_t> kBits[] = {{Static, kAccStatic},
+                                                     {Final, kAccFinal},
+                                                     {Abstract, kAccAbstract},
+                                                     {Native, kAccNative},
+                                                     {Volatile, kAccVolatile},
+                                                     {Synchronized, kAccSynchronized},
+                                                     {Interface, kAccInterface | kAccAbstract}};
+  AccessFlags flags{(modifiers & Private) != 0 ? kAccPrivate : kAccPublic};
+  for (const auto [modifier, bits] : kBits) flags.bits |= (modifiers & modifier) != 0 ? bits : 0;
+  return flags;
+}
+
+bytecode::MemberDraft declare(bytecode::ConstantPoolBuilder& pool, std::string_view name, std::string_view descriptor,
+                              unsigned modifiers, std::string_view label) {
+  using namespace runtime::annotation;
+  constexpr std::pair<Modifier, std::string_view> kAnnotations[] = {
+      {Stable, kStable}, {Pure, kPure}, {ForceInline, kForceInline}, {DontInline, kDontInline}};
+  bytecode::MemberDraft member{flagsOf(modifiers), toGuestText(name), toGuestText(descriptor)};
+  std::vector<uint8_t> body = {0, 0};
+  for (const auto& [modifier, annotation] : kAnnotations) {
+    if ((modifiers & modifier) == 0) continue;
+    ++body[1];
+    bytecode::appendU2s(body, {pool.utf8(annotation), 1, pool.utf8("value")});
+    body.push_back('s');
+    bytecode::appendU2(body, pool.utf8(toGuestText(label)));
+  }
+  if (body[1] != 0) member.attributes.push_back({"RuntimeVisibleAnnotations", std::move(body)});
+  return member;
+}
+
+/// The result's named locals point into `method`.
+bytecode::MethodDraft finish(const api::MethodState& method) {
+  bytecode::MethodDraft draft{method.declaration};
+  if (draft.flags.isAbstract() || draft.flags.isNative()) return draft;
+  for (const api::MethodState::Target& target : method.targets)
+    if (target.firstUse && !target.isBound) method.fail("a label is used but never bound", target.firstUse);
+  bytecode::CodeBuilder code = method.code;
+  const bytecode::Label end = code.here();
+  for (const auto& [name, descriptor, slot] : method.variables)
+    code.addLocalVariable(method.start, end, slot, name, descriptor);
+  Expected<bytecode::Code> finished = code.finish();
+  if (!finished) method.fail(finished.error().message);
+  draft.code = *std::move(finished);
+  return draft;
+}
+
+} // namespace
+
+ClassBuilder::ClassBuilder(std::string_view name, const Type& super, unsigned modifiers)
+    : state_(std::make_unique<api::ClassState>(api::ClassState{Type::named(name), super})) {
+  bytecode::ClassDraft& draft = state_->draft;
+  draft.name = toGuestText(type().className());
+  draft.superName = toGuestText(super.className());
+  draft.flags = flagsOf(modifiers);
+  if (!draft.flags.isInterface()) draft.flags.bits |= bytecode::kAccSuper;
+}
+
+ClassBuilder::ClassBuilder(ClassBuilder&&) noexcept = default;
+ClassBuilder& ClassBuilder::operator=(ClassBuilder&&) noexcept = default;
+ClassBuilder::~ClassBuilder() = default;
+
+const Type& ClassBuilder::type() const { return state_->type; }
+
+ClassBuilder& ClassBuilder::implements(const Type& interface) {
+  state_->draft.interfaces.push_back(toGuestText(interface.className()));
+  return *this;
+}
+
+ClassBuilder& ClassBuilder::sourceFile(std::string_view name) {
+  state_->sourceFile = name;
+  return *this;
+}
+
+FieldRef ClassBuilder::field(std::string_view name, const Type& type, unsigned modifiers, std::string_view label) {
+  state_->draft.fields.push_back(declare(state_->draft.pool, name, type.descriptor(), modifiers, label));
+  return {state_->type, std::string(name), type, (modifiers & Static) != 0};
+}
+
+MethodBuilder ClassBuilder::method(std::string_view name, const Type& result, const std::vector<Parameter>& parameters,
+                                   unsigned modifiers, std::string_view label) {
+  MethodRef ref{MethodRef::Virtual, type(), std::string(name), result};
+  if (state_->draft.flags.isInterface()) ref.kind = MethodRef::Interface;
+  if (name == "<init>" || (modifiers & Private) != 0) ref.kind = MethodRef::Exact;
+  if ((modifiers & Static) != 0) ref.kind = MethodRef::Static;
+  for (const Parameter& parameter : parameters) ref.parameters.push_back(parameter.type);
+
+  MethodBuilder method(state_->methods.emplace_back(
+      api::MethodState{*state_, ref, declare(state_->draft.pool, name, ref.descriptor(), modifiers, label)}));
+  if (ref.kind != MethodRef::Static) method.local("this", type());
+  for (const Parameter& parameter : parameters) method.local(parameter.name, parameter.type);
+  return method;
+}
+
+MethodBuilder ClassBuilder::constructor(const std::vector<Parameter>& parameters, unsigned modifiers) {
+  return method("<init>", Type::Void, parameters, modifiers)
+      .load("this")
+      .call({MethodRef::Exact, state_->super, "<init>"});
+}
+
+ClassFile ClassBuilder::build() const {
+  bytecode::ClassDraft draft = state_->draft;
+  for (const api::MethodState& method : state_->methods) draft.methods.push_back(finish(method));
+  if (!state_->sourceFile.empty())
+    bytecode::appendU2(draft.attributes.emplace_back("SourceFile").body,
+                       draft.pool.utf8(toGuestText(state_->sourceFile)));
+  auto bytes = bytecode::writeClassFile(std::move(draft));
+  if (!bytes && bytes.error().method) state_->methods[*bytes.error().method].fail(bytes.error().message);
+  if (!bytes)
+    throw UsageError(fmt::format("{}: {}", bytecode::externalName(type().className()), bytes.error().message));
+  return {type().className(), *std::move(bytes)};
+}
+
+} // namespace hunch

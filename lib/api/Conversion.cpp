@@ -1,0 +1,174 @@
+#include "api/Conversion.h"
+
+#include "api/Text.h"
+#include "runtime/ClassLoader.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Executor.h"
+#include "runtime/FieldWrites.h"
+
+#include <fmt/format.h>
+
+namespace hunch::api {
+
+using runtime::BasicType;
+
+namespace {
+
+int rateInteger(int64_t number, BasicType type) {
+  switch (type) {
+  case BasicType::Int: return std::in_range<int32_t>(number) ? 5 : 0;
+  case BasicType::Long: return 4;
+  case BasicType::Double: return 3;
+  case BasicType::Float: return 2;
+  case BasicType::Short: return std::in_range<int16_t>(number);
+  case BasicType::Char: return std::in_range<uint16_t>(number);
+  case BasicType::Byte: return std::in_range<int8_t>(number);
+  default: return 0;
+  }
+}
+
+int rateReference(const Entry& entry, const Value& value, Declared declared) {
+  const Ref* ref = std::get_if<Ref>(&value.variant());
+  if (ref && !*ref) return 1;
+  const runtime::Class* wanted = runtime::loadType(entry.thread(), *declared.context.loader, declared.descriptor);
+  entry.check();
+  const runtime::Class& actual = ref ? runtime::classOf(entry.objectOf(*ref)) : entry.load(Type::string());
+  if (!actual.isSubtypeOf(*wanted)) return 0;
+  return wanted == &entry.engine().objectClass() ? 1 : wanted == &actual ? 3 : 2;
+}
+
+runtime::Field& findField(runtime::Class& type, std::string_view name, bool isStatic) {
+  const std::string text = toGuestText(name);
+  for (const runtime::Class* holder = &type; holder; holder = holder->super)
+    if (runtime::Field* field = holder->findField(text); field && field->isStatic() == isStatic) return *field;
+  refuse(fmt::format("{} has no {} field '{}'", type.externalName(), isStatic ? "static" : "instance", text));
+}
+
+char* addressOf(const Entry& entry, const Ref& holder, const runtime::Field& field) {
+  return holder ? entry.objectOf(holder)->address() + field.offset : static_cast<char*>(field.staticAddress());
+}
+
+} // namespace
+
+Value fromGuest(Session& session, runtime::Value value, BasicType type) {
+  switch (type) {
+  case BasicType::Void: return {};
+  case BasicType::Boolean: return value.asInt() != 0;
+  case BasicType::Long: return value.asLong();
+  case BasicType::Float: return value.asFloat();
+  case BasicType::Double: return value.asDouble();
+  case BasicType::Reference: return session.hold(value.asObject());
+  default: return value.asInt();
+  }
+}
+
+int rate(const Entry& entry, const Value& value, Declared declared) {
+  const BasicType type = bytecode::basicTypeOf(declared.descriptor);
+  const Value::Variant& given = value.variant();
+  if (std::holds_alternative<std::monostate>(given)) return type == BasicType::Void;
+  if (std::holds_alternative<bool>(given)) return type == BasicType::Boolean;
+  if (const auto* number = std::get_if<int64_t>(&given)) return rateInteger(*number, type);
+  if (std::holds_alternative<double>(given)) return type == BasicType::Double ? 2 : type == BasicType::Float;
+  return type == BasicType::Reference ? rateReference(entry, value, declared) : 0;
+}
+
+Value admit(const Entry& entry, const Value& value, Declared type, const std::function<std::string()>& what) {
+  if (rate(entry, value, type) == 0)
+    refuse(fmt::format("{} needs {}, but got {}", what(), bytecode::sourceTypeName(type.descriptor),
+                       toGuestText(value.describe())));
+  const auto* text = std::get_if<std::string>(&value.variant());
+  return text ? entry.newString(*text) : value;
+}
+
+runtime::Value toGuest(const Session& session, const Value& value, BasicType type) {
+  switch (type) {
+  case BasicType::Void: return nullptr;
+  case BasicType::Boolean: return int32_t{value.as<bool>()};
+  case BasicType::Long: return value.as<int64_t>();
+  case BasicType::Float: return value.as<float>();
+  case BasicType::Double: return value.as<double>();
+  case BasicType::Reference: return session.objectOf(std::get<Ref>(value.variant()));
+  default: return value.as<int32_t>();
+  }
+}
+
+Value readField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name) {
+  const runtime::Field& field = findField(type, name, !holder);
+  entry.initialize(*field.holder);
+  return fromGuest(entry.session(), runtime::loadValue(addressOf(entry, holder, field), field.type), field.type);
+}
+
+void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name,
+                const Value& value) {
+  runtime::Field& field = findField(type, name, !holder);
+  if (field.flags.isFinal()) refuse(field.qualifiedName() + " is final");
+  entry.initialize(*field.holder);
+  const Value admitted = admit(entry, value, {*field.holder, field.descriptor}, [&] { return field.qualifiedName(); });
+  runtime::announceWrite(entry.thread(), field);
+  const runtime::Value raw = toGuest(entry.session(), admitted, field.type);
+  if (holder && field.type == BasicType::Reference)
+    entry.engine().heap().storeReference(entry.objectOf(holder), field.offset, raw.asObject());
+  else
+    runtime::storeValueWithoutBarrier(addressOf(entry, holder, field), field.type, raw);
+}
+
+Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view name, bool isStatic,
+                     std::string_view descriptor)
+    : session(entry.session().weak_from_this()) {
+  const std::string text = toGuestText(name);
+  const std::string wanted = toGuestText(descriptor);
+  const auto search = [&](const runtime::Class& holder) {
+    for (runtime::Method& method : holder.methods) {
+      const bool isOverridden = std::ranges::count(methods, method.descriptor, &runtime::Method::descriptor) != 0;
+      if (method.name == text && method.isStatic() == isStatic && !isOverridden &&
+          (wanted.empty() || method.descriptor == wanted))
+        methods.push_back(&method);
+    }
+  };
+  search(type);
+  if (name != "<init>") {
+    for (const runtime::Class* holder = type.super; holder; holder = holder->super) search(*holder);
+    if (!isStatic) std::ranges::for_each(type.allInterfaces, search, [](const auto* each) -> auto& { return *each; });
+  }
+  if (methods.empty())
+    refuse(
+        fmt::format("{} has no {} method {}{}", type.externalName(), isStatic ? "static" : "instance", text, wanted));
+}
+
+Value Overloads::call(const Entry& entry, const Ref& receiver, const std::vector<Value>& arguments) const {
+  const size_t first = receiver ? 1 : 0;
+  runtime::Method* best = nullptr;
+  int bestRating = -1;
+  for (runtime::Method* method : methods) {
+    if (method->argumentCount != first + arguments.size()) continue;
+    int rating = 1;
+    size_t index = 0;
+    if (methods.size() > 1)
+      bytecode::forEachParameter(method->descriptor, [&](std::string_view type) {
+        const int each = rate(entry, arguments[index++], {*method->holder, type});
+        rating = rating == 0 || each == 0 ? 0 : rating + each;
+      });
+    if (rating > bestRating) std::tie(best, bestRating) = std::pair(method, rating);
+  }
+  if (!best)
+    refuse(fmt::format("{} cannot be called with {} arguments", methods.front()->sourceName(), arguments.size()));
+
+  if (!receiver) entry.initialize(*best->holder);
+  std::vector<Value> admitted;
+  admitted.reserve(arguments.size());
+  bytecode::forEachParameter(best->descriptor, [&](std::string_view type) {
+    const auto what = [&] { return fmt::format("Argument {} of {}", admitted.size() + 1, best->sourceName()); };
+    admitted.push_back(admit(entry, arguments[admitted.size()], {*best->holder, type}, what));
+  });
+  std::vector<runtime::Value> raw(admitted.size() + 1);
+  raw[0] = entry.objectOf(receiver);
+  for (size_t i = 0; i < admitted.size(); ++i)
+    raw[first + i] = toGuest(entry.session(), admitted[i], best->argumentTypes[first + i]);
+  runtime::Method& target = receiver ? *runtime::classOf(raw[0].asObject()).select(*best) : *best;
+  const runtime::Value result = runtime::call(entry.thread(), target, std::span(raw.data(), best->argumentCount));
+  entry.check();
+  return fromGuest(entry.session(), result, best->resultType);
+}
+
+} // namespace hunch::api

@@ -1,0 +1,118 @@
+// A class that has been defined cannot be taken back, so classes are verified before that. A REPL can then try again
+// under the same name.
+#include "api/Define.h"
+
+#include "api/Text.h"
+#include "bytecode/Verifier.h"
+#include "runtime/Classes.h"
+
+#include <fmt/core.h>
+
+namespace hunch::api {
+
+namespace {
+
+class Batch final : public bytecode::ClassHierarchy {
+public:
+  Batch(const Entry& entry, const std::vector<ClassFile>& classes) : entry_(entry) {
+    for (const ClassFile& each : classes) {
+      auto file = bytecode::readClassFile(each.bytes, {.nameForErrors = each.name});
+      if (!file) refuse(file.error().message);
+      const std::string name(file->name);
+      if (runtime::findLoadedClass(entry.session().loader(), name) || entry.session().reserves(name) ||
+          !files_.try_emplace(name, std::move(*file)).second)
+        refuse(fmt::format("The class {} is already defined", bytecode::externalName(name)));
+    }
+    for (const auto& [name, file] : files_) order(file);
+  }
+
+  void verify() {
+    for (const bytecode::ClassFile* file : superFirst_) {
+      current_ = file;
+      if (const auto verified = bytecode::verifyClass(*file, *this); !verified)
+        refuse(verified.error().message + (verified.error().classFailedToLoad ? ": " + missing_ : ""));
+    }
+  }
+
+  void define() const {
+    std::vector<runtime::Class*> defined;
+    try {
+      for (const bytecode::ClassFile* file : superFirst_) {
+        defined.push_back(entry_.session().defineClass(file->name, file->bytes));
+        entry_.check();
+      }
+      for (runtime::Class* type : defined) {
+        runtime::linkClass(entry_.thread(), *type);
+        entry_.check();
+      }
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const GuestException& failure) {
+      throw UsageError(failure.className() + ": " + failure.message());
+    }
+  }
+
+  std::string_view ownName() const override { return current_->name; }
+
+  std::optional<bool> isInterface(std::string_view name) override {
+    if (const bytecode::ClassFile* file = find(name)) return file->flags.isInterface();
+    const runtime::Class* type = load(name);
+    return type ? std::optional(type->isInterface()) : std::nullopt;
+  }
+
+  std::optional<bool> isSubclass(std::string_view name, std::string_view superName) override {
+    while (name != superName && find(name)) name = find(name)->superName;
+    if (name == superName || find(superName)) return name == superName;
+    const runtime::Class* super = load(superName);
+    const runtime::Class* type = super ? load(name) : nullptr;
+    return type ? std::optional(type->isSubtypeOf(*super)) : std::nullopt;
+  }
+
+  /// Left to linking.
+  std::optional<bool> isInheritedProtected(const bytecode::MemberRef&) override { return false; }
+
+private:
+  const bytecode::ClassFile* find(std::string_view name) const {
+    const auto found = files_.find(name);
+    return found == files_.end() ? nullptr : &found->second;
+  }
+
+  const runtime::Class* load(std::string_view name) {
+    const runtime::Class* type = runtime::loadClass(entry_.thread(), entry_.session().loader(), name);
+    if (entry_.thread().takeException()) missing_ = bytecode::externalName(name);
+    return type;
+  }
+
+  void order(const bytecode::ClassFile& file) {
+    const auto [state, isNew] = isOrdered_.try_emplace(&file, false);
+    if (!isNew && !state->second) refuse(fmt::format("{} is its own supertype", bytecode::externalName(file.name)));
+    if (!isNew) return;
+    std::vector<std::string_view> supertypes = {file.superName};
+    for (const uint16_t index : file.interfaces) supertypes.push_back(file.pool.className(index));
+    for (const std::string_view name : supertypes) {
+      if (const bytecode::ClassFile* super = find(name))
+        order(*super);
+      else if (!load(name))
+        refuse(fmt::format("{} needs the class {}, which is not defined", bytecode::externalName(file.name), missing_));
+    }
+    state->second = true;
+    superFirst_.push_back(&file);
+  }
+
+  const Entry& entry_;
+  std::map<std::string, bytecode::ClassFile, std::less<>> files_;
+  std::map<const bytecode::ClassFile*, bool> isOrdered_;
+  std::vector<const bytecode::ClassFile*> superFirst_;
+  const bytecode::ClassFile* current_ = nullptr;
+  std::string missing_;
+};
+
+} // namespace
+
+void define(const Entry& entry, const std::vector<ClassFile>& classes) {
+  Batch batch(entry, classes);
+  batch.verify();
+  batch.define();
+}
+
+} // namespace hunch::api

@@ -1,0 +1,130 @@
+#include "api/Entry.h"
+
+#include "api/Text.h"
+#include "bytecode/ClassFile.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Executor.h"
+#include "runtime/Members.h"
+#include "runtime/Monitors.h"
+#include "runtime/Platform.h"
+#include "runtime/Threads.h"
+#include "support/Flags.h"
+
+#include <fmt/core.h>
+
+namespace hunch {
+
+namespace {
+
+std::string describe(const std::string& className, const std::string& message, const std::vector<StackFrame>& trace) {
+  std::string text = className + (message.empty() ? "" : ": ") + message;
+  for (const StackFrame& frame : trace)
+    text += fmt::format("\n\tat {}.{}({}{})", frame.className, frame.method,
+                        frame.file.empty() ? "Unknown Source" : frame.file,
+                        frame.line < 0 ? "" : fmt::format(":{}", frame.line));
+  return text;
+}
+
+} // namespace
+
+GuestException::GuestException(Ref object, std::string className, std::string message, std::vector<StackFrame> trace)
+    : Exception(describe(className, message, trace)),
+      details_(std::make_shared<Details>(
+          Details{std::move(object), std::move(className), std::move(message), std::move(trace)})) {}
+
+namespace api {
+
+namespace {
+
+/// Unless -Xss says otherwise, the guest may use all of the caller's stack, up to this.
+constexpr size_t kMostStackBytes = 256 * kMiB;
+
+std::shared_ptr<Session> keepAlive(const std::weak_ptr<Session>& session) {
+  std::shared_ptr<Session> alive = session.lock();
+  if (!alive) throw UsageError("The engine has been destroyed");
+  return alive;
+}
+
+std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime::Object* throwable) {
+  using bytecode::toStandardUtf8;
+  std::vector<StackFrame> frames;
+  for (const runtime::StackTraceEntry& entry : platform.traceOf(throwable)) {
+    const runtime::Method& method = *entry.method;
+    frames.push_back({toStandardUtf8(method.holder->externalName()), toStandardUtf8(method.name),
+                      toStandardUtf8(method.holder->file->sourceFile),
+                      method.code ? method.code->lineAt(entry.bci) : -1});
+  }
+  return frames;
+}
+
+} // namespace
+
+Entry::Entry(std::shared_ptr<Session> session)
+    : session_(session ? std::move(session) : keepAlive({})), turn_(session_->turn_) {
+  size_t stackBytes = 0;
+  if (session_->depth_++ == 0) {
+    const size_t given = engine().flags().ThreadStackSize;
+    stackBytes = given == kDefaultStackBytes ? kMostStackBytes : given;
+    thread().isAborted = false;
+  }
+  outer_ = runtime::Threads::pickUp(thread(), stackBytes);
+  locksBefore_ = std::ranges::distance(thread().heldLocks);
+}
+
+Entry::Entry(const std::weak_ptr<Session>& session) : Entry(keepAlive(session)) {}
+
+Entry::Entry(const Ref& object) : Entry(Session::of(object)) {}
+
+Entry::~Entry() {
+  // An interruption passes the handlers that would have released these.
+  while (thread().isAborted && std::ranges::distance(thread().heldLocks) > locksBefore_)
+    runtime::tryExitMonitor(thread(), thread().heldLocks.back());
+  if (--session_->depth_ == 0) {
+    session_->hostFailure = nullptr;
+    session_->hostFailureInGuest = nullptr;
+  }
+  runtime::Threads::putDown(thread(), outer_);
+}
+
+void Entry::rethrow() const {
+  const Ref thrown = hold(thread().takeException());
+  if (objectOf(thrown) == objectOf(session_->hostFailureInGuest)) std::rethrow_exception(session_->hostFailure);
+  const runtime::Platform& platform = engine().platform();
+  const runtime::Class& type = runtime::classOf(objectOf(thrown));
+  std::vector<StackFrame> trace = traceOf(platform, objectOf(thrown));
+  const std::string name = bytecode::toStandardUtf8(type.externalName());
+  if (thread().isAborted) throw Interrupted(thrown, name, "interrupted by the host", std::move(trace));
+
+  runtime::Method& getMessage = *runtime::lookupMethod(type, "getMessage", "()Ljava/lang/String;");
+  const runtime::Object* message =
+      getMessage.isStatic() ? nullptr : runtime::call(thread(), getMessage, {objectOf(thrown)}).asObject();
+  const bool hasMessage = !thread().takeException() && message;
+  throw GuestException(thrown, name, hasMessage ? platform.textOf(message) : "", std::move(trace));
+}
+
+runtime::Class& Entry::load(const Type& type) const {
+  runtime::Class* loaded = runtime::loadType(thread(), session_->loader(), toGuestText(type.descriptor()));
+  if (runtime::hasExceptionOf(thread(), "java/lang/NoClassDefFoundError")) {
+    thread().takeException();
+    throw UsageError("There is no class " + bytecode::sourceTypeName(type.descriptor()));
+  }
+  check();
+  return *loaded;
+}
+
+runtime::Class& Entry::initialize(runtime::Class& type) const {
+  runtime::ensureInitialized(thread(), type);
+  check();
+  return type;
+}
+
+Ref Entry::newString(std::string_view text) const {
+  runtime::Object* string = engine().platform().newString(thread(), toGuestText(text));
+  check();
+  return hold(string);
+}
+
+} // namespace api
+} // namespace hunch

@@ -1,0 +1,241 @@
+#include "api/BuilderState.h"
+#include "api/Text.h"
+#include "bytecode/Descriptor.h"
+
+#include <fmt/core.h>
+
+namespace hunch {
+
+using api::MethodState;
+using api::toGuestText;
+using bytecode::ConstantTag;
+using bytecode::Opcode;
+
+namespace {
+
+/// The opcode for `type` in a run that goes int, long, float, double, reference.
+Opcode forType(Opcode onInt, std::string_view descriptor) {
+  const size_t offset = std::string_view("IJFDL").find(bytecode::descriptorCharOf(bytecode::basicTypeOf(descriptor)));
+  return Opcode(static_cast<size_t>(onInt) + (offset == std::string_view::npos ? 0 : offset));
+}
+
+Opcode parseMnemonic(const MethodState& method, std::string_view mnemonic) {
+  const std::optional<Opcode> opcode = bytecode::opcodeNamed(mnemonic);
+  if (!opcode) method.fail(fmt::format("there is no instruction '{}'", mnemonic));
+  return *opcode;
+}
+
+uint16_t classIndex(MethodState& method, const Type& type) {
+  if (!type.isReference()) method.fail("expected a class, but found " + bytecode::sourceTypeName(type.descriptor()));
+  return method.owner.draft.pool.className(toGuestText(type.className()));
+}
+
+uint16_t memberIndex(MethodState& method, ConstantTag tag, const Type& owner, std::string_view name,
+                     std::string_view descriptor) {
+  const std::string text = toGuestText(descriptor);
+  if (tag == ConstantTag::Fieldref ? !bytecode::isValidFieldDescriptor(text) : !bytecode::isValidMethodDescriptor(text))
+    method.fail(fmt::format("{} cannot have the type {}", name, descriptor));
+  return method.owner.draft.pool.memberRef(tag, toGuestText(owner.className()), toGuestText(name), text);
+}
+
+} // namespace
+
+void MethodState::fail(std::string_view what, std::optional<int> atLine) const {
+  const int number = atLine.value_or(line);
+  const std::string source =
+      number == 0 ? "" : fmt::format(" ({}:{})", owner.sourceFile.empty() ? "line" : owner.sourceFile, number);
+  throw UsageError(fmt::format("{}.{}{}{}: {}", bytecode::externalName(owner.type.className()), ref.name,
+                               ref.descriptor(), source, what));
+}
+
+bytecode::Label MethodState::use(uint32_t target) {
+  if (!targets[target].firstUse) targets[target].firstUse = line;
+  return targets[target].label;
+}
+
+const MethodRef& MethodBuilder::ref() const { return state_->ref; }
+
+uint32_t MethodBuilder::indexOf(Label label) const {
+  if (label.owner_ != state_) state_->fail("the label was not made by this method");
+  return label.index_;
+}
+
+uint32_t MethodBuilder::indexOf(Local local) const {
+  if (local.owner_ != state_) state_->fail("the local was not made by this method");
+  return local.index_;
+}
+
+MethodBuilder& MethodBuilder::line(int number) {
+  if (number < 1 || number > UINT16_MAX)
+    state_->fail(fmt::format("a line number is from 1 to 65535, and {} is not", number));
+  if (std::exchange(state_->line, number) != number) state_->code.setLine(static_cast<uint16_t>(number));
+  return *this;
+}
+
+Local MethodBuilder::local(std::string_view name, const Type& type) {
+  if (type == Type::Void) state_->fail(fmt::format("the local '{}' cannot be void", name));
+  if (!bytecode::isValidFieldName(name)) state_->fail(fmt::format("'{}' cannot be the name of a local", name));
+  Local local;
+  local.owner_ = state_;
+  local.index_ = state_->variables.size();
+  state_->variables.push_back({toGuestText(name), toGuestText(type.descriptor()), state_->nextSlot});
+  state_->nextSlot += bytecode::slotCount(bytecode::basicTypeOf(type.descriptor()));
+  if (state_->nextSlot > UINT16_MAX) state_->fail("a method can have at most 65535 slots of locals");
+  return local;
+}
+
+Local MethodBuilder::find(std::string_view name) const {
+  const auto found = std::ranges::find(state_->variables.rbegin(), state_->variables.rend(), toGuestText(name),
+                                       &MethodState::Variable::name);
+  if (found == state_->variables.rend()) state_->fail(fmt::format("there is no local '{}'", name));
+  Local local;
+  local.owner_ = state_;
+  local.index_ = state_->variables.rend() - found - 1;
+  return local;
+}
+
+MethodBuilder& MethodBuilder::load(Local local) {
+  const MethodState::Variable& variable = state_->variables[indexOf(local)];
+  state_->code.emit(forType(Opcode::Iload, variable.descriptor), variable.slot);
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::store(Local local) {
+  const MethodState::Variable& variable = state_->variables[indexOf(local)];
+  state_->code.emit(forType(Opcode::Istore, variable.descriptor), variable.slot);
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::increment(Local local, int32_t delta) {
+  if (!std::in_range<int16_t>(delta)) return load(local).push(delta).op("iadd").store(local);
+  state_->code.emit(Opcode::Iinc, state_->variables[indexOf(local)].slot, delta);
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::push(int32_t value) {
+  if (std::in_range<int16_t>(value))
+    state_->code.emit(Opcode::Sipush, value);
+  else
+    state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.intValue(value));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::push(int64_t value) {
+  state_->code.emit(Opcode::Ldc2W, state_->owner.draft.pool.longValue(value));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::push(float value) {
+  state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.floatValue(value));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::push(double value) {
+  state_->code.emit(Opcode::Ldc2W, state_->owner.draft.pool.doubleValue(value));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::push(std::string_view text) {
+  const std::string encoded = toGuestText(text);
+  if (encoded.size() > UINT16_MAX) state_->fail("a string constant can have at most 65535 bytes");
+  state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.string(encoded));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::op(std::string_view mnemonic) {
+  const Opcode opcode = parseMnemonic(*state_, mnemonic);
+  if (formatOf(opcode) != bytecode::OperandFormat::None) state_->fail(fmt::format("{} needs an operand", mnemonic));
+  state_->code.emitVerbatim(opcode);
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::op(std::string_view mnemonic, const Type& type) {
+  const Opcode opcode = parseMnemonic(*state_, mnemonic);
+  if (opcode != Opcode::New && opcode != Opcode::Checkcast && opcode != Opcode::Instanceof)
+    state_->fail(fmt::format("{} takes no type", mnemonic));
+  state_->code.emit(opcode, classIndex(*state_, type));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::newArray(const Type& element) {
+  if (element == Type::Void) state_->fail("there is no array of void");
+  if (element.isReference())
+    state_->code.emit(Opcode::Anewarray, classIndex(*state_, element));
+  else
+    state_->code.emit(Opcode::Newarray, bytecode::arrayCodeOf(bytecode::basicTypeOf(element.descriptor())));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::get(const FieldRef& field) {
+  state_->code.emit(field.isStatic ? Opcode::Getstatic : Opcode::Getfield,
+                    memberIndex(*state_, ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::put(const FieldRef& field) {
+  state_->code.emit(field.isStatic ? Opcode::Putstatic : Opcode::Putfield,
+                    memberIndex(*state_, ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::call(const MethodRef& method) {
+  constexpr Opcode kByKind[] = {Opcode::Invokestatic, Opcode::Invokevirtual, Opcode::Invokeinterface,
+                                Opcode::Invokespecial};
+  const bool isInterface = method.kind == MethodRef::Interface;
+  const std::string descriptor = method.descriptor();
+  const uint16_t index = memberIndex(*state_, isInterface ? ConstantTag::InterfaceMethodref : ConstantTag::Methodref,
+                                     method.owner, method.name, descriptor);
+  state_->code.emit(kByKind[method.kind], index, isInterface ? bytecode::parameterSlotsOf(descriptor) + 1 : 0);
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::ret() {
+  state_->code.emit(ref().result == Type::Void ? Opcode::Return : forType(Opcode::Ireturn, ref().result.descriptor()));
+  return *this;
+}
+
+Label MethodBuilder::label() {
+  Label label;
+  label.owner_ = state_;
+  label.index_ = state_->targets.size();
+  state_->targets.push_back({state_->code.newLabel()});
+  return label;
+}
+
+MethodBuilder& MethodBuilder::bind(Label label) {
+  MethodState::Target& target = state_->targets[indexOf(label)];
+  if (std::exchange(target.isBound, true)) state_->fail("a label is bound twice");
+  state_->code.bind(target.label);
+  return *this;
+}
+
+Label MethodBuilder::here() {
+  const Label made = label();
+  bind(made);
+  return made;
+}
+
+MethodBuilder& MethodBuilder::branch(std::string_view mnemonic, Label target) {
+  const Opcode opcode = parseMnemonic(*state_, mnemonic);
+  if (!isBranch(opcode)) state_->fail(fmt::format("{} is not a branch", mnemonic));
+  state_->code.branch(opcode, state_->use(indexOf(target)));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::switchOn(const std::map<int32_t, Label>& cases, Label otherwise) {
+  std::vector<bytecode::SwitchCase> table;
+  table.reserve(cases.size());
+  for (const auto& [key, target] : cases) table.push_back({key, state_->use(indexOf(target))});
+  const bool isDense = !table.empty() && int64_t{table.back().key} - table.front().key + 1 == std::ssize(table);
+  state_->code.emitSwitch(isDense ? Opcode::Tableswitch : Opcode::Lookupswitch, std::move(table),
+                          state_->use(indexOf(otherwise)));
+  return *this;
+}
+
+MethodBuilder& MethodBuilder::handle(Label start, Label end, Label handler, const Type& caught) {
+  state_->code.addHandler(state_->use(indexOf(start)), state_->use(indexOf(end)), state_->use(indexOf(handler)),
+                          caught == Type::Void ? 0 : classIndex(*state_, caught));
+  return *this;
+}
+
+} // namespace hunch

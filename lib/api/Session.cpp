@@ -1,0 +1,117 @@
+#include "api/Session.h"
+
+#include "api/Text.h"
+#include "bare/Machine.h"
+#include "bare/SpeculationClasses.h"
+#include "jdk/Jvm.h"
+#include "jdk/Loading.h"
+#include "jdk/jni/Invocation.h"
+#include "runtime/Classes.h"
+#include "runtime/Threads.h"
+#include "support/EventLog.h"
+#include "support/FlagParser.h"
+
+namespace hunch::api {
+
+namespace {
+
+class BareSession final : public Session {
+public:
+  explicit BareSession(const EngineOptions& options)
+      : machine_(orRefuse(bare::Machine::create(orRefuse(parseFlags(options.flags)), noClasses_))) {
+    if (options.keepsEvents) machine_->engine().events().keepEvents();
+    runtime::Thread* outer = runtime::Thread::current();
+    runtime::Thread& thread = machine_->engine().threads().attach();
+    machine_->platform().boot(thread);
+    adopt(thread, machine_->platform().programLoader(), outer);
+    machine_->engine().heap().startStress();
+  }
+
+  ~BareSession() override {
+    reclaim();
+    machine_->platform().shutDown();
+    machine_->engine().threads().detach(thread());
+  }
+
+  runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) override {
+    return runtime::defineClass(thread(), loader(), std::move(bytes), {.expectedName = name});
+  }
+
+  bool reserves(std::string_view name) const override { return machine_->library().has(name); }
+
+private:
+  const bytecode::Assembly noClasses_;
+  const std::unique_ptr<bare::Machine> machine_;
+};
+
+class JdkSession final : public Session {
+public:
+  explicit JdkSession(const EngineOptions& options) {
+    jdk::Options parsed = orRefuse(jdk::parseOptions(options.flags, false));
+    parsed.keepsEvents = options.keepsEvents;
+    parsed.handlesSignals = false; // They are the host's.
+    runtime::Thread* outer = runtime::Thread::current();
+    runtime::Thread& thread = *orRefuse(jdk::jni::startVm(std::move(parsed)));
+    const runtime::Value guest =
+        jdk::callStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+    runtime::ClassLoader& loader = jdk::jvm().modules.loaderOf(guest.asObject());
+    for (auto& [name, bytes] : bare::speculationClasses())
+      HUNCH_CHECK(jdk::defineClass(thread, loader, std::move(bytes), {.name = name}), "hunch.Speculation must load");
+    adopt(thread, loader, outer);
+  }
+
+  ~JdkSession() override {
+    runtime::Thread* outer = runtime::Thread::current();
+    reclaim();
+    jdk::jni::endVm(thread());
+    runtime::Threads::putDown(thread(), outer);
+  }
+
+  runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) override {
+    return jdk::defineClass(thread(), loader(), std::move(bytes), {.name = name});
+  }
+};
+
+} // namespace
+
+std::shared_ptr<Session> Session::start(const EngineOptions& options) {
+  if (options.platform == Platform::Jdk) return std::make_shared<JdkSession>(options);
+  return std::make_shared<BareSession>(options);
+}
+
+void Session::adopt(runtime::Thread& thread, runtime::ClassLoader& loader, runtime::Thread* outer) {
+  thread_ = &thread;
+  loader_ = &loader;
+  runtime::Class* abort = runtime::loadClass(thread, thread.engine().bootLoader(), runtime::kAbortError);
+  HUNCH_CHECK(abort && runtime::ensureInitialized(thread, *abort), "the error for an interruption must load");
+  runtime::Threads::putDown(thread, outer);
+}
+
+void Session::reclaim() {
+  thread_->isAborted = false;
+  runtime::Threads::pickUp(*thread_, thread_->engine().flags().ThreadStackSize);
+}
+
+Ref Session::hold(runtime::Object* object) {
+  Ref ref;
+  if (object) ref.root_ = std::make_shared<Root>(weak_from_this(), thread_->engine().strongRoots().add(object));
+  return ref;
+}
+
+runtime::Object* Session::objectOf(const Ref& ref) const {
+  if (ref && !owns(ref)) throw UsageError("The object belongs to another engine");
+  return ref ? *ref.root_->slot : nullptr;
+}
+
+bool Session::owns(const Ref& ref) const { return ref && ref.root_->session.lock().get() == this; }
+
+const std::weak_ptr<Session>& Session::of(const Ref& ref) {
+  if (!ref) throw UsageError("The reference is null");
+  return ref.root_->session;
+}
+
+Root::~Root() {
+  if (const std::shared_ptr<Session> alive = session.lock()) alive->thread().engine().strongRoots().remove(slot);
+}
+
+} // namespace hunch::api

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "hunch/Engine.h"
+#include "runtime/Class.h"
+#include "runtime/Thread.h"
+
+#include <mutex>
+
+namespace hunch::api {
+
+/// What is behind an Engine: a VM on either platform, and the one guest thread that the host's threads take turns to
+/// be.
+class Session : public std::enable_shared_from_this<Session> {
+public:
+  static std::shared_ptr<Session> start(const EngineOptions& options);
+  virtual ~Session() = default;
+
+  runtime::Thread& thread() const { return *thread_; }
+  /// Where the host's classes go, and where its names are looked up.
+  runtime::ClassLoader& loader() const { return *loader_; }
+  /// Fails with an exception pending.
+  virtual runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) = 0;
+  /// Whether the platform has a class of this name, which it may not have loaded.
+  virtual bool reserves(std::string_view name) const { return false; }
+
+  /// The caller of these two is Running. An object of another engine throws.
+  Ref hold(runtime::Object* object);
+  runtime::Object* objectOf(const Ref& ref) const;
+  bool owns(const Ref& ref) const;
+  /// Throws for null.
+  static const std::weak_ptr<Session>& of(const Ref& ref);
+
+  /// What a host function threw last, and the guest exception that stands for it.
+  std::exception_ptr hostFailure;
+  Ref hostFailureInGuest;
+
+protected:
+  /// Finishes the start, on the thread that has booted the platform, and puts that down.
+  void adopt(runtime::Thread& thread, runtime::ClassLoader& loader, runtime::Thread* outer);
+  /// Picks the thread up for the last time.
+  void reclaim();
+
+private:
+  friend class Entry;
+
+  runtime::Thread* thread_ = nullptr;
+  runtime::ClassLoader* loader_ = nullptr;
+  std::recursive_mutex turn_;
+  size_t depth_ = 0;
+};
+
+/// What a Ref points to.
+struct Root {
+  Root(std::weak_ptr<Session> session, runtime::Object** slot) : session(std::move(session)), slot(slot) {}
+  Root(const Root&) = delete;
+  Root& operator=(const Root&) = delete;
+  ~Root();
+
+  const std::weak_ptr<Session> session;
+  runtime::Object** const slot;
+};
+
+} // namespace hunch::api

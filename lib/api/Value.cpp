@@ -1,0 +1,133 @@
+#include "api/Conversion.h"
+#include "api/Text.h"
+#include "runtime/Engine.h"
+#include "runtime/Platform.h"
+
+#include <fmt/format.h>
+
+namespace hunch {
+
+using api::Entry;
+
+namespace {
+
+[[noreturn]] void refuseAs(const Value& value, std::string_view wanted) {
+  throw UsageError(fmt::format("Expected {}, but found {}", wanted, value.describe()));
+}
+
+runtime::Class& classOf(const Entry& entry, const Ref& ref) { return runtime::classOf(entry.objectOf(ref)); }
+
+runtime::Array& arrayOf(const Entry& entry, const Ref& ref) {
+  if (!classOf(entry, ref).isArray()) refuseAs(ref, "an array");
+  return *entry.objectOf(ref)->asArray();
+}
+
+char* elementOf(const Entry& entry, const Ref& ref, int32_t index) {
+  runtime::Array& array = arrayOf(entry, ref);
+  if (index < 0 || index >= array.length())
+    throw UsageError(fmt::format("Index {} out of bounds for length {}", index, array.length()));
+  return array.data<char>() + (size_t{classOf(entry, ref).elementSize} * index);
+}
+
+} // namespace
+
+bool Ref::operator==(const Ref& other) const {
+  if (!*this || !other || root_ == other.root_) return root_ == other.root_;
+  const Entry entry(*this);
+  return entry.objectOf(*this) == entry.objectOf(other);
+}
+
+std::string Ref::className() const { return bytecode::toStandardUtf8(classOf(Entry(*this), *this).externalName()); }
+
+bool Ref::isInstanceOf(const Type& type) const {
+  if (!*this) return false;
+  const Entry entry(*this);
+  return classOf(entry, *this).isSubtypeOf(entry.load(type));
+}
+
+std::string Ref::text() const {
+  const Entry entry(*this);
+  if (classOf(entry, *this).name != "java/lang/String") refuseAs(*this, "a string");
+  return entry.engine().platform().textOf(entry.objectOf(*this));
+}
+
+Value Ref::get(std::string_view field) const {
+  const Entry entry(*this);
+  return api::readField(entry, classOf(entry, *this), *this, field);
+}
+
+void Ref::set(std::string_view field, const Value& value) const {
+  const Entry entry(*this);
+  api::writeField(entry, classOf(entry, *this), *this, field, value);
+}
+
+int32_t Ref::length() const {
+  const Entry entry(*this);
+  return arrayOf(entry, *this).length();
+}
+
+Value Ref::at(int32_t index) const {
+  const Entry entry(*this);
+  const char* element = elementOf(entry, *this, index);
+  const runtime::BasicType type = classOf(entry, *this).component->basicType;
+  return api::fromGuest(entry.session(), runtime::loadValue(element, type), type);
+}
+
+void Ref::setAt(int32_t index, const Value& value) const {
+  const Entry entry(*this);
+  const runtime::Class& array = runtime::classOf(&arrayOf(entry, *this));
+  const Value admitted = api::admit(entry, value, {array, array.name.substr(1)}, [] { return "The array"; });
+  const runtime::BasicType type = array.component->basicType;
+  const runtime::Value raw = api::toGuest(entry.session(), admitted, type);
+  char* element = elementOf(entry, *this, index);
+  if (type == runtime::BasicType::Reference)
+    entry.engine().heap().storeReference(reinterpret_cast<runtime::Object**>(element), raw.asObject());
+  else
+    runtime::storeValueWithoutBarrier(element, type, raw);
+}
+
+Value Ref::invoke(std::string_view method, const std::vector<Value>& arguments) const {
+  const Entry entry(*this);
+  return api::Overloads(entry, classOf(entry, *this), method, false).call(entry, *this, arguments);
+}
+
+std::string Value::describe() const {
+  if (const auto* truth = std::get_if<bool>(&variant_)) return fmt::to_string(*truth);
+  if (const auto* number = std::get_if<int64_t>(&variant_)) return fmt::format("the integer {}", *number);
+  if (const auto* number = std::get_if<double>(&variant_)) return fmt::format("the floating-point number {}", *number);
+  if (const auto* ref = std::get_if<Ref>(&variant_)) return *ref ? "a " + ref->className() : "null";
+  return std::holds_alternative<std::string>(variant_) ? "text" : "no value";
+}
+
+bool Value::asBool() const {
+  if (!std::holds_alternative<bool>(variant_)) refuseAs(*this, "a bool");
+  return std::get<bool>(variant_);
+}
+
+int64_t Value::asInteger(size_t bytes, bool isSigned) const {
+  const auto* number = std::get_if<int64_t>(&variant_);
+  const int64_t excess = number ? *number >> std::min<size_t>((8 * bytes) - (isSigned ? 1 : 0), 63) : 0;
+  if (!number || (excess != 0 && !(isSigned && excess == -1)))
+    refuseAs(*this, fmt::format("{} integer of {} bits", isSigned ? "a signed" : "an unsigned", 8 * bytes));
+  return *number;
+}
+
+double Value::asDouble() const {
+  if (const auto* number = std::get_if<int64_t>(&variant_)) return static_cast<double>(*number);
+  if (!std::holds_alternative<double>(variant_)) refuseAs(*this, "a number");
+  return std::get<double>(variant_);
+}
+
+std::string Value::asText() const {
+  if (const auto* text = std::get_if<std::string>(&variant_)) return *text;
+  const auto* ref = std::get_if<Ref>(&variant_);
+  if (!ref || !*ref) refuseAs(*this, "a string");
+  return ref->text();
+}
+
+Ref Value::asRef() const {
+  if (!std::holds_alternative<Ref>(variant_)) refuseAs(*this, "an object");
+  return std::get<Ref>(variant_);
+}
+
+} // namespace hunch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "jdk/Lifecycle.h"
+
+namespace hunch::jdk::jni {
+
+/// createVm and destroyVm, for a VM that native libraries can find.
+Expected<Thread*> startVm(Options options);
+void endVm(Thread& thread);
+
+} // namespace hunch::jdk::jni

@@ -1,0 +1,19 @@
+#include "runtime/LeafStub.h"
+
+#include "runtime/CodeCache.h"
+
+#include <xbyak/xbyak.h>
+
+namespace hunch::runtime {
+
+const void* generateLeafStub(CodeCache& cache, const void* function, void* closure) {
+  uint8_t* memory = cache.allocate(CodeCache::kGranule);
+  if (!memory) return nullptr;
+  Xbyak::CodeGenerator code(CodeCache::kGranule, memory);
+  code.mov(code.rdi, reinterpret_cast<uintptr_t>(closure));
+  code.mov(code.rax, reinterpret_cast<uintptr_t>(function));
+  code.jmp(code.rax);
+  return memory;
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,81 @@
+#pragma once
+
+// THE ENGINE'S INSIDE. A plugin includes this header, and through it the IR and the runtime. None of it is stable: a
+// plugin is built for one version of Hunch. docs/plugins.md is the guide.
+
+#include "backend/Backend.h"
+#include "baseline/Compiler.h"
+#include "optimizer/Optimizer.h"
+
+/// Defines a plugin's entry, which is called with the Plugins of each engine before that runs anything.
+#define HUNCH_PLUGIN(plugins)                                                                                          \
+  extern "C" [[gnu::visibility("default")]] const char hunchPluginVersion[] = HUNCH_VERSION;                           \
+  extern "C" [[gnu::visibility("default")]] void hunchPlugin(hunch::tiering::Plugins& plugins)
+
+namespace hunch::tiering {
+
+/// A kind of speculation on calls: its profile and its bet. Any thread may call any of the three.
+struct Speculator {
+  /// Whether calls of a method that has just been loaded are to be profiled.
+  std::function<bool(const runtime::Method& callee)> observes;
+  /// Sees such a call in the interpreter or at tier 3, and returns false once it has seen enough of this site. It must
+  /// not allocate in the heap or run guest code.
+  std::function<bool(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments)> record;
+  /// Sees every call that tier 4 translates.
+  std::function<void(const optimizer::CallSite& call, runtime::SpeculationKind kind)> bet;
+};
+
+/// Each is given Hunch's own compiler, to use or not. An error is a bailout.
+using BaselineCompiler =
+    std::function<Expected<baseline::Compilation>(baseline::Compiler&, runtime::Method&, int tier)>;
+using OptimizingCompiler =
+    std::function<Expected<std::unique_ptr<runtime::CompiledCode>>(optimizer::Compilation&, backend::Backend&)>;
+
+/// All that the plugins of one engine have added to it.
+class Plugins {
+public:
+  explicit Plugins(const Flags& flags);
+
+  /// Loads each -XX:Plugin, and refuses the options that none of them took.
+  Expected<void> load();
+
+  const Flags& flags() const { return flags_; }
+
+  /// These declare -XX:+NAME and -XX:NAME=, and return what the user chose.
+  bool addSwitch(std::string_view name, bool initial);
+  std::string addText(std::string_view name);
+
+  /// Reports, `hunch opt` and -XX:DisablePass know a pass as "plugin:NAME".
+  void addPass(std::string_view name, std::function<void(optimizer::Compilation&)> pass);
+  /// A pass over tier 4's finished code, before that is installed.
+  void addCodePass(std::string_view name, std::function<void(runtime::CompiledCode&)> pass);
+
+  /// Its bets and its traps are called "plugin_NAME".
+  void addSpeculation(std::string_view name, Speculator speculator);
+
+  /// `tier` is 1, 2 or 3.
+  void setBaselineCompiler(int tier, BaselineCompiler compiler);
+  void setOptimizingCompiler(OptimizingCompiler compiler) { optimizingCompiler_ = std::move(compiler); }
+
+  // The rest is the engine's side.
+  const optimizer::Extensions& extensions() const { return extensions_; }
+  bool observes(const runtime::Method& callee) const;
+  bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
+  Expected<baseline::Compilation> compile(baseline::Compiler& own, runtime::Method& method, int tier) const;
+  Expected<std::unique_ptr<runtime::CompiledCode>> compile(optimizer::Compilation& compilation,
+                                                           backend::Backend& own) const;
+
+private:
+  void show(std::string_view type, std::string_view name, std::string_view value) const;
+
+  const Flags& flags_;
+  std::vector<std::string> unclaimedOptions_;
+  std::optional<Error> mistake_;
+  optimizer::Extensions extensions_;
+  std::vector<std::pair<std::string, std::function<void(runtime::CompiledCode&)>>> codePasses_;
+  std::vector<Speculator> speculators_;
+  std::map<int, BaselineCompiler> baselineCompilers_;
+  OptimizingCompiler optimizingCompiler_;
+};
+
+} // namespace hunch::tiering

@@ -1,0 +1,19 @@
+// A plugin that takes over tiers 3 and 4, and says so.
+#include "support/Log.h"
+#include "tiering/Plugins.h"
+
+using namespace hunch;
+
+HUNCH_PLUGIN(plugins) {
+  plugins.setBaselineCompiler(3, [](baseline::Compiler& own, runtime::Method& method, int tier) {
+    printLine("baseline: " + method.qualifiedName());
+    return own.compile(method, tier);
+  });
+  plugins.setOptimizingCompiler([](optimizer::Compilation& compilation, backend::Backend& backend) {
+    printLine("optimizer: " + compilation.graph.method.qualifiedName());
+    // Building the graph and nothing more.
+    for (const optimizer::Pass& pass : optimizer::allPasses(compilation.extensions))
+      if (pass.name == "build-graph" || pass.name == "remove-refinements") pass.run(compilation);
+    return backend.compile(compilation.graph);
+  });
+}
