@@ -9,7 +9,7 @@ namespace hunch::lab {
 namespace {
 
 /// A trap hides the sites after it in code that runs just once, so each further round gets a little further there.
-constexpr unsigned kFurtherRounds = 6;
+constexpr unsigned kFurtherRounds = 12;
 
 class Sweep {
 public:
