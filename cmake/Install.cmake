@@ -5,7 +5,7 @@ set_target_properties(lox PROPERTIES INSTALL_RPATH $ORIGIN/../lib/hunch)
 install(TARGETS hunch lox DESTINATION bin)
 install(TARGETS jvm hunch_plugin EXPORT HunchTargets DESTINATION lib/hunch)
 install(DIRECTORY include/hunch DESTINATION include)
-install(FILES ${PROJECT_BINARY_DIR}/share/hunch/hunch-speculation.jar DESTINATION share/hunch)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/hunch DESTINATION share)
 install(FILES README.md LICENSE DESTINATION share/doc/hunch)
 install(DIRECTORY docs DESTINATION share/doc/hunch)
 

@@ -6,9 +6,9 @@
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
 #include "ir/Graph.h"
+#include "ir/Listings.h"
 #include "runtime/Engine.h"
 #include "support/Flags.h"
-#include "support/Log.h"
 
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -68,8 +68,7 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
   llvm::Function& function = lowerToLlvm(graph, flags, module, symbol, *code);
   if (flags.VerifyIR) verify(module);
   parts_->pipeline.optimize(function, graph);
-  if (flags.PrintLLVM.matches(graph.method.holder->name, graph.method.name, graph.method.descriptor))
-    printLine(print(module));
+  ir::showListing(graph.method, graph.compileId, "llvm", flags.PrintLLVM, [&] { return print(module); });
   parts_->pipeline.rewriteStatepoints(module);
   expandBarriers(module, graph.method.holder->engine->heap().cardBase());
   if (flags.VerifyIR) verify(module);

@@ -8,6 +8,9 @@
 
 namespace hunch::bytecode {
 
+struct ClassFile;
+struct MethodInfo;
+
 struct AssembledClass {
   std::string name; ///< As in the class file: "pkg/Main".
   std::vector<uint8_t> bytes;
@@ -29,6 +32,8 @@ Expected<Assembly> assemble(std::string_view text, std::string_view fileName);
 /// Returns text that assembles to an equivalent class, with each instruction at the same bci.
 Expected<std::string> disassemble(std::vector<uint8_t> classFile);
 Expected<std::string> disassemble(const Assembly& assembly);
+/// The instructions of one method with code, for reading.
+Expected<std::string> disassemble(const ClassFile& file, const MethodInfo& method);
 
 /// Writes each class to its place under `directory`, as a class path has it.
 Expected<void> writeClasses(const Assembly& assembly, const std::string& directory);

@@ -44,7 +44,7 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
       profile::MethodProfile::of(*position.method).recordTrap(position.bci, event.reason);
     }
   }
-  rebuildFrames(thread, code, site, context);
+  event.frame = &rebuildFrames(thread, code, site, context);
   // The code may have been invalidated while that collected.
   runtime::takeRedirectedReturn(thread, fp);
   self.observer_(event);

@@ -7,6 +7,7 @@
 namespace hunch::runtime {
 class Engine;
 class Thread;
+struct InterpreterFrame;
 } // namespace hunch::runtime
 
 namespace hunch::deopt {
@@ -18,6 +19,8 @@ struct Deoptimization {
   TrapReason reason;
   /// The bet that was lost, or whose guard was forced to fail. Null for a frame that was evicted at a call.
   const runtime::Speculation* speculation;
+  /// The innermost of the new frames, which are not on the stack yet.
+  runtime::InterpreterFrame* frame = nullptr;
 };
 
 /// The registers that the trap stub saves, and the work that it asks for.

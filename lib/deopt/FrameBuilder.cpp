@@ -144,8 +144,10 @@ private:
 
 } // namespace
 
-void rebuildFrames(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context) {
+InterpreterFrame& rebuildFrames(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context) {
   FrameBuilder(thread, code, site, context).run();
+  const Resumption& built = context.resumption;
+  return InterpreterFrame::at(reinterpret_cast<uintptr_t*>(thread.transferBuffer.data()) + (built.fp - built.sp));
 }
 
 } // namespace hunch::deopt

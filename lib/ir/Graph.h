@@ -34,6 +34,11 @@ struct Block {
   void removePredecessor(const Block* predecessor);
 };
 
+struct Origin {
+  runtime::CodePosition position;
+  const Node* caller; ///< The Frame of the method that it was inlined into, or null.
+};
+
 /// One compilation in SSA form. It owns its blocks and nodes.
 class Graph {
 public:
@@ -47,7 +52,9 @@ public:
   std::vector<runtime::Speculation> speculations;
   std::vector<runtime::Object**> roots; ///< Those that Object nodes name, in the strong root table.
 
-  std::vector<runtime::CodePosition> origins; ///< Where the program allocates.
+  /// Where the program allocates, stores or returns. For reports alone, as is the next.
+  std::vector<Origin> origins;
+  uint32_t compileId = 0;
 
   Block* entry() const { return blocks.front(); }
   /// One more than the highest id of a node.

@@ -37,7 +37,7 @@ struct Node {
   /// Of a Virtual: it stands for a Box.
   bool isBox = false;
   uint32_t id = 0;
-  uint32_t origin = 0;                   ///< Of an allocation: into Graph::origins, counting from 1.
+  uint32_t origin = 0;                   ///< Into Graph::origins, counting from 1.
   uint32_t speculation = kNoSpeculation; ///< Into Graph::speculations.
   Block* block = nullptr;
   /// Null stands for a dead slot, in a Frame only.

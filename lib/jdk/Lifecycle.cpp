@@ -140,7 +140,7 @@ Expected<Thread*> createVm(Options options) {
 
   addVmProperties(options, *jdk);
   theJvm = new Jvm(std::move(options), std::move(*engine));
-  if (auto loaded = jvm().tiers.loadExtensions(); !loaded) return loaded.error();
+  if (auto ready = jvm().tiers.configure(); !ready) return ready.error();
   if (jvm().options.keepsEvents) jvm().engine->events().keepEvents();
   jvm().image = *image;
   openUsersBootPaths(*jdk);

@@ -1,6 +1,9 @@
 #include "lab/Files.h"
 
+#include "support/OutputFile.h"
+
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
@@ -16,6 +19,24 @@ Expected<void> writeFile(const std::string& path, std::string_view bytes) {
   std::ofstream file(path, std::ios::binary);
   if ((file << bytes).flush()) return {};
   return Error{fmt::format("Cannot write '{}': {}", path, std::strerror(errno))};
+}
+
+Expected<void> writeResult(const std::string& path, std::string_view bytes) {
+  if (path != "-") return writeFile(path, bytes);
+  if (writeFully(STDOUT_FILENO, bytes)) return {};
+  return Error{fmt::format("Cannot write the standard output: {}", std::strerror(errno))};
+}
+
+Expected<void> checkWritable(const std::string& path) {
+  std::error_code ignored;
+  if (path.empty() || path == "-") return {};
+  if (fs::exists(path, ignored)) {
+    if (std::ofstream(path, std::ios::app)) return {};
+    return Error{fmt::format("Cannot write '{}': {}", path, std::strerror(errno))};
+  }
+  Expected<void> written = writeFile(path, "");
+  fs::remove(path, ignored);
+  return written;
 }
 
 Expected<std::string> makeTemporaryFolder(std::string_view prefix) {

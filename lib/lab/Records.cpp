@@ -1,5 +1,6 @@
 #include "lab/Records.h"
 
+#include "lab/Text.h"
 #include "support/InputFile.h"
 
 #include <fmt/core.h>
@@ -43,20 +44,40 @@ std::string_view Event::operator[](std::string_view key) const {
   return found == fields.end() ? std::string_view() : found->second;
 }
 
-Expected<std::vector<Event>> readEvents(const std::string& path, std::string_view unwanted) {
+Expected<std::vector<size_t>> forEachEvent(const std::string& path, const std::function<void(const Json&)>& visit,
+                                           std::string_view unwanted) {
   std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line) || !hasKnownVersion(Json::parse(line, nullptr, false)))
-    return Error{fmt::format("'{}' is no event log of version {}", path, kFormatVersion)};
-  std::vector<Event> events;
-  while (std::getline(file, line)) {
-    if (!unwanted.empty() && line.find(unwanted) != std::string::npos) continue;
+  if (!file) return Error{fmt::format("Cannot read '{}': {}", path, std::strerror(errno))};
+  const Error isNoLog{fmt::format("'{}' is no event log of version {}", path, kFormatVersion)};
+  std::vector<size_t> faultyLines;
+  bool hasHeader = false;
+  size_t number = 0;
+  for (std::string line; std::getline(file, line);) {
+    ++number;
+    if (trim(line).empty() || (!unwanted.empty() && line.find(unwanted) != std::string::npos)) continue;
     const Json object = Json::parse(line, nullptr, false);
-    if (!object.is_object()) continue;
+    if (!std::exchange(hasHeader, true)) {
+      if (!hasKnownVersion(object)) return isNoLog;
+      continue;
+    }
+    try {
+      if (object.at("event").is_string()) visit(object);
+    } catch (const Json::exception&) {
+      faultyLines.push_back(number);
+    }
+  }
+  if (!hasHeader) return isNoLog;
+  return faultyLines;
+}
+
+Expected<std::vector<Event>> readEvents(const std::string& path, std::string_view unwanted) {
+  std::vector<Event> events;
+  const auto add = [&](const Json& object) {
     Event& event = events.emplace_back();
     for (const auto& [key, value] : object.items())
       event.fields[key] = value.is_string() ? value.get<std::string>() : value.dump();
-  }
+  };
+  if (const auto read = forEachEvent(path, add, unwanted); !read) return read.error();
   return events;
 }
 

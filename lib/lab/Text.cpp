@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/StringSaver.h>
+#include <llvm/Support/Unicode.h>
 
 #include <algorithm>
 
@@ -40,6 +43,13 @@ std::string showLine(std::string_view text, size_t start, size_t focus) {
                      to < end ? "..." : "", end == text.size() ? " (with no line break)" : "");
 }
 
+std::string formatScaled(double value, std::span<const std::string_view> units) {
+  for (; value >= 999.5 && units.size() > 1; units = units.subspan(1)) value /= 1000;
+  return fmt::format("{:.{}f} {}", value, value >= 99.95 || value == 0 ? 0 : value >= 9.995 ? 1 : 2, units.front());
+}
+
+size_t widthOf(std::string_view text) { return std::max(llvm::sys::unicode::columnWidthUTF8(text), 0); }
+
 } // namespace
 
 std::vector<std::string_view> splitLines(std::string_view text) {
@@ -52,6 +62,10 @@ std::vector<std::string_view> splitLines(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }
+
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+  return llvm::join(llvm::split(text, from), to);
+}
 
 std::string normalizeText(std::string_view bytes) {
   std::string converted;
@@ -95,6 +109,45 @@ std::string indent(std::string_view text, std::string_view prefix, size_t maxLin
     if (!result.ends_with('\n')) result += '\n';
   }
   return result;
+}
+
+std::vector<std::string> splitWords(std::string_view text) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::tokenizeConfigFile(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+std::string formatTime(double milliseconds) {
+  constexpr std::string_view kUnits[] = {"ns", "us", "ms", "s"};
+  return formatScaled(milliseconds * 1e6, kUnits);
+}
+
+std::string formatBytes(double bytes) {
+  constexpr std::string_view kUnits[] = {"B", "kB", "MB", "GB"};
+  return formatScaled(bytes, kUnits);
+}
+
+std::string countOf(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string formatTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+  std::vector<std::string> lines(rows.size());
+  for (size_t column = 0; column < alignment.size(); ++column) {
+    std::vector<std::string> cells;
+    for (const auto& row : rows) cells.push_back(column < row.size() ? makePrintable(row[column]) : "");
+    if (std::ranges::all_of(cells | std::views::drop(1), &std::string::empty)) continue;
+    const size_t width = widthOf(std::ranges::max(cells, {}, widthOf));
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const std::string padding(width - widthOf(cells[i]), ' ');
+      lines[i] += "  " + (alignment[column] == 'l' ? cells[i] + padding : padding + cells[i]);
+    }
+  }
+  std::string table;
+  for (const std::string& line : lines) table.append(llvm::StringRef(line).rtrim()).push_back('\n');
+  return table;
 }
 
 std::optional<std::string> describeFirstDifference(std::string_view expected, std::string_view actual,

@@ -2,6 +2,7 @@
 
 #include "support/Error.h"
 
+#include <filesystem>
 #include <string>
 
 namespace hunch::lab {
@@ -10,6 +11,11 @@ namespace hunch::lab {
 struct Toolchain {
   std::string hunch;         ///< The `hunch` under test.
   Expected<std::string> jdk; ///< The JDK's home, for `javac` and HotSpot. Bare programs do without it.
+
+  /// A file that is installed with Hunch, such as "bin/lox".
+  std::string installed(std::string_view path) const {
+    return std::filesystem::path(hunch).parent_path().parent_path() / path;
+  }
 };
 
 } // namespace hunch::lab

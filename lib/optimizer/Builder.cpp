@@ -114,6 +114,7 @@ Node* Builder::objectConstant(runtime::Object* object) {
 
 const profile::ProfileSnapshot& Builder::profileOf(runtime::Method& method) {
   const auto [entry, isNew] = compilation.profiles.try_emplace(&method);
+  if (isNew && compilation.completeProfile) compilation.completeProfile(method);
   if (isNew) entry->second = profile::MethodProfile::of(method).snapshot();
   return entry->second;
 }

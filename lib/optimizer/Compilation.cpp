@@ -1,5 +1,7 @@
 #include "optimizer/Compilation.h"
 
+#include "bytecode/Code.h"
+
 namespace hunch::optimizer {
 
 namespace {
@@ -29,6 +31,25 @@ uint32_t retirementsToGiveUp(SpeculationKind kind) {
 }
 
 } // namespace
+
+double Compilation::estimateRuns(std::span<const runtime::CodePosition> path) const {
+  double runs = 1;
+  for (const runtime::CodePosition& position : path) {
+    const auto profile = profiles.find(position.method);
+    if (profile == profiles.end()) return 0;
+    runs *= static_cast<double>(profile->second.estimateRunsAt(position.bci));
+    if (&position != &path.back()) runs /= static_cast<double>(std::max<uint64_t>(profile->second.invocations(), 1));
+  }
+  return runs;
+}
+
+size_t Compilation::bytecodeBytes() const {
+  size_t bytes = graph.method.code->bytes.size();
+  for (const InliningDecision& decision : inlining)
+    if (decision.isInlined && decision.reason != InliningDecision::kIntrinsic)
+      bytes += decision.callee->code->bytes.size();
+  return bytes;
+}
 
 bool Compilation::allows(SpeculationKind kind, llvm::function_ref<Speculation()> describe) const {
   if (isPromise(kind) ? !flags.Speculate : !speculates || retirements >= retirementsToGiveUp(kind)) return false;

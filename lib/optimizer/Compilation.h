@@ -18,6 +18,8 @@ using runtime::Intrinsic;
 using runtime::Intrinsics;
 
 struct InliningDecision {
+  static constexpr std::string_view kIntrinsic = "intrinsic";
+
   runtime::CodePosition call;
   const runtime::Method* callee;
   unsigned depth;
@@ -25,6 +27,8 @@ struct InliningDecision {
   std::string_view reason;
   /// Calls saved for each byte inlined, where the budget had a say. Otherwise 0.
   double benefit = 0;
+  /// The calls through which the caller was inlined. Unlike `depth`, it counts hidden methods and copies.
+  unsigned level = 0;
 };
 
 /// What earlier builds of a graph have shown, for the next one to use. It never affects what the code computes.
@@ -42,7 +46,7 @@ struct InliningPlan {
 
 /// An allocation that escape analysis removed.
 struct ReplacedAllocation {
-  runtime::CodePosition position;
+  ir::Origin origin;
   const runtime::Class* type;
 };
 
@@ -60,6 +64,12 @@ struct Compilation {
   /// How often the method has lost tier-4 code before.
   uint32_t retirements = 0;
 
+  /// With a loaded profile: called before a method's profile is first read, and once the graph is built. If the second
+  /// returns true, the compilation fails with kPremature.
+  std::function<void(runtime::Method&)> completeProfile;
+  std::function<bool()> isPremature;
+  static constexpr const char* kPremature = "the run has not yet caught up with its profile";
+
   /// Each profile as this compilation first saw it.
   std::map<const runtime::Method*, profile::ProfileSnapshot> profiles;
   InliningPlan plan;
@@ -68,6 +78,11 @@ struct Compilation {
   std::vector<ReplacedAllocation> replacedAllocations;
   /// The bets whose guards have become loop predicates.
   std::vector<uint32_t> hoistedSpeculations;
+
+  /// How often the profiles say that an instruction ran, with the calls through which it was inlined.
+  double estimateRuns(std::span<const runtime::CodePosition> path) const;
+  /// The method's bytes, and those of all that it inlines.
+  size_t bytecodeBytes() const;
 
   /// Whether the flags and the method's history allow a bet. Its own instruction's history is the caller's to check.
   bool allows(runtime::SpeculationKind kind, llvm::function_ref<runtime::Speculation()> describe) const;

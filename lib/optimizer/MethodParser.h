@@ -94,6 +94,7 @@ private:
   /// The length is not negative.
   Node* newArray(runtime::Class& type, Node* length);
   Node* allocate(ir::Op op, runtime::Class& type, Nodes inputs);
+  Node* noteOrigin(Node* node);
   bool mayDeferCollection();
   void parseNewArray();
   void parseTypeTest();

@@ -1,5 +1,6 @@
 #include "optimizer/Optimizer.h"
 
+#include "ir/Listings.h"
 #include "ir/OptionalPasses.h"
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
@@ -17,7 +18,6 @@
 #include "optimizer/StripMineLoops.h"
 #include "runtime/Engine.h"
 #include "support/EventLog.h"
-#include "support/Log.h"
 
 #include <fmt/format.h>
 
@@ -144,6 +144,7 @@ Expected<void> optimize(Compilation& compilation) {
     return Error{"the method has too many locals for its size"};
 
   buildAndInline(compilation);
+  if (compilation.isPremature && compilation.isPremature()) return Error{Compilation::kPremature};
   if (flags.DoEscapeAnalysis) {
     run(compilation, "replace-scalars", replaceScalars);
     cleanUp(compilation);
@@ -161,8 +162,8 @@ Expected<void> optimize(Compilation& compilation) {
   run(compilation, "remove-stack-check", removeStackCheck);
   for (const Pass& pass : compilation.extensions.passes) run(compilation, pass.name, pass.run);
   dropUnusedSpeculations(compilation);
-  if (flags.PrintIR.matches(method.holder->name, method.name, method.descriptor))
-    printLine(ir::print(compilation.graph));
+  ir::showListing(method, compilation.graph.compileId, "ir", flags.PrintIR,
+                  [&] { return ir::print(compilation.graph); });
   return {};
 }
 

@@ -107,8 +107,13 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
   Method& profiled = profiledFor(target);
   const CallSiteFacts site = describeCall(profiled, arguments, share);
   const auto record = [&](InliningVerdict verdict) {
-    builder_.compilation.inlining.push_back(
-        {{&method_, bci()}, &target, site.depth, verdict.inlines, verdict.reason, verdict.benefit});
+    builder_.compilation.inlining.push_back({{&method_, bci()},
+                                             &target,
+                                             site.depth,
+                                             verdict.inlines,
+                                             verdict.reason,
+                                             verdict.benefit,
+                                             builder_.inliningDepth});
     return verdict.inlines;
   };
   const Intrinsic* intrinsic = intrinsics.find(target);
@@ -118,7 +123,7 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
   }
   if (const std::optional<Node*> result =
           intrinsic && flags_.UseIntrinsics ? expandIntrinsic(*intrinsic, target, arguments) : std::nullopt) {
-    record({true, "intrinsic"});
+    record({true, InliningDecision::kIntrinsic});
     return *result;
   }
   if (record(decideInlining(builder_, profiled, site))) return inlineCall(profiled, arguments, site.frequency);

@@ -281,7 +281,7 @@ void MethodParser::parseReturn() {
   if (caller_)
     returns_.push_back(leave({result}));
   else
-    builder_.end(Op::Return, hasResult ? Nodes(result) : Nodes());
+    noteOrigin(builder_.end(Op::Return, hasResult ? Nodes(result) : Nodes())->terminator());
 }
 
 } // namespace hunch::optimizer

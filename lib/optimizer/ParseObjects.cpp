@@ -39,7 +39,7 @@ void MethodParser::parseFieldAccess() {
     Node* access = builder_.access(isStore ? Op::StoreRaw : Op::LoadRaw, type, inputs, true);
     if (!isStore) push(access);
   } else if (isStore) {
-    builder_.emit(Op::StoreField, Type::Void, inputs, field)->isVolatile = field->flags.isVolatile();
+    noteOrigin(builder_.emit(Op::StoreField, Type::Void, inputs, field))->isVolatile = field->flags.isVolatile();
   } else {
     push(loadField(*field, object));
   }
@@ -121,7 +121,7 @@ void MethodParser::parseElementStore(BasicType type) {
         builder_.emit(Op::Select, Type::Int, {isBoolean.condition, graph_.intConstant(1), graph_.intConstant(-1)});
     value = builder_.arithmetic(Op::And, {value, mask});
   }
-  builder_.access(Op::StoreElement, type, {array, index, builder_.narrow(value, type)});
+  noteOrigin(builder_.access(Op::StoreElement, type, {array, index, builder_.narrow(value, type)}));
 }
 
 void MethodParser::checkStore(Node* array, Node* value) {
@@ -155,12 +155,17 @@ bool MethodParser::mayDeferCollection() {
                                         [] { return "memory has never run out"; }, [] { return "memory ran out"; });
 }
 
+Node* MethodParser::noteOrigin(Node* node) {
+  graph_.origins.push_back({{&method_, bci()}, callerState_});
+  node->origin = graph_.origins.size();
+  return node;
+}
+
 Node* MethodParser::allocate(Op op, runtime::Class& type, Nodes inputs) {
   Node* object = graph_.newNode(op, Type::Ref, inputs);
   object->type = &type;
   object->stamp = {&type, true, true};
-  graph_.origins.push_back({&method_, bci()});
-  object->origin = graph_.origins.size();
+  noteOrigin(object);
   return object->has(kCalls) ? emitThrowing(object, ResumeMode::Execute) : builder_.emit(object);
 }
 

@@ -28,8 +28,12 @@ bool callsThroughInterface(const bytecode::Code& code) {
   return false;
 }
 
+bool canCopy(const Method& callee) {
+  return callee.code && callee.code->bytes.size() <= kLargestCopy && !callee.isCallerSensitive;
+}
+
 bool isWorthCopying(Method& caller, Method& callee) {
-  if (!callee.code || callee.code->bytes.size() > kLargestCopy || callee.isCallerSensitive) return false;
+  if (!canCopy(callee)) return false;
   unsigned depth = 0;
   unsigned repeats = 0;
   for (Method* outer = &caller; outer; outer = outer->contextCaller, ++depth) repeats += &outer->original() == &callee;
@@ -79,6 +83,17 @@ Method& selectForContext(Method& caller, uint32_t bci, Method& callee, ContextLi
     link->target = link->copy = &makeCopy(caller, bci, callee);
   }
   return links.compare_exchange_strong(first, link) ? *link->target : callee;
+}
+
+Method* ensureCopy(Method& caller, uint32_t bci, Method& callee) {
+  if (!canCopy(callee) || callee.sharing == Sharing::Observed) return nullptr;
+  ContextLinks& links = MethodProfile::of(caller).linksAt(bci);
+  ContextLink* first = links.load(std::memory_order_acquire);
+  if (const ContextLink* link = findContext(caller, bci, callee); link && link->copy) return link->copy;
+  // It hides a link that has no copy.
+  Method& copy = makeCopy(caller, bci, callee);
+  auto* link = caller.holder->engine->metadata().create<ContextLink>(&callee, &copy, &copy, first);
+  return links.compare_exchange_strong(first, link) ? &copy : nullptr;
 }
 
 ContextLink* findContext(Method& caller, uint32_t bci, const Method& callee) {

@@ -28,6 +28,9 @@ inline bool mayRunCopy(const runtime::Method& caller, const runtime::Method& cal
 /// What the call at `bci` is to run, where mayRunCopy holds. Makes a copy once that is worth it. Never collects.
 runtime::Method& selectForContext(runtime::Method& caller, uint32_t bci, runtime::Method& callee, ContextLinks& links);
 
+/// Gives the call a copy of `callee` whether or not it has earned one yet. Null if there can be none.
+runtime::Method* ensureCopy(runtime::Method& caller, uint32_t bci, runtime::Method& callee);
+
 /// Null if the call has no link for the callee.
 ContextLink* findContext(runtime::Method& caller, uint32_t bci, const runtime::Method& callee);
 

@@ -33,17 +33,17 @@ struct TypeCounts {
   uint64_t others; ///< Objects whose class found no row.
   uint64_t nulls;
 
-  void record(const runtime::Class& type) {
+  void record(const runtime::Class& type, uint64_t times = 1) {
     const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(&type));
     for (unsigned row = 0; row < kRows; ++row) {
       if (classes[row] != address) [[unlikely]] {
         if (classes[row] != 0) continue;
         classes[row] = address;
       }
-      ++counts[row];
+      counts[row] += times;
       return;
     }
-    ++others;
+    others += times;
   }
 };
 

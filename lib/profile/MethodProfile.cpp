@@ -14,11 +14,6 @@ namespace {
 
 using bytecode::Opcode;
 
-bool recordsTypes(Opcode opcode) {
-  return opcode == Opcode::Invokevirtual || opcode == Opcode::Invokeinterface || opcode == Opcode::Checkcast ||
-         opcode == Opcode::Instanceof || opcode == Opcode::Aastore;
-}
-
 size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction) {
   if (recordsTypes(instruction.opcode)) return sizeof(TypeCounts);
   if (bytecode::isConditionalBranch(instruction.opcode)) return sizeof(BranchCounts);
@@ -48,6 +43,11 @@ size_t forEachSite(const runtime::Method& method, Visit visit) {
 uint32_t trapKey(uint32_t bci, TrapReason reason) { return bci << 8 | static_cast<uint8_t>(reason); }
 
 } // namespace
+
+bool recordsTypes(Opcode opcode) {
+  return opcode == Opcode::Invokevirtual || opcode == Opcode::Invokeinterface || opcode == Opcode::Checkcast ||
+         opcode == Opcode::Instanceof || opcode == Opcode::Aastore;
+}
 
 MethodProfile& MethodProfile::of(runtime::Method& method) {
   void* existing = method.profile.load(std::memory_order_acquire);
@@ -90,6 +90,13 @@ void MethodProfile::recordTrap(uint32_t bci, TrapReason reason) {
   const std::lock_guard lock(mutex_);
   const auto place = std::ranges::lower_bound(traps_, key);
   if (place == traps_.end() || *place != key) traps_.insert(place, key);
+}
+
+std::vector<std::pair<uint32_t, TrapReason>> MethodProfile::traps() const {
+  std::vector<std::pair<uint32_t, TrapReason>> all;
+  const std::lock_guard lock(mutex_);
+  for (const uint32_t key : traps_) all.emplace_back(key >> 8, static_cast<TrapReason>(key & 0xFF));
+  return all;
 }
 
 ProfileSnapshot MethodProfile::snapshot() const {
@@ -163,6 +170,20 @@ ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
   }
   std::ranges::sort(types.receivers, std::greater(), &Receiver::count);
   return types;
+}
+
+uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
+  const std::span<const uint8_t> code = source_->method_.code->bytes;
+  // Jumps are followed, but not for ever.
+  for (size_t steps = 0; steps < code.size(); ++steps) {
+    const bytecode::Instruction instruction = bytecode::decode(code, bci);
+    if (recordsTypes(instruction.opcode)) return typesAt(bci).total + typesAt(bci).nulls;
+    if (const size_t bytes = counterBytes(code, instruction))
+      return std::accumulate(at<uint64_t>(bci), at<uint64_t>(bci) + (bytes / sizeof(uint64_t)), uint64_t{0});
+    if (instruction.opcode != Opcode::Goto && !bytecode::fallsThrough(instruction.opcode)) break;
+    bci = instruction.opcode == Opcode::Goto ? instruction.operand : instruction.next();
+  }
+  return invocations_;
 }
 
 bool ProfileSnapshot::hasTrapped(uint32_t bci, TrapReason reason) const {

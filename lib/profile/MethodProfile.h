@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bytecode/Opcodes.h"
 #include "profile/Counters.h"
 #include "runtime/Method.h"
 #include "support/TrapReason.h"
@@ -8,6 +9,9 @@
 #include <vector>
 
 namespace hunch::profile {
+
+/// Whether such an instruction has TypeCounts.
+bool recordsTypes(bytecode::Opcode opcode);
 
 /// A counter that asks for a report when it reaches a given value.
 struct HeatCounter {
@@ -38,6 +42,8 @@ public:
   uint64_t caseCountAt(uint32_t bci, uint32_t index) const { return at<Count>(bci)[index].value; }
   uint64_t callCountAt(uint32_t bci) const;
   Types typesAt(uint32_t bci) const;
+  /// How often any instruction ran, going by the next one that has counters.
+  uint64_t estimateRunsAt(uint32_t bci) const;
 
   /// Whether a bet of this kind has been lost at this instruction, or would have been.
   bool hasTrapped(uint32_t bci, TrapReason reason) const;
@@ -78,6 +84,11 @@ public:
   /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
   uint32_t offsetAt(uint32_t bci) const;
 
+  template <class T>
+  T& liveAt(uint32_t bci) {
+    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + offsetAt(bci));
+  }
+
   ContextLinks& linksAt(uint32_t bci);
   uint64_t callsAt(uint32_t bci);
   /// Whether the instruction is a call that has met at least so many classes, of up to TypeCounts::kRows.
@@ -85,6 +96,7 @@ public:
   bool hasCallWithReceivers(unsigned classes);
 
   void recordTrap(uint32_t bci, TrapReason reason);
+  std::vector<std::pair<uint32_t, TrapReason>> traps() const;
 
   /// Once a path has been recorded, a snapshot has no count for the branches and cases that are on none.
   ProfileSnapshot snapshot() const;
@@ -104,11 +116,6 @@ private:
     uint32_t bci;
     uint32_t word;
   };
-
-  template <class T>
-  T& liveAt(uint32_t bci) {
-    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + offsetAt(bci));
-  }
 
   void hideUnrecordedEdges(ProfileSnapshot& snapshot) const;
   uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }

@@ -5,6 +5,7 @@
 
 namespace hunch::runtime {
 
+class Class;
 class Thread;
 
 /// A fact that compiled code may rely on with no check. It holds until it is broken, and then never again.
@@ -22,19 +23,19 @@ public:
   void withdraw() { isBroken_ = true; }
 
 private:
-  friend void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions);
+  friend void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit);
 
   /// Baseline code tests this byte.
   mutable bool isBroken_ = false;
 };
 
 /// Call it before the facts change: when it returns, no code that relied on them will run another instruction. The
-/// caller is Running and holds no lock. Objects may move.
-void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions);
+/// caller is Running and holds no lock. Objects may move. `culprit` is the new class that breaks them, if any.
+void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit);
 
 inline void breakAssumption(Thread& thread, Assumption& assumption) {
   Assumption* const only[] = {&assumption};
-  if (assumption.holds()) breakAssumptions(thread, only);
+  if (assumption.holds()) breakAssumptions(thread, only, nullptr);
 }
 
 } // namespace hunch::runtime

@@ -33,6 +33,7 @@ public:
   /// Frees adopted code that no thread can reach any more.
   void destroy(CompiledCode& code);
 
+  const uint8_t* start() const { return start_; }
   size_t usedBytes() const { return used_; }
 
   /// The compiled code that holds `pc`, or null. Takes no lock.

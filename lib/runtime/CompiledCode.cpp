@@ -1,10 +1,17 @@
 #include "runtime/CompiledCode.h"
 
+#include "runtime/Method.h"
 #include "support/Check.h"
 
 #include <algorithm>
 
 namespace hunch::runtime {
+
+std::string CompiledCode::symbol() const {
+  std::string name = method->qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
+  std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
+  return name;
+}
 
 const BaselineCall& CompiledCode::baselineCallAt(uintptr_t returnAddress) const {
   const uintptr_t offset = returnAddress - reinterpret_cast<uintptr_t>(memory.data());

@@ -166,6 +166,8 @@ struct CompiledCode {
   std::atomic<int32_t> unlinkedExitsLeft = 0;
 
   bool isBaseline() const { return tier < kOptimizingTier; }
+  /// "pkg.Class::name [tier 4]", for native tools.
+  std::string symbol() const;
   const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
   /// Null if the code has no entry for the loop head at `bci`.
   const void* loopEntryAt(uint32_t bci) const;

@@ -32,7 +32,7 @@ public:
 
   /// Throws away the code that relies on these, frames included. The caller is Running, and holds
   /// Engine::assumptionLock and no other lock. May stop the world.
-  virtual void invalidate(Thread& thread, std::span<Assumption* const> assumptions) = 0;
+  virtual void invalidate(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit) = 0;
 
   /// The method that is being compiled, or null; for crash reports.
   virtual const Method* compiling() const = 0;

@@ -25,7 +25,7 @@ void addToHierarchy(Thread& thread, const Class& type, std::span<Method* const> 
     for (const Class* ancestor = &type; ancestor; ancestor = ancestor->super) noteSelections(*ancestor);
     for (const Class* interface : type.allInterfaces) noteSelections(*interface);
   }
-  breakAssumptions(thread, broken);
+  breakAssumptions(thread, broken, &type);
 }
 
 } // namespace hunch::runtime

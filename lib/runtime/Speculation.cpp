@@ -23,9 +23,8 @@ constexpr KindInfo kKinds[] = {
 
 /// Hidden classes and lambdas are numbered in the order in which they are made, which threads can change.
 std::string stableNameOf(const Class& type) {
-  std::string name = type.externalName();
+  std::string name = repeatableNameOf(type);
   if (!type.isHidden) return name;
-  name.erase(name.rfind('/'));
   constexpr std::string_view kLambda = "$$Lambda";
   if (const size_t at = name.rfind(kLambda); at != std::string::npos) name.erase(at + kLambda.size());
   return name;
@@ -37,6 +36,11 @@ std::string stableNameOf(const Method& method) {
 }
 
 } // namespace
+
+std::string repeatableNameOf(const Class& type) {
+  const std::string name = type.externalName();
+  return type.isHidden ? name.substr(0, name.rfind('/')) : name;
+}
 
 std::string_view nameOf(SpeculationKind kind) {
   const auto index = static_cast<size_t>(kind);

@@ -8,6 +8,7 @@
 namespace hunch::runtime {
 
 class Assumption;
+class Class;
 class Method;
 
 // The kinds of bet: enumerator, name in logs, and the reason recorded when one is lost.
@@ -59,6 +60,9 @@ SpeculationKind pluginKindOf(TrapReason reason);
 constexpr bool isPromise(SpeculationKind kind) {
   return kind == SpeculationKind::StableField || kind == SpeculationKind::PureCall;
 }
+
+/// The class's name without the address that a hidden one has, which differs from run to run.
+std::string repeatableNameOf(const Class& type);
 
 struct CodePosition {
   Method* method;

@@ -1,5 +1,8 @@
 #include "support/EventLog.h"
 
+#include "support/JsonText.h"
+
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <string>
@@ -8,37 +11,27 @@ namespace hunch {
 
 namespace {
 
-/// The ten bits of the surrogate that `text` starts with, if its second byte is in the row of sixteen at `row`.
-std::optional<uint32_t> surrogateBits(std::string_view text, uint8_t row) {
-  if (text.size() < 3 || text[0] != '\xED' || (text[1] & 0xF0) != row || (text[2] & 0xC0) != 0x80) return std::nullopt;
-  return ((text[1] & 0x0F) << 6) | (text[2] & 0x3F);
-}
+void appendFields(std::string& line, std::span<const EventField> fields);
 
-/// Rewrites the two forms in which modified UTF-8 differs: NUL and surrogate pairs. What is still invalid after that,
-/// such as a lone surrogate, becomes U+FFFD when the JSON is written.
-std::string toStandardUtf8(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const auto high = surrogateBits(text, 0xA0);
-    const auto low = high ? surrogateBits(text.substr(3), 0xB0) : std::nullopt;
-    if (low) {
-      const uint32_t codePoint = 0x10000 + (*high << 10) + *low;
-      result += static_cast<char>(0xF0 | (codePoint >> 18));
-      for (const int shift : {12, 6, 0}) result += static_cast<char>(0x80 | ((codePoint >> shift) & 0x3F));
-      text.remove_prefix(6);
-    } else if (text.starts_with("\xC0\x80")) {
-      result += '\0';
-      text.remove_prefix(2);
-    } else {
-      result += text.front();
-      text.remove_prefix(1);
-    }
+void append(std::string& line, std::string_view text) { line += quoteJson(text); }
+void append(std::string& line, auto scalar) { fmt::format_to(std::back_inserter(line), "{}", scalar); }
+
+void append(std::string& line, const EventRows* rows) {
+  line += '[';
+  for (const std::vector<EventField>& row : *rows) {
+    line += &row == rows->data() ? "{" : ",{";
+    appendFields(line, row);
+    line += '}';
   }
-  return result;
+  line += ']';
 }
 
-nlohmann::ordered_json toJson(std::string_view text) { return toStandardUtf8(text); }
-nlohmann::ordered_json toJson(auto scalar) { return scalar; }
+void appendFields(std::string& line, std::span<const EventField> fields) {
+  for (const EventField& field : fields) {
+    line.append(line.back() == '{' ? "\"" : ",\"").append(field.key).append("\":");
+    std::visit([&](auto value) { append(line, value); }, field.value);
+  }
+}
 
 } // namespace
 
@@ -52,12 +45,10 @@ Expected<void> EventLog::open(std::string_view path) {
 void EventLog::record(std::string_view event, std::span<const EventField> fields) {
   if (!enabled()) return;
   const std::scoped_lock lock(mutex_);
-  nlohmann::ordered_json line;
-  line["event"] = event;
-  line["time_us"] = (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1);
-  for (const EventField& field : fields)
-    line[std::string(field.key)] = std::visit([](auto value) { return toJson(value); }, field.value);
-  std::string text = line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  const auto now = (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1);
+  std::string text = fmt::format(R"({{"event":"{}","time_us":{})", event, now);
+  appendFields(text, fields);
+  text += "}\n";
   if (file_.isOpen()) file_.write(text);
   if (keepsLines_) keptLines_.push_back(std::move(text));
 }

@@ -16,9 +16,13 @@
 
 namespace hunch {
 
-/// One key of an event with its value. It borrows its strings, which may be UTF-8 or a class file's modified UTF-8.
+/// A list of objects, as a field's value.
+using EventRows = std::vector<std::vector<struct EventField>>;
+
+/// One key of an event with its value. It borrows its rows and its strings, which may be in modified UTF-8.
 struct EventField {
   EventField(std::string_view key, std::string_view text) : key(key), value(text) {}
+  EventField(std::string_view key, const EventRows& rows) : key(key), value(&rows) {}
   EventField(std::string_view key, std::same_as<bool> auto truth) : key(key), value(truth) {}
   EventField(std::string_view key, std::floating_point auto number) : key(key), value(static_cast<double>(number)) {}
   template <std::integral T>
@@ -26,7 +30,7 @@ struct EventField {
   EventField(std::string_view key, T number) : key(key), value(static_cast<int64_t>(number)) {}
 
   std::string_view key;
-  std::variant<std::string_view, bool, int64_t, double> value;
+  std::variant<std::string_view, bool, int64_t, double, const EventRows*> value;
 };
 
 /// The JSON Lines file behind -XX:EventLog. Any thread may record; each event reaches the file at once.

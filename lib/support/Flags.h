@@ -125,6 +125,15 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \
+  SWITCH(LogSamples, false, "Add an event every 5 ms for the code that each thread is in") \
+  TEXT(LogCode, MethodPattern, "Add the bytecode, IR, LLVM IR and machine code of the matching methods") \
+  SWITCH(CITime, false, "Print at exit how long each tier took, and for how many bytes") \
+  SWITCH(DumpPerfMapAtExit, false, "Name compiled code for perf, in /tmp/perf-PID.map") \
+  TEXT(JitDumpDirectory, std::string, "Write jit-PID.dump in this folder, for perf inject") \
+  SWITCH(RegisterCodeWithDebugger, false, "Name compiled code for gdb") \
+  /* Profiles */ \
+  TEXT(SaveProfile, std::string, "Write the profiles and the trap history to this file at exit, as JSON") \
+  TEXT(LoadProfile, std::string, "Start from such a file, and compile early") \
   /* Stress */ \
   NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
   TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \

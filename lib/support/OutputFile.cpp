@@ -29,10 +29,25 @@ OutputFile::~OutputFile() {
 }
 
 Expected<void> OutputFile::open(std::string_view path, std::string_view option) {
+  Expected<void> opened = openToReplace(path, option);
+  if (opened) empty();
+  return opened;
+}
+
+void OutputFile::empty() const {
+  std::ignore = ftruncate(descriptor_, 0); // It fails for a pipe or a device, which holds nothing.
+}
+
+void OutputFile::replace(std::string_view text) {
+  empty();
+  write(text);
+}
+
+Expected<void> OutputFile::openToReplace(std::string_view path, std::string_view option) {
   HUNCH_CHECK(!isOpen(), "an output file is opened once");
   const std::string expanded = expandProcessId(path);
   description_ = fmt::format("'{}' for {}", expanded, option);
-  descriptor_ = ::open(expanded.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+  descriptor_ = ::open(expanded.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (!isOpen()) return Error{fmt::format("Cannot write {}: {}", description_, std::strerror(errno))};
   return {};
 }

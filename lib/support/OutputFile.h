@@ -18,12 +18,17 @@ public:
 
   /// Creates or empties the file. `%p` in the path is the process id; `option` names the flag in messages.
   Expected<void> open(std::string_view path, std::string_view option);
+  /// Likewise, but leaves what the file holds until `replace` is called.
+  Expected<void> openToReplace(std::string_view path, std::string_view option);
   bool isOpen() const { return descriptor_ >= 0; }
 
   /// Appends `text`. The first failure warns, and later writes are dropped.
   void write(std::string_view text);
+  void replace(std::string_view text);
 
 private:
+  void empty() const;
+
   int descriptor_ = -1;
   std::string description_;
   std::mutex mutex_;

@@ -1,5 +1,6 @@
 #include "support/Statistics.h"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <numeric>
@@ -18,7 +19,8 @@ double toMilliseconds(uint64_t nanoseconds) {
 
 } // namespace
 
-void Statistics::recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time) {
+void Statistics::recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time, size_t bytecodeBytes) {
+  bytecodeBytesByTier_[tier - 1] += bytecodeBytes;
   HUNCH_CHECK(tier >= 1 && tier <= kMaxTier, "compiled tiers count from 1");
   ++compilationsByTier_[tier - 1];
   compileNanosByTier_[tier - 1] += time.count();
@@ -43,6 +45,17 @@ uint64_t Statistics::compilations() const { return sum(compilationsByTier_); }
 
 uint64_t Statistics::deoptimizations() const { return sum(deoptimizationsByReason_); }
 
+std::string Statistics::describeCompileTimes() const {
+  std::string table = "tier  compilations  bytes, with those inlined         ms  us for each byte";
+  for (int i = 0; i < kMaxTier; ++i) {
+    const double milliseconds = toMilliseconds(compileNanosByTier_[i]);
+    const uint64_t bytes = bytecodeBytesByTier_[i];
+    table += fmt::format("\n{:4}{:14}{:27}{:11.1f}{:18.2f}", i + 1, compilationsByTier_[i].load(), bytes, milliseconds,
+                         milliseconds * 1000 / std::max<uint64_t>(bytes, 1));
+  }
+  return table;
+}
+
 std::string Statistics::toJson() const {
   nlohmann::ordered_json root;
   root["version"] = 1;
@@ -54,6 +67,7 @@ std::string Statistics::toJson() const {
   for (int tier = 1; tier <= kMaxTier; ++tier) {
     compiled["by_tier"][std::to_string(tier)] = compilationsByTier_[tier - 1].load();
     compiled["ms_by_tier"][std::to_string(tier)] = toMilliseconds(compileNanosByTier_[tier - 1]);
+    compiled["bytes_by_tier"][std::to_string(tier)] = bytecodeBytesByTier_[tier - 1].load();
   }
 
   auto& deoptimized = root["deoptimizations"];

@@ -20,8 +20,8 @@ public:
   using Counter = std::atomic<uint64_t>;
   static constexpr int kMaxTier = 4;
 
-  /// Counts a finished compilation at tier 1 to 4.
-  void recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time);
+  /// Counts a finished compilation at tier 1 to 4. Its bytes include those that it has inlined.
+  void recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time, size_t bytecodeBytes);
   void recordDeoptimization(TrapReason reason) { ++deoptimizationsByReason_[static_cast<size_t>(reason)]; }
   void recordCollection(bool isFull, std::chrono::nanoseconds pause);
 
@@ -35,6 +35,8 @@ public:
   std::chrono::nanoseconds pauseTime() const { return std::chrono::nanoseconds(totalPauseNanos_); }
   std::chrono::nanoseconds compileTime() const;
 
+  /// The table of -XX:+CITime, with no final newline.
+  std::string describeCompileTimes() const;
   std::string toJson() const;
   /// The same numbers, each under its path: "compilations.by_tier.4".
   std::map<std::string, double> flatten() const;
@@ -55,6 +57,7 @@ public:
 private:
   std::array<Counter, kMaxTier> compilationsByTier_{};
   std::array<Counter, kMaxTier> compileNanosByTier_{};
+  std::array<Counter, kMaxTier> bytecodeBytesByTier_{};
   Counter osrCompilations_ = 0;
   std::array<Counter, kMostTrapReasons> deoptimizationsByReason_{};
   Counter collections_ = 0;

@@ -4,6 +4,7 @@
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "support/Log.h"
+#include "tiering/LoadedProfile.h"
 #include "tiering/Plugins.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -84,7 +85,7 @@ void Compilers::run(const CompileTask& task, const std::function<Expected<void>(
   const uint32_t compileId = ++lastCompileId_;
   Expected<void> result = compile(compileId);
   if (isOutOfRoom(result) && installed_.freeUnusedCode()) result = compile(compileId);
-  if (hasStopped_) return;
+  if (hasStopped_ || (!result && result.error().message == optimizer::Compilation::kPremature)) return;
   if (isOutOfRoom(result)) {
     if (!hasStopped_.exchange(true))
       warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
@@ -134,11 +135,17 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
   optimizer::Compilation compilation{
       thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {method, task.osrBci},
       retirements};
+  compilation.graph.compileId = compileId;
+  if (loadedProfile_) loadedProfile_->attach(compilation);
   auto code = plugins_.compile(compilation, backend);
   if (code && !hasStopped_) {
     (*code)->compileId = compileId;
     const auto announce = [&](const CompiledCode& accepted) {
       reporter_.compiled(accepted, compilation, Clock::now() - start);
+      for (const optimizer::InliningDecision& decision : compilation.inlining)
+        if (decision.isInlined && decision.callee != &method)
+          histories_.update(const_cast<runtime::Method&>(*decision.callee),
+                            [](MethodHistory& history) { history.wasInlined = true; });
     };
     if (installed_.installOptimized(std::move(*code), announce)) return {};
   }

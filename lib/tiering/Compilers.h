@@ -13,6 +13,7 @@ class Backend;
 
 namespace hunch::tiering {
 
+class LoadedProfile;
 class Plugins;
 
 /// Runs the two compilers in the background, and installs what they make.
@@ -20,6 +21,9 @@ class Compilers {
 public:
   Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
             const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
+
+  /// Call it before the first request.
+  void startFrom(LoadedProfile& profile) { loadedProfile_ = &profile; }
 
   /// Waits for the result if the flags say so. Objects may move.
   void request(runtime::Thread& thread, const CompileTask& task);
@@ -50,6 +54,7 @@ private:
   InstalledCode& installed_;
   MethodHistories& histories_;
   const Reporter& reporter_;
+  LoadedProfile* loadedProfile_ = nullptr;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
   std::mutex optimizingLock_;

@@ -82,11 +82,12 @@ void InstalledCode::retire(CompiledCode& code) {
   retireLocked(code);
 }
 
-void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation* broken) {
+void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation* broken,
+                                 const runtime::Class* culprit) {
   const CompiledCode::Status before = code.status;
   if (before == CompiledCode::Status::Invalidated || (before == CompiledCode::Status::NotEntrant && !broken)) return;
   code.status = broken ? CompiledCode::Status::Invalidated : CompiledCode::Status::NotEntrant;
-  broken ? reporter_.invalidated(code, *broken) : reporter_.retired(code);
+  broken ? reporter_.invalidated(code, *broken, culprit) : reporter_.retired(code);
   if (before != CompiledCode::Status::InUse) return;
 
   Method& method = *code.method;
@@ -115,14 +116,16 @@ bool InstalledCode::reliesOnAny(std::span<runtime::Assumption* const> assumption
   return std::ranges::any_of(assumptions, [&](const auto* assumption) { return dependents_.contains(assumption); });
 }
 
-std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions) {
+std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions,
+                                                     const runtime::Class* culprit) {
   const std::lock_guard lock(mutex_);
   std::vector<CompiledCode*> invalidated;
   for (const runtime::Assumption* assumption : assumptions) {
     const auto dependents = dependents_.extract(assumption);
     if (!dependents) continue;
     for (CompiledCode* code : dependents.mapped()) {
-      retireLocked(*code, &*std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption));
+      retireLocked(*code, &*std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption),
+                   culprit);
       invalidated.push_back(code);
     }
   }
@@ -133,6 +136,21 @@ const CompiledCode* InstalledCode::osrCodeAt(const Method& method, uint32_t bci)
   const std::lock_guard lock(mutex_);
   const auto found = osrCode_.find({&method, bci});
   return found == osrCode_.end() ? nullptr : found->second;
+}
+
+std::vector<uint32_t> InstalledCode::loopsOf(const Method& method) {
+  const std::lock_guard lock(mutex_);
+  std::vector<uint32_t> heads;
+  for (auto at = osrCode_.lower_bound({&method, 0}); at != osrCode_.end() && at->first.first == &method; ++at)
+    heads.push_back(at->first.second);
+  return heads;
+}
+
+std::set<const Method*> InstalledCode::directCallees() {
+  const std::lock_guard lock(mutex_);
+  std::set<const Method*> callees;
+  for (const CompiledCode* code : optimizedInUse_) callees.insert(code->callees.begin(), code->callees.end());
+  return callees;
 }
 
 bool InstalledCode::hasMuchRetiredCode() {

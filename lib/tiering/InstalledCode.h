@@ -45,9 +45,14 @@ public:
 
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
   /// Retires all code that relies on one of these, marks it as invalidated, and returns it.
-  std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions);
+  std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions,
+                                                 const runtime::Class* culprit);
 
   const runtime::CompiledCode* osrCodeAt(const runtime::Method& method, uint32_t bci);
+  /// The loop heads that have OSR code.
+  std::vector<uint32_t> loopsOf(const runtime::Method& method);
+  /// The methods that tier-4 code in use calls directly.
+  std::set<const runtime::Method*> directCallees();
 
 private:
   struct ByAge {
@@ -57,7 +62,8 @@ private:
   };
 
   /// With a bet that is `broken`, the code is invalidated too.
-  void retireLocked(runtime::CompiledCode& code, const runtime::Speculation* broken = nullptr);
+  void retireLocked(runtime::CompiledCode& code, const runtime::Speculation* broken = nullptr,
+                    const runtime::Class* culprit = nullptr);
   void sendCallsTo(runtime::Method& method, runtime::CompiledCode* code) const;
   void restartCounting(runtime::Method& method, bool hasLostCode);
   void destroy(runtime::CompiledCode& code);

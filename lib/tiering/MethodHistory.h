@@ -21,6 +21,8 @@ struct Counts {
 struct MethodHistory {
   /// Of tier-4 code.
   uint32_t retirements = 0;
+  /// Into tier-4 code that was installed.
+  bool wasInlined = false;
   bool optimizerHasBailedOut = false;
   bool baselineHasBailedOut = false;
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.

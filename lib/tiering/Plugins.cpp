@@ -42,6 +42,7 @@ bool Plugins::addSwitch(std::string_view name, bool initial) {
     isOn = option.front() == '+';
     std::erase(unclaimedOptions_, option);
   }
+  if (isOn) features_.emplace_back(name, fmt::format("-XX:-{}", name));
   show("bool", name, isOn ? "true" : "false");
   return isOn;
 }
@@ -57,12 +58,18 @@ std::string Plugins::addText(std::string_view name) {
   return text;
 }
 
+std::string Plugins::namePass(std::string_view name) {
+  std::string fullName = fmt::format("{}{}", kPluginPassPrefix, name);
+  features_.emplace_back(fullName, "-XX:DisablePass=" + fullName);
+  return fullName;
+}
+
 void Plugins::addPass(std::string_view name, std::function<void(optimizer::Compilation&)> pass) {
-  extensions_.passes.push_back({fmt::format("{}{}", kPluginPassPrefix, name), std::move(pass)});
+  extensions_.passes.push_back({namePass(name), std::move(pass)});
 }
 
 void Plugins::addCodePass(std::string_view name, std::function<void(CompiledCode&)> pass) {
-  codePasses_.emplace_back(fmt::format("{}{}", kPluginPassPrefix, name), std::move(pass));
+  codePasses_.emplace_back(namePass(name), std::move(pass));
 }
 
 void Plugins::addSpeculation(std::string_view name, Speculator speculator) {
@@ -71,6 +78,7 @@ void Plugins::addSpeculation(std::string_view name, Speculator speculator) {
     mistake_ = Error{fmt::format("there can be at most {} trap reasons", kMostTrapReasons)};
     return;
   }
+  features_.emplace_back(trapReasonName(*reason), fmt::format("-XX:DisableSpeculation={}@*", trapReasonName(*reason)));
   extensions_.speculators.emplace_back([bet = speculator.bet, kind = runtime::pluginKindOf(*reason)](
                                            const optimizer::CallSite& call) { bet(call, kind); });
   if (speculator.observes && speculator.record) speculators_.push_back(std::move(speculator));

@@ -58,6 +58,8 @@ public:
   void setOptimizingCompiler(OptimizingCompiler compiler) { optimizingCompiler_ = std::move(compiler); }
 
   // The rest is the engine's side.
+  /// For each switch that is on, each pass and each kind of bet: its name, and the option that turns it off.
+  const std::vector<std::pair<std::string, std::string>>& features() const { return features_; }
   const optimizer::Extensions& extensions() const { return extensions_; }
   bool observes(const runtime::Method& callee) const;
   bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
@@ -66,10 +68,12 @@ public:
                                                            backend::Backend& own) const;
 
 private:
+  std::string namePass(std::string_view name);
   void show(std::string_view type, std::string_view name, std::string_view value) const;
 
   const Flags& flags_;
   std::vector<std::string> unclaimedOptions_;
+  std::vector<std::pair<std::string, std::string>> features_;
   std::optional<Error> mistake_;
   optimizer::Extensions extensions_;
   std::vector<std::pair<std::string, std::function<void(runtime::CompiledCode&)>>> codePasses_;

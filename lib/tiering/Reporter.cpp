@@ -2,15 +2,21 @@
 
 #include "backend/Disassembly.h"
 #include "baseline/Compiler.h"
+#include "bytecode/Assembler.h"
 #include "bytecode/Code.h"
 #include "deopt/Deoptimizer.h"
+#include "ir/Listings.h"
 #include "optimizer/Compilation.h"
 #include "profile/MethodProfile.h"
+#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
+#include "runtime/FrameWalker.h"
 #include "runtime/Primitives.h"
-#include "support/EventLog.h"
 #include "support/Log.h"
 #include "support/Statistics.h"
+#include "tiering/CodeEvents.h"
+#include "tiering/NativeSymbols.h"
+#include "tiering/StackSampler.h"
 
 #include <fmt/format.h>
 
@@ -21,34 +27,7 @@ using runtime::CompiledCode;
 
 namespace {
 
-/// The calls that a copy was made for, outermost first: "Main::run:12>java.util.HashMap::get:2".
-std::string contextOf(const runtime::Method& method) {
-  if (!method.copyOf) return {};
-  const runtime::Method& caller = *method.contextCaller;
-  return fmt::format("{}{}{}:{}", contextOf(caller), caller.copyOf ? ">" : "", caller.qualifiedName(),
-                     method.contextBci);
-}
-
-/// Records an event about a method, at a bci if one is given.
-void record(EventLog& log, std::string_view event, runtime::Method& method, std::optional<uint32_t> bci,
-            std::vector<EventField> fields) {
-  const std::string name = method.qualifiedName();
-  fields.insert(fields.begin(), {{"method", name}, {"descriptor", method.descriptor}});
-  if (bci) {
-    const CodePosition position{&method, *bci};
-    fields.emplace_back("bci", *bci);
-    if (!position.file().empty()) fields.emplace_back("file", position.file());
-    if (position.line() >= 0) fields.emplace_back("line", position.line());
-  }
-  const std::string context = contextOf(method);
-  if (method.copyOf) fields.emplace_back("context", context);
-  log.record(event, fields);
-}
-
-std::vector<EventField> withLabel(std::vector<EventField> fields, std::string_view label) {
-  if (!label.empty()) fields.emplace_back("label", label);
-  return fields;
-}
+constexpr std::chrono::milliseconds kSampleInterval{5};
 
 std::string describe(const runtime::Method& method) {
   return method.code ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code->bytes.size())
@@ -69,11 +48,42 @@ size_t countAllocations(const ir::Graph& graph) {
 
 } // namespace
 
+Reporter::Reporter(runtime::Engine& engine)
+    : engine_(engine), events_(std::make_unique<CodeEvents>(engine.events())),
+      symbols_(std::make_unique<NativeSymbols>()) {}
+
+Reporter::~Reporter() = default;
+
+CodeEvents* Reporter::events() const { return engine_.events().enabled() ? events_.get() : nullptr; }
+
+Expected<void> Reporter::open() {
+  if (auto opened = symbols_->open(engine_.flags()); !opened) return opened;
+  symbols_->add("Hunch's stubs", {engine_.codeCache().start(), engine_.codeCache().usedBytes()});
+  return {};
+}
+
+void Reporter::started() {
+  if (!events() || !engine_.flags().LogSamples) return;
+  sampler_ = std::make_unique<StackSampler>(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
+    runtime::Method& method = top.code() ? *top.code()->method : *top.interpreted().method;
+    // Baseline code hands its frame to the interpreter to stop at a back edge.
+    events_->sampled(method, top.machineCode() ? top.machineCode() : method.baselineCode.load());
+  });
+}
+
+void Reporter::ended() const {
+  if (engine_.flags().CITime) printLine(engine_.statistics().describeCompileTimes());
+  if (events()) events_->ended();
+}
+
 void Reporter::hot(const CompileTask& task) const {
-  if (!engine_.events().enabled()) return;
-  const profile::MethodProfile& profile = profile::MethodProfile::of(*task.method);
-  record(engine_.events(), "hot", *task.method, task.osrBci,
-         {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}});
+  if (events()) events_->hot(task);
+}
+
+void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const {
+  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time, bytecodeBytes);
+  printCompilation(taskOf(code), code.compileId, "");
+  symbols_->add(code);
 }
 
 void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
@@ -89,8 +99,8 @@ void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std
 
 void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
                         std::chrono::nanoseconds time) const {
-  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
-  printCompilation(taskOf(code), code.compileId, "");
+  const size_t bytes = compilation.bytecodeBytes();
+  announce(code, time, bytes);
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining) {
       const std::string_view label = labelOf(*decision.callee).value_or("");
@@ -98,25 +108,24 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
                     fmt::format("{} ({}{}{})", decision.isInlined ? "inline" : "no inline", decision.reason,
                                 label.empty() ? "" : ": ", label));
     }
-  printAssembly(code);
-  if (!engine_.events().enabled()) return;
-  logDecisions(code, compilation);
-  logCompilation(code, time, countAllocations(compilation.graph));
+  showListings(code);
+  if (!events()) return;
+  events_->decided(code, compilation);
+  events_->compiled(code, time, bytes, countAllocations(compilation.graph));
 }
 
 void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
                         std::chrono::nanoseconds time) const {
-  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time);
-  printCompilation(taskOf(code), code.compileId, "");
+  size_t bytes = code.method->code->bytes.size();
+  for (const baseline::InlinedCall& call : compilation.inlined) bytes += call.callee->code->bytes.size();
+  announce(code, time, bytes);
   if (engine_.flags().PrintInlining)
     for (const auto& [call, callee, depth] : compilation.inlined)
       printInlining(call, *callee, depth + 1, "inline (leaf)");
-  printAssembly(code);
-  if (!engine_.events().enabled()) return;
-  for (const auto& [call, callee, depth] : compilation.inlined)
-    record(engine_.events(), "inline", *call.method, call.bci,
-           {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}});
-  logCompilation(code, time, std::nullopt);
+  showListings(code);
+  if (!events()) return;
+  events_->decided(code, compilation);
+  events_->compiled(code, time, bytes, std::nullopt);
 }
 
 void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
@@ -124,46 +133,20 @@ void Reporter::printInlining(CodePosition call, const runtime::Method& callee, u
   printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
 }
 
-void Reporter::printAssembly(const CompiledCode& code) const {
+void Reporter::showListings(const CompiledCode& code) const {
   const runtime::Method& method = *code.method;
-  if (engine_.flags().PrintAssembly.matches(method.holder->name, method.name, method.descriptor))
-    printLine(backend::disassemble(code));
-}
-
-void Reporter::logCompilation(const CompiledCode& code, std::chrono::nanoseconds time,
-                              std::optional<size_t> allocations) const {
-  std::vector<EventField> fields = {{"compile_id", code.compileId},
-                                    {"tier", code.tier},
-                                    {"osr", code.osrBci.has_value()},
-                                    {"ms", std::chrono::duration<double, std::milli>(time).count()},
-                                    {"code_bytes", code.memory.size()}};
-  if (allocations) fields.emplace_back("allocations", *allocations);
-  record(engine_.events(), "compile", *code.method, code.osrBci, std::move(fields));
-}
-
-void Reporter::logDecisions(const CompiledCode& code, const optimizer::Compilation& compilation) const {
-  const auto log = [&](std::string_view event, CodePosition position, std::vector<EventField> fields) {
-    fields.emplace_back("compile_id", code.compileId);
-    record(engine_.events(), event, *position.method, position.bci, std::move(fields));
-  };
-  for (const runtime::Speculation& bet : code.speculations)
-    log("speculate", bet.path.front(),
-        withLabel({{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}}, bet.label));
-  for (const optimizer::InliningDecision& decision : compilation.inlining)
-    if (decision.isInlined)
-      log("inline", decision.call,
-          withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}},
-                    labelOf(*decision.callee).value_or("")));
-  for (const auto& [position, type] : compilation.replacedAllocations)
-    log("scalar_replace", position, {{"class", type->externalName()}});
+  ir::showListing(method, code.compileId, "bytecode", {}, [&] {
+    const Expected<std::string> text = bytecode::disassemble(*method.holder->file, *method.info);
+    return text ? *text : text.error().message;
+  });
+  ir::showListing(method, code.compileId, "assembly", engine_.flags().PrintAssembly,
+                  [&] { return backend::disassemble(code); });
 }
 
 void Reporter::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const {
   ++engine_.statistics().bailouts;
   printCompilation(task, compileId, fmt::format("COMPILE SKIPPED: {}", reason));
-  if (engine_.events().enabled())
-    record(engine_.events(), "bailout", *task.method, task.osrBci,
-           {{"compile_id", compileId}, {"tier", task.tier}, {"reason", reason}});
+  if (events()) events_->bailedOut(task, compileId, reason);
 }
 
 void Reporter::deoptimized(const deopt::Deoptimization& event) const {
@@ -185,20 +168,11 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
                           event.code.method->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
                           position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks,
                           label.empty() ? "" : fmt::format(" label={:?}", label)));
-  if (!engine_.events().enabled()) return;
-  std::vector<EventField> fields = {{"compile_id", event.code.compileId},
-                                    {"reason", trapReasonName(event.reason)},
-                                    {"frames_rebuilt", frames},
-                                    {"objects_rebuilt", objects},
-                                    {"locks_retaken", locks}};
-  const std::string bet = event.speculation ? event.speculation->name() : "";
-  if (event.speculation) fields.emplace_back("speculation", bet);
-  record(engine_.events(), "deoptimize", *position.method, position.bci, withLabel(std::move(fields), label));
+  if (events()) events_->deoptimized(event, locks);
 }
 
 void Reporter::wentGeneric(CodePosition site, std::string_view label, std::string_view values) const {
-  if (engine_.events().enabled())
-    record(engine_.events(), "generic", *site.method, site.bci, {{"label", label}, {"values", values}});
+  if (events()) events_->wentGeneric(site, label, values);
   const profile::ProfileSnapshot profile = profile::MethodProfile::of(*site.method).snapshot();
   const bool hasLostBet =
       profile.hasTrapped(site.bci, TrapReason::Promotion) || profile.hasTrapped(site.bci, TrapReason::Predicate);
@@ -212,18 +186,15 @@ void Reporter::retired(const CompiledCode& code) const {
 }
 
 void Reporter::freed(const CompiledCode& code) const {
-  if (engine_.events().enabled())
-    record(engine_.events(), "free", *code.method, code.osrBci,
-           {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
+  symbols_->remove(code);
+  if (events()) events_->freed(code);
 }
 
-void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation& broken) const {
+void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation& broken,
+                           const runtime::Class* culprit) const {
   ++engine_.statistics().invalidations;
   printCompilation(taskOf(code), code.compileId, "made not entrant: " + broken.breach);
-  if (engine_.events().enabled())
-    record(engine_.events(), "invalidate", *code.method, code.osrBci,
-           withLabel({{"compile_id", code.compileId}, {"cause", broken.breach}, {"speculation", broken.name()}},
-                     broken.label));
+  if (events()) events_->invalidated(code, broken, culprit);
 }
 
 } // namespace hunch::tiering

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "runtime/Speculation.h"
+#include "support/Error.h"
 #include "tiering/CompileQueue.h"
 
 #include <chrono>
+#include <memory>
 
 namespace hunch::baseline {
 struct Compilation;
@@ -24,10 +26,21 @@ struct CompiledCode;
 
 namespace hunch::tiering {
 
-/// Tells the statistics, the event log and the Print* flags what the tiers do. Any thread may call it.
+class CodeEvents;
+class NativeSymbols;
+class StackSampler;
+
+/// Tells the statistics, the event log, native tools and the Print* flags what the tiers do. Any thread may call it.
 class Reporter {
 public:
-  explicit Reporter(runtime::Engine& engine) : engine_(engine) {}
+  explicit Reporter(runtime::Engine& engine);
+  ~Reporter();
+
+  /// Fails if a file that the flags name cannot be written.
+  Expected<void> open();
+  /// The platform has booted.
+  void started();
+  void ended() const;
 
   void hot(const CompileTask& task) const;
   void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
@@ -40,19 +53,23 @@ public:
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values) const;
   void retired(const runtime::CompiledCode& code) const;
   void freed(const runtime::CompiledCode& code) const;
-  void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken) const;
+  void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
+                   const runtime::Class* culprit) const;
 
 private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
   void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
                      std::string_view verdict) const;
-  void printAssembly(const runtime::CompiledCode& code) const;
-  void logCompilation(const runtime::CompiledCode& code, std::chrono::nanoseconds time,
-                      std::optional<size_t> allocations) const;
-  void logDecisions(const runtime::CompiledCode& code, const optimizer::Compilation& compilation) const;
+  void announce(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const;
+  void showListings(const runtime::CompiledCode& code) const;
+  /// Null unless there is a log.
+  CodeEvents* events() const;
 
   runtime::Engine& engine_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::unique_ptr<CodeEvents> events_;
+  std::unique_ptr<NativeSymbols> symbols_;
+  std::unique_ptr<StackSampler> sampler_;
 };
 
 } // namespace hunch::tiering

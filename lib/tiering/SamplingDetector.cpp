@@ -4,7 +4,6 @@
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/FrameWalker.h"
-#include "runtime/Threads.h"
 #include "support/Flags.h"
 
 namespace hunch::tiering {
@@ -17,35 +16,13 @@ constexpr uint64_t kShortLoopIterations = 2500;
 } // namespace
 
 SamplingDetector::SamplingDetector(runtime::Engine& engine, MethodHistories& histories)
-    : engine_(engine), histories_(histories), timer_([this] { run(); }) {}
+    : engine_(engine), histories_(histories),
+      sampler_(engine, std::chrono::microseconds(engine.flags().SamplingIntervalMicros),
+               [this](const runtime::FrameWalker& top) { sample(top); }) {}
 
-SamplingDetector::~SamplingDetector() {
-  {
-    const std::lock_guard lock(mutex_);
-    isEnding_ = true;
-  }
-  ending_.notify_one();
-  timer_.join();
-}
-
-void SamplingDetector::run() {
-  const std::chrono::microseconds interval(engine_.flags().SamplingIntervalMicros);
-  std::unique_lock lock(mutex_);
-  while (!ending_.wait_for(lock, interval, [this] { return isEnding_; })) {
-    lock.unlock();
-    engine_.threads().stopAll();
-    engine_.threads().forEach([this](runtime::Thread& thread) { sample(thread); });
-    engine_.threads().resumeAll();
-    lock.lock();
-  }
-}
-
-void SamplingDetector::sample(runtime::Thread& thread) {
-  if (thread.status != runtime::ThreadStatus::Runnable) return;
-  const runtime::FrameWalker top(thread);
-  if (top.done() || top.code()) return;
+void SamplingDetector::sample(const runtime::FrameWalker& top) {
+  if (top.code()) return;
   runtime::Method& method = *top.interpreted().method;
-  if (!method.code) return;
   histories_.update(method, [](MethodHistory& history) { ++history.samples; });
   profile::MethodProfile::of(method).reportSoon();
 }

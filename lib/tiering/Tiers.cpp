@@ -10,10 +10,13 @@
 #include "runtime/GuardSweep.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Threads.h"
+#include "support/EventLog.h"
 #include "support/Flags.h"
 #include "tiering/Compilers.h"
 #include "tiering/Detector.h"
+#include "tiering/LoadedProfile.h"
 #include "tiering/Plugins.h"
+#include "tiering/SaveProfile.h"
 #include "tiering/SharedMethods.h"
 
 namespace hunch::tiering {
@@ -26,6 +29,8 @@ namespace {
 
 /// After so many calls, a copy that is only to be inlined hands its calls back to the original.
 constexpr uint64_t kCallsOfCopy = 1000;
+/// Between the reports of a loop that a loaded profile wants compiled. A prime, so that each loop of a nest gets some.
+constexpr uint64_t kEagerInterval = 127;
 constexpr uint64_t kLongestUnprofiledRun = 64 * Detector::kReportInterval;
 
 void reportAfter(MethodProfile& profile, Counts profiled, uint64_t unprofiled) {
@@ -48,8 +53,8 @@ struct Tiers::Parts {
         deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
         compilers(engine, intrinsics, plugins, interpreter.compiledEntry(), installed, histories, reporter) {}
 
-  Situation assess(Method& method, const MethodHistory& history, bool isAtBackEdge);
-  void scheduleReport(Method& method, const MethodHistory& history, const Situation& now, const Plan& plan) const;
+  Situation assess(Method& method, const MethodHistory& history, bool isAtBackEdge, LoadedProfile::Advice advice);
+  void scheduleReport(Method& method, const MethodHistory& history, const Situation& now, const Plan& plan);
   /// `loop` is the bci of the loop head, at a back edge.
   void onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop);
   void onDeoptimization(const deopt::Deoptimization& event);
@@ -62,13 +67,17 @@ struct Tiers::Parts {
   Plugins plugins;
   Reporter reporter;
   MethodHistories histories;
+  std::optional<LoadedProfile> loaded;
+  OutputFile savedProfile;
+  std::atomic<bool> hasEnded = false;
   std::unique_ptr<Detector> detector; ///< Once isCompiling is set.
   InstalledCode installed;
   deopt::Deoptimizer deoptimizer;
   Compilers compilers;
 };
 
-Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, bool isAtBackEdge) {
+Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, bool isAtBackEdge,
+                               LoadedProfile::Advice advice) {
   const auto loadOf = [](const CompilerPool& pool, const CompileQueue::Status& status) {
     return QueueLoad{status.waiting, pool.threadLimit()};
   };
@@ -76,7 +85,11 @@ Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, boo
   const QueueLoad optimizerLoad = loadOf(compilers.optimizerPool(), optimizing);
   const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(method));
   const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
-    return detector->judge(method, history, goal, flags.TieredCompilation ? load.scale(feedback) : 1);
+    const double scale = flags.TieredCompilation ? load.scale(feedback) : 1;
+    if (goal == Goal::Baseline || advice == LoadedProfile::Advice::None)
+      return detector->judge(method, history, goal, scale);
+    if (advice == LoadedProfile::Advice::Optimize) return Heat{.isMethodHot = true, .isLoopHot = true};
+    return detector->judge(method, history, goal, scale * LoadedProfile::kPatience);
   };
   const CompiledCode* baseline = method.baselineCode;
   return {
@@ -96,7 +109,7 @@ Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, boo
 }
 
 void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, const Situation& now,
-                                  const Plan& plan) const {
+                                  const Plan& plan) {
   MethodProfile& profile = MethodProfile::of(method);
   if (plan.isFinal) return stopReports(profile);
   Counts distance = detector->untilReport(method, history, Goal::Optimizer);
@@ -109,6 +122,11 @@ void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, 
   const auto isHot = [](const Heat& heat) { return heat.isMethodHot || heat.isLoopHot; };
   if (now.isAtBackEdge && (isHot(now.forOptimizer) || (now.baselineTier == 0 && isHot(now.forBaseline))))
     distance.invocations = 1;
+  if (loaded && !now.awaitsOptimizer && loaded->expects(method)) {
+    const Counts live = unspentCounts(method, history);
+    distance = {std::min(distance.invocations, 1 + (live.invocations / 2)),
+                std::min(distance.backEdges, kEagerInterval + (live.backEdges / 8))};
+  }
   // While the optimizer's queue is long, thousands of methods wait at tier 2, and a report is not cheap.
   const uint64_t waited = profile.unprofiledInvocations.count + profile.unprofiledBackEdges.count;
   reportAfter(profile, distance, std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun));
@@ -118,11 +136,12 @@ void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::option
   if (!isCompiling || compilers.hasStopped() ||
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
     return stopReports(MethodProfile::of(method));
+  const LoadedProfile::Advice advice = loaded ? loaded->advise(method, loop) : LoadedProfile::Advice::None;
   detector->observe(method);
   if (flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate && flags.TieredStopAtLevel == 4)
     installed.retireCallersOf(findSharedMethods(thread, method));
   const MethodHistory history = histories.of(method);
-  const Situation now = assess(method, history, loop.has_value());
+  const Situation now = assess(method, history, loop.has_value(), advice);
   Plan plan = makePlan(flags, now);
   if (plan.optimize != Plan::Optimize::Nothing && !detector->prepareToOptimize(method)) plan = {};
   const bool servesInlining = method.copyOf && method.copyOf->sharing != runtime::Sharing::Loop;
@@ -161,9 +180,20 @@ Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) 
 
 Tiers::~Tiers() { stopCompiling(); }
 
-Expected<void> Tiers::loadExtensions() {
-  if (auto checked = backend::Backend::checkPipeline(parts_->flags); !checked) return checked;
-  return parts_->plugins.load();
+Expected<void> Tiers::configure() {
+  const Flags& flags = parts_->flags;
+  if (auto checked = backend::Backend::checkPipeline(flags); !checked) return checked;
+  if (auto opened = parts_->reporter.open(); !opened) return opened;
+  if (auto loaded = parts_->plugins.load(); !loaded) return loaded;
+  for (const auto& [name, option] : parts_->plugins.features())
+    parts_->engine.events().record("plugin", {{"feature", name}, {"off", option}});
+  if (!flags.LoadProfile.empty()) {
+    auto methods = profile::readProfile(flags.LoadProfile);
+    if (!methods) return methods.error();
+    parts_->compilers.startFrom(parts_->loaded.emplace(parts_->engine, parts_->histories, std::move(*methods)));
+  }
+  if (flags.SaveProfile.empty()) return {};
+  return parts_->savedProfile.openToReplace(flags.SaveProfile, "-XX:SaveProfile");
 }
 
 const Plugins& Tiers::plugins() const { return parts_->plugins; }
@@ -171,6 +201,7 @@ const Plugins& Tiers::plugins() const { return parts_->plugins; }
 runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
+  parts_->reporter.started();
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
   parts_->detector = createDetector(parts_->engine, parts_->histories);
   parts_->isCompiling = true;
@@ -183,6 +214,10 @@ void Tiers::startCompiling() {
 void Tiers::stopCompiling() {
   parts_->compilers.stop();
   if (parts_->flags.CountGuards) parts_->engine.guardSweep()->report(parts_->engine.events());
+  if (parts_->hasEnded.exchange(true)) return;
+  parts_->reporter.ended();
+  if (parts_->savedProfile.isOpen())
+    parts_->savedProfile.replace(describeProfiles(parts_->engine, parts_->installed, parts_->histories));
 }
 
 void Tiers::collectOnRequest(runtime::Thread& thread) const {
@@ -232,12 +267,13 @@ void Tiers::collectionEnded() {
   if (parts_->isCompiling) parts_->detector->collectionEnded();
 }
 
-void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions) {
+void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions,
+                       const runtime::Class* culprit) {
   if (!parts_->installed.reliesOnAny(assumptions)) return;
   // Code is freed only while the world is stopped, so it is stopped first.
   runtime::Threads& threads = parts_->engine.threads();
   threads.stopAll(thread);
-  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(assumptions));
+  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(assumptions, culprit));
   threads.resumeAll();
 }
 

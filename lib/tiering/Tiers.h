@@ -22,8 +22,9 @@ public:
   /// Waits for the compiler threads. The caller must not be in the Running state.
   ~Tiers() override;
 
-  /// Call it before any class is loaded. Fails if a plugin or -XX:LLVMPasses cannot be used.
-  Expected<void> loadExtensions();
+  /// Call it before any class is loaded. Fails if a plugin, a file or the LLVM passes that the flags name cannot be
+  /// used.
+  Expected<void> configure();
   const Plugins& plugins() const;
 
   /// For the platform to fill before it calls startCompiling.
@@ -48,7 +49,8 @@ public:
   void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
   bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;
   void collectionEnded() override;
-  void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions) override;
+  void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions,
+                  const runtime::Class* culprit) override;
 
 private:
   struct Parts;

@@ -13,8 +13,6 @@ Expected<std::string> javaHome();
 
 /// Becomes the program, and so returns only if it cannot be started.
 Error run(std::vector<std::string> words);
-/// How many of the words after `run` are options, which more options may follow.
-size_t countOptions(std::vector<std::string> words);
 
 /// Returns the exit status of `hunch opt`.
 Expected<int> runPasses(const std::string& path, std::vector<std::string> passes, std::vector<std::string> options);

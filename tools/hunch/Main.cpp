@@ -5,6 +5,9 @@
 #include "fuzz/reducer/Reducer.h"
 #include "jdk/Installation.h"
 #include "lab/Modes.h"
+#include "lab/RunArguments.h"
+#include "lab/bench/Bench.h"
+#include "lab/report/MakeReport.h"
 #include "lab/test/Suite.h"
 #include "support/Log.h"
 
@@ -71,7 +74,7 @@ void addBlameCommand(CLI::App& app, int& status) {
   command.add_option("run-args", settings->options, "After --, the words of a `hunch run` that goes wrong")->required();
   command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
   command.callback([settings, &status] {
-    const size_t options = countOptions(settings->options);
+    const size_t options = lab::countOptions(settings->options);
     settings->program.assign(settings->options.begin() + options, settings->options.end());
     settings->options.resize(options);
     status = statusOf(fuzz::blame(*settings, findToolchain()));
@@ -120,6 +123,74 @@ void addTestCommand(CLI::App& app, int& status) {
   test.callback([settings, &status] { status = statusOf(lab::runTestSuite(*settings, findToolchain())); });
 }
 
+void addBenchCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<lab::BenchSettings>();
+  settings->version = HUNCH_VERSION;
+  CLI::App& bench = *app.add_subcommand("bench", "Measure a program or a suite, and what each optimization buys it");
+  const auto repeatable = [&](const char* names, lab::Words& values, const char* type, const std::string& help) {
+    return bench.add_option(names, values, help)->allow_extra_args(false)->type_name(type);
+  };
+  constexpr size_t kMostCount = 1'000'000;
+  lab::Timing& timing = settings->timing;
+  bench.add_option("run-args", settings->arguments, "After --, the words of a `hunch run`, or a .lox file");
+  bench.add_option("--suite", settings->suiteFile, "Run the programs and configurations of this file")
+      ->type_name("FILE");
+  repeatable("-f,--filter", settings->filters, "TEXT", "Only the suite's programs whose names hold this");
+  bench.add_option("--method", timing.method, "Time calls of this static method, not the whole process")
+      ->type_name("CLASS::NAME");
+  bench.add_option("--seconds", timing.seconds, "How long each run calls it (default: 1)")->check(CLI::Range(0.0, 1e6));
+  bench.add_option("--iterations", timing.iterations, "The least batches of calls in a run (default: 10)")
+      ->check(CLI::Range(size_t{2}, kMostCount));
+  bench.add_option("--pattern", timing.pattern, "Read iteration times from the output: this pattern's first group")
+      ->type_name("REGEX");
+  bench.add_option("--unit", timing.unit, "Of those times: ns, us, ms (the default) or s");
+  bench.add_option("--ignore", timing.ignored, "Lines of output that may differ between runs")->type_name("REGEX");
+  bench
+      .add_option("-n,--runs", settings->runs,
+                  "Processes for each configuration (default: 10, and more if it is noisy)")
+      ->check(CLI::Range(size_t{1}, kMostCount));
+  bench.add_option("--timeout", settings->timeout, "Seconds for each run (default: 600)")->check(CLI::PositiveNumber);
+  bench.add_flag("--ablate", settings->ablates, "Turn each optimization off in turn");
+  bench.add_option("--price", settings->pricedBets, "Drop each of the N hottest bets in turn")
+      ->type_name("N")
+      ->check(CLI::Range(size_t{0}, kMostCount));
+  repeatable("--against", settings->peers, "CMD", "Add another VM, as in --against 'java -XX:+UseSerialGC'");
+  repeatable("--config", settings->configurations, "NAME=OPTIONS",
+             "Add a configuration; two or more replace the default");
+  repeatable("--sweep", settings->sweeps, "FLAG=A,B", "One configuration for each value");
+  repeatable("--only", settings->only, "NAME", "Only this configuration or ablation")->delimiter(',');
+  repeatable("-J,--option", settings->options, "OPTION", "An option for every configuration of Hunch");
+  bench.add_option("--vm", settings->vm, "A program that embeds Hunch, to run in place of `hunch run`")
+      ->type_name("CMD");
+  bench.add_option("--json", settings->jsonFile, "Write every sample here; - for the standard output")
+      ->type_name("FILE");
+  bench.add_option("--csv", settings->csvFile, "Write the table here; - for the standard output")->type_name("FILE");
+  bench.add_option("--baseline", settings->baselineFile, "Exit with 1 on a slowdown from this earlier --json")
+      ->type_name("FILE");
+  bench.add_option("--tolerance", settings->tolerance, "The percentage of slowdown to allow (default: 10)")
+      ->check(CLI::NonNegativeNumber);
+  bench.callback([settings, &status] { status = statusOf(lab::runBench(*settings, findToolchain())); });
+}
+
+void addReportCommand(CLI::App& app, int& status) {
+  const auto settings = std::make_shared<lab::ReportSettings>();
+  CLI::App& report = *app.add_subcommand("report", "Explain an event log: as text, a page or a Perfetto trace");
+  report.add_option("events", settings->inputs, "The file of -XX:EventLog, one of `hunch bench --json`, or both")
+      ->required();
+  report.add_option("-o,--output", settings->pageFile, "Write a page that works offline")->type_name("F.html");
+  report.add_option("--trace", settings->traceFile, "Write a trace for Perfetto")->type_name("F.json");
+  report.add_option("--source-path", settings->sourcePath, "Folders with the sources, for the page")
+      ->delimiter(':')
+      ->allow_extra_args(false)
+      ->type_name("P");
+  report.add_option("--top", settings->most, "Entries in each section (default: 5)")->check(CLI::PositiveNumber);
+  report.add_flag("--ledger", settings->printsLedger, "Print every bet, call and allocation too");
+  report.callback([settings, &status] {
+    const Expected<void> made = lab::makeReport(*settings, findToolchain());
+    status = statusOf(made ? Expected<bool>(true) : made.error());
+  });
+}
+
 int dispatch(int argc, char** argv) {
   // The words after `run` follow the rules of `java`, which are not CLI11's.
   if (argc > 1 && std::string_view(argv[1]) == "run") return fail(run({argv + 2, argv + argc}));
@@ -165,6 +236,8 @@ int dispatch(int argc, char** argv) {
   addBlameCommand(app, status);
   addReduceCommand(app, status);
   addTestCommand(app, status);
+  addBenchCommand(app, status);
+  addReportCommand(app, status);
 
   try {
     app.parse(argc, argv);

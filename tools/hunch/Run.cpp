@@ -3,6 +3,7 @@
 #include "api/RunPasses.h"
 #include "bytecode/Descriptor.h"
 #include "jdk/Installation.h"
+#include "lab/RunArguments.h"
 
 #include <algorithm>
 #include <cstring>
@@ -24,17 +25,6 @@ std::vector<char*> pointersTo(Words& words) {
   return pointers;
 }
 
-/// The first word that is neither an option nor an option's value.
-Words::iterator findProgram(Words& words) {
-  constexpr std::string_view kTakeValues[] = {"-cp",         "-classpath",    "--class-path",
-                                              "-p",          "--module-path", "--add-modules",
-                                              "--add-opens", "--add-exports", "--add-reads"};
-  auto word = words.begin();
-  for (; word != words.end() && word->starts_with('-'); ++word)
-    if (std::ranges::find(kTakeValues, *word) != std::end(kTakeValues) && word + 1 != words.end()) ++word;
-  return word;
-}
-
 /// In a sanitized build, the runtime must be in the launcher before the VM is.
 void preloadSanitizer() {
   Dl_info info;
@@ -52,7 +42,7 @@ Error runLauncher(Words words) {
     const Expected<std::string> directory = jvmDirectory();
     if (!jdk || !directory) return home.error();
     // These would choose the JDK's own VM again.
-    const auto options = findProgram(words);
+    const auto options = words.begin() + lab::findProgram(words);
     words.erase(
         std::remove_if(words.begin(), options, [](const auto& word) { return word == "-server" || word == "-client"; }),
         options);
@@ -106,11 +96,7 @@ Error runAssemblyOnJdk(Words words, size_t position, const bytecode::Assembly& p
   removeAfterExit(folder);
   if (auto written = writeClasses(program, folder); !written) return written.error();
 
-  for (size_t i = position; i-- > 1;) {
-    if (words[i - 1] != "-cp" && words[i - 1] != "-classpath" && words[i - 1] != "--class-path") continue;
-    folder += ":" + words[i];
-    break;
-  }
+  if (const std::string path = lab::classPathOf(std::span(words).first(position)); !path.empty()) folder += ":" + path;
   words[position] = bytecode::externalName(program.mainClass);
   words.insert(words.begin() + static_cast<ptrdiff_t>(position), {"-cp", folder});
   return runLauncher(std::move(words));
@@ -138,15 +124,8 @@ Expected<int> runPasses(const std::string& path, Words passes, Words options) {
   return (*entry)(path.c_str(), pointersTo(passes).data(), pointersTo(options).data());
 }
 
-size_t countOptions(Words words) {
-  const auto namesProgram = [](const std::string& word) {
-    return word == "-jar" || word == "-m" || word == "--module" || word.starts_with("--module=");
-  };
-  return std::find_if(words.begin(), findProgram(words), namesProgram) - words.begin();
-}
-
 Error run(Words words) {
-  const auto file = findProgram(words);
+  const auto file = words.begin() + lab::findProgram(words);
   if (file == words.end() || !file->ends_with(".hasm")) return runLauncher(std::move(words));
   const Expected<bytecode::Assembly> program = assembleFile(*file);
   if (!program) return program.error();

@@ -95,6 +95,12 @@ Expected<std::string> disassemble(std::vector<uint8_t> classFile) {
   return text ? printPreamble(file->isForBarePlatform) + *text : text;
 }
 
+Expected<std::string> disassemble(const ClassFile& file, const MethodInfo& method) {
+  Printer out(file);
+  printCode(out, method);
+  return std::move(out).finish();
+}
+
 Expected<std::string> disassemble(const Assembly& assembly) {
   std::string all = printPreamble(assembly.platform == Assembly::Platform::Bare);
   for (const AssembledClass& each : assembly.classes) {

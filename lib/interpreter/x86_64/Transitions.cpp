@@ -5,7 +5,8 @@
 #include "runtime/x86_64/StubAssembler.h"
 
 // Handlers get their parameters in r12 (pc), r13 (sp), r14 (frame) and r15 (thread). They expect the stack of a called
-// function, so one word that stands for a return address lies below the frame while they run.
+// function, so one word that stands for a return address lies below the frame while they run. It points into
+// callMethod, whose unwinding rules lead a debugger on to the rbp chain.
 namespace hunch::interpreter {
 
 using runtime::kInterpreterHeaderBytes;
@@ -14,10 +15,13 @@ using runtime::ThreadRegisters;
 extern "C" __attribute__((visibility("hidden"))) const char hunchInterpreterReturn[];
 
 __attribute__((naked)) HUNCH_HANDLER(callMethod) {
-  asm("pop %%rax\n"
+  asm(".cfi_def_cfa %%rbp, 16\n"
+      ".cfi_offset %%rbp, -16\n"
+      "pop %%rax\n"
       "call *%c[entry](%%r12)\n"
       "hunchInterpreterReturn:\n"
-      "push %%rax\n"
+      "lea hunchInterpreterReturn(%%rip), %%rcx\n"
+      "push %%rcx\n"
       "lea -%c[header](%%rbp), %%r14\n"
       "mov %c[position](%%r14), %%r12\n"
       "mov %c[sp](%%r14), %%r13\n"
@@ -58,6 +62,11 @@ public:
   EntryStubs entries{};
 
 private:
+  void pushReturnAddress() {
+    mov(rax, reinterpret_cast<uintptr_t>(hunchInterpreterReturn));
+    push(rax);
+  }
+
   void emitEntry() {
     Xbyak::Label overflow;
     Xbyak::Label copyMore;
@@ -70,7 +79,8 @@ private:
     jb(overflow, T_NEAR);
     push(rbp);
     mov(rbp, rsp);
-    mov(rsp, rdx);
+    lea(rsp, ptr[rdx + 8]);
+    pushReturnAddress();
     lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
     mov(ptr[r14 + offsetof(Frame, method)], r12);
     mov(qword[r14 + offsetof(Frame, lockedObject)], 0);
@@ -123,7 +133,7 @@ private:
 
   void emitResume() {
     stubs_.interpreterResume = beginStub();
-    push(rax);
+    pushReturnAddress();
     lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
     mov(r12, ptr[r14 + offsetof(Frame, position)]);
     mov(r13, ptr[r14 + offsetof(Frame, sp)]);
@@ -134,7 +144,7 @@ private:
 
   void emitTakeOver(runtime::ExitKind kind, Handler handler) {
     stubs_.interpreterTakeOver[static_cast<size_t>(kind)] = beginStub();
-    push(rax);
+    pushReturnAddress();
     mov(rax, r14);
     lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
     mov(ptr[r14 + offsetof(Frame, method)], rax);

@@ -84,7 +84,7 @@ TEST_F(Output, AFailedWriteWarnsOnce) {
 TEST_F(Output, StatisticsAreWrittenOnce) {
   Statistics statistics;
   ASSERT_TRUE(statistics.open(path));
-  statistics.recordCompilation(4, true, 1500us);
+  statistics.recordCompilation(4, true, 1500us, 300);
   statistics.recordDeoptimization(TrapReason::ClassCheck);
   statistics.recordCollection(false, 3ms);
   statistics.recordCollection(true, 2ms);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "lab/bench/Results.h"
+#include "support/Error.h"
+
+namespace hunch::lab {
+
+struct BaselineVerdict {
+  std::string table;
+  bool hasSlowdown = false;
+};
+
+/// Compares what both have measured in the same way, and fails if that is nothing. A slowdown must be significant, and
+/// larger than `tolerance` percent.
+Expected<BaselineVerdict> compareWithBaseline(const BenchResults& now, const BenchResults& baseline, double tolerance);
+
+} // namespace hunch::lab

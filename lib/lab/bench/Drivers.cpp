@@ -1,0 +1,177 @@
+#include "lab/bench/Drivers.h"
+
+#include "bytecode/ClassFile.h"
+#include "bytecode/Descriptor.h"
+
+#include <fmt/core.h>
+
+namespace hunch::lab {
+
+namespace {
+
+constexpr std::string_view kMainParameters = "([Ljava/lang/String;)";
+
+constexpr std::string_view kAssemblyDriver = R"(
+.class public "{package}HunchBenchDriver"
+.field static volatile result {type}
+.method static batch([Ljava/lang/String;J)J
+    .args words calls
+    .local start J
+    invokestatic java/lang/System.nanoTime()J
+    lstore start
+again:
+    {passing}
+    invokestatic "{holder}.{method}" "{descriptor}"
+    {keeping}
+    lload calls
+    lconst_1
+    lsub
+    dup2
+    lstore calls
+    lconst_0
+    lcmp
+    ifgt again
+    invokestatic java/lang/System.nanoTime()J
+    lload start
+    lsub
+    lreturn
+.end
+.method static show()V
+    getstatic java/lang/System.out Ljava/io/PrintStream;
+    getstatic result {type}
+    invokevirtual java/io/PrintStream.println({type})V
+    return
+.end
+.method public static main([Ljava/lang/String;)V
+    .args words
+    .local done I
+    .local calls J
+    .local total J
+    .local took J
+    iconst_0
+    istore done
+    lconst_1
+    lstore calls
+    lconst_0
+    lstore total
+iterate:
+    aload words
+    lload calls
+    invokestatic batch([Ljava/lang/String;J)J
+    dup2
+    lstore took
+    lload total
+    ladd
+    lstore total
+    iinc done 1
+    iload done
+    iconst_2
+    if_icmpgt report
+    invokestatic show()V
+report:
+    getstatic java/lang/System.out Ljava/io/PrintStream;
+    dup
+    dup
+    ldc "{marker}"
+    invokevirtual java/io/PrintStream.println(Ljava/lang/String;)V
+    lload took
+    invokevirtual java/io/PrintStream.println(J)V
+    lload calls
+    invokevirtual java/io/PrintStream.println(J)V
+    iload done
+    iconst_2
+    if_icmplt iterate
+    lload took
+    ldc {batch}L
+    lcmp
+    ifge grown
+    lload calls
+    dup2
+    ladd
+    lstore calls
+grown:
+    iload done
+    iconst {iterations}
+    if_icmplt iterate
+    lload total
+    ldc {limit}L
+    lcmp
+    iflt iterate
+    aload words
+    lconst_1
+    invokestatic batch([Ljava/lang/String;J)J
+    pop2
+    invokestatic show()V
+    return
+.end
+)";
+
+constexpr std::string_view kLoxDriver = R"(
+var hunchBenchResult;
+fun hunchBenchBatch(calls) {{
+  var start = clock();
+  for (var i = 0; i < calls; i = i + 1) hunchBenchResult = {function}();
+  return clock() - start;
+}}
+fun hunchBench() {{
+  var calls = 1;
+  var total = 0;
+  for (var done = 1; done <= {iterations} or total < {limit:.9f}; done = done + 1) {{
+    var took = hunchBenchBatch(calls);
+    total = total + took;
+    if (done <= 2) print hunchBenchResult;
+    print "{marker}";
+    print took * 1000000000;
+    print calls;
+    if (done >= 2 and took < {batch:.9f}) calls = calls * 2;
+  }}
+  hunchBenchBatch(1);
+  print hunchBenchResult;
+}}
+hunchBench();
+)";
+
+Expected<std::string> findDescriptor(const bytecode::Assembly& program, std::string_view holder,
+                                     std::string_view name) {
+  const auto found = std::ranges::find(program.classes, holder, &bytecode::AssembledClass::name);
+  if (found == program.classes.end()) return Error{fmt::format("it has no class {}", bytecode::externalName(holder))};
+  const auto file = bytecode::readClassFile(found->bytes);
+  if (!file) return Error{file.error().message};
+  for (const bytecode::MethodInfo& method : file->methods)
+    if (method.name == name && method.flags.isStatic() && !method.flags.isPrivate() &&
+        (method.descriptor.starts_with("()") || method.descriptor.starts_with(kMainParameters)))
+      return std::string(method.descriptor);
+  return Error{fmt::format("{} has no static method {} that is not private, and takes nothing or a String[]",
+                           bytecode::externalName(holder), name)};
+}
+
+} // namespace
+
+Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_view holder, std::string_view method,
+                                const Timing& timing) {
+  const Expected<std::string> descriptor = findDescriptor(program, holder, method);
+  Expected<std::string> text = descriptor ? bytecode::disassemble(program) : descriptor;
+  if (!text) return text;
+  const std::string_view result = bytecode::resultDescriptorOf(*descriptor);
+  const std::string_view type = result.size() > 1                                                ? "Ljava/lang/Object;"
+                                : std::string_view("VBS").find(result) != std::string_view::npos ? "I"
+                                                                                                 : result;
+  const double limit = timing.seconds * 1e9;
+  using fmt::arg;
+  return text->insert(text->find("\n.class "),
+                      fmt::format(kAssemblyDriver, arg("package", holder.substr(0, holder.rfind('/') + 1)),
+                                  arg("holder", holder), arg("method", method), arg("descriptor", *descriptor),
+                                  arg("type", type), arg("passing", descriptor->starts_with("()") ? "" : "aload words"),
+                                  arg("keeping", result == "V" ? "" : fmt::format("putstatic result {}", type)),
+                                  arg("marker", kIterationMarker), arg("iterations", timing.iterations),
+                                  arg("limit", std::llround(limit)), arg("batch", std::llround(limit * kBatchShare))));
+}
+
+std::string makeLoxDriver(const Timing& timing) {
+  using fmt::arg;
+  return fmt::format(kLoxDriver, arg("function", timing.method), arg("marker", kIterationMarker),
+                     arg("iterations", std::max<size_t>(timing.iterations, 2)), arg("limit", timing.seconds),
+                     arg("batch", timing.seconds * kBatchShare));
+}
+
+} // namespace hunch::lab

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+// The statistics of `hunch bench`, which docs/bench.md explains. Every interval is for 99% confidence.
+namespace hunch::lab {
+
+struct Interval {
+  double low;
+  double middle;
+  double high;
+};
+
+double median(std::vector<double> values);
+
+/// Between two of the values, so it assumes no distribution. Fewer than eight give their range, which is less sure.
+Interval medianWithInterval(std::vector<double> values);
+
+/// A ratio of times, as its logarithm with a standard error.
+struct Ratio {
+  double logarithm = 0;
+  double error = 0;
+  double freedom = 0; ///< Degrees of it; 0 if there are too few runs to tell the error.
+
+  double value() const;
+  /// Nothing without an error.
+  std::optional<Interval> interval() const;
+  /// Whether more runs would tell little: the interval is narrow, or very far from 1. Stopping as soon as a difference
+  /// is significant would find one far too often.
+  bool isSettled() const;
+  bool isSlower() const { return interval() && interval()->low > 1; }
+  bool isFaster() const { return interval() && interval()->high < 1; }
+};
+
+/// Of runs that were made in the same rounds, which cancels a drift in the machine's speed.
+Ratio comparePairs(std::span<const double> times, std::span<const double> reference);
+/// Of runs that were made at different times.
+Ratio compareApart(std::span<const double> times, std::span<const double> reference);
+Ratio geometricMean(std::span<const Ratio> ratios);
+
+} // namespace hunch::lab

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "lab/Process.h"
+
+#include <map>
+
+// What `hunch bench` is to measure.
+namespace hunch::lab {
+
+/// One way of running the programs.
+struct Configuration {
+  enum class Role : uint8_t { Plain, Ablation, Price };
+
+  std::string name;
+  Words options;
+  Words command;       ///< Empty for this Hunch.
+  bool isPeer = false; ///< The command is no Hunch, and so has none of its flags.
+  Role role = Role::Plain;
+  std::string reference; ///< The configuration that its ratio is to; empty for the first, which has none.
+};
+
+/// How a program's time is found. With neither a method nor a pattern, it is that of the whole process.
+struct Timing {
+  std::string method;
+  double seconds = 1;     ///< For which the method is called.
+  size_t iterations = 10; ///< The least number of batches of those calls.
+  std::string pattern;
+  std::string unit = "ms"; ///< Of the pattern's number.
+  std::string ignored;     ///< A pattern for the lines of output that may differ.
+
+  std::string_view mode() const { return !method.empty() ? "method" : !pattern.empty() ? "pattern" : "process"; }
+};
+
+struct Workload {
+  std::string name;
+  Words arguments; ///< As for `hunch run`.
+  std::string directory;
+  Timing timing;
+  /// By configuration: the whole arguments for a peer that runs another language.
+  std::map<std::string, Words> argumentsFor;
+};
+
+struct Plan {
+  std::vector<Configuration> configurations;
+  std::vector<Workload> workloads;
+  std::vector<Command> setup;
+  size_t runs = 0; ///< 0 for as many as make the ratios clear.
+};
+
+} // namespace hunch::lab

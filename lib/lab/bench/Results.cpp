@@ -1,0 +1,96 @@
+#include "lab/bench/Results.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hunch::lab {
+
+namespace {
+
+template <class Measure>
+std::vector<double> measureAll(const std::vector<Run>& runs, Measure measure) {
+  std::vector<double> values;
+  for (const Run& run : runs) values.push_back(std::invoke(measure, run));
+  return values;
+}
+
+double warmUpMsOf(const Run& run) {
+  double elapsed = 0;
+  for (size_t i = findWarmUp(run.iterationMs).iterations; i-- > 0;) elapsed += run.iterationMs[i] * run.callsIn(i);
+  return elapsed;
+}
+
+double bytesForEachUnit(const Run& run) {
+  double units = 0;
+  for (size_t i = 0; i < run.iterationMs.size(); ++i) units += run.callsIn(i);
+  return run.counts ? run.counts->bytesAllocated / std::max(units, 1.0) : 0;
+}
+
+std::string_view doubtAbout(const std::vector<Run>& runs) {
+  if (std::ranges::any_of(runs, [](const Run& run) { return run.iterationMs.size() < kFewestIterations; }))
+    return "too few iterations to find a steady state";
+  // The machine's own speed shifts now and then, so one run in three may drift by chance.
+  const size_t steady =
+      std::ranges::count_if(runs, [](const Run& run) { return findWarmUp(run.iterationMs).isSteady; });
+  return 2 * steady < runs.size() ? "no steady state" : "";
+}
+
+} // namespace
+
+std::vector<double> Series::times() const {
+  return measureAll(
+      runs, [](const Run& run) { return run.iterationMs.empty() ? run.processMs : findWarmUp(run.iterationMs).level; });
+}
+
+Summary summarize(const Series& series) {
+  const auto medianOf = [&](auto measure) { return median(measureAll(series.runs, measure)); };
+  Summary summary{medianWithInterval(series.times()), medianOf(&Run::peakBytes)};
+  if (std::ranges::all_of(series.runs, [](const Run& run) { return run.counts.has_value(); }))
+    summary.counts = {medianOf(bytesForEachUnit),
+                      medianOf([](const Run& run) { return run.counts ? run.counts->traps : 0; }),
+                      medianOf([](const Run& run) { return run.counts ? run.counts->compileMs : 0; })};
+  if (std::ranges::any_of(series.runs, [](const Run& run) { return run.iterationMs.empty(); })) return summary;
+  summary.doubt = doubtAbout(series.runs);
+  if (summary.doubt.empty()) summary.warmUpMs = medianOf(warmUpMsOf);
+  return summary;
+}
+
+const Series* ProgramResults::find(std::string_view configuration) const {
+  const auto found =
+      std::ranges::find_if(series, [&](const Series& each) { return each.configuration.name == configuration; });
+  return found == series.end() || found->runs.empty() ? nullptr : &*found;
+}
+
+std::optional<Ratio> ProgramResults::ratioOf(const Series& compared) const {
+  const Series* reference = find(compared.configuration.reference);
+  if (!reference || compared.runs.empty()) return std::nullopt;
+  return comparePairs(compared.times(), reference->times());
+}
+
+std::vector<Mean> BenchResults::means() const {
+  std::vector<Mean> all;
+  if (programs.size() < 2) return all;
+  for (const Series& first : programs.front().series) {
+    const Configuration& configuration = first.configuration;
+    std::vector<Ratio> times;
+    std::vector<Ratio> memories;
+    std::vector<Ratio> warmUps;
+    for (const ProgramResults& program : programs) {
+      const Series* series = program.find(configuration.name);
+      const std::optional<Ratio> ratio = series ? program.ratioOf(*series) : std::nullopt;
+      if (!ratio) break;
+      times.push_back(*ratio);
+      const Summary own = summarize(*series);
+      const Summary reference = summarize(*program.find(series->configuration.reference));
+      memories.push_back({std::log(own.peakBytes / reference.peakBytes)});
+      if (own.warmUpMs > 0 && reference.warmUpMs > 0)
+        warmUps.push_back({std::log(own.warmUpMs.value_or(1) / reference.warmUpMs.value_or(1))});
+    }
+    if (times.size() != programs.size()) continue;
+    all.push_back({configuration.name, configuration.reference, geometricMean(times), geometricMean(memories).value()});
+    if (warmUps.size() == programs.size()) all.back().warmUp = geometricMean(warmUps).value();
+  }
+  return all;
+}
+
+} // namespace hunch::lab

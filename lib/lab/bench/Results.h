@@ -1,0 +1,80 @@
+#pragma once
+
+#include "lab/bench/Estimates.h"
+#include "lab/bench/Plan.h"
+#include "lab/bench/WarmUp.h"
+
+namespace hunch::lab {
+
+/// What a Hunch says of a run.
+struct VmCounts {
+  double bytesAllocated;
+  double traps;
+  double compileMs;
+};
+
+/// One process.
+struct Run {
+  double processMs = 0;
+  double peakBytes = 0;
+  /// The time of each iteration, or with a method that of one call in it. Empty if the whole process is timed.
+  std::vector<double> iterationMs;
+  std::vector<double> calls; ///< With a method: in each iteration.
+  std::optional<VmCounts> counts;
+
+  double callsIn(size_t iteration) const { return calls.empty() ? 1 : calls[iteration]; }
+};
+
+/// The runs of one program in one configuration, in the order of their rounds.
+struct Series {
+  Configuration configuration;
+  std::string command;
+  std::vector<Run> runs; ///< Empty after an error.
+  std::string error;
+
+  /// One for each run.
+  std::vector<double> times() const;
+};
+
+struct Summary {
+  Interval time;
+  double peakBytes;
+  std::optional<VmCounts> counts; ///< Its bytes are for one iteration or call, if those are timed.
+  std::optional<double> warmUpMs;
+  std::string_view doubt; ///< Why the time may not be that of a steady state, or empty.
+};
+
+/// Medians over the runs, of which there must be some.
+Summary summarize(const Series& series);
+
+struct ProgramResults {
+  std::string name;
+  std::string mode;
+  std::vector<Series> series;
+
+  /// Null unless it has times.
+  const Series* find(std::string_view configuration) const;
+  /// To its reference, if both have times.
+  std::optional<Ratio> ratioOf(const Series& compared) const;
+};
+
+/// Over all programs, of one configuration's ratios.
+struct Mean {
+  std::string configuration;
+  std::string reference;
+  Ratio time;
+  double memory;
+  std::optional<double> warmUp;
+};
+
+struct BenchResults {
+  std::string hunchVersion;
+  std::string processor;
+  uint64_t processors = 0;
+  std::vector<ProgramResults> programs;
+
+  /// None for a single program, nor for a configuration that any program lacks: that would flatter it.
+  std::vector<Mean> means() const;
+};
+
+} // namespace hunch::lab

@@ -1,0 +1,142 @@
+#include "lab/bench/ResultsFile.h"
+
+#include "lab/bench/Ablation.h"
+#include "lab/bench/Tables.h"
+#include "support/JsonFile.h"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+namespace hunch::lab {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr uint64_t kVersion = 1;
+constexpr std::string_view kRoles[] = {"plain", "ablation", "price"};
+
+Json toJson(const Ratio& ratio) {
+  Json json = {{"value", ratio.value()}, {"verdict", verdictOn(ratio)}};
+  if (const std::optional<Interval> interval = ratio.interval())
+    json.update({{"low", interval->low}, {"high", interval->high}});
+  return json;
+}
+
+Json toJson(const VmCounts& counts) {
+  return {{"bytes_allocated", counts.bytesAllocated}, {"traps", counts.traps}, {"compile_ms", counts.compileMs}};
+}
+
+Json toJson(const Run& run) {
+  Json json = {{"process_ms", run.processMs}, {"peak_bytes", run.peakBytes}};
+  if (run.counts) json.update(toJson(*run.counts));
+  if (!run.iterationMs.empty())
+    json.update({{"warm_up_iterations", findWarmUp(run.iterationMs).iterations}, {"iterations_ms", run.iterationMs}});
+  if (!run.calls.empty()) json["calls"] = run.calls;
+  return json;
+}
+
+Json toJson(const ProgramResults& program, const Series& series) {
+  const Configuration& configuration = series.configuration;
+  Json json = {{"name", configuration.name},
+               {"role", kRoles[static_cast<size_t>(configuration.role)]},
+               {"flags", configuration.options},
+               {"command", series.command}};
+  if (!configuration.reference.empty()) json["reference"] = configuration.reference;
+  if (series.runs.empty()) {
+    json["error"] = series.error;
+    return json;
+  }
+  const Summary summary = summarize(series);
+  json.update({{"median_ms", summary.time.middle}, {"low_ms", summary.time.low}, {"high_ms", summary.time.high}});
+  if (const std::optional<Ratio> ratio = program.ratioOf(series)) json["ratio"] = toJson(*ratio);
+  if (summary.counts) json.update(toJson(*summary.counts));
+  json["peak_bytes"] = summary.peakBytes;
+  if (summary.warmUpMs) json["warm_up_ms"] = *summary.warmUpMs;
+  if (!summary.doubt.empty()) json["remark"] = summary.doubt;
+  json["samples_ms"] = series.times();
+  for (const Run& run : series.runs) json["runs"].push_back(toJson(run));
+  return json;
+}
+
+double readPositive(JsonValue value) {
+  if (value.number() <= 0) value.refuse("expected a number above 0");
+  return value.number();
+}
+
+Run readRun(JsonValue object) {
+  Run run{readPositive(object["process_ms"]), readPositive(object["peak_bytes"])};
+  for (const JsonValue time : object.itemsOf("iterations_ms")) run.iterationMs.push_back(readPositive(time));
+  for (const JsonValue calls : object.itemsOf("calls")) run.calls.push_back(readPositive(calls));
+  if (!run.calls.empty() && run.calls.size() != run.iterationMs.size())
+    object["calls"].refuse("expected one for each iteration");
+  if (object.find("traps"))
+    run.counts = {object["bytes_allocated"].number(), object["traps"].number(), object["compile_ms"].number()};
+  return run;
+}
+
+Series readSeries(JsonValue object) {
+  const auto* role = std::ranges::find(kRoles, object["role"].text());
+  if (role == std::end(kRoles)) object["role"].refuse("expected plain, ablation or price");
+  if (object["name"].text().empty()) object["name"].refuse("expected a name");
+  Series series{{.name = object["name"].text(),
+                 .options = object.textsOf("flags"),
+                 .role = static_cast<Configuration::Role>(role - kRoles),
+                 .reference = object.textOf("reference")},
+                object.textOf("command"),
+                {},
+                object.textOf("error")};
+  for (const JsonValue run : object.itemsOf("runs")) series.runs.push_back(readRun(run));
+  return series;
+}
+
+} // namespace
+
+std::string formatJson(const BenchResults& results) {
+  Json root = {{"version", kVersion},      {"hunch", results.hunchVersion},
+               {"cpu", results.processor}, {"processors", results.processors},
+               {"confidence", 0.99},       {"programs", Json::array()}};
+  for (const ProgramResults& program : results.programs) {
+    Json json = {{"name", program.name}, {"mode", program.mode}};
+    if (const std::string judgement = judgeAblations(program); !judgement.empty()) json["ablation"] = judgement;
+    json["configurations"] = Json::array();
+    for (const Series& series : program.series) json["configurations"].push_back(toJson(program, series));
+    root["programs"].push_back(std::move(json));
+  }
+  for (const Mean& mean : results.means())
+    root["geometric_means"].push_back({{"name", mean.configuration},
+                                       {"reference", mean.reference},
+                                       {"ratio", toJson(mean.time)},
+                                       {"memory_ratio", mean.memory}});
+  return root.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Expected<BenchResults> readBenchResults(const std::string& path) {
+  BenchResults results;
+  const Expected<void> read = readJsonFile(path, [&](JsonValue root) {
+    root.requireVersion(kVersion);
+    results = {root["hunch"].text(), root.textOf("cpu"), root.countOf("processors", UINT32_MAX)};
+    for (const JsonValue each : root["programs"].items()) {
+      ProgramResults& program = results.programs.emplace_back(each["name"].text(), each["mode"].text());
+      for (const JsonValue series : each["configurations"].items()) program.series.push_back(readSeries(series));
+    }
+  });
+  if (!read) return read.error();
+  return results;
+}
+
+bool holdsBenchResults(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false; // A pipe can be read only once.
+  std::ifstream file(path);
+  Json first;
+  try {
+    file >> first;
+  } catch (const Json::exception&) {
+    return false;
+  }
+  return first.contains("programs");
+}
+
+} // namespace hunch::lab

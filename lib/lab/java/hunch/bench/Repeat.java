@@ -1,0 +1,76 @@
+package hunch.bench;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+
+/**
+ * Calls a static method again and again, on any JVM, and prints what lib/lab/bench/Drivers.h describes.
+ *
+ * <p>Arguments: MARKER CLASS METHOD LEAST-ITERATIONS LEAST-NANOSECONDS BATCH-NANOSECONDS [ARGS].
+ */
+public final class Repeat {
+    private static final int OWN_ARGUMENTS = 6;
+
+    /** Not constants, so that no compiler can lift the call out of its loop, or drop its result. */
+    private static volatile Method target;
+    private static volatile Object result;
+    private static Object[] arguments;
+
+    public static void main(String[] words) throws Throwable {
+        target = find(Class.forName(words[1], true, ClassLoader.getSystemClassLoader()), words[2]);
+        target.setAccessible(true);
+        Object[] rest = {Arrays.copyOfRange(words, OWN_ARGUMENTS, words.length)};
+        arguments = Arrays.copyOf(rest, target.getParameterCount());
+        long leastIterations = Math.max(Long.parseLong(words[3]), 2);
+        long leastNanos = Long.parseLong(words[4]);
+        long batchNanos = Long.parseLong(words[5]);
+
+        long calls = 1;
+        long total = 0;
+        for (long done = 1; done <= leastIterations || total < leastNanos; done++) {
+            long took = batch(calls);
+            total += took;
+            if (done <= 2) System.out.println(describe(result));
+            System.out.println(words[0]);
+            System.out.println(took);
+            System.out.println(calls);
+            if (done >= 2 && took < batchNanos) calls *= 2;
+        }
+        batch(1);
+        System.out.println(describe(result));
+        System.exit(0); // The method may have started threads that never end.
+    }
+
+    private static long batch(long calls) throws Throwable {
+        try {
+            long start = System.nanoTime();
+            for (long i = 0; i < calls; i++) result = target.invoke(null, arguments);
+            return System.nanoTime() - start;
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+        }
+    }
+
+    private static Method find(Class<?> holder, String name) throws NoSuchMethodException {
+        for (Class<?>[] parameters : new Class<?>[][] {{}, {String[].class}})
+            for (Method method : holder.getDeclaredMethods())
+                if (method.getName().equals(name) && Modifier.isStatic(method.getModifiers())
+                        && Arrays.equals(method.getParameterTypes(), parameters)) return method;
+        throw new NoSuchMethodException(
+                holder.getName() + " has no static method " + name + " that takes nothing or a String[]");
+    }
+
+    /** Identity hashes and the names of lambdas differ between runs, so they are left out. */
+    private static String describe(Object value) {
+        String text = Arrays.deepToString(new Object[] {value});
+        StringBuilder stable = new StringBuilder();
+        for (int at = 1; at < text.length() - 1; at++) {
+            stable.append(text.charAt(at));
+            if (text.charAt(at) == '@' || text.startsWith("$Lambda", at))
+                while (at + 2 < text.length() && ",]} ".indexOf(text.charAt(at + 1)) < 0) at++;
+        }
+        return stable.toString();
+    }
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lab/report/Ledger.h"
+
+namespace hunch::lab {
+
+/// What a run did, and what went worst in it. `most` limits the entries of each section.
+std::string diagnose(const RunLog& log, const Ledger& ledger, size_t most);
+
+/// Every entry.
+std::string describeLedger(const Ledger& ledger);
+
+} // namespace hunch::lab

@@ -1,0 +1,166 @@
+#include "lab/report/RunLog.h"
+
+#include "lab/Records.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <numeric>
+
+namespace hunch::lab {
+
+namespace {
+
+using Json = nlohmann::json;
+
+Place placeOf(const Json& object) {
+  return {object.at("method"), object.value("bci", 0), object.value("file", ""), object.value("line", -1)};
+}
+
+void appendPlaces(Path& path, const Json& event, const char* key) {
+  if (const auto rows = event.find(key); rows != event.end())
+    for (const Json& row : *rows) path.places.push_back(placeOf(row));
+}
+
+Path pathOf(const Json& event) {
+  Path path{{placeOf(event)}};
+  appendPlaces(path, event, "callers");
+  return path;
+}
+
+class Reader {
+public:
+  RunLog log;
+
+  void read(const Json& event) {
+    const auto& kind = event.at("event").get_ref<const std::string&>();
+    now_ = event.at("time_us").get<double>() / 1000;
+    log.duration = std::max(log.duration, now_);
+    if (kind == "end")
+      log.hasEnded = true;
+    else if (kind == "plugin")
+      log.pluginFeatures.emplace_back(event.at("feature"), event.at("off"));
+    else if (kind == "collect")
+      log.collections.push_back(
+          {now_, event.value("pause_us", 0.0) / 1000, event.value("kind", ""), event.value("used_after", int64_t{0})});
+    else if (kind == "hot")
+      queuedAt_[keyOf(event)] = now_;
+    else if (kind == "sample")
+      readSample(event);
+    else if (kind == "deoptimize" || kind == "invalidate")
+      readFailure(event, kind == "deoptimize");
+    else if (kind == "met")
+      readLateWitness(event);
+    else if (kind == "bailout")
+      log.notices.push_back({placeOf(event), fmt::format("tier {} cannot compile it: {}", event.value("tier", 0),
+                                                         event.value("reason", ""))});
+    else if (kind == "generic")
+      log.notices.push_back({placeOf(event), fmt::format("'{}' keeps changing, and gets generic code: {}",
+                                                         event.value("label", ""), event.value("values", ""))});
+    else if (event.contains("compile_id"))
+      readDetail(kind, event, log.compiles[event.at("compile_id")]);
+  }
+
+private:
+  static std::string keyOf(const Json& event) {
+    return fmt::format("{} {}{} {}", event.value("tier", 0), event.value("method", ""), event.value("descriptor", ""),
+                       event.value("context", ""));
+  }
+
+  void readSample(const Json& event) {
+    ++log.samplesByTier[std::min(event.value("tier", size_t{0}), log.samplesByTier.size() - 1)];
+    ++log.compiles[event.value("compile_id", 0)].samples;
+  }
+
+  void readFailure(const Json& event, bool isTrap) {
+    log.failures.push_back({now_, event.value("compile_id", 0), event.value("speculation", ""),
+                            event.value(isTrap ? "reason" : "cause", ""), event.value("met", ""), placeOf(event),
+                            isTrap, event.value("evidence", "")});
+  }
+
+  void readLateWitness(const Json& event) {
+    const auto lost =
+        std::ranges::find(log.failures | std::views::reverse, event.value("speculation", ""), &Failure::bet);
+    if (lost != log.failures.rend()) lost->met = event.value("met", "");
+  }
+
+  void readDetail(const std::string& kind, const Json& event, Compile& compile) {
+    if (kind == "speculate") {
+      compile.bets.push_back({event.at("speculation"), event.at("kind"), event.value("evidence", ""),
+                              event.value("label", ""), pathOf(event), event.value("runs", 0.0)});
+    } else if (kind == "inline" || kind == "no_inline") {
+      compile.inlining.push_back(
+          {placeOf(event), event.at("callee"), event.value("reason", ""), event.value("depth", 0), kind == "inline"});
+    } else if (kind == "call" || kind == "allocation" || kind == "scalar_replace") {
+      using enum Remark::Kind;
+      Remark remark{kind == "call"         ? Call
+                    : kind == "allocation" ? Allocation
+                                           : Replaced,
+                    pathOf(event),
+                    event.at(kind == "call" ? "callee" : "class"),
+                    event.value("reason", ""),
+                    {},
+                    event.value("runs", 0.0)};
+      appendPlaces(remark.escape, event, "escape");
+      compile.remarks.push_back(std::move(remark));
+    } else if (kind == "listing") {
+      compile.listings[event.at("form")] = event.at("text");
+    } else if (kind == "compile") {
+      readCompile(event, compile);
+    }
+  }
+
+  void readCompile(const Json& event, Compile& compile) {
+    compile.id = event.at("compile_id");
+    compile.method = event.at("method");
+    compile.descriptor = event.value("descriptor", "");
+    if (event.value("osr", false)) compile.loop = placeOf(event);
+    compile.installedAt = now_;
+    compile.ms = event.value("ms", 0.0);
+    compile.queuedAt = queuedAt_.try_emplace(keyOf(event), now_ - compile.ms).first->second;
+    compile.codeBytes = event.value("code_bytes", int64_t{0});
+    compile.tier = std::clamp(event.at("tier").get<int>(), 0, 4);
+  }
+
+  double now_ = 0;
+  std::unordered_map<std::string, double> queuedAt_;
+};
+
+} // namespace
+
+std::string Place::text() const {
+  return file.empty() || line < 0 ? fmt::format("{} @ {}", method, bci) : fmt::format("{}:{}", file, line);
+}
+
+bool Place::isInLibrary() const {
+  constexpr std::string_view kJdkPackages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun.", "hunch."};
+  const bool isRuntime = file.ends_with(".hasm") && method.find('.') != std::string::npos;
+  return file.empty() || line < 0 || isRuntime ||
+         std::ranges::any_of(kJdkPackages, [&](std::string_view prefix) { return method.starts_with(prefix); });
+}
+
+size_t Path::ownIndex() const {
+  const auto own = std::ranges::find_if_not(places, &Place::isInLibrary);
+  return own == places.end() ? 0 : own - places.begin();
+}
+
+std::string Path::text() const {
+  std::vector<std::string> parts;
+  for (const Place& place : places | std::views::reverse)
+    parts.push_back(place.file.empty() || place.line < 0 ? place.text()
+                                                         : fmt::format("{} ({})", place.method, place.text()));
+  return fmt::format("{}", fmt::join(parts, " > "));
+}
+
+size_t RunLog::samples() const { return std::accumulate(samplesByTier.begin(), samplesByTier.end(), size_t{0}); }
+
+Expected<RunLog> readRunLog(const std::string& path) {
+  Reader reader;
+  auto faultyLines = forEachEvent(path, [&](const Json& event) { reader.read(event); });
+  if (!faultyLines) return faultyLines.error();
+  reader.log.faultyLines = std::move(*faultyLines);
+  std::erase_if(reader.log.compiles, [](const auto& entry) { return entry.second.tier == 0; });
+  return std::move(reader.log);
+}
+
+} // namespace hunch::lab

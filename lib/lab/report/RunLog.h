@@ -1,0 +1,125 @@
+#pragma once
+
+#include "support/Error.h"
+
+#include <array>
+#include <map>
+#include <vector>
+
+// An event log, gathered by compilation. Times are milliseconds since the start.
+namespace hunch::lab {
+
+struct Place {
+  std::string method;
+  int bci = 0;
+  std::string file;
+  int line = -1;
+
+  /// "File.java:9", or else the method and the bci.
+  std::string text() const;
+  /// Whether it is in the JDK, in a language's runtime, or has no line.
+  bool isInLibrary() const;
+  bool isSameInstruction(const Place& other) const { return bci == other.bci && method == other.method; }
+};
+
+/// An instruction, then each call through which its method was inlined.
+struct Path {
+  std::vector<Place> places;
+
+  /// That of the innermost place that is the user's own, or else 0.
+  size_t ownIndex() const;
+  const Place& own() const { return places[ownIndex()]; }
+  const Place& innermost() const { return places.front(); }
+  /// "Main::run (Main.java:4) > Shape::area (Shape.java:9)"
+  std::string text() const;
+};
+
+struct Bet {
+  std::string name;
+  std::string kind;
+  std::string evidence;
+  std::string label;
+  Path path;
+  double runs = 0;
+};
+
+struct InliningStep {
+  Place call;
+  std::string callee;
+  std::string reason;
+  int depth = 0;
+  bool isInlined = false;
+};
+
+/// A call or an allocation that is left in the code, or an allocation that is gone.
+struct Remark {
+  enum class Kind : uint8_t { Call, Allocation, Replaced };
+
+  Kind kind;
+  Path path;
+  std::string subject;
+  std::string reason;
+  Path escape;
+  double runs = 0;
+};
+
+struct Compile {
+  int id = 0;
+  int tier = 0; ///< 0 if the log ends before it is installed.
+  std::string method;
+  std::string descriptor;
+  std::optional<Place> loop;
+  double queuedAt = 0;
+  double installedAt = 0;
+  double ms = 0;
+  int64_t codeBytes = 0;
+  size_t samples = 0;
+  std::vector<Bet> bets;
+  std::vector<InliningStep> inlining;
+  std::vector<Remark> remarks;
+  std::map<std::string, std::string> listings; ///< By form.
+};
+
+/// A trap, or an assumption that broke.
+struct Failure {
+  double time = 0;
+  int compileId = 0;
+  std::string bet; ///< Empty for a frame that was evicted.
+  std::string reason;
+  std::string met;
+  Place place;
+  bool isTrap = true;
+  std::string evidence; ///< It tells apart the guards of one name, such as the predicates of one instruction.
+};
+
+struct Collection {
+  double endedAt = 0;
+  double ms = 0;
+  std::string kind;
+  int64_t usedAfter = 0;
+};
+
+/// A bailout, or a promotion that gave up.
+struct Notice {
+  Place place;
+  std::string text;
+};
+
+struct RunLog {
+  std::map<int, Compile> compiles; ///< By id.
+  std::vector<Failure> failures;
+  std::vector<Collection> collections;
+  std::vector<Notice> notices;
+  /// What plugins add, each with the option that turns it off.
+  std::vector<std::pair<std::string, std::string>> pluginFeatures;
+  std::array<size_t, 5> samplesByTier = {};
+  double duration = 0;
+  bool hasEnded = false;
+  std::vector<size_t> faultyLines;
+
+  size_t samples() const;
+};
+
+Expected<RunLog> readRunLog(const std::string& path);
+
+} // namespace hunch::lab

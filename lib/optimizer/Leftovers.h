@@ -1,0 +1,25 @@
+#pragma once
+
+#include "optimizer/Compilation.h"
+
+namespace hunch::optimizer {
+
+/// An instruction, then each call through which its method was inlined.
+using InliningPath = std::vector<runtime::CodePosition>;
+
+/// A call or an allocation that is still in the code.
+struct Leftover {
+  bool isCall;
+  InliningPath path;
+  std::string subject; ///< The callee or the class.
+  std::string reason;
+  InliningPath escape; ///< Where the object escapes, if that is known.
+  double runs;         ///< While the method was profiled.
+};
+
+/// Says why each call and allocation of an optimized graph is left, but for those that hardly ever run.
+std::vector<Leftover> explainLeftovers(const Compilation& compilation);
+
+InliningPath pathOf(const ir::Origin& origin);
+
+} // namespace hunch::optimizer

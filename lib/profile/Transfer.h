@@ -1,0 +1,25 @@
+#pragma once
+
+#include "bytecode/Opcodes.h"
+#include "profile/SavedProfile.h"
+
+#include <functional>
+
+// Moves counts between a method's profile and its saved form. Any thread may call these, in any state.
+namespace hunch::profile {
+
+/// With the copies that its calls run.
+SavedMethod capture(runtime::Method& method, const std::function<Outcome(runtime::Method&)>& outcomeOf);
+
+/// Whether it was saved from such bytecode, as far as its name and size tell.
+bool describes(const SavedMethod& saved, const runtime::Method& method);
+
+/// Adds all but the classes and the copies to what the profile has.
+void addCounts(runtime::Method& method, const SavedMethod& saved);
+/// Does nothing unless the instruction records classes, and an object can have this one.
+void addClassCount(runtime::Method& method, uint32_t bci, const runtime::Class& type, uint64_t count);
+
+/// The instruction at `bci`, if one that has counters starts there.
+std::optional<bytecode::Opcode> profiledOpcodeAt(runtime::Method& method, uint32_t bci);
+
+} // namespace hunch::profile
