@@ -10,6 +10,7 @@
 #include "runtime/Engine.h"
 #include "support/Flags.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -51,6 +52,20 @@ Backend::~Backend() = default;
 
 Expected<void> Backend::checkPipeline(const Flags& flags) {
   return flags.LLVMPasses.empty() ? Expected<void>() : Pipeline(flags).runCustomPasses(nullptr);
+}
+
+void Backend::rehearse(const Flags& flags) {
+  llvm::LLVMContext context;
+  llvm::Module module("rehearsal", context);
+  Pipeline pipeline(flags);
+  pipeline.prepare(module);
+  llvm::IRBuilder<> builder(context);
+  auto* type = llvm::FunctionType::get(builder.getInt32Ty(), {builder.getPtrTy()}, false);
+  llvm::Function* function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, "rehearsal", module);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(context, "", function));
+  builder.CreateRet(builder.CreateLoad(builder.getInt32Ty(), function->getArg(0)));
+  pipeline.rewriteStatepoints(module);
+  pipeline.emitObject(module);
 }
 
 Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {

@@ -31,6 +31,9 @@ public:
   /// Fails if LLVM cannot read -XX:LLVMPasses.
   static Expected<void> checkPipeline(const Flags& flags);
 
+  /// Compiles a small function for nothing: the first compilation of a process takes 10 ms more than the others.
+  static void rehearse(const Flags& flags);
+
 private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -44,7 +44,7 @@ SavedSite readSite(JsonValue object) {
 
 SavedMethod readMethod(JsonValue object) {
   object.allowKeys({"method", "descriptor", "bytes", "invocations", "back_edges", "shared", "optimized", "inlined",
-                    "loops", "sites"});
+                    "loops", "priority", "sites"});
   SavedMethod method{.name = object["method"].text(),
                      .descriptor = object["descriptor"].text(),
                      .bytes = object.countOf("bytes", kHighestCount),
@@ -55,7 +55,7 @@ SavedMethod readMethod(JsonValue object) {
     method.sharing = shared->text() == "call" ? Sharing::Call : Sharing::Loop;
   }
   const auto isSet = [&](std::string_view key) { return object.find(key) && object[key].truth(); };
-  method.outcome = {isSet("optimized"), isSet("inlined")};
+  method.outcome = {isSet("optimized"), isSet("inlined"), {}, object.countOf("priority", kHighestCount)};
   for (const JsonValue head : object.itemsOf("loops")) method.outcome.loops.push_back(head.count(kHighestBci));
   for (const JsonValue site : object.itemsOf("sites")) method.sites.push_back(readSite(site));
   return method;
@@ -117,6 +117,7 @@ private:
     if (method.outcome.isOptimized) text += R"(, "optimized": true)";
     if (method.outcome.isInlined) text += R"(, "inlined": true)";
     if (!method.outcome.loops.empty()) put(R"(, "loops": [{}])", fmt::join(method.outcome.loops, ", "));
+    if (method.outcome.priority != 0) putCount("priority", method.outcome.priority);
     if (!method.sites.empty()) writeList("sites", std::span(method.sites));
     text += '}';
   }

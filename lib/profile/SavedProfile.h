@@ -31,6 +31,7 @@ struct Outcome {
   bool isOptimized = false;
   bool isInlined = false;
   std::vector<uint32_t> loops; ///< The heads that had OSR code.
+  uint64_t priority = 0;       ///< The samples that found a thread in that code.
 };
 
 struct SavedMethod {

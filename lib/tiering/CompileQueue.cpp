@@ -49,8 +49,9 @@ std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
     return !entry.isStarted && !entry.isAwaited && now - entry.activeAt > timeout_;
   });
   if (entries_.size() == started_) return std::nullopt;
-  Entry& hottest = *std::ranges::max_element(
-      entries_, {}, [](const Entry& entry) { return std::tuple(!entry.isStarted, entry.isAwaited, entry.rate); });
+  Entry& hottest = *std::ranges::max_element(entries_, {}, [](const Entry& entry) {
+    return std::tuple(!entry.isStarted, entry.isAwaited, entry.task.priority, entry.rate);
+  });
   hottest.isStarted = true;
   ++started_;
   return hottest.task;

@@ -18,6 +18,8 @@ struct CompileTask {
   int tier;
   /// The loop that asked. Baseline code serves the whole method all the same.
   std::optional<uint32_t> osrBci;
+  /// From a loaded profile. It counts before the rate.
+  uint64_t priority = 0;
 
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };

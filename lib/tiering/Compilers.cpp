@@ -58,6 +58,12 @@ CompilerPool::Worker Compilers::makeOptimizerWorker() {
   };
 }
 
+void Compilers::startFrom(LoadedProfile& profile) {
+  loadedProfile_ = &profile;
+  if (engine_.flags().TieredStopAtLevel == CompiledCode::kOptimizingTier)
+    rehearsal_ = std::jthread([this] { backend::Backend::rehearse(engine_.flags()); });
+}
+
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizerPool_ : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });

@@ -6,6 +6,7 @@
 
 #include <condition_variable>
 #include <set>
+#include <thread>
 
 namespace hunch::backend {
 class Backend;
@@ -22,8 +23,8 @@ public:
   Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
             const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
 
-  /// Call it before the first request.
-  void startFrom(LoadedProfile& profile) { loadedProfile_ = &profile; }
+  /// Call it before the platform boots, so that LLVM starts up meanwhile.
+  void startFrom(LoadedProfile& profile);
 
   /// Waits for the result if the flags say so. Objects may move.
   void request(runtime::Thread& thread, const CompileTask& task);
@@ -60,6 +61,7 @@ private:
   std::mutex optimizingLock_;
   std::condition_variable optimizationEnded_;
   std::set<uint32_t> optimizing_; ///< By compile id.
+  std::jthread rehearsal_;
   CompilerPool baselinePool_;
   CompilerPool optimizerPool_;
 };

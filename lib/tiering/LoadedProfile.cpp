@@ -17,6 +17,7 @@ using profile::SavedSite;
 using runtime::Method;
 
 constexpr unsigned kMostAttempts = 16;
+constexpr double kPatience = 256;
 /// What the saved run did only once, such as all that follows the loop in `main`, is not worth waiting for.
 constexpr uint64_t kRunsToWaitFor = 2;
 
@@ -124,14 +125,17 @@ bool LoadedProfile::expects(Method& method) {
 LoadedProfile::Advice LoadedProfile::advise(Method& method, std::optional<uint32_t> loop) {
   const std::lock_guard lock(mutex_);
   const Entry& entry = entryOf(method);
-  if (entry.saved && entry.saved->outcome.isInlined) return Advice::Wait;
-  if (!isExpected(method)) return Advice::None;
-  // The first call links what the method names, and the first iteration what its loop does.
-  const Counts live = unspentCounts(method, histories_.of(method));
+  if (!entry.saved) return {};
   const profile::Outcome& outcome = entry.saved->outcome;
-  const bool isDue = loop ? llvm::is_contained(outcome.loops, *loop) && live.backEdges > 1
-                          : outcome.isOptimized && live.invocations > 1;
-  return isDue && hasCaughtUp(entry) ? Advice::Optimize : Advice::Wait;
+  const MethodHistory history = histories_.of(method);
+  if (history.retirements != 0) return {.priority = outcome.priority};
+  if (outcome.isInlined) return {.patience = kPatience};
+  if (!isExpected(method)) return {.patience = outcome.isOptimized && loop ? kPatience : 1};
+  // The first call or the first iterations link what the method names.
+  const Counts live = unspentCounts(method, history);
+  const bool isWanted = outcome.isOptimized || (loop && llvm::is_contained(outcome.loops, *loop));
+  const bool isDue = isWanted && (loop ? live.backEdges : live.invocations) > 1 && hasCaughtUp(entry);
+  return {isDue, outcome.isOptimized, outcome.priority, kPatience};
 }
 
 bool LoadedProfile::isPremature(const optimizer::Compilation& compilation) {

@@ -21,14 +21,16 @@ namespace hunch::tiering {
 /// Any thread may call it, in any state; its lock is never held across a safepoint.
 class LoadedProfile {
 public:
-  enum class Advice : uint8_t {
-    None,
-    Optimize, ///< The saved run did, and this one has linked what the code needs.
-    Wait,     ///< Such code would be replaced soon, or not be used at all.
+  struct Advice {
+    /// The saved run had tier-4 code for it, and this one has linked what that needs.
+    bool isDue = false;
+    /// Whether that is the code of the whole method, though a loop has reported.
+    bool isForMethod = false;
+    uint64_t priority = 0;
+    /// Otherwise a factor on its thresholds, where code would be replaced soon or go unused. A wrong profile delays
+    /// a compilation by no more than this.
+    double patience = 1;
   };
-
-  /// The factor on the thresholds of a method that waits. It bounds what a wrong profile can cost.
-  static constexpr double kPatience = 32;
 
   LoadedProfile(runtime::Engine& engine, MethodHistories& histories, std::vector<profile::SavedMethod> methods);
 

@@ -28,6 +28,8 @@ struct MethodHistory {
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.
   Counts spent;
   uint32_t samples = 0;
+  /// Those in its tier-4 code, which only -XX:SaveProfile takes.
+  uint32_t optimizedSamples = 0;
 };
 
 /// The history of every method that has been reported. Its lock is never held across a safepoint.

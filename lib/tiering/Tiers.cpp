@@ -16,7 +16,7 @@
 #include "tiering/Detector.h"
 #include "tiering/LoadedProfile.h"
 #include "tiering/Plugins.h"
-#include "tiering/SaveProfile.h"
+#include "tiering/ProfileSaver.h"
 #include "tiering/SharedMethods.h"
 
 namespace hunch::tiering {
@@ -68,10 +68,10 @@ struct Tiers::Parts {
   Reporter reporter;
   MethodHistories histories;
   std::optional<LoadedProfile> loaded;
-  OutputFile savedProfile;
   std::atomic<bool> hasEnded = false;
   std::unique_ptr<Detector> detector; ///< Once isCompiling is set.
   InstalledCode installed;
+  ProfileSaver saver{engine, installed, histories};
   deopt::Deoptimizer deoptimizer;
   Compilers compilers;
 };
@@ -86,10 +86,9 @@ Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, boo
   const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(method));
   const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
     const double scale = flags.TieredCompilation ? load.scale(feedback) : 1;
-    if (goal == Goal::Baseline || advice == LoadedProfile::Advice::None)
-      return detector->judge(method, history, goal, scale);
-    if (advice == LoadedProfile::Advice::Optimize) return Heat{.isMethodHot = true, .isLoopHot = true};
-    return detector->judge(method, history, goal, scale * LoadedProfile::kPatience);
+    if (goal == Goal::Baseline) return detector->judge(method, history, goal, scale);
+    if (advice.isDue) return Heat{.isMethodHot = true, .isLoopHot = true};
+    return detector->judge(method, history, goal, scale * advice.patience);
   };
   const CompiledCode* baseline = method.baselineCode;
   return {
@@ -136,7 +135,8 @@ void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::option
   if (!isCompiling || compilers.hasStopped() ||
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
     return stopReports(MethodProfile::of(method));
-  const LoadedProfile::Advice advice = loaded ? loaded->advise(method, loop) : LoadedProfile::Advice::None;
+  const LoadedProfile::Advice advice = loaded ? loaded->advise(method, loop) : LoadedProfile::Advice();
+  if (advice.isDue && advice.isForMethod) loop.reset();
   detector->observe(method);
   if (flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate && flags.TieredStopAtLevel == 4)
     installed.retireCallersOf(findSharedMethods(thread, method));
@@ -153,7 +153,7 @@ void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::option
   scheduleReport(method, history, now, plan);
   if (servesInlining) MethodProfile::of(method).invocations.reportAfter(kCallsOfCopy / 4);
   if (plan.optimize != Plan::Optimize::Nothing)
-    compilers.request(thread, {&method, CompiledCode::kOptimizingTier, loop});
+    compilers.request(thread, {&method, CompiledCode::kOptimizingTier, loop, advice.priority});
   else if (plan.baselineTier != 0)
     compilers.request(thread, {&method, plan.baselineTier, loop});
 }
@@ -192,8 +192,7 @@ Expected<void> Tiers::configure() {
     if (!methods) return methods.error();
     parts_->compilers.startFrom(parts_->loaded.emplace(parts_->engine, parts_->histories, std::move(*methods)));
   }
-  if (flags.SaveProfile.empty()) return {};
-  return parts_->savedProfile.openToReplace(flags.SaveProfile, "-XX:SaveProfile");
+  return parts_->saver.open();
 }
 
 const Plugins& Tiers::plugins() const { return parts_->plugins; }
@@ -202,6 +201,7 @@ runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
   parts_->reporter.started();
+  parts_->saver.start();
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
   parts_->detector = createDetector(parts_->engine, parts_->histories);
   parts_->isCompiling = true;
@@ -216,8 +216,7 @@ void Tiers::stopCompiling() {
   if (parts_->flags.CountGuards) parts_->engine.guardSweep()->report(parts_->engine.events());
   if (parts_->hasEnded.exchange(true)) return;
   parts_->reporter.ended();
-  if (parts_->savedProfile.isOpen())
-    parts_->savedProfile.replace(describeProfiles(parts_->engine, parts_->installed, parts_->histories));
+  parts_->saver.save();
 }
 
 void Tiers::collectOnRequest(runtime::Thread& thread) const {

@@ -29,10 +29,12 @@ double bytesForEachUnit(const Run& run) {
 std::string_view doubtAbout(const std::vector<Run>& runs) {
   if (std::ranges::any_of(runs, [](const Run& run) { return run.iterationMs.size() < kFewestIterations; }))
     return "too few iterations to find a steady state";
-  // The machine's own speed shifts now and then, so one run in three may drift by chance.
-  const size_t steady =
-      std::ranges::count_if(runs, [](const Run& run) { return findWarmUp(run.iterationMs).isSteady; });
-  return 2 * steady < runs.size() ? "no steady state" : "";
+  // The machine's own speed shifts too, but not the same way in most runs.
+  const auto isCommon = [&](WarmUp::Trend trend) {
+    return 2 * std::ranges::count(runs, trend, [](const Run& run) { return findWarmUp(run.iterationMs).trend; }) >
+           std::ssize(runs);
+  };
+  return isCommon(WarmUp::Trend::Faster) || isCommon(WarmUp::Trend::Slower) ? "no steady state" : "";
 }
 
 } // namespace
@@ -88,7 +90,8 @@ std::vector<Mean> BenchResults::means() const {
     }
     if (times.size() != programs.size()) continue;
     all.push_back({configuration.name, configuration.reference, geometricMean(times), geometricMean(memories).value()});
-    if (warmUps.size() == programs.size()) all.back().warmUp = geometricMean(warmUps).value();
+    all.back().warmUpPrograms = warmUps.size();
+    if (!warmUps.empty()) all.back().warmUp = geometricMean(warmUps).value();
   }
   return all;
 }

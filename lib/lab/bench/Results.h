@@ -64,7 +64,9 @@ struct Mean {
   std::string reference;
   Ratio time;
   double memory;
-  std::optional<double> warmUp;
+  /// Over the programs in which both have had a warm-up, and then a steady state.
+  double warmUp = 0;
+  size_t warmUpPrograms = 0;
 };
 
 struct BenchResults {

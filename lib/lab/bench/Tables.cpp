@@ -98,7 +98,7 @@ std::string formatMeans(const BenchResults& results) {
   for (const Mean& mean : results.means())
     rows.push_back({mean.configuration, mean.reference, formatRatio(mean.time), formatInterval(mean.time),
                     std::string(verdictOn(mean.time)), fmt::format("{:.2f}", mean.memory),
-                    mean.warmUp ? fmt::format("{:.2f}", *mean.warmUp) : ""});
+                    mean.warmUpPrograms == 0 ? "" : fmt::format("{:.2f} over {}", mean.warmUp, mean.warmUpPrograms)});
   if (rows.size() == 1) return "";
   return fmt::format("Geometric means of the ratios, over {} programs\n{}", results.programs.size(),
                      formatTable(rows, "llrrlrr"));

@@ -16,38 +16,46 @@ constexpr size_t kBlocks = 5;
 
 double medianOf(std::span<const double> times) { return median({times.begin(), times.end()}); }
 
-/// A median of single iterations would leave out the collections, and a mean would take in each stall of the machine.
-double medianOfMeans(std::span<const double> times) {
-  std::vector<double> means;
+double meanOf(std::span<const double> times) {
+  return std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
+}
+
+std::vector<double> measureBlocks(std::span<const double> times, double (*measure)(std::span<const double>)) {
+  std::vector<double> values;
   for (size_t blocks = std::min(kBlocks, times.size()); blocks > 0; --blocks) {
-    const std::span<const double> block = times.first(times.size() / blocks);
-    means.push_back(std::accumulate(block.begin(), block.end(), 0.0) / static_cast<double>(block.size()));
-    times = times.subspan(block.size());
+    values.push_back(measure(times.first(times.size() / blocks)));
+    times = times.subspan(times.size() / blocks);
   }
-  return median(std::move(means));
+  return values;
 }
 
 } // namespace
 
 WarmUp findWarmUp(std::span<const double> times) {
+  using enum WarmUp::Trend;
   const size_t half = times.size() / 2;
   const std::span<const double> late = times.subspan(half);
-  const double level = medianOf(late);
-  if (times.size() < kFewestIterations) return {half, false, level};
+  if (times.size() < kFewestIterations) return {half, Level, medianOf(late)};
 
-  const auto isAlike = [](double a, double b) { return std::max(a, b) <= kTolerance * std::min(a, b); };
-  // A fast stretch may come before a recompilation, so all that follows it up to the middle must be alike too.
+  // A shared machine changes its speed now and then. Any level that the second half has is therefore no warm-up.
+  const auto [lowest, highest] = std::ranges::minmax(measureBlocks(late, medianOf));
+  const auto isUsual = [&](double time) { return time >= lowest / kTolerance && time <= highest * kTolerance; };
+  // A fast stretch may come before a recompilation, so all that follows it up to the middle must be usual too.
   const auto hasSettledAt = [&](size_t start) {
-    return isAlike(times[start], level) &&
-           isAlike(medianOf(times.subspan(start, std::min(kWindow, late.size()))), level) &&
-           isAlike(medianOf(times.subspan(start, half - start)), level);
+    return isUsual(times[start]) && isUsual(medianOf(times.subspan(start, std::min(kWindow, late.size())))) &&
+           isUsual(medianOf(times.subspan(start, half - start)));
   };
   // A run of very many iterations is searched in steps that grow.
   constexpr size_t kResolution = 64;
   size_t end = 0;
   while (end < half && !hasSettledAt(end)) end = std::min(half, end + 1 + (end / kResolution));
-  const bool isLevel = isAlike(medianOf(late.first(late.size() / 2)), medianOf(late.last(late.size() / 2)));
-  return {end, isLevel, medianOfMeans(times.subspan(end))};
+  const double change = medianOf(late.last(late.size() / 2)) / medianOf(late.first(late.size() / 2));
+  // A median of single iterations would leave out the collections, and a mean would take in each stall of the machine.
+  return {end,
+          change > kTolerance       ? Slower
+          : change < 1 / kTolerance ? Faster
+                                    : Level,
+          median(measureBlocks(times.subspan(end), meanOf))};
 }
 
 } // namespace hunch::lab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace hunch::lab {
@@ -9,9 +10,11 @@ namespace hunch::lab {
 inline constexpr size_t kFewestIterations = 8;
 
 struct WarmUp {
+  enum class Trend : uint8_t { Level, Faster, Slower };
+
   size_t iterations; ///< At most half of all.
-  bool isSteady;     ///< Whether the rest keep to one level.
-  double level;      ///< The time of one of them.
+  Trend trend;       ///< Of the second half.
+  double level;      ///< The time of an iteration after the warm-up.
 };
 
 /// Finds where the times of a run's iterations have settled.

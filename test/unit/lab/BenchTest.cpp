@@ -82,7 +82,7 @@ TEST(WarmUp, EndsWhereTheTimesSettle) {
   times[25] = 200;
   const WarmUp warmUp = findWarmUp(times);
   EXPECT_EQ(warmUp.iterations, 7);
-  EXPECT_TRUE(warmUp.isSteady);
+  EXPECT_EQ(warmUp.trend, WarmUp::Trend::Level);
   EXPECT_EQ(warmUp.level, 10);
 }
 
@@ -95,9 +95,9 @@ TEST(WarmUp, RegularPausesCount) {
 TEST(WarmUp, ATrendIsNoSteadyState) {
   std::vector<double> times(40);
   std::iota(times.begin(), times.end(), 1);
-  EXPECT_FALSE(findWarmUp(times).isSteady);
+  EXPECT_EQ(findWarmUp(times).trend, WarmUp::Trend::Slower);
   std::ranges::reverse(times);
-  EXPECT_FALSE(findWarmUp(times).isSteady);
+  EXPECT_EQ(findWarmUp(times).trend, WarmUp::Trend::Faster);
 }
 
 std::string judge(const std::map<std::string, double>& slowdowns) {

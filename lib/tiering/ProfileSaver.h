@@ -1,0 +1,29 @@
+#pragma once
+
+#include "support/OutputFile.h"
+#include "tiering/InstalledCode.h"
+#include "tiering/StackSampler.h"
+
+namespace hunch::tiering {
+
+/// -XX:SaveProfile. Without that flag it does nothing.
+class ProfileSaver {
+public:
+  ProfileSaver(runtime::Engine& engine, InstalledCode& installed, MethodHistories& histories)
+      : engine_(engine), installed_(installed), histories_(histories) {}
+
+  Expected<void> open();
+  /// Begins to find out which code the time goes to. The platform has booted.
+  void start();
+  /// Any thread may call it, in any state.
+  void save();
+
+private:
+  runtime::Engine& engine_;
+  InstalledCode& installed_;
+  MethodHistories& histories_;
+  OutputFile file_;
+  std::optional<StackSampler> sampler_;
+};
+
+} // namespace hunch::tiering
