@@ -43,7 +43,15 @@ llvm::Function* publishPlaceholder(llvm::Module& module) {
                  llvm::MemoryEffects::readOnly() | llvm::MemoryEffects::inaccessibleMemOnly());
 }
 
+llvm::Function* keepAlivePlaceholder(llvm::Module& module) {
+  return declare(module, "hunch.keep_alive", {llvm::PointerType::get(module.getContext(), kHeapSpace)},
+                 llvm::MemoryEffects::inaccessibleMemOnly());
+}
+
 void expandBarriers(llvm::Module& module, const uint8_t* cardBase) {
+  expand(keepAlivePlaceholder(module), [](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+    builder.CreateIntrinsic(builder.getVoidTy(), llvm::Intrinsic::fake_use, {call.getArgOperand(0)});
+  });
   expand(cardMarkPlaceholder(module), [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
     llvm::Value* card =
         builder.CreateLShr(builder.CreatePtrToInt(call.getArgOperand(0), builder.getInt64Ty()), heap::kCardShift);

@@ -20,6 +20,9 @@ llvm::Function* cardMarkPlaceholder(llvm::Module& module);
 /// `void ()`: keeps earlier stores ahead of later ones.
 llvm::Function* publishPlaceholder(llvm::Module& module);
 
+/// `void (object)`: uses it, and emits no instruction.
+llvm::Function* keepAlivePlaceholder(llvm::Module& module);
+
 /// Replaces the placeholders by real code. Run it after the safepoints have become statepoints.
 void expandBarriers(llvm::Module& module, const uint8_t* cardBase);
 

@@ -147,7 +147,7 @@ llvm::Value* Lowering::callRuntime(const Node& node, const SlowPath& slowPath, l
   return result->isVoidTy() ? nullptr : call;
 }
 
-llvm::Value* Lowering::callLeaf(const SlowPath& slowPath, llvm::Type* result, Values arguments) {
+llvm::CallInst* Lowering::callLeaf(const SlowPath& slowPath, llvm::Type* result, Values arguments) {
   llvm::SmallVector<Value*> passed = {loadThread(builder_.getInt64Ty(), offsetof(ThreadRegisters, self))};
   passed.append(arguments.begin(), arguments.end());
   Value* function = builder_.CreateIntToPtr(address(slowPath.function), builder_.getPtrTy());

@@ -93,10 +93,12 @@ llvm::Value* Lowering::lower(const Node& node) {
   case Op::NewYoung:
   case Op::NewArray: return lowerAllocation(node);
   case Op::Box: return lowerBox(node);
+  case Op::CopyElements: lowerCopy(node); return nullptr;
   case Op::LoadThread: return loadThread(typeOf(node.result), node.number);
   case Op::Fence:
     return builder_.CreateFence(node.isVolatile ? llvm::AtomicOrdering::SequentiallyConsistent
                                                 : llvm::AtomicOrdering::AcquireRelease);
+  case Op::KeepAlive: return builder_.CreateCall(keepAlivePlaceholder(module_), {input(node, 0)});
   case Op::Publish: return builder_.CreateCall(publishPlaceholder(module_));
   default:
     if (node.has(ir::kPure)) return lowerArithmetic(node);

@@ -31,16 +31,29 @@ Lowering::Place Lowering::placeOf(const Node& access) {
                                    : fieldAddress(input(access, 0), field.offset);
     return {slot, field.type, aliasClass(field)};
   }
-  if (access.is(Op::LoadElement) || access.is(Op::StoreElement)) {
-    Value* elements = fieldAddress(input(access, 0), heap::kArrayElementsOffset);
-    Value* index = builder_.CreateZExt(input(access, 1), builder_.getInt64Ty(), "", true);
-    return {builder_.CreateInBoundsGEP(storageTypeOf(access.memoryType), elements, index), access.memoryType,
-            aliasClass(bytecode::nameOf(access.memoryType) + llvm::Twine("[]"))};
-  }
+  if (access.is(Op::LoadElement) || access.is(Op::StoreElement))
+    return placeOfElement(access.memoryType, input(access, 0), input(access, 1));
   Value* offset = input(access, 1);
   return {access.inputs[0]->isNull() ? builder_.CreateIntToPtr(offset, builder_.getPtrTy())
                                      : builder_.CreatePtrAdd(input(access, 0), offset),
           access.memoryType, nullptr};
+}
+
+Lowering::Place Lowering::placeOfElement(BasicType type, Value* array, Value* index) {
+  Value* elements = fieldAddress(array, heap::kArrayElementsOffset);
+  Value* position = builder_.CreateZExt(index, builder_.getInt64Ty(), "", true);
+  return {builder_.CreateInBoundsGEP(storageTypeOf(type), elements, position), type,
+          aliasClass(bytecode::nameOf(type) + llvm::Twine("[]"))};
+}
+
+void Lowering::lowerCopy(const Node& node) {
+  const Place from = placeOfElement(node.memoryType, input(node, 0), input(node, 1));
+  const Place to = placeOfElement(node.memoryType, input(node, 2), input(node, 3));
+  Value* bytes = builder_.CreateMul(builder_.CreateZExt(input(node, 4), builder_.getInt64Ty()),
+                                    builder_.getInt64(bytecode::sizeInBytes(node.memoryType)));
+  const runtime::SlowPath& mover =
+      node.memoryType == BasicType::Reference ? runtime::kMoveReferences : runtime::kMoveBytes;
+  tagged(callLeaf(mover, builder_.getVoidTy(), {to.address, from.address, bytes}), to.aliasing);
 }
 
 llvm::Value* Lowering::lowerAccess(const Node& node) {

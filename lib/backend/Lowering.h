@@ -52,7 +52,9 @@ private:
     ir::BasicType type;
     llvm::MDNode* aliasing; ///< Null if the place may be any other.
   };
+  Place placeOfElement(ir::BasicType type, Value* array, Value* index);
   Value* lowerAccess(const Node& node);
+  void lowerCopy(const Node& node);
   Place placeOf(const Node& access);
   void markCard(const Node& store, Value* address);
   Value* lowerAllocation(const Node& node);
@@ -84,7 +86,7 @@ private:
   /// Counts a visit to the site with the last state. Returns whether to force a trap, or null for never.
   Value* visitSite(runtime::GuardSweep::Kind kind);
   Value* callRuntime(const Node& node, const runtime::SlowPath& slowPath, llvm::Type* result, Values arguments);
-  Value* callLeaf(const runtime::SlowPath& slowPath, llvm::Type* result, Values arguments);
+  llvm::CallInst* callLeaf(const runtime::SlowPath& slowPath, llvm::Type* result, Values arguments);
   Value* stub(const char* symbol);
   /// Calls pass floating point as its bits.
   Value* toBits(Value* value);

@@ -55,12 +55,14 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State };
   V(StoreField,   "store_field", -1, kWrites)             /* likewise, then the value */ \
   V(LoadElement,  "load_element", 2, kChecked)            /* array, index; memoryType */ \
   V(StoreElement, "store_element",3, kWrites)             /* array, index, value; memoryType */ \
+  V(CopyElements, "copy_elements",5, kWrites)             /* source, index, target, index, count; memoryType */ \
   V(LoadRaw,      "load_raw",     2, 0)                   /* object or null, offset; memoryType, isVolatile */ \
   V(StoreRaw,     "store_raw",    3, kWrites)             /* likewise, then the value */ \
   V(ExchangeRaw,  "exchange_raw", 4, kWrites)             /* likewise, then expected, new: gives the value found */ \
   V(LoadThread,   "load_thread",  0, 0)                   /* ; number: an offset in the Thread */ \
   V(Fence,        "fence",        0, kWrites)             /* ; isVolatile: whether it orders stores before loads */ \
   V(Publish,      "publish",      1, kEffect)             /* orders the object's final fields before later stores */ \
+  V(KeepAlive,    "keep_alive",   1, kEffect)             /* makes the object a root at the safepoints before it */ \
   V(New,          "new",          0, kCalls)              /* ; type */ \
   V(NewArray,     "new_array",    1, kCalls)              /* length; type */ \
   V(NewYoung,     "new_young",   -1, 0)                   /* a constant length, if any; type. Never a safepoint */ \

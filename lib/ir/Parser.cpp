@@ -233,6 +233,7 @@ private:
     case Narrow:
     case LoadElement:
     case StoreElement:
+    case CopyElements:
     case LoadRaw:
     case StoreRaw:
     case ExchangeRaw: node.memoryType = readMemoryType(); break;

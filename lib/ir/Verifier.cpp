@@ -133,6 +133,9 @@ private:
     }
     case LoadElement: return input(0) == Type::Ref && input(1) == Type::Int;
     case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.memoryType);
+    case CopyElements:
+      return input(0) == Type::Ref && input(1) == Type::Int && input(2) == Type::Ref && input(3) == Type::Int &&
+             input(4) == Type::Int;
     case StoreField: return node.inputs.back()->result == typeOf(node.field->type);
     case Return: return (node.inputs.empty() ? Type::Void : input(0)) == typeOf(graph_.method.resultType);
     default: return true;

@@ -87,7 +87,16 @@ std::string_view textOf(Array& bytes, int32_t count) {
   return {bytes.data<char>(), static_cast<size_t>(std::clamp(count, 0, bytes.length()))};
 }
 
-int32_t equals(Thread&, Array& left, Array& right) { return textOf(left, INT32_MAX) == textOf(right, INT32_MAX); }
+int32_t equals(Thread&, Array& left, Array& right) {
+  constexpr size_t kMostWordwise = 32;
+  if (left.length() != right.length()) return 0;
+  const auto bytes = static_cast<size_t>(left.length());
+  if (bytes > kMostWordwise) return std::memcmp(left.data<char>(), right.data<char>(), bytes) == 0;
+  // An array is padded with zeros to a whole word.
+  for (size_t i = 0; i * sizeof(uint64_t) < bytes; ++i)
+    if (left.data<uint64_t>()[i] != right.data<uint64_t>()[i]) return 0;
+  return 1;
+}
 
 int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
   const size_t common = std::min(textOf(left, leftCount).size(), textOf(right, rightCount).size());

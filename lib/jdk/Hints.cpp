@@ -2,6 +2,7 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/KnownFields.h"
+#include "jdk/Transcendentals.h"
 #include "runtime/Executor.h"
 #include "runtime/Intrinsics.h"
 
@@ -70,6 +71,10 @@ void applyLibraryHints(Class& type) {
   runtime::noteBoxCache(type);
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
   if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
+  if (type.name == "java/math/BigInteger")
+    for (const std::string_view name : {"implMontgomeryMultiply", "implMontgomerySquare"}) makeNative(type, name);
+  if (type.name == "java/lang/Math")
+    for (const std::string_view name : kMathOfCLibrary) makeNative(type, name);
   if (type.name == "java/lang/System")
     for (const std::string_view stream : {"in", "out", "err"}) dropFinal(type, stream);
 }

@@ -1,12 +1,16 @@
 #include "jdk/Intrinsics.h"
 
 #include "jdk/ArrayIntrinsics.h"
+#include "jdk/BigIntegers.h"
+#include "jdk/Checksums.h"
 #include "jdk/LeafIntrinsic.h"
+#include "jdk/Reflection.h"
+#include "jdk/Transcendentals.h"
 #include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
 #include "runtime/Intrinsics.h"
 
-#include <dlfcn.h>
+#include <cstring>
 #include <fmt/format.h>
 
 namespace hunch::jdk {
@@ -16,6 +20,14 @@ using runtime::Intrinsic;
 using runtime::Intrinsics;
 using runtime::SlowPath;
 using enum Intrinsic::Kind;
+
+/// The library lets a base be only null or an array of primitives.
+void copyMemory(Thread&, char* source, int64_t from, char* target, int64_t to, int64_t bytes) {
+  const auto locate = [](char* base, int64_t offset) {
+    return reinterpret_cast<char*>(reinterpret_cast<intptr_t>(base) + offset);
+  };
+  std::memmove(locate(target, to), locate(source, from), bytes);
+}
 
 void addUnsafe(Intrinsics& intrinsics) {
   constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
@@ -45,6 +57,9 @@ void addUnsafe(Intrinsics& intrinsics) {
     intrinsics.add(kUnsafe, fmt::format("compareAndSet{}", name), parameters + "Z", {Exchange});
     intrinsics.add(kUnsafe, fmt::format("compareAndExchange{}", name), parameters + std::string(type), {Exchange});
   }
+  addLeaf<copyMemory, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "copyMemory0",
+                                               "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",
+                                               {.kind = Leaf, .ignoresReceiver = true});
   intrinsics.add(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", {Allocate});
   intrinsics.add(kUnsafe, "loadFence", "()V", {Fence});
   intrinsics.add(kUnsafe, "storeFence", "()V", {Fence});
@@ -83,22 +98,7 @@ void addLeaves(Intrinsics& intrinsics) {
   addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
                                 "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
   // The collector clears a referent at a poll, which LLVM takes to write nothing.
-  addLeaf<refersTo, kImpure>(intrinsics, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z");
-}
-
-/// These natives compute on their doubles and ignore the two JNI arguments, so they serve as leaves as they are.
-void addStrictMath(Intrinsics& intrinsics) {
-  constexpr std::string_view kNames[] = {"sin",   "cos",  "tan",  "asin", "acos",  "atan",  "log",
-                                         "log10", "sinh", "cosh", "tanh", "expm1", "log1p", "atan2"};
-  static SlowPath leaves[std::size(kNames)];
-  void* library = dlopen("libjava.so", RTLD_LAZY | RTLD_NOLOAD);
-  for (size_t i = 0; library && i < std::size(kNames); ++i) {
-    const std::string symbol = fmt::format("Java_java_lang_StrictMath_{}", kNames[i]);
-    leaves[i] = {kNames[i], dlsym(library, symbol.c_str()), SlowPath::Effects::Pure};
-    if (leaves[i].function)
-      intrinsics.add("java/lang/StrictMath", kNames[i], kNames[i] == "atan2" ? "(DD)D" : "(D)D",
-                     {.kind = Leaf, .slowPath = &leaves[i]});
-  }
+  addLeaf<refersTo, kImpure>(intrinsics, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", {RefersTo});
 }
 
 std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Object* first, Object* last) {
@@ -119,14 +119,18 @@ std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Obje
 void addIntrinsics(Intrinsics& intrinsics) {
   runtime::addRootClassIntrinsics(intrinsics);
   addUnsafe(intrinsics);
-  addStrictMath(intrinsics);
+  addTranscendentalIntrinsics(intrinsics);
+  addBigIntegerIntrinsics(intrinsics);
   intrinsics.add("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", {CurrentThread});
   addArrayIntrinsics(intrinsics);
+  addChecksumIntrinsics(intrinsics);
   addLeaves(intrinsics);
-  // Inlined, the first could keep a referent alive across a loop's polls, and the second would keep nothing alive.
-  intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Opaque});
-  intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {Opaque});
+  addClassIntrinsics(intrinsics);
+  intrinsics.add("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", {CallerClass});
+  intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Referent});
+  intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {KeepAlive});
   intrinsics.classOfMirror = classOfMirror;
+  intrinsics.isPlumbing = isPlumbing;
   intrinsics.watchField = watchCallSite;
   intrinsics.foldForwarder = foldForwarder;
 }

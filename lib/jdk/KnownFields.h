@@ -101,6 +101,10 @@ struct ReferenceField {
   V(ReferenceField, callSiteTarget, "java/lang/invoke/CallSite", "target") \
   V(PlainField<void*>, callSiteAssumption, "java/lang/invoke/CallSite", "vmAssumption") \
   V(PlainField<int32_t>, callSiteChanges, "java/lang/invoke/CallSite", "vmChanges") \
+  V(ReferenceField, md5State, "sun/security/provider/MD5", "state") \
+  V(ReferenceField, sha1State, "sun/security/provider/SHA", "state") \
+  V(ReferenceField, sha256State, "sun/security/provider/SHA2", "state") \
+  V(ReferenceField, sha512State, "sun/security/provider/SHA5", "state") \
   V(PlainField<void*>, bufferAddress, "java/nio/Buffer", "address") \
   V(PlainField<int32_t>, bufferCapacity, "java/nio/Buffer", "capacity")
 // clang-format on

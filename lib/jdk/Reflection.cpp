@@ -74,4 +74,14 @@ Method& methodOf(const Object* reflected) {
   return classOfMirror(known::methodHolder.get(reflected)).methods[known::methodSlot.get(reflected)];
 }
 
+bool isPlumbing(const Method& method) {
+  const Class& holder = *method.holder;
+  if (holder.loader->isBoot()) {
+    if (method.isHidden && holder.name.starts_with("java/lang/invoke/")) return true;
+    if (method.name == "invoke" && holder.name == "java/lang/reflect/Method") return true;
+  }
+  return holder.name.starts_with("jdk/internal/reflect/") &&
+         extendsBootClass(holder, "jdk/internal/reflect/MethodAccessorImpl");
+}
+
 } // namespace hunch::jdk

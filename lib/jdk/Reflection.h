@@ -14,6 +14,9 @@ Object* reflectMethod(Thread& thread, const Method& method);
 Field& fieldOf(const Object* reflected);
 Method& methodOf(const Object* reflected);
 
+/// Whether the method only carries a reflective or method-handle call, and so is nobody's caller.
+bool isPlumbing(const Method& method);
+
 /// The class or primitive type that a descriptor names, as `from` sees it.
 Class* resolveType(Thread& thread, Class& from, std::string_view descriptor);
 Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view methodDescriptor);

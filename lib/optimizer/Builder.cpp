@@ -24,7 +24,7 @@ Node* Builder::emit(Op op, Type result, llvm::ArrayRef<Node*> inputs, const void
 }
 
 Node* Builder::access(Op op, BasicType type, llvm::ArrayRef<Node*> inputs, bool isVolatile) {
-  const bool isStore = op == Op::StoreElement || op == Op::StoreRaw;
+  const bool isStore = op == Op::StoreElement || op == Op::CopyElements || op == Op::StoreRaw;
   Node* node = graph.newNode(op, isStore ? Type::Void : typeOf(type), inputs);
   node->memoryType = type;
   node->isVolatile = isVolatile;
@@ -38,6 +38,10 @@ Node* Builder::narrow(Node* value, BasicType type) {
 Node* Builder::lengthOf(Node* array) {
   if (unrefined(array)->is(Op::Object)) return readConstant(BasicType::Int, array, heap::kArrayLengthOffset);
   return emit(Op::Length, Type::Int, {array});
+}
+
+Node* Builder::mirrorOf(const runtime::Class& type) {
+  return readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.mirrorRoot));
 }
 
 Node* Builder::toInt(Test test) {

@@ -41,6 +41,7 @@ public:
   ir::Node* narrow(ir::Node* value, ir::BasicType type);
   ir::Node* classOf(ir::Node* object) { return emit(ir::Op::ClassOf, ir::Type::Long, {object}); }
   ir::Node* lengthOf(ir::Node* array);
+  ir::Node* mirrorOf(const runtime::Class& type);
   /// 1 or 0.
   ir::Node* toInt(Test test);
   ir::Node* refine(ir::Node* object, ir::Stamp stamp);

@@ -109,6 +109,7 @@ private:
       if (user.inputs.back() == object) return "escapes into an array";
       [[fallthrough]];
     case Op::LoadElement: return user.inputs[1]->isConstant() ? "" : "an index into it is not a constant";
+    case Op::CopyElements: return "escapes into a copy of array elements";
     case Op::LoadRaw:
     case Op::StoreRaw:
     case Op::ExchangeRaw: return "escapes through Unsafe or a VarHandle";

@@ -47,14 +47,15 @@ std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
 } // namespace
 
 bool Writes::isUnbounded(const Node& node) {
-  const bool isPlainStore = node.is(Op::StoreField) || node.is(Op::StoreElement);
+  const bool isPlainStore = node.is(Op::StoreField) || node.is(Op::StoreElement) || node.is(Op::CopyElements);
   return node.isVolatile || node.isWritingLeaf() || (node.has(kWrites) && !isPlainStore);
 }
 
 void Writes::add(const Node& node) {
   anything_ |= isUnbounded(node);
   if (node.is(Op::StoreField)) fields_.insert(node.field);
-  if (node.is(Op::StoreElement)) elementTypes_ |= 1U << static_cast<unsigned>(node.memoryType);
+  if (node.is(Op::StoreElement) || node.is(Op::CopyElements))
+    elementTypes_ |= 1U << static_cast<unsigned>(node.memoryType);
 }
 
 bool Writes::mayChange(const Node& access) const {

@@ -87,6 +87,7 @@ private:
   Node* foldField(const runtime::Field& field, Node* object);
   Node* checkIndex(Node* array, Node* index);
   void parseElementLoad(ir::BasicType type);
+  Node* loadElement(ir::BasicType type, Node* array, Node* index);
   void parseElementStore(ir::BasicType type);
   void checkStore(Node* array, Node* value);
   void parseNew();
@@ -125,6 +126,8 @@ private:
   void raise(const runtime::SlowPath& slowPath, Nodes arguments = {});
   /// Whether an exception at this instruction concerns a handler or a lock, here or in a caller.
   bool handlesExceptions() const;
+  /// Whether an exception of that class goes from here to a handler that never looks at it.
+  bool ignoresException(const runtime::Class& type) const;
   /// Ends the path by sending the exception to a handler or out of the method.
   void dispatchException(Node* exception);
   void dispatchThroughRuntime(Node* exception);
@@ -176,6 +179,10 @@ private:
   /// Nothing if the method is better treated as any other. Otherwise the result, as for a call.
   std::optional<Node*> expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
   Node* expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  Node* expandAttempt(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  Node* expandArrayCopy(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  /// Takes the arguments of an `arraycopy` that cannot fail.
+  Node* copyElements(Nodes arguments);
   Node* expandLeaf(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
   Node* expandIdentityHash(Node* object);
   std::optional<Node*> expandBox(runtime::Class& type, Node* value);

@@ -117,12 +117,9 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
     return verdict.inlines;
   };
   const Intrinsic* intrinsic = intrinsics.find(target);
-  if (intrinsic && intrinsic->kind == Intrinsic::Kind::Opaque) {
-    record({false, "must stay a call"});
-    return invoke(graph_.address(&target), &target, arguments);
-  }
-  if (const std::optional<Node*> result =
-          intrinsic && flags_.UseIntrinsics ? expandIntrinsic(*intrinsic, target, arguments) : std::nullopt) {
+  if (const std::optional<Node*> result = intrinsic && (flags_.UseIntrinsics || intrinsic->isRequired())
+                                              ? expandIntrinsic(*intrinsic, target, arguments)
+                                              : std::nullopt) {
     record({true, InliningDecision::kIntrinsic});
     return *result;
   }

@@ -2,11 +2,30 @@
 // branch to code that does what the interpreter would.
 #include "optimizer/Extensions.h"
 #include "optimizer/MethodParser.h"
+#include "runtime/Classes.h"
+#include "runtime/Engine.h"
+#include "runtime/Objects.h"
 
 namespace hunch::optimizer {
 
 using namespace ir;
 using runtime::ResumeMode;
+
+namespace {
+
+/// Null if the class is not loaded, or is not one that programs throw in their hot code.
+runtime::Class* classThrownBy(const runtime::SlowPath& slowPath, runtime::Engine& engine) {
+  constexpr std::pair<const runtime::SlowPath*, std::string_view> kThrown[] = {
+      {&runtime::kThrowNullPointer, "java/lang/NullPointerException"},
+      {&runtime::kThrowDivisionByZero, "java/lang/ArithmeticException"},
+      {&runtime::kThrowIndexOutOfBounds, "java/lang/ArrayIndexOutOfBoundsException"},
+      {&runtime::kThrowClassCast, "java/lang/ClassCastException"}};
+  for (const auto& [thrower, name] : kThrown)
+    if (thrower == &slowPath) return runtime::findLoadedClass(engine.bootLoader(), name);
+  return nullptr;
+}
+
+} // namespace
 
 bool MethodParser::mayBet(SpeculationKind kind) const {
   const TrapReason reason = runtime::reasonOf(kind);
@@ -94,6 +113,9 @@ Node* MethodParser::callLinker(const runtime::SlowPath& slowPath, Type result, N
 }
 
 void MethodParser::raise(const runtime::SlowPath& slowPath, Nodes arguments) {
+  // Its message and its stack trace are most of an exception's cost, and here nobody could read them.
+  runtime::Class* type = classThrownBy(slowPath, *method_.holder->engine);
+  if (type && runtime::allocatesInline(*type) && ignoresException(*type)) return dispatchException(newInstance(*type));
   Node* node = builder_.emit(Op::CallRuntime, Type::Void, arguments, &slowPath);
   node->state = frameState(ResumeMode::Execute);
   if (handlesExceptions()) {

@@ -22,6 +22,19 @@ bool MethodParser::handlesExceptions() const {
   return lockedObject_ || !handlersAt(code_, bci()).empty() || (caller_ && caller_->handlesExceptions());
 }
 
+bool MethodParser::ignoresException(const runtime::Class& type) const {
+  for (const bytecode::ExceptionHandler& handler : handlersAt(code_, bci())) {
+    const runtime::Class* caught =
+        handler.catchType == 0 ? &type : runtime::peekClass(*method_.holder, handler.catchType);
+    if (!caught) return false;
+    if (!type.isSubtypeOf(*caught)) continue;
+    const bytecode::Instruction first = bytecode::decode(code_.bytes, handler.handler);
+    return first.opcode == bytecode::Opcode::Pop ||
+           (first.opcode == bytecode::Opcode::Astore && !flow_.liveLocalsAt(first.next()).test(first.operand));
+  }
+  return caller_ && caller_->ignoresException(type);
+}
+
 Node* MethodParser::emitThrowing(Node* node, ResumeMode mode) {
   node->state = frameState(mode);
   routeExceptions(builder_.emit(node));

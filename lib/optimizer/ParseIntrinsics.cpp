@@ -1,6 +1,5 @@
 #include "optimizer/Fold.h"
 #include "optimizer/MethodParser.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
@@ -41,18 +40,19 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
   }
   case Bitcast: return builder_.emit(Op::Bitcast, result, arguments);
   case GetClass: {
-    if (const Stamp& known = arguments[0]->stamp; known.isExact)
-      return builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(known.type->mirrorRoot));
+    if (const Stamp& known = arguments[0]->stamp; known.isExact) return builder_.mirrorOf(*known.type);
     Node* mirror = builder_.emit(Op::MirrorOf, Type::Ref, {builder_.classOf(arguments[0])});
     mirror->stamp = declaredStamp(*target.holder, bytecode::resultDescriptorOf(target.descriptor));
     mirror->stamp.isNonNull = true;
     return mirror;
   }
   case IdentityHash: return expandIdentityHash(arguments[0]);
-  case Attempt: {
-    const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, arguments, intrinsic.slowPath));
-    return expandOrCall(isDone, target, arguments, [] { return nullptr; });
-  }
+  case Attempt: return expandAttempt(intrinsic, target, arguments);
+  case CopyArray: return expandArrayCopy(intrinsic, target, arguments);
+  case CallerClass:
+    for (const MethodParser* scope = caller_; scope; scope = scope->caller_)
+      if (!builder_.compilation.intrinsics.isPlumbing(scope->method_)) return builder_.mirrorOf(*scope->method_.holder);
+    return std::nullopt;
   case Clone: return expandClone(arguments[0]);
   case Box: return expandBox(*target.holder, builder_.narrow(arguments[0], target.argumentTypes[0]));
   case IsInstance: {
@@ -77,9 +77,30 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
       return std::nullopt;
     return newInstance(*type);
   }
-  case Opaque: break;
+  case Power:
+    if (!arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) return expandLeaf(intrinsic, target, arguments);
+    return builder_.arithmetic(Op::Mul, {arguments[0], arguments[0]});
+  case Referent:
+  case RefersTo: {
+    Node* referent = builder_.emit(Op::LoadField, Type::Ref, {arguments[0]}, target.holder->findField("referent"));
+    referent->isVolatile = true;
+    return intrinsic.kind == Referent ? referent : builder_.toInt(builder_.compare(Op::Equal, referent, arguments[1]));
   }
-  fatal("an opaque method has no expansion");
+  case KeepAlive:
+    if (!unrefined(arguments[0])->has(kFloating)) builder_.emit(Op::KeepAlive, Type::Void, arguments);
+    return nullptr;
+  }
+  fatal("an intrinsic has no expansion");
+}
+
+Node* MethodParser::expandAttempt(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+  if (target.resultType == BasicType::Void) {
+    const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, arguments, intrinsic.slowPath));
+    return expandOrCall(isDone, target, arguments, [] { return nullptr; });
+  }
+  Node* made = builder_.emit(Op::CallLeaf, Type::Ref, arguments, intrinsic.slowPath);
+  made->stamp = declaredStamp(*target.holder, bytecode::resultDescriptorOf(target.descriptor));
+  return expandOrCall(!builder_.isNull(made), target, arguments, [&] { return made; }, false);
 }
 
 Node* MethodParser::expandLeaf(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
@@ -102,8 +123,10 @@ Node* MethodParser::expandLeaf(const Intrinsic& intrinsic, runtime::Method& targ
   for (Node* argument : arguments)
     if (intrinsic.refusesNull && argument->result == Type::Ref)
       hasNull = builder_.arithmetic(Op::Or, {builder_.isNull(argument).condition, hasNull});
-  return expandOrCall(!Test{hasNull}, target, arguments,
-                      [&] { return builder_.emit(Op::CallLeaf, result, arguments, intrinsic.slowPath); });
+  return expandOrCall(!Test{hasNull}, target, arguments, [&] {
+    return builder_.emit(Op::CallLeaf, result, arguments.drop_front(intrinsic.ignoresReceiver ? 1 : 0),
+                         intrinsic.slowPath);
+  });
 }
 
 Node* MethodParser::expandIdentityHash(Node* object) {
@@ -127,30 +150,6 @@ std::optional<Node*> MethodParser::expandBox(runtime::Class& type, Node* value) 
   Node* box = allocate(Op::Box, type, {value, shared});
   box->number = builder_.lengthOf(shared)->number;
   return box;
-}
-
-std::optional<Node*> MethodParser::expandClone(Node* object) {
-  runtime::Class* type = object->stamp.type;
-  if (!type || type->isInterface() || type->referenceStrength != heap::ReferenceStrength::None) return std::nullopt;
-  if (!type->isSubtypeOf(*runtime::findLoadedClass(type->engine->bootLoader(), "java/lang/Cloneable")))
-    return std::nullopt;
-  if (object->stamp.isExact && type->isArray()) {
-    Node* length = builder_.lengthOf(object);
-    Node* copy = newArray(*type, length);
-    Node* start = graph_.intConstant(0);
-    builder_.emit(Op::CallLeaf, Type::Int, {object, start, copy, start, length}, &runtime::kTryCopyArray);
-    return copy;
-  }
-  if (object->stamp.isExact && runtime::allocatesInline(*type)) {
-    Node* copy = newInstance(*type);
-    for (const runtime::Field* field : instanceFieldsOf(*type))
-      builder_.emit(Op::StoreField, Type::Void, {copy, loadField(*field, object)}, field);
-    builder_.emit(Op::Publish, Type::Void, {copy});
-    return copy;
-  }
-  Node* copy = callRuntime(runtime::kClone, Type::Ref, {object});
-  copy->stamp = object->stamp;
-  return copy;
 }
 
 Node* MethodParser::expandNewArray(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {

@@ -95,18 +95,21 @@ Node* MethodParser::checkIndex(Node* array, Node* index) {
 
 void MethodParser::parseElementLoad(BasicType type) {
   Node* index = pop();
-  Node* array = checkIndex(pop(), index);
+  push(loadElement(type, checkIndex(pop(), index), index));
+}
+
+Node* MethodParser::loadElement(BasicType type, Node* array, Node* index) {
   const Node* constant = unrefined(array);
   const bool isStable = constant->is(Op::Object) && constant->number > 0;
   if (isStable && index->isConstant() && index->number >= 0 && index->number < builder_.lengthOf(array)->number) {
     Node* value =
         builder_.readConstant(type, array, heap::kArrayElementsOffset + (index->number * bytecode::sizeInBytes(type)));
     if (value->is(Op::Object)) value->number = std::max(value->number, constant->number - 1);
-    if (!value->isConstant(0)) return push(value);
+    if (!value->isConstant(0)) return value;
   }
   Node* element = builder_.access(Op::LoadElement, type, {array, index});
   if (type == BasicType::Reference && array->stamp.type) element->stamp = declaredStamp(array->stamp.type->component);
-  push(element);
+  return element;
 }
 
 void MethodParser::parseElementStore(BasicType type) {
@@ -243,8 +246,7 @@ void MethodParser::parseMonitor() {
 }
 
 void MethodParser::lockForMethod(Nodes arguments) {
-  const auto mirrorRoot = reinterpret_cast<intptr_t>(method_.holder->mirrorRoot);
-  lockedObject_ = method_.isStatic() ? builder_.readConstant(BasicType::Reference, nullptr, mirrorRoot) : arguments[0];
+  lockedObject_ = method_.isStatic() ? builder_.mirrorOf(*method_.holder) : arguments[0];
   builder_.emit(Op::Lock, Type::Void, {lockedObject_})->state = frameState(ResumeMode::Execute);
 }
 

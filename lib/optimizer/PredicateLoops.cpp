@@ -62,6 +62,15 @@ private:
     return node.has(kPure);
   }
 
+  /// Whether the range check of this very element has been hoisted.
+  bool isCheckedOnEntry(const Node& load) const {
+    return llvm::any_of(loop_.entry->nodes, [&](const Node* node) {
+      const Node* test = node->is(Op::Guard) && node->number != 0 ? node->inputs[0] : nullptr;
+      return test && test->is(Op::Below) && test->inputs[0] == load.inputs[1] && test->inputs[1]->is(Op::Length) &&
+             test->inputs[1]->inputs[0] == load.inputs[0];
+    });
+  }
+
   bool hoist(Node& node) {
     const bool alwaysRuns = loop_.alwaysRuns(node.block, dominators_);
     const bool runsOften = frequencies_[node.block->id] >= kOftenShare * frequencies_[loop_.head->id];
@@ -70,7 +79,7 @@ private:
       return true;
     }
     if (node.is(Op::Guard) || node.is(Op::Branch)) noteCheckInLoop(node.inputs[0]);
-    if (!canMove(node) || (!alwaysRuns && node.is(Op::LoadElement))) return false;
+    if (!canMove(node) || (!alwaysRuns && node.is(Op::LoadElement) && !isCheckedOnEntry(node))) return false;
     loop_.entry->insertBeforeTerminator(&node);
     return true;
   }

@@ -28,7 +28,7 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
   intrinsics.add("java/lang/Object", "hashCode", "()I", {IdentityHash});
   intrinsics.add("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", {IdentityHash});
   intrinsics.add("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
-                 {.kind = Attempt, .slowPath = &kTryCopyArray});
+                 {.kind = CopyArray, .slowPath = &kTryCopyArray});
   intrinsics.add("java/lang/Object", "clone", "()Ljava/lang/Object;", {Clone});
   intrinsics.add("java/lang/Float", "floatToRawIntBits", "(F)I", {Bitcast});
   intrinsics.add("java/lang/Float", "intBitsToFloat", "(I)F", {Bitcast});

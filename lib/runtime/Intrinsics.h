@@ -18,7 +18,10 @@ struct Intrinsic {
     Bitcast,       ///< The bits of the argument.
     GetClass,      ///< The receiver's mirror.
     IdentityHash,  ///< Of the first argument.
-    Attempt,       ///< `slowPath`, a leaf with the same arguments. If it gives zero, the method is called after all.
+    Attempt,       ///< `slowPath`, a leaf with the same arguments. If it gives zero or null, the method is called
+                   ///< after all. The method has no result, or a reference that the leaf gives.
+    CopyArray,     ///< As Attempt, unless the classes of the arrays are known.
+    CallerClass,   ///< Of the method that calls this one, if it is inlined.
     Clone,         ///< Of the receiver.
     Box,           ///< `valueOf` of a class with a BoxCache.
     IsInstance,    ///< (mirror, object). As Leaf, unless the mirror is a constant.
@@ -30,7 +33,10 @@ struct Intrinsic {
     Allocate,      ///< (receiver, mirror): an instance on which no constructor has run.
     Fence,         ///< Orders stores before loads only if `isVolatile`.
     Leaf,          ///< `slowPath`, with the same arguments.
-    Opaque,        ///< Always a real call.
+    Power,         ///< As Leaf, unless the exponent is the constant 2.
+    Referent,      ///< The receiver's, read anew each time: the collector may clear it at any poll.
+    RefersTo,      ///< Whether that is the argument. The baseline compiler treats it as Leaf.
+    KeepAlive,     ///< The argument is reachable until here.
   };
 
   /// With a base object, a raw access at this offset or beyond is to a static field, and the offset is its address.
@@ -44,7 +50,12 @@ struct Intrinsic {
   bool releases = false;
   /// Of a Leaf: the method is called if an argument is null.
   bool refusesNull = false;
+  /// Of a Leaf: the receiver is not passed.
+  bool ignoresReceiver = false;
   const SlowPath* slowPath = nullptr;
+
+  /// Whether its bytecode would be wrong if it were inlined, even under -XX:-UseIntrinsics.
+  bool isRequired() const { return kind == Kind::Referent || kind == Kind::KeepAlive; }
 };
 
 /// A platform's knowledge of its own library.
@@ -60,6 +71,8 @@ public:
 
   /// The class that a mirror stands for, under the same terms. Needed by the kinds that take one.
   Class& (*classOfMirror)(const Object* mirror) = nullptr;
+  /// Whether CallerClass looks past this method's frames.
+  bool (*isPlumbing)(const Method& method) = nullptr;
   /// An assumption that this field of this object keeps the value that is read next, or null. Under the same terms.
   const Assumption* (*watchField)(Thread& thread, const Field& field, Object* holder) = nullptr;
 

@@ -23,7 +23,9 @@ using heap::kThinLocked;
 using heap::kUnlocked;
 using Place = Monitor::Entry::Place;
 
-constexpr int kSpinsBeforeBlocking = 64;
+/// Each look at a lock takes its cache line from the owner, so the looks come ever further apart.
+constexpr int kFirstPauses = 8;
+constexpr int kLastPauses = 256;
 
 /// Returns false if the lock is not in the state `from`.
 bool changeLock(Object* object, uint32_t from, uint32_t to) {
@@ -139,9 +141,9 @@ bool tryEnterMonitor(Thread& thread, Object* object) {
 }
 
 void enterMonitor(Thread& thread, Object* object) {
-  for (int spins = 0; spins < kSpinsBeforeBlocking; ++spins) {
+  for (int pauses = kFirstPauses; pauses <= kLastPauses; pauses *= 2) {
     if (tryEnterMonitor(thread, object)) return;
-    relaxProcessor();
+    for (int i = 0; i < pauses; ++i) relaxProcessor();
   }
   const StatusScope status(thread, ThreadStatus::Blocked, object);
   Monitor::Entry entry{thread};

@@ -11,6 +11,7 @@
 #include "runtime/Resolution.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace hunch::runtime {
 
@@ -48,6 +49,12 @@ void doThrow(Thread& thread, Object* exception) { thread.pendingException = exce
 
 int32_t doTryCopyArray(Thread& thread, Object* source, int32_t from, Object* target, int32_t to, int32_t count) {
   return tryCopyArray(thread, source, from, target, to, count);
+}
+
+void doMoveBytes(Thread&, void* to, const void* from, size_t bytes) { std::memmove(to, from, bytes); }
+
+void doMoveReferences(Thread& thread, Object** to, Object* const* from, size_t bytes) {
+  thread.engine().heap().copyReferences(to, from, bytes / heap::kReferenceSize);
 }
 
 int32_t doAcceptsElement(Thread&, const Object* array, const Object* element) {

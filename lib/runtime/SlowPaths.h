@@ -45,6 +45,8 @@ inline constexpr size_t kAppendixOffset =
   V(SelectMethod,          Pure)        /* (class, interface method) */                                       \
   V(IdentityHash,          Leaf)        /* (object or null) */                                                \
   V(TryCopyArray,          Leaf)        /* (source, index, target, index, count): 0 if it did nothing */      \
+  V(MoveBytes,             Leaf)        /* (address, address of the source, bytes) */                         \
+  V(MoveReferences,        Leaf)        /* likewise, with the write barrier */                                \
   V(AcceptsElement,        Pure)        /* (array, object or null) */                                         \
   V(FloatRemainder,        Pure)        /* (double, double) */                                                \
   V(Initialize,            Any)         /* (class) */                                                         \

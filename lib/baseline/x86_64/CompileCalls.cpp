@@ -182,7 +182,7 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
   if (tier_ == 3 && target.sharing == runtime::Sharing::Observed) return false;
   if (dispatches && (!flags_.UseCHA || !flags_.Speculate || !target.hasOneTarget.holds())) return false;
   const runtime::Intrinsic* intrinsic = intrinsics_.find(target);
-  if (intrinsic && intrinsic->kind == runtime::Intrinsic::Kind::Opaque) return false;
+  if (intrinsic && intrinsic->isRequired()) return false;
   if (!flags_.UseIntrinsics) intrinsic = nullptr;
   if (!intrinsic && !mayInline(target)) return false;
 

@@ -37,18 +37,23 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
     pushResult(BasicType::Reference);
     return true;
   case Attempt:
+  case CopyArray:
     callLeaf(*intrinsic.slowPath, target.arguments());
-    test(eax, eax);
+    target.resultType == BasicType::Void ? test(eax, eax) : test(rax, rax);
     exitIf(Condition::Equal);
     hasEffect_ = true;
     drop(target.argumentSlots);
+    pushResult(target.resultType);
     return true;
   case IdentityHash:
   case IsInstance:
+  case Power:
+  case RefersTo:
   case Leaf:
     for (size_t i = 0; intrinsic.refusesNull && i < target.argumentCount; ++i)
       if (target.argumentTypes[i] == BasicType::Reference) nonNullAt(target.argumentSlots - target.slotOfArgument[i]);
-    callLeaf(intrinsic.slowPath ? *intrinsic.slowPath : runtime::kIdentityHash, target.arguments());
+    callLeaf(intrinsic.slowPath ? *intrinsic.slowPath : runtime::kIdentityHash,
+             target.arguments().subspan(intrinsic.ignoresReceiver ? 1 : 0));
     if (intrinsic.slowPath && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Leaf) hasEffect_ = true;
     if (registersFor(target.resultType) == kVectorRegisters) movq(rax, xmm0);
     drop(target.argumentSlots);

@@ -1,7 +1,9 @@
 // java.lang.Class, apart from its members and forName.
 
 #include "bytecode/ClassFile.h"
+#include "jdk/Intrinsics.h"
 #include "jdk/Jvm.h"
+#include "jdk/LeafIntrinsic.h"
 #include "jdk/Loading.h"
 #include "runtime/Access.h"
 #include "runtime/Classes.h"
@@ -41,6 +43,15 @@ int32_t modifiersOf(Thread& thread, Class& type) {
 }
 
 int32_t accessFlagsOf(Thread&, Class& type) { return type.isPrimitive() ? kModifiersOfPrimitive : type.flags.bits; }
+
+Object* superMirrorOf(Thread&, Class& type) {
+  return type.isInterface() || !type.super ? nullptr : type.super->mirror();
+}
+
+template <auto Native>
+auto ofMirror(Thread& thread, Object* mirror) {
+  return Native(thread, classOfMirror(mirror));
+}
 
 Class* primitiveNamed(Thread& thread, const std::string& name) {
   for (unsigned i = 0; i < kBasicTypeCount; ++i)
@@ -137,6 +148,16 @@ Array* attributeOf(Thread& thread, Class& type) {
 
 } // namespace
 
+void addClassIntrinsics(runtime::Intrinsics& intrinsics) {
+  constexpr std::string_view kClass = "java/lang/Class";
+  constexpr auto kPure = runtime::SlowPath::Effects::Pure;
+  addLeaf<ofMirror<modifiersOf>, kPure>(intrinsics, kClass, "getModifiers", "()I");
+  addLeaf<ofMirror<superMirrorOf>, kPure>(intrinsics, kClass, "getSuperclass", "()Ljava/lang/Class;");
+  addLeaf<ofMirror<accessFlagsOf>, kPure>(intrinsics, "jdk/internal/reflect/Reflection", "getClassAccessFlags",
+                                          "(Ljava/lang/Class;)I",
+                                          {.kind = runtime::Intrinsic::Kind::Leaf, .refusesNull = true});
+}
+
 void addClassNatives(Natives& natives) {
   natives.of("java/lang/Class")
       .ignore("registerNatives")
@@ -152,7 +173,7 @@ void addClassNatives(Natives& natives) {
       .add("isHidden", [](Thread&, Class& self) { return self.isHidden; })
       .add("isRecord0", [](Thread&, Class& self) { return self.file && self.file->recordComponents; })
       .add("initClassName", [](Thread& thread, Class& self) { return nameOfClass(thread, self); })
-      .add("getSuperclass", [](Thread&, Class& self) { return self.isInterface() ? nullptr : self.super; })
+      .add<superMirrorOf>("getSuperclass")
       .add<interfacesOf>("getInterfaces0")
       .add<modifiersOf>("getModifiers")
       .add<signersOf>("getSigners")

@@ -5,6 +5,7 @@ namespace hunch::jdk {
 Natives::Natives() {
   addAccessControlNatives(*this);
   addArrayNatives(*this);
+  addBigIntegerNatives(*this);
   addClassNatives(*this);
   addLoaderNatives(*this);
   addManagementNatives(*this);
@@ -16,6 +17,7 @@ Natives::Natives() {
   addSystemNatives(*this);
   addThreadBeanNatives(*this);
   addThreadNatives(*this);
+  addTranscendentalNatives(*this);
   addUnsafeNatives(*this);
 }
 

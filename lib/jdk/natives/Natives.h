@@ -130,6 +130,7 @@ private:
 // Each is defined in the file that implements its natives.
 void addAccessControlNatives(Natives& natives);
 void addArrayNatives(Natives& natives);
+void addBigIntegerNatives(Natives& natives);
 void addClassNatives(Natives& natives);
 void addLoaderNatives(Natives& natives);
 void addManagementNatives(Natives& natives);
@@ -141,6 +142,7 @@ void addStackNatives(Natives& natives);
 void addSystemNatives(Natives& natives);
 void addThreadBeanNatives(Natives& natives);
 void addThreadNatives(Natives& natives);
+void addTranscendentalNatives(Natives& natives);
 void addUnsafeNatives(Natives& natives);
 
 } // namespace hunch::jdk

@@ -1,5 +1,6 @@
 // Everything that looks at the calling thread's stack: traces, callers and StackWalker.
 
+#include "jdk/Reflection.h"
 #include "jdk/Throwables.h"
 #include "jdk/Upcalls.h"
 #include "jdk/invoke/MemberNames.h"
@@ -9,17 +10,6 @@
 
 namespace hunch::jdk {
 namespace {
-
-/// Whether the method only carries a reflective or method-handle call, and so is nobody's caller.
-bool isPlumbing(const Method& method) {
-  const Class& holder = *method.holder;
-  if (holder.loader->isBoot()) {
-    if (method.isHidden && holder.name.starts_with("java/lang/invoke/")) return true;
-    if (method.name == "invoke" && holder.name == "java/lang/reflect/Method") return true;
-  }
-  return holder.name.starts_with("jdk/internal/reflect/") &&
-         extendsBootClass(holder, "jdk/internal/reflect/MethodAccessorImpl");
-}
 
 /// The innermost class that satisfies `accept`, past `skip` frames and all plumbing.
 template <class Accept>
