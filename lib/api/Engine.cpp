@@ -5,6 +5,7 @@
 #include "api/Define.h"
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
+#include "runtime/Executor.h"
 #include "runtime/Objects.h"
 #include "support/EventLog.h"
 #include "support/Statistics.h"
@@ -87,7 +88,10 @@ void Engine::interrupt() noexcept {
   if (session_) session_->thread().abort();
 }
 
-void Engine::collect() { Entry(session_).engine().heap().collect(); }
+void Engine::collect() {
+  const Entry entry(session_);
+  entry.engine().executor().collectOnRequest(entry.thread());
+}
 
 std::map<std::string, double> Engine::statistics() {
   const Entry entry(session_);

@@ -110,7 +110,10 @@ llvm::Value* Lowering::lowerMath(const Node& node) {
   case AddOverflows: return overflows(intrinsic::sadd_with_overflow);
   case SubtractOverflows: return overflows(intrinsic::ssub_with_overflow);
   case MultiplyOverflows: return overflows(intrinsic::smul_with_overflow);
-  case Sqrt: return call(intrinsic::sqrt);
+  case Sqrt:
+    // LLVM takes it to be cheap, and would compute it on paths that do not need it.
+    intrinsic::getOrInsertDeclaration(&module_, intrinsic::sqrt, {type})->removeFnAttr(llvm::Attribute::Speculatable);
+    return call(intrinsic::sqrt);
   case Abs: return isFloat ? call(intrinsic::fabs) : callDefined(intrinsic::abs);
   case Min: return call(isFloat ? intrinsic::minimum : intrinsic::smin);
   case Max: return call(isFloat ? intrinsic::maximum : intrinsic::smax);

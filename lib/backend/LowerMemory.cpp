@@ -152,6 +152,11 @@ llvm::Value* Lowering::tryLocking(const Node& node) {
   const auto entry = [&](int index) { return builder_.CreateGEP(reference_, top, builder_.getInt64(index)); };
   const auto held = [&](int index) { return builder_.CreateLoad(reference_, entry(index), true); };
   const auto refuse = [&] { return builder_.getFalse(); };
+  const auto record = [&] {
+    if (locks) builder_.CreateStore(object, top, true);
+    storeThread(kTop, entry(locks ? 1 : -1));
+    return builder_.getTrue();
+  };
   const auto change = [&] {
     Value* mark = fieldAddress(object, heap::kMarkOffset);
     Value* unlocked = builder_.CreateAnd(builder_.CreateLoad(builder_.getInt32Ty(), mark, true), ~heap::kLockMask);
@@ -159,21 +164,21 @@ llvm::Value* Lowering::tryLocking(const Node& node) {
     constexpr AtomicOrdering kOrdering = AtomicOrdering::SequentiallyConsistent;
     Value* exchange = builder_.CreateAtomicCmpXchg(mark, locks ? unlocked : locked, locks ? locked : unlocked,
                                                    llvm::Align(4), kOrdering, kOrdering);
-    const auto record = [&] {
-      if (locks) builder_.CreateStore(object, top, true);
-      storeThread(kTop, entry(locks ? 1 : -1));
-      return builder_.getTrue();
-    };
     return choose(builder_.CreateExtractValue(exchange, 1), record, refuse);
   };
+  // A lock that is taken again at once changes only the list.
   if (locks)
     return choose(
-        builder_.CreateICmpNE(top, loadThread(builder_.getPtrTy(), offsetof(ThreadRegisters, heldLocks.limit))), change,
-        refuse);
+        builder_.CreateICmpNE(top, loadThread(builder_.getPtrTy(), offsetof(ThreadRegisters, heldLocks.limit))),
+        [&] { return choose(builder_.CreateICmpNE(held(-1), object), change, record, 10); }, refuse);
   // Below the first entry lies a null.
-  return choose(
-      builder_.CreateICmpEQ(held(-1), object),
-      [&] { return choose(builder_.CreateIsNull(held(-2)), change, refuse, 10); }, refuse);
+  const auto release = [&] {
+    Value* outer = held(-2);
+    return choose(
+        builder_.CreateIsNull(outer), change,
+        [&] { return choose(builder_.CreateICmpEQ(outer, object), record, refuse, 1); }, 10);
+  };
+  return choose(builder_.CreateICmpEQ(held(-1), object), release, refuse);
 }
 
 llvm::Value* Lowering::lowerMetadataQuery(const Node& node) {

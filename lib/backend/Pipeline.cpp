@@ -43,7 +43,7 @@ constexpr Step kSteps[] = {
     {"llvm:licm", "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>)", Needs::Loops},
     {kCombine.name, kCombine.text, Needs::Loops},
     {"llvm:indvars", "loop(indvars,loop-deletion,loop-unroll-full)", Needs::Loops},
-    {"llvm:gvn", "gvn"},
+    {"llvm:gvn", "gvn", Needs::Loops},
     {"llvm:dse", "dse"},
     {"llvm:adce", "adce"},
     {"llvm:loop-vectorize", "loop-vectorize", Needs::Vectors},
@@ -99,8 +99,14 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     llvm::linkAllBuiltinGCs();
-    // The processor reorders instructions anyway, and scheduling them again takes 6% of a compilation.
-    const char* options[] = {"hunch", "-disable-post-ra", "-enable-implicit-null-checks"};
+    const char* options[] = {
+        "hunch",
+        "-enable-implicit-null-checks",
+        "-disable-post-ra",                 // The processor reorders instructions anyway.
+        "-enable-tail-merge=false",         // Most blocks end in a trap, and no two of those are alike.
+        "-disable-x86-domain-reassignment", // It looks for vector masks, which only vectorized loops have.
+        "-memdep-block-number-limit=40",    // Hunch has removed the loads that a longer search would find.
+    };
     llvm::cl::ParseCommandLineOptions(std::size(options), options);
   });
   llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());

@@ -65,7 +65,7 @@ Value currentTimeMillis(Thread&, Method&, Arguments) {
 }
 
 Value collect(Thread& thread, Method&, Arguments) {
-  if (!thread.engine().flags().DisableExplicitGC) BarePlatform::of(thread).tiers().collectOnRequest(thread);
+  if (!thread.engine().flags().DisableExplicitGC) thread.engine().executor().collectOnRequest(thread);
   return kNothing;
 }
 

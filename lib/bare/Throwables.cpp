@@ -20,14 +20,8 @@ namespace {
 /// Ends the report of causes that form a cycle.
 constexpr int kMaxCauses = 100;
 
-std::string describeFrame(const Method& method, uint32_t bci) {
-  const std::string_view file = method.holder->file->sourceFile;
-  const int line = method.code ? method.code->lineAt(bci) : -1;
-  const std::string place = !method.code   ? "Native Method"
-                            : file.empty() ? "Unknown Source"
-                            : line < 0     ? std::string(file)
-                                           : fmt::format("{}:{}", file, line);
-  return bytecode::toStandardUtf8(fmt::format("\tat {}.{}({})\n", method.holder->externalName(), method.name, place));
+std::string describeFrame(Method& method, uint32_t bci) {
+  return bytecode::toStandardUtf8("\tat " + runtime::describeFrame({&method, bci}) + '\n');
 }
 
 std::vector<std::string> describeFrames(const BarePlatform& platform, const Object* throwable) {

@@ -1,5 +1,5 @@
-// The methods of StringLatin1, StringCoding and ArraysSupport are internal, and their callers have checked the ranges.
-// Those of Arrays are public, so they are attempts.
+// The methods of StringLatin1, StringUTF16, StringCoding and ArraysSupport are internal, and their callers have checked
+// the ranges. Those of Arrays are public, so they are attempts.
 
 #include "jdk/ArrayIntrinsics.h"
 
@@ -98,6 +98,18 @@ int32_t equals(Thread&, Array& left, Array& right) {
   return 1;
 }
 
+/// Four characters at a step, so that each multiplication need not wait for the one before.
+int32_t hashText(Thread&, Array& text) {
+  const uint8_t* next = text.data<uint8_t>();
+  const uint8_t* end = next + text.length();
+  uint32_t hash = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (; end - next >= 4; next += 4)
+    hash = (hash * 31 * 31 * 31 * 31) + (next[0] * 31 * 31 * 31) + (next[1] * 31 * 31) + (next[2] * 31) + next[3];
+  for (; next != end; ++next) hash = (hash * 31) + *next;
+  return static_cast<int32_t>(hash);
+}
+
 int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
   const size_t common = std::min(textOf(left, leftCount).size(), textOf(right, rightCount).size());
   const size_t at = findDifference(left.data<uint8_t>(), right.data<uint8_t>(), common);
@@ -134,10 +146,13 @@ void addArrayIntrinsics(Intrinsics& intrinsics) {
   addForElement<int64_t>(intrinsics, 'J');
   constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
   addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
+  addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
   addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
   addLeaf<indexOfText, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
   addLeaf<indexOfChar, kReads>(intrinsics, kLatin1, "indexOfChar", "([BIII)I");
   addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", {Intrinsic::Kind::Attempt});
+  intrinsics.add("java/lang/StringUTF16", "getChar", "([BI)C", {Intrinsic::Kind::WideChar});
+  intrinsics.add("java/lang/StringUTF16", "putChar", "([BII)V", {Intrinsic::Kind::WideChar});
   addLeaf<hasNegatives, kReads>(intrinsics, "java/lang/StringCoding", "hasNegatives", "([BII)Z");
 }
 

@@ -48,6 +48,7 @@ void addChecksumIntrinsics(runtime::Intrinsics& intrinsics) {
       intrinsics, "sun/security/provider/SHA5", kName, "([BI)V");
   addLeaf<sumArray<libdeflate_crc32>, kReads>(intrinsics, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I");
   addLeaf<sumArray<libdeflate_adler32>, kReads>(intrinsics, "java/util/zip/Adler32", "updateBytes", "(I[BII)I");
+  addCrc32cIntrinsic(intrinsics);
 }
 
 } // namespace hunch::jdk

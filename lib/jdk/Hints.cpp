@@ -5,6 +5,7 @@
 #include "jdk/Transcendentals.h"
 #include "runtime/Executor.h"
 #include "runtime/Intrinsics.h"
+#include "support/Flags.h"
 
 #include <algorithm>
 
@@ -45,13 +46,8 @@ void dropFinal(Class& type, std::string_view name) {
 
 /// For the methods whose bytecode Natives replaces.
 void makeNative(Class& type, std::string_view name) {
-  for (Method& method : type.methods) {
-    if (method.name != name) continue;
-    method.code = nullptr;
-    method.flags.bits |= bytecode::kAccNative;
-    method.forcesInline = false;
-    type.engine->executor().prepareMethod(method);
-  }
+  for (Method& method : type.methods)
+    if (method.name == name) runtime::makeNative(method);
 }
 
 void setStrength(Class& type, heap::ReferenceStrength strength) {
@@ -73,7 +69,7 @@ void applyLibraryHints(Class& type) {
   if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
   if (type.name == "java/math/BigInteger")
     for (const std::string_view name : {"implMontgomeryMultiply", "implMontgomerySquare"}) makeNative(type, name);
-  if (type.name == "java/lang/Math")
+  if (type.name == "java/lang/Math" && type.engine->flags().UseLibmIntrinsic)
     for (const std::string_view name : kMathOfCLibrary) makeNative(type, name);
   if (type.name == "java/lang/System")
     for (const std::string_view stream : {"in", "out", "err"}) dropFinal(type, stream);

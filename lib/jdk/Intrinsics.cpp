@@ -9,6 +9,8 @@
 #include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
 #include "runtime/Intrinsics.h"
+#include "runtime/Objects.h"
+#include "support/Flags.h"
 
 #include <cstring>
 #include <fmt/format.h>
@@ -27,6 +29,14 @@ void copyMemory(Thread&, char* source, int64_t from, char* target, int64_t to, i
     return reinterpret_cast<char*>(reinterpret_cast<intptr_t>(base) + offset);
   };
   std::memmove(locate(target, to), locate(source, from), bytes);
+}
+
+Object* tryAllocate(Thread& thread, Object* mirror) {
+  const Class* type = mirror ? &classOfMirror(mirror) : nullptr;
+  if (!type || !type->file || type == &classOf(mirror) || !runtime::allocatesInline(*type) ||
+      type->instanceSize > thread.buffer.remaining())
+    return nullptr;
+  return thread.engine().heap().allocateWithoutCollecting(thread.buffer, *type);
 }
 
 void addUnsafe(Intrinsics& intrinsics) {
@@ -60,7 +70,9 @@ void addUnsafe(Intrinsics& intrinsics) {
   addLeaf<copyMemory, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "copyMemory0",
                                                "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",
                                                {.kind = Leaf, .ignoresReceiver = true});
-  intrinsics.add(kUnsafe, "allocateInstance", "(Ljava/lang/Class;)Ljava/lang/Object;", {Allocate});
+  addLeaf<tryAllocate, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "allocateInstance",
+                                                "(Ljava/lang/Class;)Ljava/lang/Object;",
+                                                {.kind = Allocate, .ignoresReceiver = true});
   intrinsics.add(kUnsafe, "loadFence", "()V", {Fence});
   intrinsics.add(kUnsafe, "storeFence", "()V", {Fence});
   intrinsics.add(kUnsafe, "fullFence", "()V", {.kind = Fence, .isVolatile = true});
@@ -116,10 +128,10 @@ std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Obje
 
 } // namespace
 
-void addIntrinsics(Intrinsics& intrinsics) {
+void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   runtime::addRootClassIntrinsics(intrinsics);
   addUnsafe(intrinsics);
-  addTranscendentalIntrinsics(intrinsics);
+  addTranscendentalIntrinsics(intrinsics, flags.UseLibmIntrinsic);
   addBigIntegerIntrinsics(intrinsics);
   intrinsics.add("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", {CurrentThread});
   addArrayIntrinsics(intrinsics);

@@ -157,7 +157,7 @@ Expected<Thread*> createVm(Options options) {
 
 void startProgram() {
   if (jvm().hasStartedProgram.exchange(true)) return;
-  addIntrinsics(jvm().tiers.intrinsics());
+  addIntrinsics(jvm().tiers.intrinsics(), jvm().engine->flags());
   jvm().tiers.startCompiling();
   jvm().engine->heap().startStress();
 }

@@ -128,18 +128,6 @@ Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> tr
   });
 }
 
-std::string describeFrame(const StackTraceEntry& entry) {
-  const Class& holder = *entry.method->holder;
-  std::string place(holder.file->sourceFile);
-  if (entry.method->flags.isNative())
-    place = "Native Method";
-  else if (place.empty())
-    place = "Unknown Source";
-  else if (const int32_t line = lineOf(entry); line >= 0)
-    place += fmt::format(":{}", line);
-  return fmt::format("{}.{}({})", holder.externalName(), entry.method->name, place);
-}
-
 std::string describeThrowable(const Object* throwable) {
   constexpr int kMaxCauses = 8;
   std::string text;

@@ -27,9 +27,6 @@ int32_t lineOf(const StackTraceEntry& entry);
 void fillStackTraceElement(Thread& thread, const Handle& element, const StackTraceEntry& entry);
 Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> trace);
 
-/// "pkg.Class.name(File.java:9)"
-std::string describeFrame(const StackTraceEntry& entry);
-
 /// The throwable with its stack and its causes, in standard UTF-8. It runs no guest code, so it works during start-up.
 std::string describeThrowable(const Object* throwable);
 

@@ -58,9 +58,10 @@ void addStrictMath(Intrinsics& intrinsics) {
 
 } // namespace
 
-void addTranscendentalIntrinsics(Intrinsics& intrinsics) {
+void addTranscendentalIntrinsics(Intrinsics& intrinsics, bool usesCLibrary) {
   constexpr auto kPure = SlowPath::Effects::Pure;
   addStrictMath(intrinsics);
+  if (!usesCLibrary) return;
   forEachUnary([&]<auto Function>(std::string_view name) {
     addLeaf<Function, kPure>(intrinsics, "java/lang/Math", name, "(D)D");
   });

@@ -106,10 +106,21 @@ std::vector<double> estimateFrequencies(const Graph& graph, llvm::ArrayRef<Loop>
   return frequencies;
 }
 
+int64_t Counter::shortOfWrapping(int64_t steps) const {
+  const int64_t highest = phi->result == Type::Long ? INT64_MAX : INT32_MAX;
+  return (stride > 0 ? highest : -highest - 1) - (steps * stride);
+}
+
+bool Counter::cannotWrap() const {
+  if (phi->neverWraps || (std::abs(stride) == 1 && !includesLimit)) return true;
+  return limit->isConstant() && (stride > 0 ? limit->number < shortOfWrapping(1) : limit->number > shortOfWrapping(1));
+}
+
 std::optional<Counter> findCounter(const Loop& loop) {
   const Block& head = *loop.head;
   const Node* test = head.terminator()->is(Op::Branch) ? head.terminator()->inputs[0] : nullptr;
-  if (!test || !test->is(Op::Less) || test->inputs[0]->result != Type::Int) return std::nullopt;
+  if (!test || !test->is(Op::Less)) return std::nullopt;
+  if (test->inputs[0]->result != Type::Int && test->inputs[0]->result != Type::Long) return std::nullopt;
   const bool staysIfLess = loop.members.contains(head.successors[0]);
   if (staysIfLess == loop.members.contains(head.successors[1])) return std::nullopt;
 
@@ -123,9 +134,9 @@ std::optional<Counter> findCounter(const Loop& loop) {
     if (edge == loop.entryIndex()) continue;
     const bool steps =
         (input->is(Op::Add) || input->is(Op::Sub)) && input->inputs[0] == counter.phi && input->inputs[1]->isConstant();
-    if (!steps) return std::nullopt;
+    if (!steps || input->inputs[1]->number > kMaxStride || input->inputs[1]->number < -kMaxStride) return std::nullopt;
     const int64_t stride = input->is(Op::Add) ? input->inputs[1]->number : -input->inputs[1]->number;
-    if (std::abs(stride) > kMaxStride || (counter.stride != 0 && counter.stride != stride)) return std::nullopt;
+    if (counter.stride != 0 && counter.stride != stride) return std::nullopt;
     counter.stride = static_cast<int32_t>(stride);
   }
   const bool rises = isLeft == staysIfLess;

@@ -48,13 +48,18 @@ std::vector<Loop> findLoops(const ir::Graph& graph, const ir::Dominators& domina
 /// How often each block runs for each run of the entry, by the weights of the branches. Indexed by block id.
 std::vector<double> estimateFrequencies(const ir::Graph& graph, llvm::ArrayRef<Loop> loops);
 
-/// An int that steps by a constant towards an invariant limit, and is tested against it in the loop's head.
+/// An int or a long that steps by a constant towards an invariant limit, and is tested against it in the loop's head.
 struct Counter {
   ir::Node* phi;
   ir::Node* limit;
   int32_t stride;
   bool includesLimit; ///< The test is `<=` or `>=`.
   ir::Block* body;    ///< Where the head goes while the test holds.
+
+  /// The value that is `steps` strides short of wrapping around.
+  int64_t shortOfWrapping(int64_t steps) const;
+  /// Whether it is sure to pass its limit before it wraps around.
+  bool cannotWrap() const;
 };
 
 std::optional<Counter> findCounter(const Loop& loop);

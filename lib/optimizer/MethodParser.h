@@ -57,6 +57,7 @@ private:
   /// Goes on in a block that the edges lead to, and returns their slots joined.
   Slots merge(std::vector<Edge> edges);
   void parseBranch();
+  bool mayTestCounter(const Node& condition) const;
   /// The profile that all the method's callers share.
   const profile::ProfileSnapshot& sharedProfile() const { return builder_.profileOf(method_.original()); }
   Test parseCondition();

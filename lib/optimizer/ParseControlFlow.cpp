@@ -125,7 +125,9 @@ void MethodParser::openLoop(uint32_t block) {
       slots_[i] = loop.phis[i] = graph_.newPhi(loop.head, slots_[i]->result, {slots_[i]});
   depthBefore_ = depth_;
   stateBefore_ = nullptr;
-  builder_.emit(Op::Poll, Type::Void)->state = frameState(ResumeMode::Execute);
+  Node* poll = builder_.emit(Op::Poll, Type::Void);
+  poll->state = frameState(ResumeMode::Execute);
+  poll->staysInLoop = !mayBet(SpeculationKind::LoopPredicate);
 }
 
 void MethodParser::jumpTo(uint32_t bci) {
@@ -209,6 +211,12 @@ Test MethodParser::parseCondition() {
   return compareInts(static_cast<Opcode>(static_cast<int>(opcode) + kToUnary), pop(), top);
 }
 
+bool MethodParser::mayTestCounter(const Node& condition) const {
+  return blocks_[block_].headsLoop && condition.is(Op::Less) && llvm::any_of(condition.inputs, [&](const Node* input) {
+           return input->is(Op::Phi) && input->block == builder_.block;
+         });
+}
+
 void MethodParser::parseBranch() {
   const Test taken = parseCondition();
   const auto follow = [&](bool isTaken) {
@@ -230,7 +238,16 @@ void MethodParser::parseBranch() {
       total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
   if (isOneSided && flags_.PruneBranches && mayBet(SpeculationKind::PrunedBranch)) {
     const bool isTaken = counts.taken != 0;
-    guard(isTaken ? taken : !taken, SpeculationKind::PrunedBranch, fmt::format("went the same way {} times", total));
+    const Test holds = isTaken ? taken : !taken;
+    std::string evidence = fmt::format("went the same way {} times", total);
+    if (mayTestCounter(*taken.condition)) {
+      // The loop passes know a counter by the branch that ends the loop's head.
+      Block* stays = builder_.branch(!holds, 1, Builder::kLikely);
+      trap(SpeculationKind::PrunedBranch, std::move(evidence));
+      builder_.block = stays;
+    } else {
+      guard(holds, SpeculationKind::PrunedBranch, std::move(evidence));
+    }
     return follow(isTaken);
   }
   const Slots slots = slots_;

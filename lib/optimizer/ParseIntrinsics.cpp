@@ -69,12 +69,20 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
   case Load:
   case Store:
   case Exchange: return expandRawAccess(intrinsic, target, arguments);
+  case WideChar: {
+    Node* index = builder_.emit(Op::Convert, Type::Long, {arguments[1]});
+    Node* offset = builder_.arithmetic(Op::Add, {builder_.arithmetic(Op::Add, {index, index}),
+                                                 graph_.constant(Type::Long, int64_t{heap::kArrayElementsOffset})});
+    if (result == Type::Void)
+      return builder_.access(Op::StoreRaw, BasicType::Char, {arguments[0], offset, arguments[2]});
+    return builder_.access(Op::LoadRaw, BasicType::Char, {arguments[0], offset});
+  }
   case Fence: builder_.emit(Op::Fence, Type::Void)->isVolatile = intrinsic.isVolatile; return nullptr;
   case Leaf: return expandLeaf(intrinsic, target, arguments);
   case Allocate: {
     runtime::Class* type = classNamedBy(builder_.compilation, arguments[1]);
-    if (!type || !type->file || type == arguments[1]->stamp.type || !runtime::allocatesInline(*type))
-      return std::nullopt;
+    if (!type) return expandAttempt(intrinsic, target, arguments);
+    if (!type->file || type == arguments[1]->stamp.type || !runtime::allocatesInline(*type)) return std::nullopt;
     return newInstance(*type);
   }
   case Power:
@@ -94,11 +102,12 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
 }
 
 Node* MethodParser::expandAttempt(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
+  const Nodes passed = arguments.drop_front(intrinsic.ignoresReceiver ? 1 : 0);
   if (target.resultType == BasicType::Void) {
-    const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, arguments, intrinsic.slowPath));
+    const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, passed, intrinsic.slowPath));
     return expandOrCall(isDone, target, arguments, [] { return nullptr; });
   }
-  Node* made = builder_.emit(Op::CallLeaf, Type::Ref, arguments, intrinsic.slowPath);
+  Node* made = builder_.emit(Op::CallLeaf, Type::Ref, passed, intrinsic.slowPath);
   made->stamp = declaredStamp(*target.holder, bytecode::resultDescriptorOf(target.descriptor));
   return expandOrCall(!builder_.isNull(made), target, arguments, [&] { return made; }, false);
 }

@@ -29,6 +29,7 @@ public:
     for (Block* block : loop_.blocks)
       if (block != loop_.head && loop_.alwaysRuns(block, dominators_))
         std::erase_if(block->nodes, [&](Node* node) { return predicateRangeCheck(*node); });
+    if (loop_.isInnermost && !loop_.makesCalls && !counter_->cannotWrap()) predicateLimit();
   }
 
 private:
@@ -173,11 +174,31 @@ private:
     guard.inputs[0] = emit(Op::Or, Type::Bool, {neverRuns, holds});
     makePredicate(guard);
 
-    counter_->phi->neverWraps = true;
-    for (Node* next : counter_->phi->inputs) next->neverWraps |= !loop_.isInvariant(next) && next->block != loop_.head;
+    noteThatCounterNeverWraps();
     const bool isOneStep = index->inputs.size() == 2 && llvm::is_contained(index->inputs, counter_->phi);
     if (isOneStep && index != counter_->phi && index->block != loop_.head) index->neverWraps = true;
     return true;
+  }
+
+  /// Bets that the limit is not within a stride of the end of its type, so that the loop can lose its poll.
+  void predicateLimit() {
+    if (loop_.poll->staysInLoop || counter_->limit->isConstant()) return;
+    Node* ends[] = {counter_->limit, graph_.constant(counter_->limit->result, counter_->shortOfWrapping(1))};
+    if (counter_->stride < 0) std::swap(ends[0], ends[1]);
+    Node* guard = graph_.newNode(Op::Guard, Type::Void, {emit(Op::Less, Type::Bool, ends)});
+    guard->number = 1;
+    guard->speculation = graph_.speculations.size();
+    runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::SpeculationKind::LoopPredicate);
+    bet.evidence = "the counter does not wrap around";
+    for (const Node* frame = loop_.poll->state; frame; frame = frame->state)
+      if (frame->is(Op::Frame)) bet.path.push_back({frame->method, static_cast<uint32_t>(frame->number)});
+    makePredicate(*guard);
+    noteThatCounterNeverWraps();
+  }
+
+  void noteThatCounterNeverWraps() {
+    counter_->phi->neverWraps = true;
+    for (Node* next : counter_->phi->inputs) next->neverWraps |= !loop_.isInvariant(next) && next->block != loop_.head;
   }
 
   Compilation& compilation_;

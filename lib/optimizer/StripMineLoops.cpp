@@ -25,26 +25,25 @@ Node* append(Graph& graph, Block* block, Op op, Type result, llvm::ArrayRef<Node
   return block->nodes.back();
 }
 
-/// A counter that wraps around before it passes its limit may never leave its strip.
-bool cannotWrap(const Counter& counter) {
-  if (counter.phi->neverWraps || (std::abs(counter.stride) == 1 && !counter.includesLimit)) return true;
-  return counter.limit->isConstant() && std::abs(counter.limit->number) + std::abs(counter.stride) < INT32_MAX;
-}
-
-bool isKnownToBeShort(const Loop& loop, const Counter& counter) {
+/// About how many iterations the loop has, or more than a strip if that is not known.
+int64_t countIterations(const Loop& loop, const Counter& counter) {
   const Node* first = counter.phi->inputs[loop.entryIndex()];
-  return first->isConstant() && counter.limit->isConstant() &&
-         (counter.limit->number - first->number) / counter.stride <= kStripIterations;
+  if (!first->isConstant() || !counter.limit->isConstant()) return kStripIterations + 1;
+  const __int128 steps = (__int128{counter.limit->number} - first->number) / counter.stride;
+  return static_cast<int64_t>(std::clamp<__int128>(steps, 1, kStripIterations + 1));
 }
 
 /// The limit of the strip that begins at `start`.
 Node* computeStop(Graph& graph, Block* outer, const Counter& counter, Node* start) {
-  const auto widen = [&](Node* value) { return append(graph, outer, Op::Convert, Type::Long, {value}); };
-  Node* strip = graph.constant(Type::Long, kStripIterations * counter.stride);
-  Node* reach = append(graph, outer, Op::Add, Type::Long, {widen(start), strip});
-  Node* nearer = append(graph, outer, Op::Math, Type::Long, {reach, widen(counter.limit)});
-  nearer->number = static_cast<int64_t>(counter.stride > 0 ? MathFunction::Min : MathFunction::Max);
-  return append(graph, outer, Op::Convert, Type::Int, {nearer});
+  const Type type = start->result;
+  const auto nearer = [&](Node* left, Node* right) {
+    Node* node = append(graph, outer, Op::Math, type, {left, right});
+    node->number = static_cast<int64_t>(counter.stride > 0 ? MathFunction::Min : MathFunction::Max);
+    return node;
+  };
+  Node* from = nearer(start, graph.constant(type, counter.shortOfWrapping(kStripIterations)));
+  return nearer(append(graph, outer, Op::Add, type, {from, graph.constant(type, kStripIterations * counter.stride)}),
+                counter.limit);
 }
 
 void stripMine(Graph& graph, const Loop& loop, const Counter& counter) {
@@ -88,17 +87,27 @@ void stripMine(Graph& graph, const Loop& loop, const Counter& counter) {
 
 void stripMineLoops(Compilation& compilation) {
   Graph& graph = compilation.graph;
+  // By its head, the iterations of a loop, multiplied by those of the loops inside it.
+  llvm::DenseMap<const Block*, int64_t> lengths;
   for (const Loop& loop : findLoops(graph, Dominators(graph))) {
+    int64_t longestInside = 1;
+    for (const Block* block : loop.blocks) longestInside = std::max(longestInside, lengths.lookup(block));
+    lengths[loop.head] = kStripIterations + 1;
     const std::optional<Counter> counter =
-        loop.isInnermost && !loop.makesCalls && !loop.defersCollections ? findCounter(loop) : std::nullopt;
+        !loop.makesCalls && !loop.defersCollections ? findCounter(loop) : std::nullopt;
     // The head runs once more for each strip, so it must be free of effects.
     const auto isRepeatable = [&](const Node* node) {
       return node == loop.poll || node->has(kTraps | kEnds) || (!node->hasEffect() && !node->has(kCalls));
     };
-    if (!counter || !cannotWrap(*counter) || !llvm::all_of(loop.head->nodes, isRepeatable)) continue;
-    const bool isShort = isKnownToBeShort(loop, *counter);
+    // A counter that wraps around before it passes its limit may never leave its strip.
+    if (!counter || !counter->cannotWrap() || !llvm::all_of(loop.head->nodes, isRepeatable)) continue;
+    const int64_t length = countIterations(loop, *counter) * longestInside;
+    if (length > kStripIterations && !loop.isInnermost) continue;
     std::erase(loop.head->nodes, loop.poll);
-    if (!isShort) stripMine(graph, loop, *counter);
+    if (length > kStripIterations)
+      stripMine(graph, loop, *counter);
+    else
+      lengths[loop.head] = length;
   }
   graph.orderBlocks();
 }

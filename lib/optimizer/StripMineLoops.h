@@ -5,7 +5,8 @@ namespace hunch::optimizer {
 struct Compilation;
 
 /// Takes the poll out of each innermost counted loop, which lets LLVM unroll and vectorize it. Unless the loop is known
-/// to be short, it then runs in strips of bounded length inside a new loop that polls.
+/// to be short, it then runs in strips of bounded length inside a new loop that polls. A nest of loops that is short as
+/// a whole loses all its polls.
 ///
 /// Assumes and guarantees: the blocks are in order.
 void stripMineLoops(Compilation& compilation);

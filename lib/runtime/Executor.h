@@ -27,6 +27,10 @@ public:
   /// Shows plugins a call that they observe. Returns whether any wants to see more from this site.
   virtual bool reportArguments(CodePosition site, Method& callee, Arguments arguments) = 0;
 
+  /// A collection that the program asked for. It first waits for the compilations under way, since one may still hold,
+  /// as a constant, an object that the program has just let go of.
+  virtual void collectOnRequest(Thread& thread) const = 0;
+
   /// The world is still stopped after a collection.
   virtual void collectionEnded() = 0;
 

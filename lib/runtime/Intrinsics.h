@@ -29,8 +29,10 @@ struct Intrinsic {
     CurrentThread, ///< Thread::guestThread.
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
+    WideChar,      ///< (bytes, index), and a char to store if any: an access to a pair of bytes, which is in range.
     Exchange,      ///< (receiver, object or null, offset, expected, new): whether it swapped, or the value found.
-    Allocate,      ///< (receiver, mirror): an instance on which no constructor has run.
+    Allocate,      ///< (receiver, mirror): an instance on which no constructor has run. As Attempt, unless the
+                   ///< mirror is a constant.
     Fence,         ///< Orders stores before loads only if `isVolatile`.
     Leaf,          ///< `slowPath`, with the same arguments.
     Power,         ///< As Leaf, unless the exponent is the constant 2.
@@ -50,7 +52,7 @@ struct Intrinsic {
   bool releases = false;
   /// Of a Leaf: the method is called if an argument is null.
   bool refusesNull = false;
-  /// Of a Leaf: the receiver is not passed.
+  /// The receiver is not passed to `slowPath`.
   bool ignoresReceiver = false;
   const SlowPath* slowPath = nullptr;
 

@@ -66,4 +66,11 @@ Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_
   return method;
 }
 
+void makeNative(Method& method) {
+  method.code = nullptr;
+  method.flags.bits |= bytecode::kAccNative;
+  method.forcesInline = false;
+  method.holder->engine->executor().prepareMethod(method);
+}
+
 } // namespace hunch::runtime

@@ -156,4 +156,7 @@ private:
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
                               bytecode::AccessFlags flags);
 
+/// Drops the bytecode of a method that has never run.
+void makeNative(Method& method);
+
 } // namespace hunch::runtime

@@ -24,7 +24,7 @@ using heap::kUnlocked;
 using Place = Monitor::Entry::Place;
 
 /// Each look at a lock takes its cache line from the owner, so the looks come ever further apart.
-constexpr int kFirstPauses = 8;
+constexpr int kFirstPauses = 64;
 constexpr int kLastPauses = 256;
 
 /// Returns false if the lock is not in the state `from`.
@@ -141,9 +141,10 @@ bool tryEnterMonitor(Thread& thread, Object* object) {
 }
 
 void enterMonitor(Thread& thread, Object* object) {
+  if (tryEnterMonitor(thread, object)) return;
   for (int pauses = kFirstPauses; pauses <= kLastPauses; pauses *= 2) {
-    if (tryEnterMonitor(thread, object)) return;
     for (int i = 0; i < pauses; ++i) relaxProcessor();
+    if (tryEnterMonitor(thread, object)) return;
   }
   const StatusScope status(thread, ThreadStatus::Blocked, object);
   Monitor::Entry entry{thread};

@@ -73,10 +73,8 @@ void noteAssumptionClass(Class& type) {
   if (!has("record", "J") || !has("isBroken", "Z") || !has("label", "Ljava/lang/String;")) return;
   test->primitive = Primitive::IsValid;
   type.findField("isBroken")->isUnchanged.withdraw();
-  breaker->code = nullptr;
-  breaker->flags.bits |= bytecode::kAccNative;
   breaker->native = invalidate;
-  type.engine->executor().prepareMethod(*breaker);
+  makeNative(*breaker);
 }
 
 } // namespace

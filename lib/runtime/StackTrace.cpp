@@ -1,10 +1,14 @@
 #include "runtime/StackTrace.h"
 
+#include "bytecode/ClassFile.h"
+#include "runtime/Class.h"
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/FrameWalker.h"
 #include "runtime/Method.h"
 #include "support/Flags.h"
+
+#include <fmt/core.h>
 
 namespace hunch::runtime {
 
@@ -33,6 +37,18 @@ std::vector<StackTraceEntry> captureStackTrace(Thread& thread) {
     return limit == 0 || trace.size() < limit;
   });
   return trace;
+}
+
+std::string describeFrame(const StackTraceEntry& entry) {
+  const Method& method = *entry.method;
+  std::string place(method.holder->file->sourceFile);
+  if (method.flags.isNative())
+    place = "Native Method";
+  else if (place.empty())
+    place = "Unknown Source";
+  else if (const int32_t line = method.code ? method.code->lineAt(entry.bci) : -1; line >= 0)
+    place += fmt::format(":{}", line);
+  return fmt::format("{}.{}({})", method.holder->externalName(), method.name, place);
 }
 
 } // namespace hunch::runtime

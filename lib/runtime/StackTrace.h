@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace hunch::runtime {
@@ -26,5 +27,8 @@ void walkActivations(Thread& thread, const std::function<bool(const StackTraceEn
 
 /// The innermost activations that are not hidden, up to -XX:MaxJavaStackTraceDepth.
 std::vector<StackTraceEntry> captureStackTrace(Thread& thread);
+
+/// As in a printed trace: "pkg.Main.run(Main.java:12)", in modified UTF-8.
+std::string describeFrame(const StackTraceEntry& entry);
 
 } // namespace hunch::runtime

@@ -24,9 +24,9 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
      "InitialCodeCacheSize", "StringTableSize", "SegmentedCodeCache",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
-     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "UseLibmIntrinsic", "OmitStackTraceInFastThrow",
-     "OptimizeStringConcat", "NativeMemoryTracking", "GuaranteedSafepointInterval", "DebugNonSafepoints",
-     "PreserveFramePointer", "RestrictContended", "BytecodeVerificationLocal", "BytecodeVerificationRemote"});
+     "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "OmitStackTraceInFastThrow", "OptimizeStringConcat",
+     "NativeMemoryTracking", "GuaranteedSafepointInterval", "DebugNonSafepoints", "PreserveFramePointer",
+     "RestrictContended", "BytecodeVerificationLocal", "BytecodeVerificationRemote"});
 
 /// Other options that are accepted and do nothing.
 inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(

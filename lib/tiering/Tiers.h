@@ -37,9 +37,7 @@ public:
   /// wait for one under way, so the process must end without running static destructors, or destroy this first.
   void stopCompiling();
 
-  /// A collection that the program asked for. It first waits for the compilations under way, since one may still hold,
-  /// as a constant, an object that the program has just let go of.
-  void collectOnRequest(runtime::Thread& thread) const;
+  void collectOnRequest(runtime::Thread& thread) const override;
 
   const runtime::Method* compiling() const override;
   void prepareMethod(runtime::Method& method) override;

@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+namespace CLI {
+class App;
+} // namespace CLI
+
 namespace hunch::tool {
 
 /// The folder of libjvm.so, which is at a fixed place beside this program.
@@ -19,5 +23,13 @@ Expected<int> runPasses(const std::string& path, std::vector<std::string> passes
 
 Expected<bytecode::Assembly> assembleFile(const std::string& path);
 Expected<std::string> disassembleFile(const std::string& path);
+
+inline constexpr int kWrongCall = 2;
+
+/// Prints the text or the error, and returns the exit status.
+int print(const Expected<std::string>& result);
+
+/// Adds test, fuzz, blame, reduce, bench and report. The one that runs sets `status`.
+void addLabCommands(CLI::App& app, int& status);
 
 } // namespace hunch::tool

@@ -21,6 +21,7 @@ bool processorHas(const Cpu::Type& feature) {
 /// Returns false, having done nothing, for what is better left to the method itself.
 bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& target) {
   using enum Intrinsic::Kind;
+  const auto passed = target.arguments().subspan(intrinsic.ignoresReceiver ? 1 : 0);
   switch (intrinsic.kind) {
   case Math: return compileMath(intrinsic, target);
   case Bitcast: return true;
@@ -36,9 +37,10 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
     mov(rax, threadField(offsetof(runtime::Thread, guestThread)));
     pushResult(BasicType::Reference);
     return true;
+  case Allocate:
   case Attempt:
   case CopyArray:
-    callLeaf(*intrinsic.slowPath, target.arguments());
+    callLeaf(*intrinsic.slowPath, passed);
     target.resultType == BasicType::Void ? test(eax, eax) : test(rax, rax);
     exitIf(Condition::Equal);
     hasEffect_ = true;
@@ -52,8 +54,7 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
   case Leaf:
     for (size_t i = 0; intrinsic.refusesNull && i < target.argumentCount; ++i)
       if (target.argumentTypes[i] == BasicType::Reference) nonNullAt(target.argumentSlots - target.slotOfArgument[i]);
-    callLeaf(intrinsic.slowPath ? *intrinsic.slowPath : runtime::kIdentityHash,
-             target.arguments().subspan(intrinsic.ignoresReceiver ? 1 : 0));
+    callLeaf(intrinsic.slowPath ? *intrinsic.slowPath : runtime::kIdentityHash, passed);
     if (intrinsic.slowPath && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Leaf) hasEffect_ = true;
     if (registersFor(target.resultType) == kVectorRegisters) movq(rax, xmm0);
     drop(target.argumentSlots);

@@ -1,6 +1,7 @@
 #include "jdk/invoke/Forwarders.h"
 
 #include "jdk/invoke/Targets.h"
+#include "runtime/Stubs.h"
 
 namespace hunch::jdk {
 namespace {
@@ -33,6 +34,38 @@ Method* linkToDispatched(Thread& thread, Method& forwarder, Arguments arguments)
   Method* selected = receiverClass.select(*declared);
   if (!selected) runtime::throwMissingInterface(thread, receiverClass, *declared->holder);
   return selected;
+}
+
+/// A Method::compiledEntry: the method, and then the arguments that travel in registers.
+using CompiledEntry = __attribute__((preserve_none)) uint64_t (*)(Method*, Object*, Object*, Object*, Object*, Object*,
+                                                                  Object*, Object*, Object*);
+static_assert(runtime::kRegisterArguments == 8);
+
+/// The interpreter's, which every forwarder starts with. A process has one JDK.
+std::atomic<const void*> generalEntry;
+
+/// Takes a compiled call straight to its target, with no frame between. A null is left to the interpreter.
+template <size_t Holder, Method* (*TargetOf)(const Object*), bool HasReceiver>
+__attribute__((preserve_none)) uint64_t forwardCompiled(Method* forwarder, Object* a, Object* b, Object* c, Object* d,
+                                                        Object* e, Object* f, Object* g, Object* h) {
+  Method* target = HasReceiver && !a ? nullptr : TargetOf(std::get<Holder>(std::tuple(a, b, c, d, e, f, g, h)));
+  const void* entry = (target ? target->compiledEntry : generalEntry).load(std::memory_order_acquire);
+  [[clang::musttail]] return reinterpret_cast<CompiledEntry>(const_cast<void*>(entry))(target ? target : forwarder, a,
+                                                                                       b, c, d, e, f, g, h);
+}
+
+template <bool HasReceiver, size_t... Last>
+constexpr std::array<CompiledEntry, sizeof...(Last)> linkersFor(std::index_sequence<Last...>) {
+  return {forwardCompiled<Last, targetOfMemberName, HasReceiver>...};
+}
+
+/// Null for the forwarders that dispatch, and for a MemberName that is not in a register.
+CompiledEntry shortcutFor(const Method& forwarder) {
+  constexpr auto kPositions = std::make_index_sequence<runtime::kRegisterArguments>();
+  if (forwarder.forward == invokeBasic) return forwardCompiled<0, targetOfMethodHandle, true>;
+  const size_t last = forwarder.argumentCount - 1;
+  if (forwarder.forward == linkToDispatched || last >= kPositions.size()) return nullptr;
+  return (forwarder.forward == linkToSpecial ? linkersFor<true>(kPositions) : linkersFor<false>(kPositions))[last];
 }
 
 runtime::ForwardFunction forwardFunctionNamed(std::string_view name) {
@@ -70,6 +103,9 @@ Method* Forwarders::find(Class& holder, std::string_view name, std::string_view 
     method = &runtime::createSyntheticMethod(holder, name, erased, {flags});
     method->forward = forward;
     method->isHidden = true;
+    generalEntry = method->compiledEntry.load();
+    if (const CompiledEntry shortcut = shortcutFor(*method))
+      method->compiledEntry = reinterpret_cast<const void*>(shortcut);
   }
   return method;
 }

@@ -16,10 +16,10 @@
 // RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not='@Branches::hotIf'
 // RUN: %stats 'deoptimizations.total == 1'
 //
-// RUN: %observe '-XX:DisablePass=*' -XX:DisablePass=!llvm:gvn -XX:+LogPasses -XX:EventLog=%t/events Branches \
+// RUN: %observe '-XX:DisablePass=*' -XX:DisablePass=!llvm:dse -XX:+LogPasses -XX:EventLog=%t/events Branches \
 // RUN:   | FileCheck %s --check-prefix=OFF
 // RUN: grep -o '"pass":.*"' %t/events | sort -u | FileCheck %s --check-prefix=PASSES --implicit-check-not=pass
-// PASSES: "pass":"llvm:gvn"
+// PASSES: "pass":"llvm:dse"
 public class Branches {
     // CHECK-LABEL: graph Branches::hotIf(
     // CHECK: guard {{.*}}bet pruned_branch@Branches::hotIf:

@@ -10,7 +10,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 public class Intrinsics {
     // CHECK-LABEL: graph Intrinsics::hotCopy(
-    // ON: call_leaf
     // ON: trap {{.*}}bet intrinsic@
     // OFF: invoke java.lang.System::arraycopy
     // CHECK: warm: 7

@@ -1,4 +1,5 @@
 /** The arguments at which Java defines these functions exactly, and where C's differ. */
+// OPTIONS: -XX:+UseLibmIntrinsic
 public class MathEdges {
     static final double[] EDGES = {Double.NaN, 0.0, -0.0, 1, -1, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 2, -3, 0.5};
 

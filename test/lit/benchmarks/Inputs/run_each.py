@@ -1,6 +1,7 @@
 """usage: run_each.py SOURCES CLASSES HUNCH-COMMAND..."""
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from pathlib import Path
 sources, classes, hunch = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
 names = [path.stem for path in sorted(sources.glob("*.java")) if "extends Benchmark" in path.read_text()]
 assert len(names) >= 12, names
+for suite in ("steady", "interpreter", "profiles"):
+    listed = re.findall(r'"\$WORK", "(\w+)"', (sources / "suites" / f"{suite}.json").read_text())
+    assert listed == names, f"{suite}.json and the folder differ in {set(listed) ^ set(names)}"
 
 failed = False
 for name in names:
