@@ -16,7 +16,8 @@ public class Intrinsics {
     // ON-NEXT: deoptimize Intrinsics::hotCopy {{.*}}: intrinsic at
     // CHECK-NEXT: changed: ArrayIndexOutOfBoundsException
     // ON-NOT: bet intrinsic
-    // ON: invoke java.lang.System::arraycopy
+    // ON-COUNT-2: invoke java.lang.System::arraycopy
+    // ON: copy_elements int
     // CHECK: settled: 7 ArrayIndexOutOfBoundsException
     static int hotCopy(int[] from, int[] to, int count) {
         System.arraycopy(from, 0, to, 0, count);
