@@ -7,7 +7,7 @@ public class BigNumbers extends Benchmark {
     private final BigInteger modulus = BigInteger.ONE.shiftLeft(1279).subtract(BigInteger.ONE);
 
     BigNumbers() {
-        super(10, 352905135L);
+        super(50, 352905135L);
     }
 
     @Override

@@ -10,7 +10,7 @@ public class Buffers extends Benchmark {
     private final String[] names = {"temperature", "pression atmosphérique", "humidity", "wind speed at ten metres"};
 
     Buffers() {
-        super(10, 63992272220000L);
+        super(25, 63992272220000L);
     }
 
     @Override

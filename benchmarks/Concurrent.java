@@ -10,7 +10,7 @@ public class Concurrent extends Benchmark {
     private final ThreadLocal<int[]> visits = ThreadLocal.withInitial(() -> new int[1]);
 
     Concurrent() {
-        super(10, 242465719L);
+        super(30, 242465719L);
     }
 
     @Override

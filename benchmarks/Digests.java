@@ -16,7 +16,7 @@ public class Digests extends Benchmark {
     }
 
     Digests() {
-        super(10, 933447876328L);
+        super(25, 933447876328L);
     }
 
     @Override

@@ -3,7 +3,7 @@ public class OptionPricing extends Benchmark {
     private double volatility = 0.2;
 
     OptionPricing() {
-        super(10, 42116L);
+        super(40, 42116L);
     }
 
     @Override
