@@ -23,6 +23,13 @@ constexpr unsigned kDeepestForcedLevel = 100;
 /// Must fit well within Threads::kStackReserve.
 constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
 
+/// How many times the usual size a hot method may have, since much of it will fold. With a constant base or exponent,
+/// `Math.pow` loses half of its arithmetic and most of its special cases.
+size_t sizeAllowance(const CallSiteFacts& site) {
+  if (site.fixesOperand) return 6;
+  return site.passesLambda ? 2 : 1;
+}
+
 bool inferReceivers(Compilation& compilation) {
   bool hasLearned = false;
   for (const ir::Block* block : compilation.graph.blocks) {
@@ -108,8 +115,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const 
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
   if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency))
     return {false, "too large for a cold call"};
-  if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * (site.passesLambda ? 2 : 1))
-    return {false, "too large"};
+  if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * sizeAllowance(site)) return {false, "too large"};
 
   const Compilation& compilation = builder.compilation;
   // A method's loops make it worth as much as the calls in them.

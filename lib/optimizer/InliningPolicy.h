@@ -11,6 +11,7 @@ struct CallSiteFacts {
   unsigned recursion; ///< Activations of the target that are being parsed.
   size_t frameBytes;  ///< The interpreter frames that a trap in the caller builds, above the root's.
   bool passesLambda;  ///< One of a known class, which the target is likely to call.
+  bool fixesOperand;  ///< The target computes on floating-point numbers alone, and one of them is a constant.
 };
 
 struct InliningVerdict {

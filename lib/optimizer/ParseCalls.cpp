@@ -142,8 +142,14 @@ CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, 
   const double count = static_cast<double>(profile_.callCountAt(bci())) * share;
   const double runs = static_cast<double>(std::max<uint64_t>(profile_.invocations(), 1));
   const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
-  CallSiteFacts site{static_cast<uint64_t>(count),     frequency_ * count / runs, 1, 0, 0,
-                     llvm::any_of(arguments, isLambda)};
+  const auto isReal = [](const Node* argument) { return isFloatingPoint(argument->result); };
+  CallSiteFacts site{.count = static_cast<uint64_t>(count),
+                     .frequency = frequency_ * count / runs,
+                     .depth = 1,
+                     .passesLambda = llvm::any_of(arguments, isLambda),
+                     .fixesOperand =
+                         llvm::all_of(arguments, isReal) &&
+                         llvm::any_of(arguments, [](const Node* argument) { return argument->isConstant(); })};
   // A forced helper that is met again inside an ordinary method is not recursing by itself: that method has the say.
   bool mayRecurse = true;
   for (const MethodParser* scope = this; scope; scope = scope->caller_) {
