@@ -137,6 +137,7 @@ std::string formatTable(const std::vector<std::vector<std::string>>& rows, std::
   std::vector<std::string> lines(rows.size());
   for (size_t column = 0; column < alignment.size(); ++column) {
     std::vector<std::string> cells;
+    cells.reserve(rows.size());
     for (const auto& row : rows) cells.push_back(column < row.size() ? makePrintable(row[column]) : "");
     if (std::ranges::all_of(cells | std::views::drop(1), &std::string::empty)) continue;
     const size_t width = widthOf(std::ranges::max(cells, {}, widthOf));

@@ -95,6 +95,7 @@ void MethodProfile::recordTrap(uint32_t bci, TrapReason reason) {
 std::vector<std::pair<uint32_t, TrapReason>> MethodProfile::traps() const {
   std::vector<std::pair<uint32_t, TrapReason>> all;
   const std::lock_guard lock(mutex_);
+  all.reserve(traps_.size());
   for (const uint32_t key : traps_) all.emplace_back(key >> 8, static_cast<TrapReason>(key & 0xFF));
   return all;
 }

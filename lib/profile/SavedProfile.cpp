@@ -96,11 +96,13 @@ private:
     if (site.calls != 0) putCount("calls", site.calls);
     if (!site.cases.empty()) put(R"(, "cases": [{}])", fmt::join(site.cases, ", "));
     std::vector<std::string> classes;
+    classes.reserve(site.classes.size());
     for (const auto& [name, count] : site.classes) classes.push_back(fmt::format("{}: {}", quoteJson(name), count));
     if (!classes.empty()) put(R"(, "classes": {{{}}})", fmt::join(classes, ", "));
     if (site.others != 0) putCount("others", site.others);
     if (site.nulls != 0) putCount("nulls", site.nulls);
     std::vector<std::string> traps;
+    traps.reserve(site.traps.size());
     for (const TrapReason reason : site.traps) traps.push_back(quoteJson(trapReasonName(reason)));
     if (!traps.empty()) put(R"(, "traps": [{}])", fmt::join(traps, ", "));
     if (!site.copies.empty()) writeList("copies", std::span(site.copies));

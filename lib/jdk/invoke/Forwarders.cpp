@@ -104,8 +104,7 @@ Method* Forwarders::find(Class& holder, std::string_view name, std::string_view 
     method->forward = forward;
     method->isHidden = true;
     generalEntry = method->compiledEntry.load();
-    if (const CompiledEntry shortcut = shortcutFor(*method))
-      method->compiledEntry = reinterpret_cast<const void*>(shortcut);
+    if (const auto shortcut = shortcutFor(*method)) method->compiledEntry = reinterpret_cast<const void*>(shortcut);
   }
   return method;
 }

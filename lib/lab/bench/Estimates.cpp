@@ -74,7 +74,11 @@ Interval medianWithInterval(std::vector<double> values) {
                     (count * std::numbers::ln2));
   };
   size_t skipped = 0;
-  for (double tail = chanceOf(0) + chanceOf(1); tail <= kTail; tail += chanceOf(skipped + 1.0)) ++skipped;
+  double tail = chanceOf(0) + chanceOf(1);
+  while (tail <= kTail) {
+    ++skipped;
+    tail += chanceOf(skipped + 1.0);
+  }
   return {values[skipped], median(values), values.rbegin()[skipped]};
 }
 

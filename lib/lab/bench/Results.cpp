@@ -10,6 +10,7 @@ namespace {
 template <class Measure>
 std::vector<double> measureAll(const std::vector<Run>& runs, Measure measure) {
   std::vector<double> values;
+  values.reserve(runs.size());
   for (const Run& run : runs) values.push_back(std::invoke(measure, run));
   return values;
 }

@@ -88,6 +88,7 @@ std::vector<Series> Rounds::measure(const std::vector<Configuration>& configurat
   ProgramResults program;
   for (const Configuration& each : configurations) program.series.push_back({each, prepared_.commandFor(each).text()});
   std::vector<Series*> order;
+  order.reserve(program.series.size());
   for (Series& series : program.series) order.push_back(&series);
   std::minstd_rand shuffler; // NOLINT(bugprone-random-generator-seed): the order is to repeat.
   size_t round = 0;

@@ -105,6 +105,7 @@ struct Findings {
 
 std::string diagnose(const RunLog& log, const Ledger& ledger, size_t most) {
   std::vector<std::string> notices;
+  notices.reserve(log.notices.size());
   for (const Notice& notice : log.notices)
     notices.push_back(oneLine(fmt::format("  {}: {}", notice.place.text(), notice.text)));
   Findings losses;
@@ -128,8 +129,10 @@ std::string diagnose(const RunLog& log, const Ledger& ledger, size_t most) {
 
 std::string describeLedger(const Ledger& ledger) {
   std::vector<std::string> bets;
+  bets.reserve(ledger.bets.size());
   for (const BetEntry& entry : ledger.bets) bets.push_back(describe(entry) + detail("name", entry.bet->name));
   std::vector<std::string> remarks;
+  remarks.reserve(ledger.remarks.size());
   for (const RemarkEntry& entry : ledger.remarks) remarks.push_back(describe(entry));
   return section("All bets", bets, bets.size()) + section("All calls and allocations", remarks, remarks.size());
 }

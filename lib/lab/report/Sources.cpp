@@ -39,6 +39,7 @@ Expected<void> Sources::addTree(const fs::path& root) {
 
 fs::path Sources::search(const fs::path& relative) const {
   std::vector<fs::path> candidates;
+  candidates.reserve(folders_.size());
   for (const fs::path& folder : folders_) candidates.push_back(folder / relative);
   const auto [first, last] = pathsByName_.equal_range(relative.filename());
   for (auto at = first; at != last; ++at)

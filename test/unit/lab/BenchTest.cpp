@@ -27,7 +27,7 @@ public:
 private:
   double measure() { return speed_ * std::exp(jitter_(random_)) * (random_() % 5 == 0 ? 1.5 : 1); }
 
-  std::mt19937 random_{1};
+  std::mt19937 random_{1}; // NOLINT(bugprone-random-generator-seed): the test is to repeat.
   std::normal_distribution<double> jitter_{0, 0.04};
   double speed_ = 1;
 };
