@@ -95,7 +95,7 @@ private:
     return true;
   }
 
-  /// The log is written event by event, so it also has the compilation during which a run crashed.
+  /// LogPasses writes the log event by event, so it also has the compilation during which a run crashed.
   Expected<std::vector<lab::Event>> observe() const {
     const std::string log = scratch_ / "events.jsonl";
     const lab::Outcome outcome = runWith({"-XX:+LogPasses", "-XX:EventLog=" + log});

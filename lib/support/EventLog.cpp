@@ -11,10 +11,12 @@ namespace hunch {
 
 namespace {
 
+constexpr size_t kBatchBytes = 65536;
+
 void appendFields(std::string& line, std::span<const EventField> fields);
 
-void append(std::string& line, std::string_view text) { line += quoteJson(text); }
-void append(std::string& line, auto scalar) { fmt::format_to(std::back_inserter(line), "{}", scalar); }
+void append(std::string& line, std::string_view text) { appendQuotedJson(line, text); }
+void append(std::string& line, auto scalar) { line += fmt::to_string(scalar); }
 
 void append(std::string& line, const EventRows* rows) {
   line += '[';
@@ -35,6 +37,8 @@ void appendFields(std::string& line, std::span<const EventField> fields) {
 
 } // namespace
 
+EventLog::~EventLog() { file_.write(waiting_); }
+
 Expected<void> EventLog::open(std::string_view path) {
   if (path.empty()) return {};
   Expected<void> opened = file_.open(path, "-XX:EventLog");
@@ -42,15 +46,20 @@ Expected<void> EventLog::open(std::string_view path) {
   return opened;
 }
 
-void EventLog::record(std::string_view event, std::span<const EventField> fields) {
+void EventLog::record(std::string_view event, std::span<const EventField> fields, Delivery delivery) {
   if (!enabled()) return;
   const std::scoped_lock lock(mutex_);
   const auto now = (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1);
-  std::string text = fmt::format(R"({{"event":"{}","time_us":{})", event, now);
-  appendFields(text, fields);
-  text += "}\n";
-  if (file_.isOpen()) file_.write(text);
-  if (keepsLines_) keptLines_.push_back(std::move(text));
+  const size_t start = waiting_.size();
+  fmt::format_to(std::back_inserter(waiting_), R"({{"event":"{}","time_us":{})", event, now);
+  appendFields(waiting_, fields);
+  waiting_ += "}\n";
+  if (keepsLines_) keptLines_.push_back(waiting_.substr(start));
+  if (file_.isOpen()) {
+    if (delivery == Delivery::MayWait && waiting_.size() < kBatchBytes) return;
+    file_.write(waiting_);
+  }
+  waiting_.clear();
 }
 
 std::vector<std::map<std::string, std::string>> EventLog::takeEvents() {

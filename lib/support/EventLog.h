@@ -10,6 +10,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -33,9 +34,14 @@ struct EventField {
   std::variant<std::string_view, bool, int64_t, double, const EventRows*> value;
 };
 
-/// The JSON Lines file behind -XX:EventLog. Any thread may record; each event reaches the file at once.
+/// The JSON Lines file behind -XX:EventLog. Any thread may record.
 class EventLog {
 public:
+  /// An event that waits goes out with the next one that does not, or with a batch. A crash may lose it.
+  enum class Delivery : uint8_t { AtOnce, MayWait };
+
+  ~EventLog();
+
   /// Opens the file and writes its first line. An empty path leaves the log disabled.
   Expected<void> open(std::string_view path);
 
@@ -48,13 +54,14 @@ public:
   std::vector<std::map<std::string, std::string>> takeEvents();
 
   /// For example `record("compile", {{"tier", 4}, {"method", name}})`. Adds `time_us`. Does nothing when disabled.
-  void record(std::string_view event, std::span<const EventField> fields);
+  void record(std::string_view event, std::span<const EventField> fields, Delivery delivery = Delivery::AtOnce);
   void record(std::string_view event, std::initializer_list<EventField> fields) {
     record(event, std::span(fields.begin(), fields.size()));
   }
 
 private:
   OutputFile file_;
+  std::string waiting_;
   bool keepsLines_ = false;
   std::vector<std::string> keptLines_;
   std::mutex mutex_; ///< Keeps the lines in the order of their times.

@@ -35,11 +35,19 @@ std::string toStandardUtf8(std::string_view text) {
   return result;
 }
 
-std::string quoteJson(std::string_view text) {
+void appendQuotedJson(std::string& json, std::string_view text) {
   // Nearly every name is plain, and an event log holds many thousands.
   const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
-  if (std::ranges::all_of(text, isPlain)) return std::string(1, '"').append(text).append(1, '"');
-  return nlohmann::json(toStandardUtf8(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  if (std::ranges::all_of(text, isPlain))
+    json.append(1, '"').append(text).append(1, '"');
+  else
+    json += nlohmann::json(toStandardUtf8(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string quoteJson(std::string_view text) {
+  std::string json;
+  appendQuotedJson(json, text);
+  return json;
 }
 
 } // namespace hunch

@@ -67,33 +67,35 @@ std::vector<const runtime::Class*> classesAt(CodePosition site) {
 } // namespace
 
 void CodeEvents::record(std::string_view event, runtime::Method& method, std::optional<uint32_t> bci, Fields fields,
-                        const Fields& late) {
+                        const Fields& late, EventLog::Delivery delivery) {
   const std::string name = method.qualifiedName();
   fields.insert(fields.begin(), {{"method", name}, {"descriptor", method.descriptor}});
   if (bci) addPosition(fields, {&method, *bci});
   const std::string context = contextOf(method);
   if (method.copyOf) fields.emplace_back("context", context);
   llvm::append_range(fields, late);
-  log_.record(event, fields);
+  log_.record(event, fields, delivery);
 }
 
-void CodeEvents::recordAlong(std::string_view event, std::span<const CodePosition> path, Fields fields, Fields late) {
+void CodeEvents::recordAlong(std::string_view event, std::span<const CodePosition> path, Fields fields, Fields late,
+                             EventLog::Delivery delivery) {
   const PathRows callers(path.subspan(1));
   callers.addTo(late, "callers");
-  record(event, *path.front().method, path.front().bci, std::move(fields), late);
+  record(event, *path.front().method, path.front().bci, std::move(fields), late, delivery);
 }
 
 void CodeEvents::hot(const CompileTask& task) {
   const profile::MethodProfile& profile = profile::MethodProfile::of(*task.method);
   record("hot", *task.method, task.osrBci,
-         {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}});
+         {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}}, {},
+         routine_);
 }
 
 void CodeEvents::decided(const CompiledCode& code, const baseline::Compilation& compilation) {
   for (const auto& [call, callee, depth] : compilation.inlined)
     record("inline", *call.method, call.bci,
            {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}},
-           {{"depth", depth}});
+           {{"depth", depth}}, routine_);
 }
 
 void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation& compilation) {
@@ -107,20 +109,21 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
     recordAlong("speculate", bet.path,
                 withId(withLabel({{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}},
                                  bet.label)),
-                {{"runs", wholeRuns(compilation.estimateRuns(bet.path))}});
+                {{"runs", wholeRuns(compilation.estimateRuns(bet.path))}}, routine_);
   for (const optimizer::InliningDecision& decision : compilation.inlining)
     record(decision.isInlined ? "inline" : "no_inline", *decision.call.method, decision.call.bci,
            withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}},
                             labelOf(*decision.callee).value_or(""))),
-           {{"depth", decision.level}});
+           {{"depth", decision.level}}, routine_);
   for (const auto& [origin, type] : compilation.replacedAllocations)
-    recordAlong("scalar_replace", optimizer::pathOf(origin), {{"class", type->externalName()}, id});
+    recordAlong("scalar_replace", optimizer::pathOf(origin), {{"class", type->externalName()}, id}, {}, routine_);
   for (const optimizer::Leftover& leftover : optimizer::explainLeftovers(compilation)) {
     Fields late = {{"runs", wholeRuns(leftover.runs)}};
     const PathRows escape(leftover.escape);
     escape.addTo(late, "escape");
     recordAlong(leftover.isCall ? "call" : "allocation", leftover.path,
-                {{leftover.isCall ? "callee" : "class", leftover.subject}, {"reason", leftover.reason}, id}, late);
+                {{leftover.isCall ? "callee" : "class", leftover.subject}, {"reason", leftover.reason}, id}, late,
+                routine_);
   }
 }
 
@@ -132,7 +135,8 @@ void CodeEvents::compiled(const CompiledCode& code, std::chrono::nanoseconds tim
                    {"ms", std::chrono::duration<double, std::milli>(time).count()},
                    {"code_bytes", code.memory.size()}};
   if (allocations) fields.emplace_back("allocations", *allocations);
-  record("compile", *code.method, code.osrBci, std::move(fields), {{"bytes", bytecodeBytes}});
+  record("compile", *code.method, code.osrBci, std::move(fields), {{"bytes", bytecodeBytes}},
+         code.isBaseline() ? routine_ : EventLog::Delivery::AtOnce);
 }
 
 void CodeEvents::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) {

@@ -21,7 +21,8 @@ namespace hunch::tiering {
 /// The events about methods and their code, as docs/observing.md lists them. Any thread may call it.
 class CodeEvents {
 public:
-  explicit CodeEvents(EventLog& log) : log_(log) {}
+  /// `routine` is for the events that every compilation makes. A large program has too many to write singly.
+  CodeEvents(EventLog& log, EventLog::Delivery routine) : log_(log), routine_(routine) {}
 
   void hot(const CompileTask& task);
   /// These two come before `compiled`.
@@ -51,12 +52,13 @@ private:
 
   /// `late` are the fields that follow those of the position.
   void record(std::string_view event, runtime::Method& method, std::optional<uint32_t> bci, Fields fields,
-              const Fields& late = {});
-  void recordAlong(std::string_view event, std::span<const runtime::CodePosition> path, Fields fields,
-                   Fields late = {});
+              const Fields& late = {}, EventLog::Delivery delivery = EventLog::Delivery::AtOnce);
+  void recordAlong(std::string_view event, std::span<const runtime::CodePosition> path, Fields fields, Fields late = {},
+                   EventLog::Delivery delivery = EventLog::Delivery::AtOnce);
   void explainLostPredicates();
 
   EventLog& log_;
+  EventLog::Delivery routine_;
   std::mutex mutex_;
   std::vector<LostPredicate> lostPredicates_;
 };

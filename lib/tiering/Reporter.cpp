@@ -49,7 +49,9 @@ size_t countAllocations(const ir::Graph& graph) {
 } // namespace
 
 Reporter::Reporter(runtime::Engine& engine)
-    : engine_(engine), events_(std::make_unique<CodeEvents>(engine.events())),
+    : engine_(engine),
+      events_(std::make_unique<CodeEvents>(engine.events(), engine.flags().LogPasses ? EventLog::Delivery::AtOnce
+                                                                                     : EventLog::Delivery::MayWait)),
       symbols_(std::make_unique<NativeSymbols>()) {}
 
 Reporter::~Reporter() = default;

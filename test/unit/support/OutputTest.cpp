@@ -41,6 +41,22 @@ TEST_F(Output, EventsReachTheFileAtOnce) {
   EXPECT_EQ(lines[1], json({{"event", "compile"}, {"tier", 4}, {"method", "A::b"}, {"osr", true}, {"ms", 1.5}}));
 }
 
+TEST_F(Output, EventsThatWaitKeepTheirOrderAndAreNotLost) {
+  constexpr auto kMayWait = EventLog::Delivery::MayWait;
+  {
+    EventLog log;
+    ASSERT_TRUE(log.open(path));
+    log.record("first", {}, kMayWait);
+    EXPECT_EQ(readLines().size(), 1);
+    log.record("second", {});
+    EXPECT_EQ(readLines().at(1)["event"], "first");
+    EXPECT_EQ(readLines().at(2)["event"], "second");
+    for (int i = 0; i < 5000; ++i) log.record("many", {}, kMayWait);
+    EXPECT_GT(readLines().size(), 2500);
+  }
+  EXPECT_EQ(readLines().size(), 5003);
+}
+
 TEST_F(Output, AnyNameGivesValidJson) {
   EventLog log;
   ASSERT_TRUE(log.open(path));
