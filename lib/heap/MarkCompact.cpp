@@ -1,6 +1,7 @@
 #include "heap/MarkCompact.h"
 
 #include "heap/LiveMap.h"
+#include "heap/PrefetchQueue.h"
 
 namespace hunch::heap {
 
@@ -17,14 +18,14 @@ public:
     Object* object = *slot;
     if (isLive(object)) return;
     live_.markStart(object);
-    __builtin_prefetch(object);
     unscanned_.push_back(object);
   }
 
   void finishTracing() override {
-    while (!unscanned_.empty()) {
-      Object* object = unscanned_.back();
-      unscanned_.pop_back();
+    while (!unscanned_.empty() || !fetched_.isEmpty()) {
+      for (; !unscanned_.empty() && !fetched_.isFull(); unscanned_.pop_back())
+        fetched_.push(unscanned_.back(), unscanned_.back());
+      Object* object = fetched_.pop();
       live_.markWhole(object);
       forEachStrongSlot(object, [&](Object** slot) { keepAlive(slot); });
       if (Object** slot = referentSlot(object); slot && !isLive(*slot) && !references_.discover(object))
@@ -37,6 +38,7 @@ private:
   LiveMap& live_;
   ReferenceProcessor& references_;
   std::vector<Object*> unscanned_;
+  PrefetchQueue<Object*> fetched_;
 };
 
 /// A new address looks like an old one, so a root that is visited twice would slide twice. A first pass therefore sets

@@ -1,8 +1,12 @@
 #include "heap/Scavenge.h"
 
+#include "heap/PrefetchQueue.h"
+
 namespace hunch::heap {
 
 namespace {
+
+constexpr size_t kLookAhead = 8;
 
 bool isForwarded(uint64_t header) { return (header & kLockMask) == kForwarded; }
 Object* forwardee(uint64_t header) { return reinterpret_cast<Object*>(header & ~uint64_t{kLockMask}); }
@@ -18,6 +22,7 @@ public:
     // Cards come first, while the old space holds nothing that this collection promoted.
     generations_.cards.cleanDirtyRuns(generations_.old.bottom(), generations_.old.top(),
                                       [&](char* from, char* to) { scanDirtyMemory(from, to); });
+    updateQueuedSlots();
     forEachStrongRoot(world, [&](Object** slot) {
       if (isCondemned(*slot)) *slot = evacuate(*slot);
     });
@@ -40,8 +45,14 @@ public:
 
   void finishTracing() override {
     while (!unscanned_.empty()) {
+      prefetchBelowTop();
       Object* object = unscanned_.back();
       unscanned_.pop_back();
+      if (object->shape()->kind == ShapeKind::ReferenceArray) {
+        forEachSlot(object, [&](Object** slot) { queueSlot(slot); });
+        updateQueuedSlots();
+        continue;
+      }
       forEachStrongSlot(object, [&](Object** slot) { updateSlot(slot); });
       if (Object** slot = referentSlot(object); slot && isCondemned(*slot) && !references_.discover(object))
         updateSlot(slot);
@@ -51,6 +62,29 @@ public:
 private:
   /// A root that is visited twice already refers to the copy.
   bool isCondemned(const Object* object) const { return generations_.isYoung(object) && !toSpace_.holds(object); }
+
+  /// Fetches what the copies that are soon to be scanned refer to. Queueing their slots instead would interleave
+  /// subtrees, and the program would pay for that layout.
+  void prefetchBelowTop() {
+    const size_t depth = unscanned_.size();
+    if (firstPrefetched_ > depth || depth > firstPrefetched_ + (4 * kLookAhead)) firstPrefetched_ = depth;
+    while (firstPrefetched_ > 0 && firstPrefetched_ + kLookAhead > depth) {
+      Object* object = unscanned_[--firstPrefetched_];
+      if (object->shape()->kind != ShapeKind::ReferenceArray)
+        forEachSlot(object, [](Object** slot) { __builtin_prefetch(*slot); });
+    }
+  }
+
+  /// For long runs of slots. They are updated in the same order, once their objects have had time to arrive.
+  [[gnu::always_inline]] void queueSlot(Object** slot) {
+    if (!generations_.isYoung(*slot)) return;
+    if (slots_.isFull()) updateSlot(slots_.pop());
+    slots_.push(slot, *slot);
+  }
+
+  void updateQueuedSlots() {
+    while (!slots_.isEmpty()) updateSlot(slots_.pop());
+  }
 
   /// For slots in the heap, each of which is seen once.
   [[gnu::always_inline]] void updateSlot(Object** slot) {
@@ -112,10 +146,10 @@ private:
       address += object->size();
       if (object->shape()->kind == ShapeKind::ReferenceArray) {
         Object** const end = std::min(last, reinterpret_cast<Object**>(address));
-        for (Object** slot = std::max(first, object->asArray()->data<Object*>()); slot < end; ++slot) updateSlot(slot);
+        for (Object** slot = std::max(first, object->asArray()->data<Object*>()); slot < end; ++slot) queueSlot(slot);
       } else {
         forEachSlot(object, [&](Object** slot) {
-          if (slot >= first && slot < last) updateSlot(slot);
+          if (slot >= first && slot < last) queueSlot(slot);
         });
       }
     }
@@ -126,6 +160,8 @@ private:
   ReferenceProcessor references_;
   Space& toSpace_;
   std::vector<Object*> unscanned_;
+  size_t firstPrefetched_ = 0; ///< An index into `unscanned_`.
+  PrefetchQueue<Object**> slots_;
   ScavengeResult result_;
 };
 
