@@ -44,7 +44,8 @@ bool isLinked(const runtime::Method& method, uint32_t bci) {
   case New:
   case Checkcast:
   case Instanceof: return runtime::peekClass(*method.holder, instruction.operand) != nullptr;
-  case Anewarray: return runtime::peekArrayClass(method, bci) != nullptr;
+  case Anewarray:
+  case Multianewarray: return runtime::peekArrayClass(method, bci) != nullptr;
   default: return true;
   }
 }

@@ -130,7 +130,7 @@ LoadedProfile::Advice LoadedProfile::advise(Method& method, std::optional<uint32
   const MethodHistory history = histories_.of(method);
   if (history.retirements != 0) return {.priority = outcome.priority};
   if (outcome.isInlined) return {.patience = kPatience};
-  if (!isExpected(method)) return {.patience = outcome.isOptimized && loop ? kPatience : 1};
+  if (!isExpected(method)) return {.patience = method.optimizedCodeBytes != 0 && loop ? kPatience : 1};
   // The first call or the first iterations link what the method names.
   const Counts live = unspentCounts(method, history);
   const bool isWanted = outcome.isOptimized || (loop && llvm::is_contained(outcome.loops, *loop));
