@@ -34,6 +34,9 @@ Expected<Inputs> readInputs(const std::vector<std::string>& paths) {
       continue;
     }
     Expected<RunLog> log = readRunLog(path);
+    // A damaged bench result is not recognized as one, and its own reader can say where the damage is.
+    if (!log && path.ends_with(".json"))
+      if (const Expected<BenchResults> results = readBenchResults(path); !results) return results.error();
     if (!log) return log.error();
     if (!log->faultyLines.empty())
       warn(fmt::format("{}:{}: this line is cut short or damaged; {} left out", path, log->faultyLines.front(),
