@@ -65,8 +65,7 @@ Entry::Entry(std::shared_ptr<Session> session)
     : session_(session ? std::move(session) : keepAlive({})), turn_(session_->turn_) {
   size_t stackBytes = 0;
   if (session_->depth_++ == 0) {
-    const size_t given = engine().flags().ThreadStackSize;
-    stackBytes = given == kDefaultStackBytes ? kMostStackBytes : given;
+    stackBytes = engine().flags().isStackSizeGiven ? engine().flags().ThreadStackSize : kMostStackBytes;
     thread().isAborted = false;
   }
   outer_ = runtime::Threads::pickUp(thread(), stackBytes);

@@ -162,6 +162,7 @@ Expected<void> FlagParser::parse(std::string_view option) {
 
   for (const SizeOption& sizeOption : kSizeOptions) {
     if (!option.starts_with(sizeOption.prefix)) continue;
+    if (sizeOption.flag == &Flags::ThreadStackSize) flags_.isStackSizeGiven = true;
     if (assignNumber(flags_.*sizeOption.flag, option.substr(sizeOption.prefix.size()), sizeOption.minimum,
                      sizeOption.maximum))
       return {};
@@ -223,6 +224,7 @@ Expected<void> FlagParser::parseFlag(std::string_view text) {
     if (auto assigned = assignNumber<size_t>(kibibytes, value, 0, kGiB / kKiB); !assigned)
       return refuse(assigned.error().message);
     flags_.ThreadStackSize = kibibytes * kKiB;
+    flags_.isStackSizeGiven = true;
     return {};
   }
   if (auto assigned = flag->assign(flags_, value); !assigned) return refuse(assigned.error().message);
@@ -251,7 +253,10 @@ Expected<void> FlagParser::finish() {
   if (flags_.InitialHeapSize > flags_.MaxHeapSize)
     return Error{"Initial heap size set to a larger value than the maximum heap size"};
 
-  if (flags_.ThreadStackSize == 0) flags_.ThreadStackSize = Flags().ThreadStackSize;
+  if (flags_.ThreadStackSize == 0) {
+    flags_.ThreadStackSize = Flags().ThreadStackSize;
+    flags_.isStackSizeGiven = false;
+  }
   if (flags_.ThreadStackSize < kMinStackBytes)
     return Error{
         fmt::format("The Java thread stack size specified is too small. Specify at least {}k", kMinStackBytes / kKiB)};

@@ -15,7 +15,6 @@ namespace hunch {
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
-inline constexpr size_t kDefaultStackBytes = kMiB;
 inline constexpr int32_t kMaxIntFlag = std::numeric_limits<int32_t>::max();
 inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
 
@@ -106,7 +105,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
   NUMBER(MaxDirectMemorySize, size_t, 0, kMaxSizeFlag, 0, "Room for direct buffers; 0 means as much as the heap") \
-  NUMBER(ThreadStackSize, size_t, 0, kGiB, kDefaultStackBytes, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
+  NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
   NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
   NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
   SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \
@@ -159,6 +158,7 @@ enum class ExecutionMode : uint8_t {
 /// The settings of one engine. FlagParser fills them in from options.
 struct Flags {
   ExecutionMode mode = ExecutionMode::Mixed;
+  bool isStackSizeGiven = false;
 
 #define HUNCH_SWITCH(name, initial, help) bool name = initial;
 #define HUNCH_NUMBER(name, type, minimum, maximum, initial, help) type name = initial;

@@ -151,6 +151,19 @@ TEST(HostFunctions, NestAcrossTrapsCollectionsAndExceptions) {
   EXPECT_THAT(failureOf<GuestException>([&] { engine.call("Guest", "down", -1); }), HasSubstr("StackOverflowError"));
 }
 
+TEST(Engine, GivesTheGuestTheCallersStackUnlessXssSaysLess) {
+  const auto depthWith = [](const std::vector<std::string>& flags) {
+    Engine engine = withGuest(flags);
+    int deepest = 0;
+    engine.bind("Guest", "host", [&](int depth) { return engine.call<int>("Guest", "down", deepest = depth + 1); });
+    EXPECT_THROW(engine.call("Guest", "down", 0), GuestException);
+    return deepest;
+  };
+  const int unlimited = depthWith({"-Xint"});
+  EXPECT_LT(depthWith({"-Xint", "-Xss1m"}), unlimited / 2);
+  EXPECT_LT(depthWith({"-Xint", "-XX:ThreadStackSize=1024"}), unlimited / 2);
+}
+
 TEST(HostFunctions, ThrowToTheGuestOrThroughIt) {
   Engine engine = withGuest();
   EXPECT_THAT(failureOf([&] { engine.bind("Guest", "host", [](double) { return 1; }); }),
