@@ -19,6 +19,12 @@ namespace {
 
 /// An object that escapes in more places than this is allocated once, ahead of them all.
 constexpr unsigned kMostRealizations = 4;
+/// What one read of an array may cost for each time that the array is made, if its index is not a constant.
+constexpr double kMostSelections = 16;
+
+bool holdsElementsOf(const Node& access, const Node* object) {
+  return object->type->isArray() && typeOf(access.memoryType) == typeOf(object->type->component->basicType);
+}
 
 } // namespace
 
@@ -31,7 +37,7 @@ Walk::Walk(Compilation& compilation, const Dominators& dominators, const Livenes
     if (block->predecessors.size() == 1) path.heap = paths_[block->predecessors[0]->id].heap;
     if (block->predecessors.size() > 1) join(*block);
     for (Node* node : block->nodes)
-      if (!absorb(*node, path.heap)) keep(*node, path);
+      if (!absorb(*node, path)) keep(*node, path);
     if (block->successors.size() == 1 && block->successors[0]->id <= block->id)
       closeLoop(*block, *block->successors[0]);
   }
@@ -152,9 +158,24 @@ std::optional<size_t> Walk::indexOf(const Node& access, const Node* object) cons
     return found != fields.end() ? std::optional<size_t>(found - fields.begin()) : std::nullopt;
   }
   const Node* index = valueOf(access.inputs[1]);
-  const bool fits = object->type->isArray() && typeOf(access.memoryType) == typeOf(object->type->component->basicType);
-  if (!fits || !index->isConstant() || index->number < 0 || index->number >= object->number) return std::nullopt;
+  if (!holdsElementsOf(access, object) || !index->isConstant() || index->number < 0 || index->number >= object->number)
+    return std::nullopt;
   return index->number;
+}
+
+/// Reads a small table of numbers by comparing the index with each place, where that costs less than allocating it.
+bool Walk::selectElement(Node& load, Node* array, Path& path) {
+  const llvm::ArrayRef<Node*> elements = path.heap.at(array)->values;
+  if (!holdsElementsOf(load, array) || load.result == Type::Ref || elements.empty()) return false;
+  const double selections = frequencies_[load.block->id] * static_cast<double>(elements.size() - 1);
+  if (selections > kMostSelections * frequencies_[originOf(array)->block->id]) return false;
+  Node* index = valueOf(load.inputs[1]);
+  Node* chosen = elements[0];
+  for (int32_t place = 1; std::cmp_less(place, elements.size()); ++place) {
+    Node* isHere = path.nodes.emplace_back(graph_.newNode(Op::Equal, Type::Bool, {index, graph_.intConstant(place)}));
+    chosen = path.nodes.emplace_back(graph_.newNode(Op::Select, load.result, {isHere, elements[place], chosen}));
+  }
+  return replace(load, chosen);
 }
 
 bool Walk::absorbComparison(Node& node, const Heap& heap) {
@@ -169,7 +190,8 @@ bool Walk::absorbComparison(Node& node, const Heap& heap) {
 }
 
 /// Does the node's work on the virtual objects, if it can be done there.
-bool Walk::absorb(Node& node, Heap& heap) {
+bool Walk::absorb(Node& node, Path& path) {
+  Heap& heap = path.heap;
   if (node.allocates()) return track(node, heap);
   if (node.is(Op::Threw))
     return (removed_.contains(node.inputs[0]) || values_.contains(node.inputs[0])) &&
@@ -187,7 +209,8 @@ bool Walk::absorb(Node& node, Heap& heap) {
   case Op::LoadField:
   case Op::LoadElement: {
     const std::optional<size_t> index = indexOf(node, object);
-    return index && replace(node, heap.at(object)->values[*index]);
+    if (index) return replace(node, heap.at(object)->values[*index]);
+    return node.is(Op::LoadElement) && selectElement(node, object, path);
   }
   case Op::StoreField:
   case Op::StoreElement: {

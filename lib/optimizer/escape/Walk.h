@@ -79,7 +79,8 @@ private:
   const Node* originOf(Node* object) const { return origins_.at(object)[0]; }
   void giveUp(Node* object) { knowledge_.escaping.insert_range(origins_.at(object)); }
   bool track(Node& allocation, Heap& heap);
-  bool absorb(Node& node, Heap& heap);
+  bool absorb(Node& node, Path& path);
+  bool selectElement(Node& load, Node* array, Path& path);
   bool absorbComparison(Node& node, const Heap& heap);
   std::optional<size_t> indexOf(const Node& access, const Node* object) const;
   bool replace(Node& node, Node* value);
