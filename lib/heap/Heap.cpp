@@ -29,6 +29,15 @@ private:
   World& world_;
 };
 
+/// Moves pairs of slots as vectors. The ranges may overlap, so every load comes first.
+template <size_t Count>
+void copyPairs(Object** to, Object* const* from) {
+  using Pair [[gnu::vector_size(16), gnu::aligned(kReferenceSize)]] = uintptr_t;
+  Pair pairs[Count];
+  for (size_t i = 0; i < Count; ++i) pairs[i] = reinterpret_cast<const volatile Pair*>(from)[i];
+  for (size_t i = 0; i < Count; ++i) reinterpret_cast<volatile Pair*>(to)[i] = pairs[i];
+}
+
 } // namespace
 
 /// The slow path of allocation. `mutex_` orders running threads among themselves. It is never held across a stop of the
@@ -190,17 +199,18 @@ void Heap::markCards(Object* const* firstSlot, size_t count) {
 }
 
 void Heap::copyReferences(Object** to, Object* const* from, size_t count) {
-  // memmove may copy bytewise, and a racing reader must never see half a reference. Pairs of slots move as vectors.
-  using Pair [[gnu::vector_size(16), gnu::aligned(kReferenceSize)]] = uintptr_t;
-  const auto copyPair = [&](size_t index) {
-    *reinterpret_cast<volatile Pair*>(to + index) = *reinterpret_cast<const volatile Pair*>(from + index);
-  };
+  // memmove may copy bytewise, and a racing reader must never see half a reference.
+  constexpr size_t kStride = 8;
   if (to <= from) {
-    for (size_t index = 0; index + 2 <= count; index += 2) copyPair(index);
-    if (count % 2 != 0) to[count - 1] = from[count - 1];
+    size_t done = 0;
+    for (; count - done >= kStride; done += kStride) copyPairs<kStride / 2>(to + done, from + done);
+    for (; count - done >= 2; done += 2) copyPairs<1>(to + done, from + done);
+    if (done != count) to[done] = from[done];
   } else {
-    for (size_t end = count; end >= 2; end -= 2) copyPair(end - 2);
-    if (count % 2 != 0) to[0] = from[0];
+    size_t left = count;
+    for (; left >= kStride; left -= kStride) copyPairs<kStride / 2>(to + left - kStride, from + left - kStride);
+    for (; left >= 2; left -= 2) copyPairs<1>(to + left - 2, from + left - 2);
+    if (left != 0) to[0] = from[0];
   }
   markCards(to, count);
 }

@@ -54,17 +54,38 @@ bool fail(Thread& thread, std::string_view className, const std::string& reason)
   return false;
 }
 
+/// Stops at an element that the target does not accept. The arrays have different classes, so they do not overlap.
+bool copyChecked(heap::Heap& heap, Array& from, int32_t sourceIndex, Array& to, int32_t targetIndex, int32_t count) {
+  const Class& wanted = *classOf(&to).component;
+  const Class* accepted = &wanted;
+  Object** sources = from.data<Object*>() + sourceIndex;
+  Object** targets = to.data<Object*>() + targetIndex;
+  int32_t copied = 0;
+  for (; copied < count; ++copied) {
+    Object* element = std::atomic_ref(sources[copied]).load(std::memory_order_relaxed);
+    if (element && &classOf(element) != accepted) {
+      accepted = &classOf(element);
+      if (!accepted->isSubtypeOf(wanted)) break;
+    }
+    targets[copied] = element;
+  }
+  heap.markCards(targets, copied);
+  return copied == count;
+}
+
 } // namespace
 
 bool tryCopyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
                   int32_t count) {
   if (!source || !target) return false;
   const Class& type = classOf(source);
-  if (!type.isArray() || !target->isArray() || (&type != &classOf(target) && !type.isSubtypeOf(classOf(target))))
-    return false;
+  if (!type.isArray() || !target->isArray()) return false;
   Array& from = *source->asArray();
   Array& to = *target->asArray();
   if (count < 0 || !isWithin(from, sourceIndex, count) || !isWithin(to, targetIndex, count)) return false;
+  if (!type.isSubtypeOf(classOf(target)))
+    return isReferenceArray(type) && isReferenceArray(classOf(target)) &&
+           copyChecked(thread.engine().heap(), from, sourceIndex, to, targetIndex, count);
 
   if (isReferenceArray(type)) {
     thread.engine().heap().copyReferences(&to.at<Object*>(targetIndex), &from.at<Object*>(sourceIndex), count);
@@ -89,17 +110,8 @@ bool copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* targ
   Array& to = *target->asArray();
   if (const std::string reason = describeBadRange(from, sourceIndex, to, targetIndex, count); !reason.empty())
     return fail(thread, "java/lang/ArrayIndexOutOfBoundsException", reason);
-
-  // The arrays have different classes, so they do not overlap.
-  const Class& wanted = *classOf(target).component;
-  heap::Heap& heap = thread.engine().heap();
-  for (int32_t i = 0; i < count; ++i) {
-    Object* element = from.at<Object*>(sourceIndex + i);
-    if (element && !classOf(element).isSubtypeOf(wanted))
-      return fail(thread, "java/lang/ArrayStoreException", describeElementMismatch(*classOf(source).component, wanted));
-    heap.storeReference(&to.at<Object*>(targetIndex + i), element);
-  }
-  return true;
+  return fail(thread, "java/lang/ArrayStoreException",
+              describeElementMismatch(*classOf(source).component, *classOf(target).component));
 }
 
 } // namespace hunch::runtime

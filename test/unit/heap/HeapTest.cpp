@@ -116,7 +116,8 @@ TEST_F(HeapTest, CopiesOverlappingReferences) {
   start({"-Xmx16m", "-XX:+VerifyHeap"});
   constexpr int32_t kLength = 200;
   Object** root = roots.add(heap->allocateArray(buffer, objectsShape, kLength));
-  for (const auto [to, from, count] : {std::array{0, 1, 199}, {1, 0, 199}, {130, 3, 64}, {3, 2, 2}, {9, 3, 0}}) {
+  for (const auto [to, from, count] :
+       {std::array{0, 1, 199}, {1, 0, 199}, {130, 3, 64}, {3, 2, 2}, {0, 5, 13}, {9, 3, 0}}) {
     heap->collect();
     auto** slots = (*root)->asArray()->data<Object*>();
     for (int i = 0; i < count; ++i) heap->storeReference(slots + from + i, newNode(i));
