@@ -19,6 +19,7 @@ config.name = "Hunch"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".java", ".hasm", ".hir", ".test"]
 config.excludes = ["unit", "programs", "Inputs"]
+config.available_features = {"aes", "pclmulqdq"} & set(Path("/proc/cpuinfo").read_text().split())
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test/output")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, config.environment["PATH"]])

@@ -3,6 +3,7 @@
 #include "jdk/ArrayIntrinsics.h"
 #include "jdk/BigIntegers.h"
 #include "jdk/Checksums.h"
+#include "jdk/Ciphers.h"
 #include "jdk/LeafIntrinsic.h"
 #include "jdk/Reflection.h"
 #include "jdk/Transcendentals.h"
@@ -33,9 +34,7 @@ void copyMemory(Thread&, char* source, int64_t from, char* target, int64_t to, i
 
 Object* tryAllocate(Thread& thread, Object* mirror) {
   const Class* type = mirror ? &classOfMirror(mirror) : nullptr;
-  if (!type || !type->file || type == &classOf(mirror) || !runtime::allocatesInline(*type) ||
-      type->instanceSize > thread.buffer.remaining())
-    return nullptr;
+  if (!type || !runtime::allocatesRawInline(*type) || type->instanceSize > thread.buffer.remaining()) return nullptr;
   return thread.engine().heap().allocateWithoutCollecting(thread.buffer, *type);
 }
 
@@ -135,7 +134,10 @@ void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   addBigIntegerIntrinsics(intrinsics);
   intrinsics.add("java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", {CurrentThread});
   addArrayIntrinsics(intrinsics);
+  addStringIntrinsics(intrinsics);
   addChecksumIntrinsics(intrinsics);
+  addAesIntrinsics(intrinsics);
+  addGhashIntrinsic(intrinsics);
   addLeaves(intrinsics);
   addClassIntrinsics(intrinsics);
   intrinsics.add("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", {CallerClass});

@@ -105,6 +105,12 @@ struct ReferenceField {
   V(ReferenceField, sha1State, "sun/security/provider/SHA", "state") \
   V(ReferenceField, sha256State, "sun/security/provider/SHA2", "state") \
   V(ReferenceField, sha512State, "sun/security/provider/SHA5", "state") \
+  V(ReferenceField, aesKeys, "com/sun/crypto/provider/AESCrypt", "K") \
+  V(ReferenceField, modeCipher, "com/sun/crypto/provider/FeedbackCipher", "embeddedCipher") \
+  V(ReferenceField, cbcChain, "com/sun/crypto/provider/CipherBlockChaining", "r") \
+  V(ReferenceField, ctrCounter, "com/sun/crypto/provider/CounterMode", "counter") \
+  V(ReferenceField, ctrPad, "com/sun/crypto/provider/CounterMode", "encryptedCounter") \
+  V(PlainField<int32_t>, ctrPadUsed, "com/sun/crypto/provider/CounterMode", "used") \
   V(PlainField<void*>, bufferAddress, "java/nio/Buffer", "address") \
   V(PlainField<int32_t>, bufferCapacity, "java/nio/Buffer", "capacity")
 // clang-format on

@@ -82,7 +82,7 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
   case Allocate: {
     runtime::Class* type = classNamedBy(builder_.compilation, arguments[1]);
     if (!type) return expandAttempt(intrinsic, target, arguments);
-    if (!type->file || type == arguments[1]->stamp.type || !runtime::allocatesInline(*type)) return std::nullopt;
+    if (!runtime::allocatesRawInline(*type)) return std::nullopt;
     return newInstance(*type);
   }
   case Power:
@@ -106,6 +106,10 @@ Node* MethodParser::expandAttempt(const Intrinsic& intrinsic, runtime::Method& t
   if (target.resultType == BasicType::Void) {
     const Test isDone = builder_.isNonZero(builder_.emit(Op::CallLeaf, Type::Int, passed, intrinsic.slowPath));
     return expandOrCall(isDone, target, arguments, [] { return nullptr; });
+  }
+  if (target.resultType == BasicType::Int) {
+    Node* count = builder_.emit(Op::CallLeaf, Type::Int, passed, intrinsic.slowPath);
+    return expandOrCall(builder_.isNonZero(count), target, arguments, [&] { return count; }, false);
   }
   Node* made = builder_.emit(Op::CallLeaf, Type::Ref, passed, intrinsic.slowPath);
   made->stamp = declaredStamp(*target.holder, bytecode::resultDescriptorOf(target.descriptor));

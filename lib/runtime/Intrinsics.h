@@ -19,7 +19,7 @@ struct Intrinsic {
     GetClass,      ///< The receiver's mirror.
     IdentityHash,  ///< Of the first argument.
     Attempt,       ///< `slowPath`, a leaf with the same arguments. If it gives zero or null, the method is called
-                   ///< after all. The method has no result, or a reference that the leaf gives.
+                   ///< after all. The method has no result, or an int or a reference that the leaf gives.
     CopyArray,     ///< As Attempt, unless the classes of the arrays are known.
     CallerClass,   ///< Of the method that calls this one, if it is inlined.
     Clone,         ///< Of the receiver.

@@ -15,6 +15,11 @@ inline bool allocatesInline(const Class& type) {
          type.instanceSize < heap::kLargeObjectBytes;
 }
 
+/// The same for Unsafe.allocateInstance, which can be given any class.
+inline bool allocatesRawInline(const Class& type) {
+  return type.file && allocatesInline(type) && type.name != "java/lang/Class";
+}
+
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
 
@@ -24,8 +29,7 @@ Object* cloneObject(Thread& thread, Object* object);
 /// System.arraycopy, with all its checks. Collects only when it throws.
 bool copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t count);
 
-/// Does what copyArray does if that is sure to succeed; otherwise does nothing, throws nothing and returns false. Never
-/// collects.
+/// As copyArray, but returns false without throwing, and never collects. After a failure, copyArray may start again.
 bool tryCopyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex,
                   int32_t count);
 

@@ -161,7 +161,9 @@ void MethodCompiler::callLeaf(const runtime::SlowPath& leaf, std::span<const Bas
   state_.forgetRegisters(~kKeptByNativeCalls);
   size_t index = height();
   for (const BasicType type : types) index -= slotCount(type);
-  const Reg64 generals[] = {rsi, rdx, rcx, r8, r9};
+  const Reg64 generals[] = {rsi, rdx, rcx, r8, r9, rax}; // The last goes on the stack.
+  const auto isGeneral = [](BasicType type) { return registersFor(type) == kGeneralRegisters; };
+  const bool usesStack = std::ranges::count_if(types, isGeneral) == std::ssize(generals);
   // Vectors go first, since loading a constant into one takes rdx.
   for (const RegisterSet kind : {kVectorRegisters, kGeneralRegisters}) {
     size_t used = 0;
@@ -171,9 +173,15 @@ void MethodCompiler::callLeaf(const runtime::SlowPath& leaf, std::span<const Bas
       next += slotCount(type);
     }
   }
+  constexpr int kAlignedSlot = 16;
+  if (usesStack) {
+    sub(rsp, kAlignedSlot);
+    mov(qword[rsp], rax);
+  }
   mov(rdi, threadField(offsetof(ThreadRegisters, self)));
   mov(rax, reinterpret_cast<uintptr_t>(leaf.function));
   call(rax);
+  if (usesStack) add(rsp, kAlignedSlot);
   unpinAll();
 }
 

@@ -41,7 +41,7 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
   case Attempt:
   case CopyArray:
     callLeaf(*intrinsic.slowPath, passed);
-    target.resultType == BasicType::Void ? test(eax, eax) : test(rax, rax);
+    target.resultType == BasicType::Reference ? test(rax, rax) : test(eax, eax);
     exitIf(Condition::Equal);
     hasEffect_ = true;
     drop(target.argumentSlots);

@@ -119,8 +119,14 @@ int32_t loadAverage(Thread&, Object*, Array& averages, int32_t count) {
 }
 
 Object* allocateInstance(Thread& thread, Object*, Class& type) {
-  if (type.file && !type.flags.isAbstract()) return runtime::newInstance(thread, type);
-  throwNew(thread, "java/lang/InstantiationException", type.externalName());
+  if (type.isPrimitive())
+    throwNew(thread, "java/lang/InstantiationException");
+  else if (type.isArray() || type.flags.isAbstract())
+    throwNew(thread, "java/lang/InstantiationException", type.externalName());
+  else if (type.name == "java/lang/Class")
+    throwNew(thread, "java/lang/IllegalAccessException", type.externalName());
+  else
+    return runtime::newInstance(thread, type);
   return nullptr;
 }
 

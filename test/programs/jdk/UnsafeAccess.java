@@ -30,6 +30,14 @@ public class UnsafeAccess {
         return UnsafeAccess.class.getDeclaredField(name);
     }
 
+    static String allocate(Class<?> type) {
+        try {
+            return unsafe.allocateInstance(type).getClass().getName();
+        } catch (Exception e) {
+            return e.toString();
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Field instance = Unsafe.class.getDeclaredField("theUnsafe");
         instance.setAccessible(true);
@@ -45,5 +53,9 @@ public class UnsafeAccess {
         // Libraries take the class for the base without asking.
         System.out.println(run(UnsafeAccess.class, number, reference));
         System.out.println(total + " " + ((int[]) latest)[0]);
+
+        for (int i = 0; i < 12_000; i++) allocate(i % 2 == 0 ? UnsafeAccess.class : Object.class);
+        for (Class<?> type : new Class<?>[] {Object.class, Class.class, int.class, int[].class, Runnable.class, Number.class})
+            System.out.println(allocate(type));
     }
 }

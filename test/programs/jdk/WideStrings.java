@@ -1,18 +1,65 @@
-// Strings of two bytes for each character, and the equality of short ones of every length.
-// OWN: WideStrings::* java.lang.StringUTF16::* java.lang.String::equals
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Random;
+
+// The library's own methods are compiled too, since they hold the calls that are replaced.
+// OWN: java.lang.StringUTF16::index* java.lang.StringUTF16::comp* java.lang.StringLatin1::compareTo*
+// OWN: java.lang.String::encode8859_1 java.lang.String::getBytes sun.nio.cs.*::encode*
 public class WideStrings {
+    static final Random RANDOM = new Random(1);
+    // On each side of each limit, and with equal low bytes.
+    static final String RARE = "\u007f\u0080\u00ff\u0100\u0161\u6100\u8061\uffff";
+
+    static String text(int length) {
+        char[] chars = new char[length];
+        for (int i = 0; i < length; i++) chars[i] = RANDOM.nextInt(9) == 0 ? 'b' : 'a';
+        for (int i = RANDOM.nextInt(3); i > 0 && length > 0; i--) chars[RANDOM.nextInt(length)] = rare();
+        return new String(chars);
+    }
+
+    static char rare() {
+        return RARE.charAt(RANDOM.nextInt(RARE.length()));
+    }
+
+    static int search(String text) {
+        int start = RANDOM.nextInt(text.length() + 1);
+        String part = text.substring(start, start + RANDOM.nextInt(Math.min(text.length() - start, 40) + 1));
+        int from = RANDOM.nextInt(text.length() + 4) - 2;
+        return Arrays.hashCode(new int[] {
+            text.indexOf(part), text.indexOf(part, from), text.indexOf(part + rare()), text.indexOf(text(3), from),
+            text.indexOf(rare()), text.indexOf(rare(), from), text.indexOf(-1), text.indexOf(0x10061),
+            new StringBuilder(text).append(rare()).deleteCharAt(text.length()).indexOf(part + '\0')});
+    }
+
+    static int compare(String text) {
+        String prefix = text.substring(0, RANDOM.nextInt(text.length() + 1));
+        String other = prefix + rare();
+        return Arrays.hashCode(new int[] {
+            text.compareTo(prefix), prefix.compareTo(text), text.compareTo(other), other.compareTo(text),
+            other.compareTo(prefix + rare()), text.compareTo(text + rare())});
+    }
+
+    static int encode(String text, Charset charset) {
+        CharBuffer chars = CharBuffer.wrap(text.toCharArray()).position(Math.min(text.length(), RANDOM.nextInt(3)));
+        ByteBuffer bytes = ByteBuffer.allocate(3 + RANDOM.nextInt(200)).position(RANDOM.nextInt(3));
+        String outcome = charset.newEncoder().encode(chars, bytes, true).toString();
+        return Arrays.hashCode(new int[] {
+            outcome.hashCode(), chars.position(), Arrays.hashCode(bytes.array()), Arrays.hashCode(text.getBytes(charset))});
+    }
+
     public static void main(String[] args) {
-        int hash = 0;
-        for (int i = 0; i < 500; i++) {
-            StringBuilder builder = new StringBuilder("\u0416\uFFFE");
-            for (int j = 0; j < i % 19; j++) builder.append((char) (j * 3571 + i));
-            builder.setCharAt(1, (char) -i);
-            String text = builder.reverse().toString();
-            hash = hash * 31 + text.hashCode() + text.indexOf('\u0416') + text.compareTo("\u0416") + text.charAt(1);
-            String plain = "a".repeat(i % 41);
-            hash = hash * 31 + (plain.concat("b").equals(plain.concat(i % 3 == 0 ? "b" : "c")) ? 1 : 0);
-            hash = hash * 31 + (plain.equals(plain.concat("\0")) ? 1 : 0);
+        int searched = 0, compared = 0, encoded = 0;
+        for (int i = 0; i < 900; i++) {
+            String text = text(i % 150);
+            searched = searched * 31 + search(text);
+            compared = compared * 31 + compare(text);
+            encoded = encoded * 31 + encode(text, StandardCharsets.UTF_8);
+            encoded = encoded * 31 + encode(text, StandardCharsets.ISO_8859_1);
+            encoded = encoded * 31 + encode(text, StandardCharsets.US_ASCII);
         }
-        System.out.println(hash);
+        System.out.println(searched + " " + compared + " " + encoded);
     }
 }
