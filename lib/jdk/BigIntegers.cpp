@@ -130,7 +130,7 @@ void addBigIntegerIntrinsics(runtime::Intrinsics& intrinsics) {
   addLeaf<trySquare, kWrites>(intrinsics, kClass, "implSquareToLen", "([II[II)[I", kAttempt);
 }
 
-/// These take more arguments than a leaf can.
+/// A call runs for long enough to hide the cost of entering a native.
 void addBigIntegerNatives(Natives& natives) {
   natives.of("java/math/BigInteger")
       .add("implMontgomeryMultiply",
