@@ -66,41 +66,100 @@ Product multiply(const Factor& left, const Factor& right) {
   return product;
 }
 
-/// Twice the products of different limbs, and then their squares.
+/// The sum of the products that fall on one limb of a result, with the carry from below. It stays in registers.
+class Column {
+public:
+  Limb lowest() const { return static_cast<Limb>(low_); }
+
+  void add(Wide term) { high_ += __builtin_add_overflow(low_, term, &low_); }
+
+  /// Pairs the limbs from `rising` up with those from `falling` down.
+  [[gnu::always_inline]] void addProducts(const Limb* rising, const Limb* falling, size_t count) {
+#pragma clang loop unroll_count(2)
+    for (size_t i = 0; i < count; ++i) add(Wide{rising[i]} * *(falling - i));
+  }
+
+  /// The same for a run of limbs and its reverse, where each product but the middle one comes twice.
+  [[gnu::always_inline]] void addMirroredProducts(const Limb* limbs, size_t count) {
+    Column half;
+    half.addProducts(limbs, limbs + count - 1, count / 2);
+    add(half.low_);
+    add(half.low_);
+    high_ += 2 * half.high_;
+    if (count % 2 != 0) add(Wide{limbs[count / 2]} * limbs[count / 2]);
+  }
+
+  /// Gives the finished limb, and keeps the carry.
+  Limb advance() {
+    const Limb finished = lowest();
+    low_ = (low_ >> 64) | (Wide{std::exchange(high_, 0)} << 64);
+    return finished;
+  }
+
+private:
+  Wide low_ = 0;
+  Limb high_ = 0;
+};
+
 Product square(const Factor& number) {
   Product product(2 * number.size);
-  for (size_t i = 0; i < number.size; ++i)
-    product.at[i + number.size] =
-        addMultiple(product.at + (2 * i) + 1, number.at + i + 1, number.size - i - 1, number.at[i]);
-  Wide carry = 0;
-  for (size_t i = 0; i < product.size; ++i) {
-    const Wide own = Wide{number.at[i / 2]} * number.at[i / 2];
-    carry += (Wide{product.at[i]} * 2) + static_cast<Limb>(own >> (64 * (i % 2)));
-    product.at[i] = carry;
-    carry >>= 64;
+  Column column;
+  for (size_t place = 0; place < product.size; ++place) {
+    const size_t first = place < number.size ? 0 : place + 1 - number.size;
+    column.addMirroredProducts(number.at + first, place + 1 - (2 * first));
+    product.at[place] = column.advance();
   }
   return product;
 }
 
-/// Divides by 2 to the length of the modulus, within the modulus. `inverse` is minus that of its lowest limb.
-Array* reduce(Product product, const Factor& modulus, Limb inverse, Array& result) {
+/// Divides a product by 2 to the length of the modulus, within the modulus. `inverse` is minus that of its lowest limb.
+/// `addTerms(column, first, count)` adds the column of the product that these limbs of its factors make.
+template <class AddTerms>
+Array* reduce(AddTerms addTerms, const Factor& modulus, Limb inverse, Array& result) {
   const size_t size = modulus.size;
-  Limb excess = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const Wide top =
-        Wide{addMultiple(product.at + i, modulus.at, size, product.at[i] * inverse)} + product.at[i + size] + excess;
-    product.at[i + size] = top;
-    excess = top >> 64;
+  // First the multiple of the modulus that clears the lower half, and then, as its limbs fall out of use, the quotient.
+  Limb limbs[kMostLimbs];
+  Column column;
+  for (size_t place = 0; place < size; ++place) {
+    addTerms(column, 0, place + 1);
+    column.addProducts(limbs, modulus.at + place, place);
+    limbs[place] = column.lowest() * inverse;
+    column.add(Wide{limbs[place]} * modulus.at[0]);
+    column.advance();
   }
-  const std::span<Limb> quotient(product.at + size, size);
-  while (excess != 0 || !std::ranges::lexicographical_compare(quotient | std::views::reverse,
+  for (size_t first = 1; first <= size; ++first) {
+    addTerms(column, first, size - first);
+    column.addProducts(limbs + first, modulus.at + size - 1, size - first);
+    limbs[first - 1] = column.advance();
+  }
+
+  Limb excess = column.lowest();
+  while (excess != 0 || !std::ranges::lexicographical_compare(std::span(limbs, size) | std::views::reverse,
                                                               std::span(modulus.at, size) | std::views::reverse)) {
     Limb borrow = 0;
-    for (size_t i = 0; i < size; ++i) quotient[i] = __builtin_subcl(quotient[i], modulus.at[i], borrow, &borrow);
+    for (size_t i = 0; i < size; ++i) limbs[i] = __builtin_subcl(limbs[i], modulus.at[i], borrow, &borrow);
     excess -= borrow;
   }
-  storeInts(quotient.data(), result, static_cast<int32_t>(2 * size));
+  storeInts(limbs, result, static_cast<int32_t>(2 * size));
   return &result;
+}
+
+Object* montgomeryMultiply(Thread&, Array& leftInts, Array& rightInts, Array& modulus, int32_t count, int64_t inverse,
+                           Array& result) {
+  const Factor left(leftInts, count);
+  const Factor right(rightInts, count);
+  const auto addTerms = [&](Column& column, size_t first, size_t terms) {
+    column.addProducts(left.at + first, right.at + first + terms - 1, terms);
+  };
+  return reduce(addTerms, {modulus, count}, inverse, result);
+}
+
+Object* montgomerySquare(Thread&, Array& ints, Array& modulus, int32_t count, int64_t inverse, Array& result) {
+  const Factor number(ints, count);
+  const auto addTerms = [&](Column& column, size_t first, size_t terms) {
+    column.addMirroredProducts(number.at + first, terms);
+  };
+  return reduce(addTerms, {modulus, count}, inverse, result);
 }
 
 Array* tryMultiply(Thread& thread, Array& left, int32_t leftCount, Array& right, int32_t rightCount, Array* result) {
@@ -133,15 +192,8 @@ void addBigIntegerIntrinsics(runtime::Intrinsics& intrinsics) {
 /// A call runs for long enough to hide the cost of entering a native.
 void addBigIntegerNatives(Natives& natives) {
   natives.of("java/math/BigInteger")
-      .add("implMontgomeryMultiply",
-           [](Thread&, Array& left, Array& right, Array& modulus, int32_t count, int64_t inverse,
-              Array& result) -> Object* {
-             return reduce(multiply({left, count}, {right, count}), {modulus, count}, inverse, result);
-           })
-      .add("implMontgomerySquare",
-           [](Thread&, Array& number, Array& modulus, int32_t count, int64_t inverse, Array& result) -> Object* {
-             return reduce(square({number, count}), {modulus, count}, inverse, result);
-           });
+      .add<montgomeryMultiply>("implMontgomeryMultiply")
+      .add<montgomerySquare>("implMontgomerySquare");
 }
 
 } // namespace hunch::jdk

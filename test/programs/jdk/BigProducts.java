@@ -27,5 +27,9 @@ public class BigProducts {
             powers = powers * 31 + draw(random, 8 + i * 5).modPow(draw(random, 3 + i), modulus).hashCode();
         }
         System.out.println(powers);
+        for (int bits : new int[] {2048, 16_384}) {
+            BigInteger modulus = draw(random, bits).setBit(0);
+            System.out.println(draw(random, bits - 1).modPow(BigInteger.valueOf(11), modulus).hashCode());
+        }
     }
 }
