@@ -42,7 +42,7 @@ std::vector<StackTraceEntry> Jvm::traceOf(const Object* throwable) const { retur
 
 Object* Jvm::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                    std::span<const StackTraceEntry> trace) {
-  if (runtime::announceFatalExhaustion(options.flags, className, message)) halt(runtime::kExhaustedStatus);
+  if (runtime::announceFatalExhaustion(options.flags, className, message)) haltAtOnce(runtime::kExhaustedStatus);
   return jdk::newEmergencyThrowable(thread, className, message, trace);
 }
 

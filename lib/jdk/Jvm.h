@@ -78,6 +78,7 @@ public:
   std::vector<Class*> classesAwaitingMirrors; ///< Those loaded before java.lang.Class.
   Object** mainThreadGroup = nullptr;
   std::atomic<bool> hasStartedProgram = false;
+  std::atomic<bool> acceptsNativeCalls = true; ///< Whether native code may still find the VM, and attach to it.
 };
 
 /// Null until the process has a VM.

@@ -6,12 +6,13 @@
 #include "jdk/Signals.h"
 #include "jdk/Throwables.h"
 #include "runtime/Classes.h"
+#include "runtime/FaultHandlers.h"
 #include "runtime/Threads.h"
 #include "support/EventLog.h"
+#include "support/HostHooks.h"
 #include "support/Statistics.h"
 
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <thread>
@@ -84,6 +85,19 @@ void describeMachineToUnsafe(Thread& thread) {
   staticField<bool>(*constants, "UNALIGNED_ACCESS") = true;
 }
 
+void finishReports() {
+  jvm().tiers.stopCompiling();
+  if (jvm().options.flags.StatsFile.empty()) return;
+  jvm().engine->heap().settleStatistics();
+  jvm().engine->statistics().write();
+}
+
+[[noreturn]] void abortStart() {
+  finishReports();
+  if (const auto hook = hostHooks().abort) hook();
+  std::exit(1);
+}
+
 void bootLibrary(Thread& thread) {
   constexpr std::string_view kSystem = "java/lang/System";
   constexpr std::string_view kGroup = "java/lang/ThreadGroup";
@@ -109,21 +123,20 @@ void bootLibrary(Thread& thread) {
     bootClass(thread, each);
   startSignalDispatcher(thread, systemGroup);
   // The module system reports its own failure.
-  if (callStatic(thread, kSystem, "initPhase2", "(ZZ)I", {0, 0}).asInt() != 0) halt(1);
+  if (callStatic(thread, kSystem, "initPhase2", "(ZZ)I", {0, 0}).asInt() != 0) abortStart();
   callStatic(thread, kSystem, "initPhase3", "()V");
 }
 
-void finishReports() {
-  jvm().tiers.stopCompiling();
-  if (jvm().options.flags.StatsFile.empty()) return;
-  jvm().engine->heap().settleStatistics();
-  jvm().engine->statistics().write();
-}
-
-/// Skips static destructors: LLVM's must not run under a compiler thread that is still at work.
-[[noreturn]] void exitAtOnce(int status, void* = nullptr) {
-  std::fflush(nullptr);
-  _exit(status);
+/// Stops guest code for good, so that exit handlers can free what native methods use.
+void stopForGood(Thread& thread) {
+  finishReports();
+  // A compiler thread must not be at work when a host unloads this library, or `exit` destroys a plugin's statics.
+  if (!jvm().options.isFromLauncher() || !jvm().options.flags.Plugin.empty()) {
+    const runtime::StoppedScope stopped(thread);
+    while (jvm().tiers.compiling()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  jvm().engine->threads().stopAll(thread);
+  jvm().acceptsNativeCalls = false;
 }
 
 } // namespace
@@ -145,6 +158,8 @@ Expected<Thread*> createVm(Options options) {
   jvm().image = *image;
   openUsersBootPaths(*jdk);
   jvm().libjava = libjava;
+  runtime::installFaultHandlers();
+  unblockVmSignals();
   Thread& thread = jvm().engine->threads().attach();
   jvm().threads.adopt(thread);
   if (loadCoreClasses(thread)) bootLibrary(thread);
@@ -166,21 +181,23 @@ void destroyVm(Thread& thread) {
   jvm().threads.awaitOthers(thread);
   callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
   thread.takeException();
-  finishReports();
-  if (jvm().options.isFromLauncher()) {
-    on_exit(exitAtOnce, nullptr);
-  } else {
-    // An embedder's exit handlers have to run, so wait for the compiler instead.
-    const runtime::StoppedScope stopped(thread);
-    while (jvm().tiers.compiling()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  jvm().engine->threads().stopAll(thread);
+  stopForGood(thread);
 }
 
-void halt(int status) {
-  finishReports();
+void halt(Thread& thread, int status) {
+  stopForGood(thread);
   if (jvm().options.exitHook) jvm().options.exitHook(status);
-  exitAtOnce(status);
+  std::exit(status);
+}
+
+void haltAtOnce(int status) {
+  // Several threads may run out of memory together, and only one may call `exit`.
+  static std::atomic_flag isExiting;
+  if (isExiting.test_and_set())
+    while (true) pause();
+  finishReports();
+  jvm().acceptsNativeCalls = false;
+  std::exit(status);
 }
 
 } // namespace hunch::jdk

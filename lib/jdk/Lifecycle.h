@@ -15,7 +15,11 @@ void startProgram();
 /// Waits for the other threads that are not daemons, runs the shutdown hooks, and stops guest code for good.
 void destroyVm(Thread& thread);
 
-/// Runtime.halt, which is also how System.exit and SIGTERM end.
-[[noreturn]] void halt(int status);
+/// Runtime.halt, which is also how System.exit and SIGTERM end. Stops guest code, and then runs the host's exit hook
+/// and the process's `atexit` handlers.
+[[noreturn]] void halt(Thread& thread, int status);
+
+/// For -XX:+ExitOnOutOfMemoryError: as halt, with no exit hook and no wait for other threads.
+[[noreturn]] void haltAtOnce(int status);
 
 } // namespace hunch::jdk

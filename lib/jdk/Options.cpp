@@ -2,6 +2,7 @@
 
 #include "jdk/Installation.h"
 #include "support/FlagParser.h"
+#include "support/HostHooks.h"
 #include "support/Log.h"
 
 #include <cstdio>
@@ -43,7 +44,7 @@ constexpr Refusal kRefusals[] = {
 Expected<void> appendFromEnvironment(const char* variable, std::vector<std::string>& words) {
   const char* text = std::getenv(variable);
   if (!text) return {};
-  std::fprintf(stderr, "Picked up %s: %s\n", variable, text);
+  printMessage(stderr, fmt::format("Picked up {}: {}\n", variable, text));
   std::string word;
   char quote = 0;
   for (const char c : std::string(text) + ' ') {

@@ -2,6 +2,7 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/ThreadDump.h"
+#include "runtime/FaultHandlers.h"
 #include "support/Log.h"
 
 #include <csignal>
@@ -40,7 +41,15 @@ int awaitSignal(Thread& thread) {
   }
 }
 
+void unblock(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int signal : signals) sigaddset(&set, signal);
+  pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
+}
+
 void dispatchSignals(Thread& thread) {
+  unblock({SIGQUIT});
   while (true) {
     if (const int signal = awaitSignal(thread); signal == SIGQUIT)
       printLine(dumpThreads(thread));
@@ -59,9 +68,9 @@ sighandler_t install(int signal, sighandler_t handler) {
   return sigaction(signal, &action, &previous) == 0 ? previous.sa_handler : SIG_ERR;
 }
 
-bool isIgnored(int signal) {
+sighandler_t handlerOf(int signal) {
   struct sigaction action = {};
-  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+  return sigaction(signal, nullptr, &action) == 0 ? action.sa_handler : SIG_ERR;
 }
 
 int32_t findSignal(Thread&, const std::string& name) {
@@ -74,7 +83,7 @@ int64_t handleSignal(Thread&, int32_t signal, int64_t handler) {
   if (signal == SIGFPE || signal == SIGILL || signal == SIGSEGV || signal == SIGQUIT) return kRefused;
   if (signal == SIGHUP || signal == SIGINT || signal == SIGTERM) {
     if (!jvm().options.handlesSignals) return kRefused;
-    if (isIgnored(signal)) return reinterpret_cast<int64_t>(SIG_IGN); // As under nohup.
+    if (handlerOf(signal) == SIG_IGN) return reinterpret_cast<int64_t>(SIG_IGN); // As under nohup.
   }
   const sighandler_t previous =
       install(signal, handler == kDispatchToGuest ? post : reinterpret_cast<sighandler_t>(handler));
@@ -83,9 +92,16 @@ int64_t handleSignal(Thread&, int32_t signal, int64_t handler) {
 
 } // namespace
 
+void unblockVmSignals() {
+  runtime::unblockFaults();
+  if (jvm().options.handlesSignals) unblock({SIGHUP, SIGINT, SIGTERM});
+}
+
 void startSignalDispatcher(Thread& thread, const Handle& group) {
-  // The library wants these as failed writes. Unlike SIG_IGN, a handler does not pass on to child processes.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) install(signal, [](int) {});
+  // The library wants these as failed writes. Unlike SIG_IGN, a handler does not pass on to child processes. A
+  // handler of the host's serves as well.
+  for (const int signal : {SIGPIPE, SIGXFSZ})
+    if (handlerOf(signal) == SIG_DFL || handlerOf(signal) == SIG_IGN) install(signal, [](int) {});
   if (!jvm().options.handlesSignals) return;
 
   const Handle name(thread, newString(thread, "Signal Dispatcher"));

@@ -9,30 +9,33 @@
 #include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
+#include "runtime/FaultHandlers.h"
 #include "runtime/InterpreterFrame.h"
 #include "runtime/Processor.h"
 #include "runtime/StackTrace.h"
 #include "runtime/Thread.h"
+#include "support/HostHooks.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <execinfo.h>
 #include <fmt/format.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 namespace hunch::runtime {
 namespace {
 
-constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
 constexpr unsigned kSecondsForReport = 5;
 constexpr int kMaxJavaFrames = 64;
 constexpr int kMaxNativeFrames = 32;
 constexpr size_t kSignalStackBytes = size_t{64} * 1024;
 
-struct sigaction previousActions[NSIG];
 std::atomic<pid_t> reportingThread = 0;
 std::atomic<int> reportedSignal = 0;
+std::atomic<bool> isReportDone = false;
 
 template <class... Values>
 void print(fmt::format_string<Values...> format, Values&&... values) {
@@ -110,58 +113,83 @@ void printNativeFrames() {
   backtrace_symbols_fd(frames, backtrace(frames, kMaxNativeFrames), STDERR_FILENO);
 }
 
-[[noreturn]] void passSignalOn() {
-  const int number = reportedSignal;
-  sigaction(number, &previousActions[number], nullptr);
-  raise(number);
-  _exit(128 + number);
+void unblock(int signal) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
 }
 
 void limitTime() {
   struct sigaction action = {};
-  action.sa_handler = [](int) { passSignalOn(); };
+  action.sa_handler = [](int) { dieOfSignal(reportedSignal); };
   sigaction(SIGALRM, &action, nullptr);
-  sigset_t alarmOnly;
-  sigemptyset(&alarmOnly);
-  sigaddset(&alarmOnly, SIGALRM);
-  pthread_sigmask(SIG_UNBLOCK, &alarmOnly, nullptr);
+  unblock(SIGALRM);
   alarm(kSecondsForReport);
 }
 
-void report(int number, siginfo_t* info, void* context) {
-  pid_t reporter = 0;
-  if (!reportingThread.compare_exchange_strong(reporter, gettid())) {
-    while (reporter != gettid()) pause();
+void endReport() {
+  alarm(0);
+  isReportDone = true;
+  if (const auto hook = hostHooks().abort) hook();
+}
+
+[[noreturn]] void abandonReport() {
+  if (!isReportDone) {
     print("\n(the rest cannot be read)\n");
     // The guest's frames are the likely cause, so the native ones are still worth one try.
     static std::atomic_flag hasRetried;
     if (!hasRetried.test_and_set()) printNativeFrames();
-    passSignalOn();
+    endReport();
   }
-  reportedSignal = number;
-  limitTime();
+  dieOfSignal(reportedSignal);
+}
 
-  const InterruptedRegisters registers = registersOf(context);
-  print("\nhunch: crashed with SIG{} at pc {:#x}", sigabbrev_np(number), registers.pc);
-  if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS)) print(", accessing {}", info->si_addr);
-  print("\n");
-  if (Thread* thread = Thread::current()) printGuestState(*thread, registers);
-  printNativeFrames();
-  passSignalOn();
+/// `fatal` aborts next. The report comes first, since a host's handler of SIGABRT may not return.
+void reportFatalError() {
+  ucontext_t context = {};
+  getcontext(&context);
+  reportCrash(SIGABRT, {}, context);
 }
 
 } // namespace
 
 void installCrashReport() {
-  static std::atomic_flag isInstalled;
-  if (isInstalled.test_and_set()) return;
-  struct sigaction action = {};
-  action.sa_sigaction = report;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  for (const int number : kFatalSignals) sigaction(number, &action, &previousActions[number]);
+  hostHooks().reportFatalError = reportFatalError;
+  installCrashHandlers();
+}
+
+void reportCrash(int signal, const siginfo_t& info, const ucontext_t& context) {
+  pid_t reporter = 0;
+  if (!reportingThread.compare_exchange_strong(reporter, gettid())) {
+    while (reporter != gettid()) pause();
+    abandonReport();
+  }
+  reportedSignal = signal;
+  limitTime();
+
+  const InterruptedRegisters registers = registersOf(&context);
+  print("\nhunch: crashed with SIG{} at pc {:#x}", sigabbrev_np(signal), registers.pc);
+  if (info.si_code > 0 && (signal == SIGSEGV || signal == SIGBUS)) print(", accessing {}", info.si_addr);
+  print("\n");
+  if (Thread* thread = Thread::current()) printGuestState(*thread, registers);
+  printNativeFrames();
+  endReport();
+}
+
+bool isReportingCrash() { return reportingThread != 0 && !isReportDone && reportingThread == gettid(); }
+
+void dieOfSignal(int signal) {
+  // Not through sigaction, which libjsig intercepts. To the kernel, all zeroes are the default action.
+  constexpr uint64_t kDefaultAction[4] = {};
+  syscall(SYS_rt_sigaction, signal, &kDefaultAction, nullptr, NSIG / 8);
+  unblock(signal);
+  raise(signal);
+  _exit(128 + signal);
 }
 
 SignalStack::SignalStack() {
+  unblockFaults();
   stack_t stack = {};
   if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
   memory_ = std::make_unique_for_overwrite<char[]>(kSignalStackBytes);

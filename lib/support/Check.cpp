@@ -1,5 +1,7 @@
 #include "support/Check.h"
 
+#include "support/HostHooks.h"
+
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -9,7 +11,8 @@ namespace hunch {
 
 void fatal(std::string_view message) {
   // Not through the logger: its lock may be held by the thread that is failing.
-  fmt::print(stderr, "hunch: fatal error: {}\n", message);
+  printMessage(stderr, fmt::format("hunch: fatal error: {}\n", message));
+  if (const auto report = hostHooks().reportFatalError) report();
   std::abort();
 }
 

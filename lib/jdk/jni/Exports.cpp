@@ -5,6 +5,9 @@
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
 #include "runtime/Classes.h"
+#include "runtime/CrashReport.h"
+#include "runtime/FaultHandlers.h"
+#include "support/HostHooks.h"
 
 #include <array>
 #include <cstdio>
@@ -62,6 +65,14 @@ JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throwsOnFailure) {
 JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
 JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return dlsym(library, name); }
 
+/// A handler that has replaced the VM's calls this one by name, to give the VM its turn.
+JNIEXPORT int JVM_handle_linux_signal(int signal, siginfo_t* info, ucontext_t* context, int abortsIfUnknown) {
+  if (info && context && runtime::handleFault(signal, *info, *context)) return true;
+  if (!abortsIfUnknown) return false;
+  if (info && context) runtime::reportCrash(signal, *info, *context);
+  runtime::dieOfSignal(signal);
+}
+
 JNIEXPORT void* JVM_RawMonitorCreate() { return new std::recursive_mutex; }
 JNIEXPORT void JVM_RawMonitorDestroy(std::recursive_mutex* monitor) { delete monitor; }
 JNIEXPORT void JVM_RawMonitorExit(std::recursive_mutex* monitor) { monitor->unlock(); }
@@ -90,7 +101,7 @@ JNIEXPORT int jio_vsnprintf(char* buffer, size_t size, const char* format, va_li
 }
 
 JNIEXPORT int jio_vfprintf(std::FILE* file, const char* format, va_list arguments) {
-  return std::vfprintf(file, format, arguments);
+  return (hostHooks().vfprintf ? hostHooks().vfprintf : std::vfprintf)(file, format, arguments);
 }
 
 JNIEXPORT int jio_snprintf(char* buffer, size_t size, const char* format, ...) {

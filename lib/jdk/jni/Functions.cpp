@@ -10,6 +10,7 @@
 #include "runtime/Classes.h"
 #include "runtime/Members.h"
 #include "runtime/Monitors.h"
+#include "support/HostHooks.h"
 
 #include <cstdio>
 #include <fmt/core.h>
@@ -55,10 +56,10 @@ jint throwNewOf(JNIEnv* env, jclass type, const char* message) {
   jmethodID constructor = env->GetMethodID(type, "<init>", message ? "(Ljava/lang/String;)V" : "()V");
   jstring text = constructor && message ? env->NewStringUTF(message) : nullptr;
   jobject exception = env->ExceptionCheck() ? nullptr : env->NewObject(type, constructor, text);
+  env->DeleteLocalRef(text);
   if (!exception) return JNI_ERR;
   env->Throw(static_cast<jthrowable>(exception));
   env->DeleteLocalRef(exception);
-  env->DeleteLocalRef(text);
   return JNI_OK;
 }
 
@@ -67,7 +68,7 @@ void describeException(JNIEnv* env) {
   const Handle exception(vm.thread, std::exchange(vm.self.nativeException, nullptr));
   if (!exception) return;
   const std::string name = bytecode::toStandardUtf8(textOf(known::threadName.get(vm.thread.guestThread)));
-  std::fprintf(stderr, "Exception in thread \"%s\" ", name.c_str());
+  printMessage(stderr, fmt::format("Exception in thread \"{}\" ", name));
   callVirtual(vm.thread, "printStackTrace", "()V", {exception});
   vm.thread.takeException();
 }

@@ -3,33 +3,43 @@
 #include "jdk/jni/Invocation.h"
 
 #include "jdk/Jvm.h"
+#include "jdk/Signals.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
 #include "runtime/CrashReport.h"
 #include "runtime/Threads.h"
+#include "support/HostHooks.h"
 #include "support/Log.h"
 
 namespace hunch::jdk::jni {
 namespace {
 
-std::atomic<bool> isAlive = false;
+/// What the thread blocked before it attached.
+thread_local std::optional<sigset_t> hostsSignalMask;
+
+void saveSignalMask() { pthread_sigmask(SIG_BLOCK, nullptr, &hostsSignalMask.emplace()); }
+
+bool isAlive() { return theJvm && jvm().acceptsNativeCalls; }
 
 JavaThread* currentJavaThread() {
-  const Thread* thread = isAlive ? Thread::current() : nullptr;
+  const Thread* thread = isAlive() ? Thread::current() : nullptr;
   return thread ? static_cast<JavaThread*>(thread->platformData) : nullptr;
 }
 
 void detachRunning(Thread& thread) {
   jvm().threads.retire(thread);
   jvm().engine->threads().detach(thread);
+  if (const auto mask = std::exchange(hostsSignalMask, std::nullopt)) pthread_sigmask(SIG_SETMASK, &*mask, nullptr);
 }
 
 template <bool isDaemon>
 jint attach(JavaVM*, void** env, void* rawArguments) {
-  if (!isAlive) return JNI_ERR;
+  if (!isAlive()) return JNI_ERR;
   if (!currentJavaThread()) {
     const auto* arguments = static_cast<const JavaVMAttachArgs*>(rawArguments);
     if (arguments && !isSupportedVersion(arguments->version)) arguments = nullptr;
+    saveSignalMask();
+    unblockVmSignals();
     Thread& thread = jvm().engine->threads().attach();
     jvm().threads.adopt(thread);
     {
@@ -37,6 +47,8 @@ jint attach(JavaVM*, void** env, void* rawArguments) {
       const Handle name(thread, arguments && arguments->name ? newString(thread, arguments->name) : nullptr);
       jvm().threads.createGuest(thread, group, name, isDaemon);
       const Handle guest(thread, thread.guestThread);
+      // The constructor has reset the field.
+      if (guest) known::threadIsDaemon.set(guest, isDaemon);
       callVirtual(thread, "add", "(Ljava/lang/Thread;)V", {group, guest});
     }
     if (thread.takeException()) {
@@ -80,7 +92,7 @@ jint getEnv(JavaVM*, void** env, jint version) {
 
 jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
   if (!isSupportedVersion(arguments.version) || arguments.version == JNI_VERSION_1_1) return JNI_EVERSION;
-  if (theJvm || isAlive) return JNI_EEXIST;
+  if (theJvm) return JNI_EEXIST;
   runtime::installCrashReport();
   std::vector<std::string> words;
   void* exitHook = nullptr;
@@ -88,11 +100,16 @@ jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
     const std::string_view word = option.optionString;
     if (word == "exit")
       exitHook = option.extraInfo;
-    else if (word != "vfprintf" && word != "abort")
+    else if (word == "abort")
+      hostHooks().abort = reinterpret_cast<void (*)()>(option.extraInfo);
+    else if (word == "vfprintf")
+      hostHooks().vfprintf = reinterpret_cast<decltype(HostHooks::vfprintf)>(option.extraInfo);
+    else
       words.emplace_back(word);
   }
   Expected<Options> options = parseOptions(words, arguments.ignoreUnrecognized);
   if (options) options->exitHook = reinterpret_cast<void (*)(int)>(exitHook);
+  saveSignalMask();
   const Expected<Thread*> thread = options ? startVm(std::move(*options)) : options.error();
   if (!thread) {
     error(thread.error().message);
@@ -106,16 +123,15 @@ jint create(JavaVM** vm, void** env, const JavaVMInitArgs& arguments) {
 } // namespace
 
 Expected<Thread*> startVm(Options options) {
-  if (theJvm || isAlive.exchange(true)) return Error{"The JDK's libraries can start only once in a process"};
+  static std::atomic<bool> isStarting = false;
+  if (theJvm || isStarting.exchange(true)) return Error{"The JDK's libraries can start only once in a process"};
   Expected<Thread*> thread = createVm(std::move(options));
-  if (!thread) isAlive = false;
+  if (!thread && theJvm) jvm().acceptsNativeCalls = false;
+  isStarting = theJvm != nullptr;
   return thread;
 }
 
-void endVm(Thread& thread) {
-  destroyVm(thread);
-  isAlive = false;
-}
+void endVm(Thread& thread) { destroyVm(thread); }
 
 JavaVM& invocationInterface() {
   static constexpr JNIInvokeInterface_ kFunctions = {.DestroyJavaVM = destroy,
@@ -141,8 +157,8 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* arguments) {
 }
 
 JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
-  if (count) *count = isAlive ? 1 : 0;
-  if (isAlive && capacity > 0) vms[0] = &invocationInterface();
+  if (count) *count = isAlive() ? 1 : 0;
+  if (isAlive() && capacity > 0) vms[0] = &invocationInterface();
   return JNI_OK;
 }
 

@@ -3,54 +3,67 @@
 #include "heap/World.h"
 
 #include <deque>
+#include <utility>
 #include <vector>
 
 namespace hunch::jdk::jni {
 
-/// One thread's stack of roots for native code.
+/// One thread's stack of roots for native code. Each frame reuses its own deleted slots, so a loop that deletes what it
+/// creates needs no more room, whatever it calls in between.
 class LocalReferences {
 public:
   heap::Object** add(heap::Object* object) {
-    if (free_.empty()) return &slots_.emplace_back(object);
-    heap::Object** slot = free_.back();
-    free_.pop_back();
-    *slot = object;
-    return slot;
+    Slot*& firstFree = frames_.back().firstFree;
+    Slot& slot = firstFree ? *std::exchange(firstFree, firstFree->nextFree) : slots_.emplace_back();
+    slot = {.object = object, .frame = frames_.size() - 1};
+    return &slot.object;
   }
 
-  void remove(heap::Object** slot) {
-    if (*slot) free_.push_back(slot);
-    *slot = nullptr;
+  /// The slot may belong to an outer frame.
+  void remove(heap::Object** root) {
+    Slot& slot = *reinterpret_cast<Slot*>(root);
+    if (!std::exchange(slot.object, nullptr) || slot.frame >= frames_.size()) return;
+    Slot*& firstFree = frames_[slot.frame].firstFree;
+    slot.nextFree = std::exchange(firstFree, &slot);
   }
 
-  /// Starts a frame, which release() ends.
+  /// Starts a frame. release() ends it, together with any that native code has pushed and not popped.
   size_t mark() {
-    free_.clear();
-    return slots_.size();
+    frames_.push_back({.start = slots_.size()});
+    return frames_.size() - 1;
   }
   void release(size_t mark) {
-    free_.clear();
-    slots_.resize(mark);
-    while (!pushedFrames_.empty() && pushedFrames_.back() > mark) pushedFrames_.pop_back();
+    slots_.resize(frames_[mark].start);
+    frames_.resize(mark);
   }
 
   /// The frames that native code makes for itself.
-  void pushFrame() {
-    pushedFrames_.push_back(mark() + 1);
-    slots_.push_back(nullptr); // Tells this frame from a native call's that starts at the same depth.
-  }
+  void pushFrame() { frames_[mark()].isPushed = true; }
   void popFrame() {
-    if (!pushedFrames_.empty()) release(pushedFrames_.back() - 1);
+    if (frames_.back().isPushed) release(frames_.size() - 1);
   }
 
   void visit(heap::RootVisitor& visitor) {
-    for (heap::Object*& slot : slots_) visitor.visit(&slot);
+    for (Slot& slot : slots_) visitor.visit(&slot.object);
   }
 
 private:
-  std::deque<heap::Object*> slots_;
-  std::vector<heap::Object**> free_;
-  std::vector<size_t> pushedFrames_;
+  struct Slot {
+    heap::Object* object; ///< First, so that its address is the slot's. Null while the slot is free.
+    union {
+      size_t frame;
+      Slot* nextFree;
+    };
+  };
+  struct Frame {
+    size_t start = 0;
+    Slot* firstFree = nullptr;
+    bool isPushed = false;
+  };
+
+  std::deque<Slot> slots_;
+  /// The first is the thread's own, for code that has attached it.
+  std::vector<Frame> frames_ = std::vector<Frame>(1);
 };
 
 } // namespace hunch::jdk::jni

@@ -120,7 +120,7 @@ void addSystemNatives(Natives& natives) {
       .add<freeMemory>("freeMemory")
       .add("totalMemory", [](Thread& thread) -> int64_t { return thread.engine().heap().capacityBytes(); })
       .add("maxMemory", [](Thread& thread) -> int64_t { return thread.engine().heap().maxBytes(); });
-  natives.of("java/lang/Shutdown").ignore("beforeHalt").add("halt0", [](Thread&, int32_t status) { halt(status); });
+  natives.of("java/lang/Shutdown").ignore("beforeHalt").add<halt>("halt0");
   natives.of("java/util/concurrent/atomic/AtomicLong").add("VMSupportsCS8", [](Thread&) { return true; });
   natives.of("jdk/internal/util/SystemProps$Raw").add<vmProperties>("vmProperties");
   natives.of("jdk/internal/misc/VM")

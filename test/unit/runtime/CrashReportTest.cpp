@@ -19,6 +19,7 @@ protected:
                 invokestatic crash()V
                 return
             .end)");
+    std::signal(SIGSEGV, SIG_DFL); // A sanitizer's handler would be asked first.
     installCrashReport();
     load("p/A").findMethod("crash", "()V")->native = function;
     call(thread(), *load("p/A").findMethod("run", "()V"), {});
