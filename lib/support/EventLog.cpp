@@ -41,9 +41,7 @@ EventLog::~EventLog() { file_.write(waiting_); }
 
 Expected<void> EventLog::open(std::string_view path) {
   if (path.empty()) return {};
-  Expected<void> opened = file_.open(path, "-XX:EventLog");
-  if (opened) file_.write("{\"version\":1}\n");
-  return opened;
+  return file_.open(path, "-XX:EventLog", "{\"version\":1}\n");
 }
 
 void EventLog::record(std::string_view event, std::span<const EventField> fields, Delivery delivery) {

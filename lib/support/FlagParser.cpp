@@ -1,5 +1,6 @@
 #include "support/FlagParser.h"
 
+#include "support/FileFlags.h"
 #include "support/HotSpotOptions.h"
 #include "support/Log.h"
 #include "support/PassNames.h"
@@ -246,6 +247,7 @@ Expected<void> FlagParser::finish() {
     noteUnrecognized(refuseUnknownFlag(flags_.pluginOptions.front()).message);
   if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
   if (auto checked = checkPassNames(flags_.DisablePass); !checked) return checked;
+  if (auto settled = settleFileFlags(flags_); !settled) return settled;
 
   flags_.MaxHeapSize = flags_.maxHeapBytes();
   flags_.InitialHeapSize = flags_.initialHeapBytes();

@@ -16,21 +16,22 @@ public:
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// Creates or empties the file. `%p` in the path is the process id; `option` names the flag in messages.
-  Expected<void> open(std::string_view path, std::string_view option);
-  /// Likewise, but leaves what the file holds until `replace` is called.
+  /// For a log, which takes the file's place at once and begins with `header`. `%p` in the path is the process id;
+  /// `option` names the flag in messages.
+  Expected<void> open(std::string_view path, std::string_view option, std::string_view header = {});
+  /// Likewise, but only checks the path, and leaves the file as it is until `replace` is called.
   Expected<void> openToReplace(std::string_view path, std::string_view option);
-  bool isOpen() const { return descriptor_ >= 0; }
+  bool isOpen() const { return !path_.empty(); }
 
-  /// Appends `text`. The first failure warns, and later writes are dropped.
+  /// Appends `text` to a log. The first failure warns, and later writes are dropped.
   void write(std::string_view text);
+  /// A failure warns, and leaves the earlier file whole.
   void replace(std::string_view text);
 
 private:
-  void empty() const;
-
   int descriptor_ = -1;
-  std::string description_;
+  std::string path_;
+  std::string option_;
   std::mutex mutex_;
   bool failed_ = false;
 };

@@ -20,8 +20,8 @@ double toMilliseconds(uint64_t nanoseconds) {
 } // namespace
 
 void Statistics::recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time, size_t bytecodeBytes) {
-  bytecodeBytesByTier_[tier - 1] += bytecodeBytes;
   HUNCH_CHECK(tier >= 1 && tier <= kMaxTier, "compiled tiers count from 1");
+  bytecodeBytesByTier_[tier - 1] += bytecodeBytes;
   ++compilationsByTier_[tier - 1];
   compileNanosByTier_[tier - 1] += time.count();
   if (isOsr) ++osrCompilations_;
@@ -101,11 +101,11 @@ std::map<std::string, double> Statistics::flatten() const {
 
 Expected<void> Statistics::open(std::string_view path) {
   if (path.empty()) return {};
-  return file_.open(path, "-XX:StatsFile");
+  return file_.openToReplace(path, "-XX:StatsFile");
 }
 
 void Statistics::write() {
-  if (file_.isOpen() && !written_.exchange(true)) file_.write(toJson() + '\n');
+  if (file_.isOpen() && !written_.exchange(true)) file_.replace(toJson() + '\n');
 }
 
 } // namespace hunch

@@ -1,10 +1,8 @@
 #include "bytecode/Assembler.h"
 #include "bytecode/ModifiedUtf8.h"
+#include "support/ReplaceFile.h"
 
-#include <cstring>
 #include <filesystem>
-#include <fmt/core.h>
-#include <fstream>
 
 namespace hunch::bytecode {
 
@@ -13,9 +11,8 @@ Expected<void> writeClasses(const Assembly& assembly, const std::string& directo
     const std::filesystem::path path = std::filesystem::path(directory) / (toStandardUtf8(each.name) + ".class");
     std::error_code ignored; // Writing fails too, and for the same reason.
     std::filesystem::create_directories(path.parent_path(), ignored);
-    std::ofstream file(path, std::ios::binary);
-    if (!file.write(reinterpret_cast<const char*>(each.bytes.data()), std::ssize(each.bytes)).flush())
-      return Error{fmt::format("Cannot write '{}': {}", path.string(), std::strerror(errno))};
+    const std::string_view bytes(reinterpret_cast<const char*>(each.bytes.data()), each.bytes.size());
+    if (Expected<void> written = replaceFile(path, bytes); !written) return written;
   }
   return {};
 }

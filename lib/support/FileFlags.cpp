@@ -1,0 +1,44 @@
+#include "support/FileFlags.h"
+
+#include "support/FileNames.h"
+#include "support/Flags.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace hunch {
+
+namespace {
+
+struct Output {
+  std::string_view option;
+  const std::string& path;
+};
+
+bool isAbsentOrEmpty(const std::string& path) {
+  std::error_code error;
+  return !std::filesystem::exists(path, error) || std::filesystem::file_size(path, error) == 0;
+}
+
+} // namespace
+
+Expected<void> settleFileFlags(Flags& flags) {
+  const bool sharesProfile = isSameFile(flags.LoadProfile, flags.SaveProfile);
+  std::vector<std::string> inputs = flags.Plugin;
+  if (flags.FailGuardsAt.starts_with('@')) inputs.push_back(flags.FailGuardsAt.substr(1));
+  if (!sharesProfile) inputs.push_back(flags.LoadProfile);
+
+  const Output outputs[] = {
+      {"-XX:StatsFile", flags.StatsFile}, {"-XX:EventLog", flags.EventLog}, {"-XX:SaveProfile", flags.SaveProfile}};
+  for (const Output& output : outputs) {
+    if (Expected<void> checked = checkIsNoInput(output.path, output.option, inputs); !checked) return checked;
+    for (const Output& other : std::span(outputs, &output))
+      if (isSameFile(output.path, other.path))
+        return Error{fmt::format("{} and {} name the same file, '{}'", other.option, output.option, output.path)};
+  }
+  if (sharesProfile && isAbsentOrEmpty(flags.LoadProfile)) flags.LoadProfile.clear();
+  return {};
+}
+
+} // namespace hunch
