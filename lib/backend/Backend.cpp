@@ -5,6 +5,7 @@
 #include "backend/LowerToLlvm.h"
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
+#include "backend/WholeStores.h"
 #include "ir/Graph.h"
 #include "ir/Listings.h"
 #include "runtime/Engine.h"
@@ -84,6 +85,7 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
   if (flags.VerifyIR) verify(module);
   parts_->pipeline.optimize(function, graph);
   ir::showListing(graph.method, graph.compileId, "llvm", flags.PrintLLVM, [&] { return print(module); });
+  keepStoresWhole(function);
   parts_->pipeline.rewriteStatepoints(module);
   expandBarriers(module, graph.method.holder->engine->heap().cardBase());
   if (flags.VerifyIR) verify(module);

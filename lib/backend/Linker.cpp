@@ -93,6 +93,7 @@ Linker::Linker(runtime::CodeCache& cache) : session_(std::make_unique<Session>(c
     symbols[session_->session.intern(name)] = {orc::ExecutorAddr::fromPtr(address), llvm::JITSymbolFlags::Exported};
   };
   define(kTrapSymbol, cache.stubs().trap);
+  define(kReturnThroughRuntimeSymbol, cache.stubs().returnThroughRuntime);
   define(kCallRuntimeSymbol, cache.stubs().callRuntime);
   define(kCallRuntimeCatchingSymbol, cache.stubs().callRuntimeCatching);
   // What LLVM calls on a processor that lacks the instruction.

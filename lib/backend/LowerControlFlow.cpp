@@ -15,6 +15,21 @@ namespace {
 
 constexpr uint32_t kGuardOdds = 1 << 20;
 
+/// On its way back from deep recursion a thread passes no method's entry. That is harmless if each frame then runs
+/// only a few instructions, but not if it allocates, runs a strip of a loop or calls `Arrays.fill`.
+bool needsPollOnReturn(const ir::Graph& graph) {
+  bool calls = false;
+  bool works = false;
+  for (const ir::Block* block : graph.blocks) {
+    works |= llvm::any_of(block->successors, [&](const ir::Block* next) { return next->id <= block->id; });
+    for (const ir::Node* node : block->nodes) {
+      calls |= node->is(Op::Invoke);
+      works |= node->allocates() || node->is(Op::CopyElements) || node->is(Op::CallLeaf) || node->is(Op::CallRuntime);
+    }
+  }
+  return (calls && works) || graph.mayHaveFaulted;
+}
+
 llvm::MDNode* weightsOf(llvm::LLVMContext& context, llvm::ArrayRef<uint64_t> counts) {
   const uint64_t scale = (*llvm::max_element(counts) >> 24) + 1;
   llvm::SmallVector<uint32_t> weights;
@@ -31,8 +46,8 @@ llvm::Function& lowerToLlvm(const ir::Graph& graph, const Flags& flags, llvm::Mo
 
 Lowering::Lowering(const ir::Graph& graph, const Flags& flags, llvm::Module& module, runtime::CompiledCode& code)
     : graph_(graph), flags_(flags), module_(module), context_(module.getContext()), code_(code),
-      sweep_(graph.method.holder->engine->guardSweep()), builder_(context_), reference_(builder_.getPtrTy(kHeapSpace)),
-      values_(graph.nodeCount()), exits_(graph.blocks.size()) {}
+      sweep_(graph.method.holder->engine->guardSweep()), pollsOnReturn_(needsPollOnReturn(graph)), builder_(context_),
+      reference_(builder_.getPtrTy(kHeapSpace)), values_(graph.nodeCount()), exits_(graph.blocks.size()) {}
 
 llvm::Function& Lowering::run(const std::string& symbol) {
   llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt64Ty()};
@@ -136,11 +151,7 @@ void Lowering::lowerTerminator(const Node& node) {
     break;
   }
   case Op::Trap: lowerTrap(node); break;
-  default:
-    if (node.inputs.empty())
-      returnNothing();
-    else
-      builder_.CreateRet(toBits(input(node, 0)));
+  default: lowerReturn(node);
   }
 }
 
@@ -177,6 +188,33 @@ void Lowering::lowerTrap(const Node& node) {
   // The stub saves every register, so the state's values can stay where they are.
   call->addFnAttr(llvm::Attribute::get(context_, "deopt-lowering", "live-in"));
   returnNothing();
+}
+
+void Lowering::lowerReturn(const Node& node) {
+  Value* result = node.inputs.empty() ? nullptr : toBits(input(node, 0));
+  if (pollsOnReturn_ && node.is(Op::Return)) pollBeforeReturn(result);
+  if (!result) return returnNothing();
+  builder_.CreateRet(result);
+}
+
+/// This poll needs no state: the stub drops the frame before anything can look at it.
+void Lowering::pollBeforeReturn(Value* result) {
+  // The load that faults may be the one that gives the result.
+  if (graph_.mayHaveFaulted) builder_.CreateFence(llvm::AtomicOrdering::AcquireRelease, llvm::SyncScope::SingleThread);
+  Value* limit = loadThread(builder_.getInt64Ty(), offsetof(ThreadRegisters, pollLimit));
+  llvm::BasicBlock* direct = newBlock();
+  llvm::BasicBlock* polling = newBlock();
+  builder_.CreateCondBr(builder_.CreateIsNotNeg(limit), direct, polling, weightsOf(context_, {kGuardOdds, 1}));
+
+  builder_.SetInsertPoint(polling);
+  if (!result) result = builder_.getInt64(0);
+  const runtime::SlowPath& path = result->getType() == reference_ ? runtime::kReturnReference : runtime::kReturnNumber;
+  auto* type = llvm::FunctionType::get(builder_.getVoidTy(), {builder_.getInt64Ty(), result->getType()}, false);
+  llvm::CallInst* call = builder_.CreateCall(type, stub(kReturnThroughRuntimeSymbol), {address(path.function), result});
+  call->addFnAttr(llvm::Attribute::get(context_, "gc-leaf-function"));
+  call->setTailCallKind(llvm::CallInst::TCK_NoTail);
+  returnNothing();
+  builder_.SetInsertPoint(direct);
 }
 
 /// Ends a path that never returns. `unreachable` would let LLVM assume that it is never taken.

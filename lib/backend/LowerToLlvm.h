@@ -23,6 +23,7 @@ namespace hunch::backend {
 
 // The symbols through which generated code names runtime::Stubs.
 inline constexpr char kTrapSymbol[] = "hunch.trap";
+inline constexpr char kReturnThroughRuntimeSymbol[] = "hunch.return_through_runtime";
 inline constexpr char kCallRuntimeSymbol[] = "hunch.call_runtime";
 inline constexpr char kCallRuntimeCatchingSymbol[] = "hunch.call_runtime_catching";
 

@@ -30,6 +30,9 @@ private:
   void lowerTerminator(const Node& node);
   void lowerGuard(const Node& guard);
   void lowerTrap(const Node& node);
+  void lowerReturn(const Node& node);
+  /// `result` is null for a void method.
+  void pollBeforeReturn(Value* result);
   void returnNothing();
   llvm::BasicBlock* newBlock();
   /// Runs `common` if the condition holds, which it almost always does, and else `rare`. Each may be null, and each
@@ -100,6 +103,7 @@ private:
   llvm::LLVMContext& context_;
   runtime::CompiledCode& code_;
   runtime::GuardSweep* sweep_;
+  const bool pollsOnReturn_;
   llvm::IRBuilder<> builder_;
   llvm::PointerType* reference_;
   llvm::Function* function_ = nullptr;

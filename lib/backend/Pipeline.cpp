@@ -111,6 +111,8 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
   });
   llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
   host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
+  // The trap stub does not save APX's sixteen further registers. A gather's fault could not be stepped past.
+  host.addFeatures({"-egpr", "+prefer-no-gather", "+prefer-no-scatter"});
   host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   target_ = llvm::cantFail(host.createTargetMachine());

@@ -34,10 +34,11 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   const bool isUnhandled = thread.hasException() && state.onException == runtime::ExceptionMode::Deoptimize;
   if (!redirected || code.status != CompiledCode::Status::Invalidated) {
     const int32_t period = thread.engine().flags().FailGuardsEvery;
-    event.reason = TrapReason::Forced;
+    event.reason = redirected && !sweep ? TrapReason::Evicted : TrapReason::Forced;
     if (!redirected || isUnhandled) event.speculation = &code.speculations[*state.speculation];
     if (period > 0 && thread.guardCountdown <= 0) {
       thread.guardCountdown = period;
+      event.reason = TrapReason::Forced;
     } else if (event.speculation && !isSweptGuard) {
       event.reason = reasonOf(event.speculation->kind);
       const runtime::CodePosition& position = event.speculation->path.front();

@@ -7,6 +7,7 @@
 #include "runtime/Class.h"
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
 #include "runtime/Monitors.h"
 
 #include <cstring>
@@ -34,6 +35,7 @@ public:
         frame_(thread.anchor), result_(Value::fromBits(context.callResult())) {}
 
   void run() {
+    if (thread_.hasFaultedAccess) throwAccessFault(thread_);
     allocateObjects();
     fillObjects();
     buildFrames();
@@ -47,6 +49,8 @@ private:
     objects_.resize(state_.objects.size());
     if (awaitsReference(state_.frames.front()) && !thread_.hasException())
       thread_.handles.push_back(result_.referenceSlot());
+    if (thread_.shouldPoll()) thread_.poll();
+    bool ranOut = false;
     for (size_t i = 0; i < objects_.size(); ++i) {
       const auto& [type, length, locks, isBox, contents] = state_.objects[i];
       thread_.handles.push_back(&objects_[i]);
@@ -59,9 +63,12 @@ private:
       }
       objects_[i] = type->isArray() ? heap.allocateArray(thread_.buffer, *type, length)
                                     : heap.allocateInstance(thread_.buffer, *type);
-      // The program never asked for this memory, so the error is left to its next allocation.
-      if (!objects_[i]) objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
+      if (objects_[i]) continue;
+      objects_[i] = heap.allocateWithoutCollecting(thread_.buffer, *type, length);
+      ranOut = true;
     }
+    // The program never asked for this memory, so the error is left to its next allocation while the heap can bear it.
+    if (ranOut && heap.isOverdrawn()) throwOutOfMemory(thread_);
     if (heap.isOverdue()) thread_.requestPoll();
     thread_.handles.resize(handles);
   }

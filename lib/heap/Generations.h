@@ -8,8 +8,6 @@ namespace hunch::heap {
 
 /// The heap's spaces in their one reservation, `eden | survivor | survivor | old`, and the tables that cover them.
 class Generations {
-  /// Addresses beyond the limits, for allocation that may not collect.
-  static constexpr size_t kReserveBytes = size_t{256} << 20;
 
   static size_t edenReservation(size_t maxEdenBytes) { return alignToHugePage(maxEdenBytes + kReserveBytes); }
   static size_t survivorReservation(size_t maxBytes) { return alignToHugePage(maxBytes + Space::kMaxDriftBytes); }
@@ -17,6 +15,9 @@ class Generations {
   static size_t oldReservation(size_t maxHeapBytes) { return alignToHugePage(maxHeapBytes + (2 * kReserveBytes)); }
 
 public:
+  /// Addresses beyond the limits, for allocation that may not collect.
+  static constexpr size_t kReserveBytes = size_t{256} << 20;
+
   static size_t reservation(size_t maxHeapBytes, size_t maxEdenBytes, size_t maxSurvivorBytes) {
     return edenReservation(maxEdenBytes) + (2 * survivorReservation(maxSurvivorBytes)) + oldReservation(maxHeapBytes);
   }

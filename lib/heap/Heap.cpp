@@ -18,15 +18,28 @@ constexpr size_t kBufferBytes = 64 * kKiB;
 constexpr size_t kMinBuffersInEden = 64;
 constexpr uint64_t kStressCollectionsPerFull = 100;
 
-class StoppedWorld {
+/// What a full heap may hold beyond its limit: enough for some dozens of errors with their stack traces.
+constexpr size_t kAllowanceBytes = 256 * kKiB;
+
+/// Lets the collector move objects for its lifetime, unless the calling thread has pinned one.
+class CollectionScope {
 public:
-  explicit StoppedWorld(World& world) : world_(world) { world_.stopWorld(); }
-  StoppedWorld(const StoppedWorld&) = delete;
-  StoppedWorld& operator=(const StoppedWorld&) = delete;
-  ~StoppedWorld() { world_.resumeWorld(); }
+  explicit CollectionScope(World& world) : world_(world), mayCollect_(world.forbidPinning()) {
+    if (mayCollect_) world_.stopWorld();
+  }
+  CollectionScope(const CollectionScope&) = delete;
+  CollectionScope& operator=(const CollectionScope&) = delete;
+  ~CollectionScope() {
+    if (!mayCollect_) return;
+    world_.resumeWorld();
+    world_.allowPinning();
+  }
+
+  bool mayCollect() const { return mayCollect_; }
 
 private:
   World& world_;
+  const bool mayCollect_;
 };
 
 /// Moves pairs of slots as vectors. The ranges may overlap, so every load comes first.
@@ -56,7 +69,8 @@ public:
       const uint64_t collectionsSeen = collector_.count();
       const Demand demand{bytes, bytes >= kLargeObjectBytes && bytes > policy.edenBytes() / 2};
       if (char* memory = demand.isOld ? tryAllocateOld(buffer, bytes) : tryAllocateYoung(buffer, bytes)) return memory;
-      const StoppedWorld stopped(world_);
+      const CollectionScope scope(world_);
+      if (!scope.mayCollect()) return bytes < kLargeObjectBytes && !isOverdrawn() ? overdraw(buffer, bytes) : nullptr;
       if (!demand.isOld) isOverLimit_ = false;
       if (collector_.count() == collectionsSeen && !collector_.satisfy(demand)) return nullptr;
     }
@@ -65,20 +79,23 @@ public:
   char* allocateFromReserve(AllocationBuffer& buffer, size_t bytes) {
     if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) owesStress_ = true;
     if (char* memory = tryAllocateYoung(buffer, bytes)) return memory;
-    isOverLimit_ = true;
-    std::unique_lock lock(mutex_);
-    char* memory = generations.eden.allocate(bytes);
-    lock.unlock();
-    return handOut(buffer, generations.eden, memory, bytes);
+    return overdraw(buffer, bytes);
   }
 
   bool isOverdue() const { return isOverLimit_ || owesStress_; }
+
+  bool isOverdrawn() {
+    const std::scoped_lock lock(mutex_);
+    return usage().last().usedAfter > policy.maxHeapBytes() + kAllowanceBytes ||
+           generations.eden.used() > policy.edenBytes() + (Generations::kReserveBytes / 2);
+  }
 
   bool collectIfOverdue() {
     if (owesStress_.exchange(false)) collectUnderStress();
     if (!isOverLimit_) return true;
     const uint64_t collectionsSeen = collector_.count();
-    const StoppedWorld stopped(world_);
+    const CollectionScope scope(world_);
+    if (!scope.mayCollect()) return !isOverdrawn();
     isOverLimit_ = false;
     return collector_.count() != collectionsSeen || collector_.satisfy({});
   }
@@ -89,13 +106,13 @@ public:
   }
 
   void retireAllBuffers() {
-    const StoppedWorld stopped(world_);
+    world_.stopWorld();
     world_.retireAllocationBuffers();
+    world_.resumeWorld();
   }
 
   void collect(CollectionKind kind, std::string_view cause) {
-    const StoppedWorld stopped(world_);
-    collector_.collect(kind, cause);
+    if (const CollectionScope scope(world_); scope.mayCollect()) collector_.collect(kind, cause);
   }
 
   /// From here on no thread gets a buffer, so that every allocation of every tier comes this way.
@@ -137,6 +154,14 @@ private:
       buffer.end = memory + claimed;
     }
     return handOut(buffer, eden, memory, claimed);
+  }
+
+  char* overdraw(AllocationBuffer& buffer, size_t bytes) {
+    isOverLimit_ = true;
+    std::unique_lock lock(mutex_);
+    char* memory = generations.eden.allocate(bytes);
+    lock.unlock();
+    return handOut(buffer, generations.eden, memory, bytes);
   }
 
   char* tryAllocateOld(AllocationBuffer& buffer, size_t bytes) {
@@ -187,6 +212,8 @@ Object* Heap::allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& s
 }
 
 bool Heap::isOverdue() const { return implementation_->isOverdue(); }
+bool Heap::isOverdrawn() const { return implementation_->isOverdrawn(); }
+
 bool Heap::collectIfOverdue() { return implementation_->collectIfOverdue(); }
 
 void Heap::retire(AllocationBuffer& buffer) { implementation_->retire(buffer); }

@@ -50,6 +50,9 @@ public:
 
   /// Whether allocateWithoutCollecting has gone beyond the limit, or past a collection that stress asks for.
   bool isOverdue() const;
+  /// Whether it has gone so far beyond that whatever can do without it must: the program keeps such objects alive in a
+  /// full heap, or nobody collects.
+  bool isOverdrawn() const;
 
   /// Code that may call allocateWithoutCollecting again and again, with no ordinary allocation in between, calls this
   /// whenever a collection is safe again. Returns false if memory has run out, which it leaves to the next ordinary

@@ -1,5 +1,6 @@
 #include "heap/MetadataArena.h"
 
+#include "heap/LowMemory.h"
 #include "support/Check.h"
 
 #include <sys/mman.h>
@@ -23,8 +24,8 @@ void* MetadataArena::allocate(size_t bytes, size_t alignment) {
   const std::scoped_lock lock(mutex_);
   if (!next_ || !std::align(alignment, bytes, next_, remaining_)) {
     remaining_ = std::max(bytes, kChunkBytes);
-    next_ = mmap(nullptr, remaining_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
-    if (next_ == MAP_FAILED) fatal("out of memory for class metadata, which must lie below 2 GiB");
+    next_ = mapLowMemory(remaining_);
+    HUNCH_CHECK(next_, "metadata was allocated with no regard for lowMemoryLevel");
     chunks_.emplace_back(static_cast<char*>(next_), remaining_);
   }
   void* memory = next_;

@@ -1,6 +1,7 @@
 #include "heap/Reservation.h"
 
 #include "heap/Generations.h"
+#include "heap/LowMemory.h"
 #include "heap/SizingPolicy.h"
 
 #include <fmt/core.h>
@@ -10,6 +11,8 @@
 namespace hunch::heap {
 
 Expected<void> checkReservation(const Flags& flags, size_t otherBytes) {
+  if (lowMemoryLevel() != LowMemoryLevel::Ample)
+    return Error{"Could not reserve addresses for class metadata, which must lie between 1 and 2 GiB"};
   // The card table and the object starts take 5 bytes for each card, and each mapping is aligned.
   constexpr size_t kHeapToTables = 100;
   const SizingPolicy policy(flags);

@@ -18,8 +18,8 @@ protected:
   ~RootVisitor() = default;
 };
 
-/// What the collector needs from the runtime. All calls come from the thread that is collecting, and all but the first
-/// only while the world is stopped.
+/// What the collector needs from the runtime. All calls come from the thread that is collecting, and those that
+/// visit or change anything only while the world is stopped.
 class World {
 public:
   virtual ~World() = default;
@@ -28,6 +28,11 @@ public:
   /// for its turn counts as stopped. The caller holds none of the heap's locks.
   virtual void stopWorld() = 0;
   virtual void resumeWorld() = 0;
+
+  /// Waits until no native code holds the address of an object, and keeps it so until `allowPinning`. The world still
+  /// runs meanwhile. Returns false at once, having done nothing, if the caller itself holds such an address.
+  virtual bool forbidPinning() { return true; }
+  virtual void allowPinning() {}
 
   /// Calls Heap::retire on every thread's allocation buffer.
   virtual void retireAllocationBuffers() = 0;

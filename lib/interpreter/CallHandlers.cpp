@@ -172,6 +172,7 @@ runtime::Arguments argumentsOf(Frame* frame) { return {frame->slot(0), frame->me
 HUNCH_HANDLER(runNative) {
   Method& method = *frame->method;
   enterVm(pc, frame, thread);
+  if (thread->shouldPoll() && !runtime::pollOrThrow(*thread)) HUNCH_GOTO(throwPending);
   runtime::NativeFunction function = method.native.load(std::memory_order_acquire);
   if (!function) {
     function = thread->engine().platform().bindNative(*thread, method);

@@ -1,6 +1,9 @@
 #include "bytecode/ClassFile.h"
 #include "interpreter/Handlers.h"
+#include "interpreter/Transitions.h"
+#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
 #include "runtime/NumberConstant.h"
 
 namespace hunch::interpreter {
@@ -112,6 +115,10 @@ Cell* translate(Method& method) {
 }
 
 HUNCH_HANDLER(translateAndStart) {
+  if (!runtime::ensureMetadataRoom(enterVm(pc, frame, thread))) {
+    frame = static_cast<Frame*>(const_cast<void*>(thread->engine().codeCache().stubs().throwToCaller));
+    HUNCH_GOTO(replaceFrame);
+  }
   pc = cellsOf(*frame->method);
   HUNCH_DISPATCH();
 }

@@ -82,6 +82,7 @@ void Graph::clear() {
   blocks.clear();
   speculations.clear();
   origins.clear();
+  mayHaveFaulted = false;
   nodes_.clear();
   blockStorage_.clear();
   constants_.clear();

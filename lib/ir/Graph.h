@@ -52,6 +52,8 @@ public:
   std::vector<runtime::Speculation> speculations;
   std::vector<runtime::Object**> roots; ///< Those that Object nodes name, in the strong root table.
 
+  /// Whether the code may have gone past a fault in a mapped file when it returns.
+  bool mayHaveFaulted = false;
   /// Where the program allocates, stores or returns. For reports alone, as is the next.
   std::vector<Origin> origins;
   uint32_t compileId = 0;

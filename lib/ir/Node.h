@@ -66,6 +66,8 @@ struct Node {
     return has(kPure) || (op == Op::CallLeaf && slowPath->effects == runtime::SlowPath::Effects::Pure);
   }
   bool allocates() const { return op == Op::New || op == Op::NewArray || op == Op::NewYoung || op == Op::Box; }
+  /// Whether it allocates with no safepoint, and so counts on a poll soon after.
+  bool defersCollection() const { return allocates() && !has(kCalls); }
   bool isWritingLeaf() const { return op == Op::CallLeaf && slowPath->effects == runtime::SlowPath::Effects::Leaf; }
   /// Whether it must stay even if nothing uses its value.
   bool hasEffect() const { return has(kEffect | kWrites | kEnds) || isVolatile || isWritingLeaf(); }

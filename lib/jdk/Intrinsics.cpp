@@ -9,8 +9,10 @@
 #include "jdk/Transcendentals.h"
 #include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
+#include "runtime/AccessFaults.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
+#include "runtime/Processor.h"
 #include "support/Flags.h"
 
 #include <cstring>
@@ -24,12 +26,12 @@ using runtime::Intrinsics;
 using runtime::SlowPath;
 using enum Intrinsic::Kind;
 
-/// The library lets a base be only null or an array of primitives.
-void copyMemory(Thread&, char* source, int64_t from, char* target, int64_t to, int64_t bytes) {
+/// The library lets a base be only null or an array of primitives. After a fault, the native method throws.
+int32_t tryCopyMemory(Thread& thread, char* source, int64_t from, char* target, int64_t to, int64_t bytes) {
   const auto locate = [](char* base, int64_t offset) {
     return reinterpret_cast<char*>(reinterpret_cast<intptr_t>(base) + offset);
   };
-  std::memmove(locate(target, to), locate(source, from), bytes);
+  return runtime::tryAccess(thread, [&] { runtime::moveElements(locate(target, to), locate(source, from), bytes); });
 }
 
 Object* tryAllocate(Thread& thread, Object* mirror) {
@@ -66,9 +68,9 @@ void addUnsafe(Intrinsics& intrinsics) {
     intrinsics.add(kUnsafe, fmt::format("compareAndSet{}", name), parameters + "Z", {Exchange});
     intrinsics.add(kUnsafe, fmt::format("compareAndExchange{}", name), parameters + std::string(type), {Exchange});
   }
-  addLeaf<copyMemory, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "copyMemory0",
-                                               "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",
-                                               {.kind = Leaf, .ignoresReceiver = true});
+  addLeaf<tryCopyMemory, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "copyMemory0",
+                                                  "(Ljava/lang/Object;JLjava/lang/Object;JJ)V",
+                                                  {.kind = Attempt, .ignoresReceiver = true});
   addLeaf<tryAllocate, SlowPath::Effects::Leaf>(intrinsics, kUnsafe, "allocateInstance",
                                                 "(Ljava/lang/Class;)Ljava/lang/Object;",
                                                 {.kind = Allocate, .ignoresReceiver = true});
@@ -96,6 +98,8 @@ int32_t isArray(Thread&, Object* mirror) { return classOfMirror(mirror).isArray(
 int32_t isInterface(Thread&, Object* mirror) { return classOfMirror(mirror).isInterface(); }
 int32_t isPrimitive(Thread&, Object* mirror) { return classOfMirror(mirror).isPrimitive(); }
 
+void spinWait(Thread&) { runtime::relaxProcessor(); }
+
 void addLeaves(Intrinsics& intrinsics) {
   constexpr auto kPure = SlowPath::Effects::Pure;
   constexpr auto kImpure = SlowPath::Effects::Leaf;
@@ -108,6 +112,8 @@ void addLeaves(Intrinsics& intrinsics) {
   addLeaf<isPrimitive, kPure>(intrinsics, kClass, "isPrimitive", "()Z");
   addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
                                 "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
+  // It counts as writing anything, so a loop that waits on a plain field reads it again. Programs rely on that.
+  addLeaf<spinWait, kImpure>(intrinsics, "java/lang/Thread", "onSpinWait", "()V");
   // The collector clears a referent at a poll, which LLVM takes to write nothing.
   addLeaf<refersTo, kImpure>(intrinsics, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", {RefersTo});
 }

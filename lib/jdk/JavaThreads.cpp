@@ -114,7 +114,7 @@ void JavaThreads::retire(Thread& thread) {
 void JavaThreads::start(Thread& parent, const Handle& guest, const std::function<void(Thread&)>& body) {
   constexpr int64_t kSmallestStack = 64 * 1024;
   const int64_t wanted = known::threadStackSize.get(guest);
-  const size_t stackBytes = wanted > 0 ? std::max(wanted, kSmallestStack) : parent.engine().flags().ThreadStackSize;
+  const size_t stackBytes = wanted > 0 ? runtime::stackBytesFor(std::max(wanted, kSmallestStack)) : 0;
   const auto alive = std::make_shared<std::promise<void>>();
   const std::future<void> isAlive = alive->get_future();
 

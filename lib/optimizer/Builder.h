@@ -30,6 +30,8 @@ public:
   /// Where nodes go. Null after a terminator.
   ir::Block* block;
   size_t inlinedBytes = 0;
+  /// The sizes of the allocations that have no safepoint.
+  size_t deferredBytes = 0;
   unsigned inliningDepth = 0;
 
   /// Appends the node, or returns another that has its value.

@@ -2,6 +2,7 @@
 
 #include "optimizer/Compilation.h"
 #include "optimizer/Loops.h"
+#include "runtime/FieldWrites.h"
 
 namespace hunch::optimizer {
 
@@ -93,7 +94,8 @@ private:
 
   bool mayLast(const Fact& fact) const {
     return compilation_.flags.FoldUnchangedFields && fact.access->is(Op::StoreField) &&
-           !fact.access->field->isStatic() && fact.value->stamp.isExact && fact.access->field->isUnchanged.holds();
+           !fact.access->field->isStatic() && fact.value->stamp.isExact &&
+           runtime::countsAsUnchanged(*fact.access->field);
   }
 
   void doubt(llvm::function_ref<bool(const Fact&)> mayHaveChanged) {

@@ -36,7 +36,7 @@ std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
     for (const Node* node : block->nodes) {
       loop.isInnermost &= !node->is(Op::Poll) || node == loop.poll;
       loop.makesCalls |= node->is(Op::Invoke) || node->is(Op::CallRuntime);
-      loop.defersCollections |= node->allocates() && !node->has(kCalls);
+      loop.defersCollections |= node->defersCollection();
       loop.writes.add(*node);
       ++loop.nodeCount;
     }

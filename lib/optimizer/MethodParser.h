@@ -97,7 +97,8 @@ private:
   Node* newArray(runtime::Class& type, Node* length);
   Node* allocate(ir::Op op, runtime::Class& type, Nodes inputs);
   Node* noteOrigin(Node* node);
-  bool mayDeferCollection();
+  /// Whether an allocation of this size may do without a safepoint. Counts it, if so.
+  bool mayDeferCollection(size_t bytes);
   void parseNewArray();
   void parseTypeTest();
   /// Bets that the object is of the one class that has been seen here, if there is one.
@@ -180,6 +181,11 @@ private:
   /// Nothing if the method is better treated as any other. Otherwise the result, as for a call.
   std::optional<Node*> expandIntrinsic(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
   Node* expandRawAccess(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
+  /// Whether a handler in force here names the error that a fault in a mapped file throws.
+  bool catchesAccessFaults() const;
+  /// Throws that error if the access just made has faulted.
+  void checkAccess();
+  Node* expandRootConstructor(runtime::Method& target, Node* object);
   Node* expandAttempt(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
   Node* expandArrayCopy(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments);
   /// Takes the arguments of an `arraycopy` that cannot fail.

@@ -75,16 +75,18 @@ std::optional<Node*> MethodParser::expandClone(Node* object) {
     copyElements({object, start, copy, start, length});
     return copy;
   }
-  if (object->stamp.isExact && runtime::allocatesInline(*type)) {
+  if (object->stamp.isExact && runtime::allocatesInline(*type) && !type->hasFinalizer) {
     Node* copy = newInstance(*type);
     for (const runtime::Field* field : instanceFieldsOf(*type))
       builder_.emit(Op::StoreField, Type::Void, {copy, loadField(*field, object)}, field);
     builder_.emit(Op::Publish, Type::Void, {copy});
     return copy;
   }
-  Node* copy = callRuntime(runtime::kClone, Type::Ref, {object});
+  Node* copy = graph_.newNode(Op::CallRuntime, Type::Ref, {object});
+  copy->slowPath = &runtime::kClone;
   copy->stamp = object->stamp;
-  return copy;
+  // It must not be repeated after a deoptimization: each copy is finalized.
+  return emitThrowing(copy, runtime::ResumeMode::AfterCall);
 }
 
 } // namespace hunch::optimizer

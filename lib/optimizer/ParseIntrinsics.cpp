@@ -94,11 +94,22 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
     referent->isVolatile = true;
     return intrinsic.kind == Referent ? referent : builder_.toInt(builder_.compare(Op::Equal, referent, arguments[1]));
   }
+  case Construct: return expandRootConstructor(target, arguments[0]);
   case KeepAlive:
     if (!unrefined(arguments[0])->has(kFloating)) builder_.emit(Op::KeepAlive, Type::Void, arguments);
     return nullptr;
   }
   fatal("an intrinsic has no expansion");
+}
+
+Node* MethodParser::expandRootConstructor(runtime::Method& target, Node* object) {
+  const Stamp& known = object->stamp;
+  if (known.isExact) return known.type->hasFinalizer ? invoke(graph_.address(&target), &target, {object}) : nullptr;
+  Node* flagAddress =
+      builder_.arithmetic(Op::Add, {builder_.classOf(object),
+                                    graph_.constant(Type::Long, int64_t{offsetof(runtime::Class, hasFinalizer)})});
+  Node* hasFinalizer = builder_.access(Op::LoadRaw, BasicType::Byte, {graph_.zero(Type::Ref), flagAddress});
+  return expandOrCall(!builder_.isNonZero(hasFinalizer), target, {object}, [] { return nullptr; });
 }
 
 Node* MethodParser::expandAttempt(const Intrinsic& intrinsic, runtime::Method& target, Nodes arguments) {
@@ -159,7 +170,7 @@ Node* MethodParser::expandIdentityHash(Node* object) {
 std::optional<Node*> MethodParser::expandBox(runtime::Class& type, Node* value) {
   if (!flags_.EliminateAutoBox || !type.boxCache.array || !type.isInitialized()) return std::nullopt;
   Node* shared = builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.boxCache.array));
-  if (shared->isNull() || !mayDeferCollection()) return std::nullopt;
+  if (shared->isNull() || !mayDeferCollection(type.instanceSize)) return std::nullopt;
   Node* box = allocate(Op::Box, type, {value, shared});
   box->number = builder_.lengthOf(shared)->number;
   return box;
@@ -188,14 +199,26 @@ Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method&
     access->isVolatile = intrinsic.isVolatile;
     return access;
   }
-  const auto expand = [&] {
+  // Only an access with no object can be to a mapped file. The error is thrown at once where a handler waits for it,
+  // and otherwise at the next poll or return, which leaves loops free of tests.
+  const bool mayFault =
+      !operands[0]->stamp.isNonNull && operands.back()->result != Type::Ref && type != BasicType::Reference;
+  const bool isChecked = mayFault && catchesAccessFaults();
+  graph_.mayHaveFaulted |= mayFault && !isChecked;
+  const auto access = [&] {
     if (isStore) return builder_.access(Op::StoreRaw, type, operands, intrinsic.isVolatile);
     if (intrinsic.kind == Intrinsic::Kind::Load) {
-      Node* value = builder_.access(Op::LoadRaw, target.resultType, operands, intrinsic.isVolatile);
+      // A volatile load is made even if its value is not used.
+      Node* value = builder_.access(Op::LoadRaw, target.resultType, operands, intrinsic.isVolatile || isChecked);
       return givesBoolean ? builder_.toInt(!builder_.compare(Op::Equal, value, graph_.intConstant(0))) : value;
     }
     Node* found = builder_.access(Op::ExchangeRaw, target.argumentTypes[3], operands, true);
     return givesBoolean ? builder_.toInt(builder_.compare(Op::Equal, found, operands[2])) : found;
+  };
+  const auto expand = [&] {
+    Node* result = access();
+    if (isChecked) checkAccess();
+    return result;
   };
   // An offset as large as this may be a static field's address, given with its class as the base.
   const runtime::Class* baseType = operands[0]->stamp.type;
@@ -204,6 +227,25 @@ Node* MethodParser::expandRawAccess(const Intrinsic& intrinsic, runtime::Method&
       builder_.compare(Op::Below, operands[1], graph_.constant(Type::Long, Intrinsic::kLowestStaticOffset));
   return expandOrCall({builder_.arithmetic(Op::Or, {isNear.condition, builder_.isNull(operands[0]).condition})}, target,
                       arguments, expand);
+}
+
+bool MethodParser::catchesAccessFaults() const {
+  // Throwable is left out, since every try-with-resources names it.
+  constexpr std::string_view kNames[] = {"java/lang/InternalError", "java/lang/VirtualMachineError", "java/lang/Error"};
+  for (const bytecode::ExceptionHandler& handler : code_.handlers)
+    if (handler.covers(bci()) && handler.catchType != 0 &&
+        llvm::is_contained(kNames, pool().className(handler.catchType)))
+      return true;
+  return caller_ && caller_->catchesAccessFaults();
+}
+
+void MethodParser::checkAccess() {
+  builder_.emit(Op::Fence, Type::Void);
+  Node* hasFaulted = builder_.emit(Op::LoadThread, Type::Int);
+  hasFaulted->number = offsetof(runtime::ThreadRegisters, hasFaultedAccess);
+  Block* succeeded = builder_.branch(builder_.isNonZero(hasFaulted), 1, Builder::kLikely);
+  raise(runtime::kThrowAccessFault);
+  builder_.block = succeeded;
 }
 
 // The test is not a guard: the intrinsic may have had its effect by then, and a guard can be forced to fail.

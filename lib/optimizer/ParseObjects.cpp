@@ -3,6 +3,7 @@
 #include "optimizer/MethodParser.h"
 #include "runtime/ArrayResolution.h"
 #include "runtime/Engine.h"
+#include "runtime/FieldWrites.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 #include "runtime/Primitives.h"
@@ -15,7 +16,9 @@ using namespace ir;
 using bytecode::Opcode;
 using runtime::ResumeMode;
 
-/// What is allocated between two polls must fit in the heap's reserve, for all threads together.
+/// What is allocated between two polls must fit in the heap's reserve, for thousands of threads together. Code that
+/// defers collections polls at its entry, in each loop and after its calls, so each allocation counts once.
+constexpr size_t kMostDeferredBytes = 16 * kKiB;
 constexpr size_t kLargestDeferredBytes = kKiB;
 
 void MethodParser::parseFieldAccess() {
@@ -59,7 +62,7 @@ Node* MethodParser::foldField(const runtime::Field& field, Node* object) {
   if (!isTrustedFinal && !isStable) {
     if (!flags_.FoldUnchangedFields || !mayBet(SpeculationKind::UnchangedField)) return nullptr;
     Compilation& compilation = builder_.compilation;
-    if (field.isUnchanged.holds()) {
+    if (runtime::countsAsUnchanged(field)) {
       assumption = &field.isUnchanged;
     } else if (object && compilation.intrinsics.watchField) {
       const runtime::RunningScope running(compilation.thread);
@@ -152,7 +155,9 @@ void MethodParser::parseNew() {
   push(object);
 }
 
-bool MethodParser::mayDeferCollection() {
+bool MethodParser::mayDeferCollection(size_t bytes) {
+  if (bytes > kLargestDeferredBytes || builder_.deferredBytes + bytes > kMostDeferredBytes) return false;
+  builder_.deferredBytes += bytes;
   return flags_.DeferCollections && builder_.compilation.assumeThroughout(
                                         SpeculationKind::HeapHasRoom, method_.holder->engine->heapHasRoom(),
                                         [] { return "memory has never run out"; }, [] { return "memory ran out"; });
@@ -173,14 +178,13 @@ Node* MethodParser::allocate(Op op, runtime::Class& type, Nodes inputs) {
 }
 
 Node* MethodParser::newInstance(runtime::Class& type) {
-  return allocate(type.instanceSize <= kLargestDeferredBytes && mayDeferCollection() ? Op::NewYoung : Op::New, type,
-                  {});
+  return allocate(mayDeferCollection(type.instanceSize) ? Op::NewYoung : Op::New, type, {});
 }
 
 Node* MethodParser::newArray(runtime::Class& type, Node* length) {
-  const bool isSmall = length->isConstant() && length->number >= 0 &&
-                       heap::arraySize(type.elementSize, static_cast<int32_t>(length->number)) <= kLargestDeferredBytes;
-  return allocate(isSmall && mayDeferCollection() ? Op::NewYoung : Op::NewArray, type, {length});
+  const bool isDeferred = length->isConstant() && length->number >= 0 &&
+                          mayDeferCollection(heap::arraySize(type.elementSize, static_cast<int32_t>(length->number)));
+  return allocate(isDeferred ? Op::NewYoung : Op::NewArray, type, {length});
 }
 
 void MethodParser::parseNewArray() {

@@ -7,7 +7,7 @@ namespace hunch::optimizer {
 void removeStackCheck(Compilation& compilation) {
   for (const ir::Block* block : compilation.graph.blocks)
     for (const ir::Node* node : block->nodes)
-      if (node->is(ir::Op::Invoke)) return;
+      if (node->is(ir::Op::Invoke) || node->defersCollection()) return;
   std::erase_if(compilation.graph.entry()->nodes,
                 [](const ir::Node* node) { return node->is(ir::Op::CheckStack) && node->number == 0; });
 }

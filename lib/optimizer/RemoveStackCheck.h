@@ -4,7 +4,8 @@ namespace hunch::optimizer {
 
 struct Compilation;
 
-/// Drops the stack check and poll at the entry of a method that calls no other, and whose traps fit in the reserve.
+/// Drops the stack check and poll at the entry of a method that calls no other, defers no collection, and whose traps
+/// fit in the reserve.
 void removeStackCheck(Compilation& compilation);
 
 } // namespace hunch::optimizer

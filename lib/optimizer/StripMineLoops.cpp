@@ -19,6 +19,27 @@ namespace {
 using namespace ir;
 
 constexpr int64_t kStripIterations = 8192;
+/// A large body gets a shorter strip, so that a strip runs at most about this many nodes.
+constexpr int64_t kStripNodes = 1 << 20;
+/// A copy of no more elements than this takes as long as a few nodes.
+constexpr int64_t kMostQuicklyCopied = 64;
+
+/// Whether the time that the node takes grows with its data, as that of `Arrays.fill` does.
+bool takesUnboundedTime(const Node* node) {
+  const auto isSmall = [](const Node* count) { return count->isConstant() && count->number <= kMostQuicklyCopied; };
+  if (node->is(Op::CopyElements)) return !isSmall(node->inputs.back());
+  if (node->is(Op::NewArray)) return !isSmall(node->inputs[0]);
+  return node->is(Op::CallLeaf) && !node->isPure() && node->slowPath != &runtime::kIdentityHash;
+}
+
+bool needsPollEachIteration(const Loop& loop) {
+  return loop.makesCalls || loop.defersCollections ||
+         llvm::any_of(loop.blocks, [](const Block* block) { return llvm::any_of(block->nodes, takesUnboundedTime); });
+}
+
+int64_t stripLengthOf(const Loop& loop) {
+  return std::clamp<int64_t>(kStripNodes / static_cast<int64_t>(loop.nodeCount), 1, kStripIterations);
+}
 
 Node* append(Graph& graph, Block* block, Op op, Type result, llvm::ArrayRef<Node*> inputs = {}) {
   block->append(graph.newNode(op, result, inputs));
@@ -34,15 +55,15 @@ int64_t countIterations(const Loop& loop, const Counter& counter) {
 }
 
 /// The limit of the strip that begins at `start`.
-Node* computeStop(Graph& graph, Block* outer, const Counter& counter, Node* start) {
+Node* computeStop(Graph& graph, Block* outer, const Counter& counter, Node* start, int64_t iterations) {
   const Type type = start->result;
   const auto nearer = [&](Node* left, Node* right) {
     Node* node = append(graph, outer, Op::Math, type, {left, right});
     node->number = static_cast<int64_t>(counter.stride > 0 ? MathFunction::Min : MathFunction::Max);
     return node;
   };
-  Node* from = nearer(start, graph.constant(type, counter.shortOfWrapping(kStripIterations)));
-  return nearer(append(graph, outer, Op::Add, type, {from, graph.constant(type, kStripIterations * counter.stride)}),
+  Node* from = nearer(start, graph.constant(type, counter.shortOfWrapping(iterations)));
+  return nearer(append(graph, outer, Op::Add, type, {from, graph.constant(type, iterations * counter.stride)}),
                 counter.limit);
 }
 
@@ -59,7 +80,7 @@ void stripMine(Graph& graph, const Loop& loop, const Counter& counter) {
   head->predecessors[entryIndex] = outer;
   for (Node* phi : head->phis)
     phi->inputs[entryIndex] = graph.newPhi(outer, phi->result, {phi->inputs[entryIndex], phi});
-  Node* stop = computeStop(graph, outer, counter, counter.phi->inputs[entryIndex]);
+  Node* stop = computeStop(graph, outer, counter, counter.phi->inputs[entryIndex], stripLengthOf(loop));
   append(graph, outer, Op::Jump, Type::Void);
 
   Node* wholeTest = head->terminator()->inputs[0];
@@ -93,8 +114,7 @@ void stripMineLoops(Compilation& compilation) {
     int64_t longestInside = 1;
     for (const Block* block : loop.blocks) longestInside = std::max(longestInside, lengths.lookup(block));
     lengths[loop.head] = kStripIterations + 1;
-    const std::optional<Counter> counter =
-        !loop.makesCalls && !loop.defersCollections ? findCounter(loop) : std::nullopt;
+    const std::optional<Counter> counter = needsPollEachIteration(loop) ? std::nullopt : findCounter(loop);
     // The head runs once more for each strip, so it must be free of effects.
     const auto isRepeatable = [&](const Node* node) {
       return node == loop.poll || node->has(kTraps | kEnds) || (!node->hasEffect() && !node->has(kCalls));
@@ -102,9 +122,10 @@ void stripMineLoops(Compilation& compilation) {
     // A counter that wraps around before it passes its limit may never leave its strip.
     if (!counter || !counter->cannotWrap() || !llvm::all_of(loop.head->nodes, isRepeatable)) continue;
     const int64_t length = countIterations(loop, *counter) * longestInside;
-    if (length > kStripIterations && !loop.isInnermost) continue;
+    const bool isLong = length > stripLengthOf(loop);
+    if (isLong && !loop.isInnermost) continue;
     std::erase(loop.head->nodes, loop.poll);
-    if (length > kStripIterations)
+    if (isLong)
       stripMine(graph, loop, *counter);
     else
       lengths[loop.head] = length;

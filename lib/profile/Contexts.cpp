@@ -2,6 +2,7 @@
 
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
+#include "heap/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "profile/ObservedCall.h"
 #include "runtime/Class.h"
@@ -74,6 +75,7 @@ Method& selectForContext(Method& caller, uint32_t bci, Method& callee, ContextLi
   if (count >= kMostLinks) return callee;
   if (!caller.copyOf && callee.sharing == Sharing::Call && MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
     return callee;
+  if (heap::lowMemoryLevel() != heap::LowMemoryLevel::Ample) return callee;
   heap::MetadataArena& arena = caller.holder->engine->metadata();
   auto* link = arena.create<ContextLink>(&callee, &callee, nullptr, first);
   if (callee.sharing == Sharing::Observed) {

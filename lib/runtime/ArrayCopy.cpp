@@ -91,7 +91,7 @@ bool tryCopyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* t
     thread.engine().heap().copyReferences(&to.at<Object*>(targetIndex), &from.at<Object*>(sourceIndex), count);
   } else {
     const size_t size = type.elementSize;
-    std::memmove(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size), count * size);
+    moveElements(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size), count * size);
   }
   return true;
 }

@@ -86,7 +86,7 @@ public:
 
   bool isTrusted = false; ///< Defined with DefineOptions::trusted.
   bool isHidden = false;
-  bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer when they are allocated.
+  bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer once they are constructed.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
   BoxCache boxCache;
   void* platformData = nullptr;

@@ -5,10 +5,12 @@
 #include "runtime/Classes.h"
 #include "runtime/DispatchTables.h"
 #include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
 #include "runtime/FieldLayout.h"
 #include "runtime/Hierarchy.h"
 #include "runtime/Metadata.h"
+#include "runtime/Objects.h"
 #include "runtime/Platform.h"
 #include "runtime/Thread.h"
 
@@ -54,6 +56,16 @@ void declareMethods(Class& type) {
     }
     method.prepare();
   }
+}
+
+/// Object's constructor is empty in every library. This takes its place.
+void replaceRootConstructor(Class& root) {
+  Method* constructor = root.findMethod("<init>", "()V");
+  if (!constructor) return;
+  makeNative(*constructor);
+  constructor->native = [](Thread& thread, Method&, Arguments arguments) -> Value {
+    return registerIfFinalizable(thread, arguments[0].asObject());
+  };
 }
 
 bool needsFinalization(const Class& type) {
@@ -108,6 +120,7 @@ bool finishClass(Thread& thread, Class& type) {
   type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
   layOutFields(type);
   declareMethods(type);
+  if (!type.super) replaceRootConstructor(type);
   const std::vector<Method*> overridden = buildVtable(type);
   buildInterfaceTable(type);
   type.hasFinalizer = needsFinalization(type);
@@ -124,6 +137,7 @@ bool finishClass(Thread& thread, Class& type) {
 }
 
 Class* buildArrayClass(Thread& thread, Class& component, const Supertypes& supertypes) {
+  if (!ensureMetadataRoom(thread)) return nullptr;
   Class& type = allocateClass(*component.loader, supertypes, 0);
   const std::string element = component.isPrimitive() ? std::string(1, bytecode::descriptorCharOf(component.basicType))
                                                       : bytecode::descriptorOfClassName(component.name);

@@ -24,6 +24,11 @@ CodeCache::CodeCache(size_t reservedBytes) : size_(wholeGranules(reservedBytes))
   generateStubs(*this);
 }
 
+bool CodeCache::isPermitted() {
+  void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return page != MAP_FAILED && munmap(page, 1) == 0;
+}
+
 CodeCache::~CodeCache() { munmap(start_, mappedBytes()); }
 
 void CodeCache::addGap(size_t offset, size_t bytes) {

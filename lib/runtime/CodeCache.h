@@ -23,6 +23,9 @@ public:
   CodeCache& operator=(const CodeCache&) = delete;
   ~CodeCache();
 
+  /// Whether the system allows memory that is both writable and executable. Sets errno if not.
+  static bool isPermitted();
+
   /// Writable, executable memory, which may hold old code. Null when the cache is full.
   uint8_t* allocate(size_t bytes);
   /// Gives back memory that no code has adopted.

@@ -127,6 +127,13 @@ struct BaselineCall {
   const Position* position;
 };
 
+/// A raw access in baseline code, and the exit that it takes if it faults. All are offsets from the entry.
+struct FaultExit {
+  uint32_t start;
+  uint32_t end;
+  uint32_t exit;
+};
+
 /// Where baseline code takes over an interpreter frame.
 struct LoopEntry {
   uint32_t bci;
@@ -162,6 +169,7 @@ struct CompiledCode {
   // Baseline code has these in place of sites and states, each in ascending order.
   std::vector<BaselineCall> baselineCalls;
   std::vector<LoopEntry> loopEntries;
+  std::vector<FaultExit> faultExits;
   /// How many more times the code may meet an instruction that was not linked when it was compiled.
   std::atomic<int32_t> unlinkedExitsLeft = 0;
 

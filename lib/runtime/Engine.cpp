@@ -5,6 +5,7 @@
 #include "runtime/ClassRegistry.h"
 #include "runtime/Classes.h"
 #include "runtime/CodeCache.h"
+#include "runtime/CriticalRegions.h"
 #include "runtime/Executor.h"
 #include "runtime/FrameRoots.h"
 #include "runtime/GuardSweep.h"
@@ -29,6 +30,17 @@ public:
       engine_.threads().stopAll();
   }
   void resumeWorld() override { engine_.threads().resumeAll(); }
+
+  bool forbidPinning() override {
+    Thread* caller = Thread::current();
+    if (caller && caller->criticalDepth > 0) return false;
+    std::optional<StoppedScope> stopped;
+    if (caller && caller->state == ThreadState::Running) stopped.emplace(*caller);
+    engine_.criticalRegions().forbid();
+    return true;
+  }
+
+  void allowPinning() override { engine_.criticalRegions().allow(); }
 
   void retireAllocationBuffers() override {
     engine_.threads().forEach([&](Thread& thread) { engine_.heap().retire(thread.buffer); });
@@ -82,6 +94,8 @@ Engine::~Engine() {
 Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   // The code cache maps an index beside its code.
   if (auto fits = heap::checkReservation(flags, flags.ReservedCodeCacheSize / 4 * 5); !fits) return fits.error();
+  if (!CodeCache::isPermitted())
+    return Error{std::string("The system allows no executable memory for the code cache: ") + std::strerror(errno)};
   std::unique_ptr<Engine> engine(new Engine);
   engine->flags_ = std::make_unique<Flags>(flags);
   engine->statistics_ = std::make_unique<Statistics>();
@@ -91,6 +105,7 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
 
   engine->classes_ = std::make_unique<ClassRegistry>();
   engine->monitors_ = std::make_unique<MonitorTable>();
+  engine->criticalRegions_ = std::make_unique<CriticalRegions>();
   engine->threads_ = std::make_unique<Threads>(*engine);
   engine->world_ = std::make_unique<World>(*engine);
   engine->heap_ =

@@ -16,6 +16,7 @@ class Class;
 class ClassLoader;
 class ClassRegistry;
 class CodeCache;
+class CriticalRegions;
 class Executor;
 class GuardSweep;
 class MonitorTable;
@@ -40,6 +41,7 @@ public:
   heap::RootTable& strongRoots() { return strongRoots_; }
   heap::RootTable& weakRoots() { return weakRoots_; }
   Threads& threads() const { return *threads_; }
+  CriticalRegions& criticalRegions() const { return *criticalRegions_; }
   ClassRegistry& classes() const { return *classes_; }
   MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
@@ -57,6 +59,10 @@ public:
 
   /// Holds until a collection first fails to make room. So long, code may allocate without being ready to throw.
   Assumption& heapHasRoom() { return heapHasRoom_; }
+  /// Holds until the program can write to a field without naming it: see FieldWrites.h.
+  Assumption& seesEveryWrite() { return seesEveryWrite_; }
+  /// A root for the one OutOfMemoryError that is thrown when there is no room for another. Null until then.
+  heap::Object** sharedOutOfMemoryError() const { return sharedOutOfMemoryError_; }
 
   ClassLoader& bootLoader() const { return *bootLoader_; }
   Class& objectClass() const { return *objectClass_; }
@@ -84,11 +90,14 @@ private:
   std::unique_ptr<heap::Heap> heap_;
   std::unique_ptr<CodeCache> codeCache_;
   std::unique_ptr<GuardSweep> guardSweep_;
+  std::unique_ptr<CriticalRegions> criticalRegions_;
   std::unique_ptr<Threads> threads_;
   Platform* platform_ = nullptr;
   Executor* executor_ = nullptr;
   std::mutex assumptionLock_;
   Assumption heapHasRoom_;
+  Assumption seesEveryWrite_;
+  heap::Object** sharedOutOfMemoryError_ = strongRoots_.add(nullptr);
   ClassLoader* bootLoader_ = nullptr;
   Class* objectClass_ = nullptr;
   Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};

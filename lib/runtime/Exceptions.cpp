@@ -1,6 +1,7 @@
 #include "runtime/Exceptions.h"
 
 #include "bytecode/ClassFile.h"
+#include "heap/Heap.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
@@ -15,8 +16,11 @@
 namespace hunch::runtime {
 namespace {
 
-/// Building an exception may throw another, but only a broken class library does so for ever.
+/// Building an exception runs guest code, which may throw another, and so on.
 constexpr uint32_t kMaxThrowDepth = 16;
+/// An emergency's trace comes from the heap's reserve, so it has a bound even where MaxJavaStackTraceDepth has none.
+constexpr size_t kMostEmergencyFrames = size_t{1} << 18;
+constexpr std::string_view kOutOfMemory = "java/lang/OutOfMemoryError";
 
 const Class* findAncestor(const Class& type, std::string_view name) {
   const Class* ancestor = &type;
@@ -51,9 +55,22 @@ void throwInstanceOf(Thread& thread, Class& type, const Handle& message, const H
   if (!thread.hasException()) thread.pendingException = exception;
 }
 
+Object* sharedOutOfMemoryError(Thread& thread) {
+  const std::atomic_ref shared(*thread.engine().sharedOutOfMemoryError());
+  if (!shared.load()) shared = thread.engine().platform().newEmergencyThrowable(thread, kOutOfMemory, kNoHeap, {});
+  return shared;
+}
+
 void throwEmergency(Thread& thread, std::string_view className, std::string_view message) {
-  thread.pendingException =
-      thread.engine().platform().newEmergencyThrowable(thread, className, message, captureStackTrace(thread));
+  Engine& engine = thread.engine();
+  if (engine.heap().isOverdrawn()) {
+    thread.pendingException = sharedOutOfMemoryError(thread);
+    return;
+  }
+  std::vector<StackTraceEntry> trace = captureStackTrace(thread);
+  if (trace.size() > kMostEmergencyFrames) trace.resize(kMostEmergencyFrames);
+  thread.pendingException = engine.platform().newEmergencyThrowable(thread, className, message, trace);
+  if (engine.heap().isOverdue()) thread.requestPoll();
 }
 
 /// May replace the pending exception.
@@ -82,7 +99,8 @@ void throwNew(Thread& thread, std::string_view className, std::string_view messa
   const Handle causeHandle(thread, cause);
   Handle text(thread, nullptr);
   thread.takeException();
-  if (++thread.throwDepth > kMaxThrowDepth) fatal(fmt::format("cannot construct a {}: {}", className, message));
+  if (thread.throwDepth == kMaxThrowDepth) return throwStackOverflow(thread);
+  ++thread.throwDepth;
   Engine& engine = thread.engine();
   Class* type = tryLoadClass(thread, engine.bootLoader(), className);
   if (!type && !thread.hasException())
@@ -115,7 +133,8 @@ bool hasExceptionOf(const Thread& thread, std::string_view className) {
 
 bool checkNativeStack(Thread& thread) {
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (here + (Threads::kStackReserve / 4) > thread.stackLimit) return true;
+  const bool isOnOwnStack = thread.spareStack && !thread.anchor.fp;
+  if (here + (kStackReserve / 4) > (isOnOwnStack ? thread.spareStack->nativeLimit() : thread.stackLimit)) return true;
   throwStackOverflow(thread);
   return false;
 }
@@ -163,16 +182,26 @@ void throwMissingInterface(Thread& thread, const Class& actual, const Class& int
 
 void throwStackOverflow(Thread& thread) { throwEmergency(thread, "java/lang/StackOverflowError", {}); }
 
-void throwOutOfMemory(Thread& thread, std::string_view message) {
-  throwEmergency(thread, "java/lang/OutOfMemoryError", message);
+void throwOutOfMemory(Thread& thread, std::string_view message) { throwEmergency(thread, kOutOfMemory, message); }
+
+bool ensureMetadataRoom(Thread& thread, heap::LowMemoryLevel least) {
+  if (heap::lowMemoryLevel() >= least) [[likely]]
+    return true;
+  throwOutOfMemory(thread, "Metaspace");
+  return false;
+}
+
+void throwAccessFault(Thread& thread) {
+  thread.hasFaultedAccess = 0;
+  throwEmergency(thread, "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
 }
 
 void throwAbort(Thread& thread) { throwEmergency(thread, kAbortError, "interrupted by the host"); }
 
 bool pollOrThrow(Thread& thread) {
   thread.poll();
-  if (!thread.isAborted) return true;
-  throwAbort(thread);
+  if (!thread.mustThrowAtPoll()) return true;
+  thread.isAborted ? throwAbort(thread) : throwAccessFault(thread);
   return false;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "heap/LowMemory.h"
 #include "runtime/Class.h"
 #include "runtime/Thread.h"
 
@@ -33,14 +34,23 @@ void throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
 void throwArrayStore(Thread& thread, const Class& actual);
 void throwMissingInterface(Thread& thread, const Class& actual, const Class& interface);
 
-/// These two run no guest code and never collect, so they work with no stack or heap left.
+inline constexpr std::string_view kNoHeap = "Java heap space";
+
+/// These three run no guest code and never collect, so they work with no stack or heap left.
 void throwStackOverflow(Thread& thread);
-void throwOutOfMemory(Thread& thread, std::string_view message = "Java heap space");
+void throwOutOfMemory(Thread& thread, std::string_view message = kNoHeap);
+/// For a fault in a mapped file. The platform has loaded InternalError.
+void throwAccessFault(Thread& thread);
+
+/// Call it before work that allocates metadata. Returns false with an OutOfMemoryError pending if less is left than
+/// `least`. Never collects.
+bool ensureMetadataRoom(Thread& thread, heap::LowMemoryLevel least = heap::LowMemoryLevel::Short);
 
 /// What an aborted thread throws. Whoever may abort one has loaded the class.
 inline constexpr std::string_view kAbortError = "java/lang/InternalError";
 void throwAbort(Thread& thread);
-/// A poll of guest code. Returns false with an exception pending if the thread has been aborted.
+/// A poll of guest code. Returns false with an exception pending if the thread has been aborted, or has gone past a
+/// fault.
 bool pollOrThrow(Thread& thread);
 
 /// Returns the bci of the handler in `method` for the pending exception at `bci`, or -1. The exception stays pending;

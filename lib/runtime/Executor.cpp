@@ -11,7 +11,10 @@ __attribute__((no_sanitize("function"))) Value call(Thread& thread, Method& meth
   HUNCH_CHECK(arguments.size() == method.argumentCount, "wrong number of arguments for " + method.qualifiedName());
   Value* firstSlot = &thread.interpreterArguments[Thread::kMaxArguments - 1];
   for (size_t i = 0; i < arguments.size(); ++i) *(firstSlot - method.slotOfArgument[i]) = arguments[i];
-  return Value::fromBits(thread.engine().codeCache().stubs().enter(&method, firstSlot));
+  const Stubs& stubs = thread.engine().codeCache().stubs();
+  if (thread.spareStack && !thread.anchor.fp) [[unlikely]]
+    return Value::fromBits(stubs.enterOnStack(&method, firstSlot, thread.spareStack->top()));
+  return Value::fromBits(stubs.enter(&method, firstSlot));
 }
 
 } // namespace hunch::runtime

@@ -1,5 +1,6 @@
 #include "runtime/FaultRecovery.h"
 
+#include "runtime/AccessFaults.h"
 #include "runtime/NullFaults.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace {
 using Recovery = bool (*)(int signal, siginfo_t& info, ucontext_t& context);
 
 /// Tried in order. Each leaves alone, and returns false for, any fault that is not its own.
-constexpr Recovery kRecoveries[] = {recoverFromNullCheck};
+constexpr Recovery kRecoveries[] = {recoverFromNullCheck, recoverFromAccessFault};
 
 } // namespace
 

@@ -3,6 +3,9 @@
 #include "bytecode/ClassFile.h"
 #include "bytecode/Receivers.h"
 #include "runtime/Class.h"
+#include "runtime/ClassLoader.h"
+#include "runtime/Engine.h"
+#include "runtime/Thread.h"
 
 namespace hunch::runtime {
 
@@ -33,6 +36,28 @@ bool mayWriteFreely(const Method& from, const Field& field) {
   if (!field.isUnchanged.holds()) return true;
   if (from.holder != field.holder) return false;
   return field.isStatic() ? from.name == "<clinit>" : from.isConstructor() && storesOnceInThis(from, field);
+}
+
+bool countsAsUnchanged(const Field& field) {
+  return field.isUnchanged.holds() && field.holder->engine->seesEveryWrite().holds();
+}
+
+void announceUnseenWrites(Thread& thread) {
+  // In this order: a compilation that still found every write seen knows only classes that the list will have.
+  breakAssumption(thread, thread.engine().seesEveryWrite());
+  std::vector<Assumption*> assumptions;
+  for (const Class* type : allLoadedClasses(thread.engine()))
+    for (Field& field : type->fields)
+      if (field.isUnchanged.holds()) assumptions.push_back(&field.isUnchanged);
+  breakAssumptions(thread, assumptions, nullptr);
+}
+
+void announceRepeatedInitializer(Thread& thread, const Method& initializer) {
+  std::vector<Assumption*> assumptions;
+  for (const Class* type = initializer.holder; type; type = type->super)
+    for (Field& field : type->fields)
+      if (field.isStatic() == initializer.isStatic()) assumptions.push_back(&field.isUnchanged);
+  breakAssumptions(thread, assumptions, nullptr);
 }
 
 void announceWrite(Thread& thread, Field& field) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "heap/LowMemory.h"
 #include "runtime/MathFunction.h"
 #include "runtime/Resolution.h"
 #include "runtime/SlowPaths.h"
@@ -39,11 +40,11 @@ struct Intrinsic {
     Referent,      ///< The receiver's, read anew each time: the collector may clear it at any poll.
     RefersTo,      ///< Whether that is the argument. The baseline compiler treats it as Leaf.
     KeepAlive,     ///< The argument is reachable until here.
+    Construct,     ///< Object's constructor: nothing, unless the receiver's class has a finalizer.
   };
 
   /// With a base object, a raw access at this offset or beyond is to a static field, and the offset is its address.
-  /// MAP_32BIT, which heap::MetadataArena uses, maps nothing lower.
-  static constexpr int64_t kLowestStaticOffset = int64_t{1} << 30;
+  static constexpr int64_t kLowestStaticOffset = heap::kLowMemoryStart;
 
   Kind kind;
   MathFunction function = {};
@@ -56,8 +57,10 @@ struct Intrinsic {
   bool ignoresReceiver = false;
   const SlowPath* slowPath = nullptr;
 
-  /// Whether its bytecode would be wrong if it were inlined, even under -XX:-UseIntrinsics.
-  bool isRequired() const { return kind == Kind::Referent || kind == Kind::KeepAlive; }
+  /// Whether its bytecode would be wrong if it were inlined.
+  bool forbidsInlining() const { return kind == Kind::Referent || kind == Kind::KeepAlive; }
+  /// Whether it applies even under -XX:-UseIntrinsics.
+  bool isRequired() const { return forbidsInlining() || kind == Kind::Construct; }
 };
 
 /// A platform's knowledge of its own library.

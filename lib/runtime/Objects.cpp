@@ -16,13 +16,6 @@ Object* allocateInstance(Thread& thread, const Class& type) {
   return object;
 }
 
-Object* registerIfFinalizable(Thread& thread, Object* object) {
-  if (!object || !classOf(object).hasFinalizer) return object;
-  const Handle kept(thread, object);
-  thread.engine().platform().registerFinalizer(thread, object);
-  return thread.hasException() ? nullptr : kept.get();
-}
-
 Array* fillDimensions(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths) {
   const Handle array(thread, newArray(thread, arrayClass, lengths.front()));
   for (int32_t i = 0; array && lengths.size() > 1 && i < lengths.front(); ++i) {
@@ -35,13 +28,20 @@ Array* fillDimensions(Thread& thread, Class& arrayClass, std::span<const int32_t
 
 } // namespace
 
+Object* registerIfFinalizable(Thread& thread, Object* object) {
+  if (!classOf(object).hasFinalizer) return object;
+  const Handle kept(thread, object);
+  thread.engine().platform().registerFinalizer(thread, object);
+  return thread.hasException() ? nullptr : kept.get();
+}
+
 Object* newInstance(Thread& thread, Class& type) {
   if (type.flags.hasAny(bytecode::kAccAbstract | bytecode::kAccInterface)) [[unlikely]] {
     throwNew(thread, "java/lang/InstantiationError", type.externalName());
     return nullptr;
   }
   if (!ensureInitialized(thread, type)) return nullptr;
-  return registerIfFinalizable(thread, allocateInstance(thread, type));
+  return allocateInstance(thread, type);
 }
 
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length) {
@@ -64,6 +64,14 @@ Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t>
     return nullptr;
   }
   return fillDimensions(thread, arrayClass, lengths);
+}
+
+void moveElements(void* to, const void* from, size_t bytes) {
+  // memmove may copy two bytes one by one, or one of them twice. Anything longer moves in pieces of four or more.
+  if (bytes == sizeof(uint16_t))
+    std::memmove(to, from, sizeof(uint16_t)); // With a constant size, it is one load and one store.
+  else
+    std::memmove(to, from, bytes);
 }
 
 Object* cloneObject(Thread& thread, Object* object) {

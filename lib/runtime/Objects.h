@@ -7,11 +7,11 @@
 // with an exception pending.
 namespace hunch::runtime {
 
-/// Initializes the class, refuses one that cannot be instantiated, and registers a finalizer if there is one.
+/// Initializes the class, and refuses one that cannot be instantiated.
 Object* newInstance(Thread& thread, Class& type);
 /// Whether there is nothing more to newInstance than taking memory from the thread's buffer.
 inline bool allocatesInline(const Class& type) {
-  return type.isInitialized() && !type.flags.isAbstract() && !type.isInterface() && !type.hasFinalizer &&
+  return type.isInitialized() && !type.flags.isAbstract() && !type.isInterface() &&
          type.instanceSize < heap::kLargeObjectBytes;
 }
 
@@ -20,11 +20,18 @@ inline bool allocatesRawInline(const Class& type) {
   return type.file && allocatesInline(type) && type.name != "java/lang/Class";
 }
 
+/// Has the object's finalizer run when it dies, if its class has one. Object's constructor does this (JLS 12.6.1), and
+/// so does `clone`. Returns the object.
+Object* registerIfFinalizable(Thread& thread, Object* object);
+
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
 
 /// A shallow copy. Whether the class may be cloned is the caller's to check.
 Object* cloneObject(Thread& thread, Object* object);
+
+/// As memmove, for the elements of an array of numbers: a racing reader sees each one whole.
+void moveElements(void* to, const void* from, size_t bytes);
 
 /// System.arraycopy, with all its checks. Collects only when it throws.
 bool copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t count);

@@ -60,6 +60,8 @@ public:
 
   /// Links the `invokedynamic` at `bci`, or the call there of a signature-polymorphic method.
   virtual bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, ResolvedCall& result);
+  /// Code of `from` is about to be linked to `target`, by name. Runs no guest code, but objects may move.
+  virtual void beforeLinking(Thread& thread, const Class& from, const Method& target) {}
   /// Resolves a MethodType, MethodHandle or Dynamic constant.
   virtual bool resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result);
 

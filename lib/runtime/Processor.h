@@ -24,6 +24,10 @@ InterruptedRegisters registersOf(const void* signalContext);
 /// Has the interrupted code go on at `pc` when the handler returns.
 void resumeAt(void* signalContext, uintptr_t pc);
 
+/// Has the interrupted instruction run once more when the handler returns, with zeroed scratch memory in place of its
+/// operand. Returns false if it has no such operand.
+bool resumeOnBlankMemory(void* signalContext);
+
 /// A hint to the processor that this is a busy wait.
 void relaxProcessor();
 

@@ -6,6 +6,7 @@
 #include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/FrameWalker.h"
 #include "runtime/Monitors.h"
 #include "runtime/Objects.h"
 #include "runtime/Resolution.h"
@@ -23,7 +24,22 @@ bytecode::Instruction instructionAt(const Method& method, uint32_t bci) {
   return bytecode::decode(method.code->bytes, bci);
 }
 
-void doPoll(Thread& thread) { pollOrThrow(thread); }
+void doPoll(Thread& thread) {
+  // No handler is compiled for a poll, so the deoptimizer throws this error.
+  if (thread.hasFaultedAccess) return FrameWalker(thread).redirectReturn();
+  pollOrThrow(thread);
+}
+
+uint64_t doReturnNumber(Thread& thread, uint64_t bits) {
+  pollOrThrow(thread);
+  return bits;
+}
+
+Object* doReturnReference(Thread& thread, Object* object) {
+  const Handle result(thread, object);
+  pollOrThrow(thread);
+  return result;
+}
 
 void doCheckStack(Thread& thread, uintptr_t bytes) {
   if (reinterpret_cast<uintptr_t>(thread.anchor.fp) - bytes < thread.stackLimit)
@@ -45,13 +61,17 @@ int32_t doIsSubtype(Thread&, const Class& type, const Class& other) { return typ
 Method* doSelectMethod(Thread&, const Class& type, Method& method) { return type.select(method); }
 int32_t doIdentityHash(Thread& thread, Object* object) { return object ? identityHash(thread, object) : 0; }
 double doFloatRemainder(Thread&, double a, double b) { return std::fmod(a, b); }
-void doThrow(Thread& thread, Object* exception) { thread.pendingException = exception; }
+
+void doThrow(Thread& thread, Object* exception) {
+  thread.pendingException = exception;
+  if (thread.shouldPoll()) thread.poll(); // This leaves a frame, as a return does.
+}
 
 int32_t doTryCopyArray(Thread& thread, Object* source, int32_t from, Object* target, int32_t to, int32_t count) {
   return tryCopyArray(thread, source, from, target, to, count);
 }
 
-void doMoveBytes(Thread&, void* to, const void* from, size_t bytes) { std::memmove(to, from, bytes); }
+void doMoveBytes(Thread&, void* to, const void* from, size_t bytes) { moveElements(to, from, bytes); }
 
 void doMoveReferences(Thread& thread, Object** to, Object* const* from, size_t bytes) {
   thread.engine().heap().copyReferences(to, from, bytes / heap::kReferenceSize);
@@ -132,6 +152,7 @@ constexpr auto& doThrowNullPointer = throwNullPointer;
 constexpr auto& doThrowDivisionByZero = throwDivisionByZero;
 constexpr auto& doThrowIndexOutOfBounds = throwIndexOutOfBounds;
 constexpr auto& doThrowNegativeSize = throwNegativeArraySize;
+constexpr auto& doThrowAccessFault = throwAccessFault;
 constexpr auto& doThrowClassCast = throwClassCast;
 constexpr auto& doThrowArrayStore = throwArrayStore;
 constexpr auto& doThrowMissingInterface = throwMissingInterface;

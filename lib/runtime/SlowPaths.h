@@ -33,6 +33,8 @@ inline constexpr size_t kAppendixOffset =
 #define HUNCH_SLOW_PATHS(V)                                                                                   \
   V(Poll,                  ReadsMemory) /* () */                                                              \
   V(CheckStack,            ReadsMemory) /* (bytes needed): throws, or else polls */                           \
+  V(ReturnNumber,          ReadsMemory) /* (bits): polls, and gives them back */                              \
+  V(ReturnReference,       ReadsMemory) /* (object or null): likewise */                                      \
   V(NewInstance,           ReadsMemory) /* (class) */                                                         \
   V(NewArray,              ReadsMemory) /* (class, length) */                                                 \
   V(NewYoung,              Leaf)        /* (class, length or 0): puts a collection off to the next poll */    \
@@ -63,6 +65,7 @@ inline constexpr size_t kAppendixOffset =
   V(ThrowIndexOutOfBounds, Any)         /* (index, length) */                                                 \
   V(ThrowNegativeSize,     Any)         /* (length) */                                                        \
   V(ThrowClassCast,        Any)         /* (class, class wanted) */                                           \
+  V(ThrowAccessFault,      Any)         /* () */                                                              \
   V(ThrowArrayStore,       Any)         /* (class) */                                                         \
   V(ThrowMissingInterface, Any)         /* (class, interface) */
 // clang-format on

@@ -28,6 +28,8 @@ struct Stubs {
   /// Enters guest code from C++.
   uint64_t (*enter)(Method* method, Value* firstSlot) = nullptr;
   const void* enterReturn = nullptr;
+  /// As `enter`, with the stack pointer moved to `top` for the length of the call.
+  uint64_t (*enterOnStack)(Method* method, Value* firstSlot, uintptr_t top) = nullptr;
 
   /// Jump here in place of a return to deliver the pending exception to the caller.
   const void* throwToCaller = nullptr;
@@ -39,6 +41,8 @@ struct Stubs {
   /// regardless.
   const void* callRuntime = nullptr;
   const void* callRuntimeCatching = nullptr;
+  /// In place of a return: as callRuntime, but drops the caller's frame first, so it returns to the frame before that.
+  const void* returnThroughRuntime = nullptr;
 
   // The interpreter fills these in.
   /// The one return address of every call from an interpreter frame.

@@ -3,6 +3,7 @@
 #include "heap/AllocationBuffer.h"
 #include "runtime/LockStack.h"
 #include "runtime/Parker.h"
+#include "runtime/ThreadStack.h"
 #include "runtime/Value.h"
 
 #include <atomic>
@@ -36,6 +37,8 @@ struct ThreadRegisters {
   FrameAnchor anchor;
   /// Guards left until -XX:FailGuardsEvery fails one.
   int64_t guardCountdown = 0;
+  /// Not zero if tier-4 code has gone past a fault in a mapped file, and has yet to throw: see AccessFaults.h.
+  int32_t hasFaultedAccess = 0;
   LockStack heldLocks;
   /// Arguments on their way into compiled code, by index, and into the interpreter, by slot from the end. No
   /// safepoint comes between writing and reading them.
@@ -92,6 +95,7 @@ public:
     requestPoll();
   }
   std::atomic<bool> isAborted = false;
+  bool mustThrowAtPoll() const { return isAborted || hasFaultedAccess != 0; }
 
   void enterStopped() {
     state.store(ThreadState::Stopped, std::memory_order_release);
@@ -131,6 +135,12 @@ public:
   std::string_view wantedBootClass;
   /// How many exceptions the VM is in the middle of constructing on this thread.
   uint32_t throwDepth = 0;
+  /// The CriticalRegions that it is in.
+  uint32_t criticalDepth = 0;
+  /// The `jmp_buf` of the tryAccess that is under way.
+  void* accessAttempt = nullptr;
+  /// If it has one, each outermost call of guest code switches to it.
+  std::unique_ptr<SpareStack> spareStack;
 
 private:
   friend class Threads;

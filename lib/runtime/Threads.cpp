@@ -1,6 +1,6 @@
 #include "runtime/Threads.h"
 
-#include "runtime/CrashReport.h"
+#include "runtime/CriticalRegions.h"
 #include "runtime/Engine.h"
 #include "runtime/Futex.h"
 #include "runtime/Monitors.h"
@@ -23,24 +23,10 @@ constexpr int kSpinsBeforeSleeping = 200;
 /// Thread::enterStopped has no fence, so it may miss a request and not announce itself. The requester looks again.
 constexpr int64_t kRecheckNanos = 200'000;
 
-uintptr_t lowestStackAddress() {
-  pthread_attr_t attributes;
-  const int failed = pthread_getattr_np(pthread_self(), &attributes);
-  HUNCH_CHECK(!failed, "cannot find the bounds of this thread's stack");
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(lowest);
-}
-
-/// Readies the calling native thread for guest frames, and returns the lowest address that they may have.
-uintptr_t claimStack(size_t stackBytes) {
-  thread_local const SignalStack signalStack;
-  thread_local const uintptr_t lowest = lowestStackAddress();
-  const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  const size_t available = top - lowest;
-  return top - std::min(available - std::min(Threads::kStackReserve, available / 4 * 3), stackBytes);
+/// Keeps a request to poll.
+void setStackLimit(Thread& thread, uintptr_t limit) {
+  uintptr_t earlier = std::exchange(thread.stackLimit, limit);
+  thread.pollLimit.compare_exchange_strong(earlier, limit);
 }
 
 void makeCurrent(Thread* thread) {
@@ -136,7 +122,7 @@ void Thread::poll() {
   if (pollLimit.load(std::memory_order_relaxed) != owing || !pollLimit.compare_exchange_strong(owing, stackLimit))
     return;
   if (!engine_.heap().collectIfOverdue()) breakAssumption(*this, engine_.heapHasRoom());
-  if (isAborted) requestPoll();
+  if (mustThrowAtPoll()) requestPoll();
 }
 
 void Thread::awaitResumption() {
@@ -164,7 +150,7 @@ Thread& Threads::attach(size_t stackBytes) {
   auto owned = std::make_unique<Thread>(state_->engine);
   Thread& thread = *owned;
 
-  thread.stackLimit = claimStack(stackBytes != 0 ? stackBytes : flags.ThreadStackSize);
+  thread.stackLimit = claimStack(stackBytes != 0 ? stackBytes : stackBytesFor(flags.ThreadStackSize));
   thread.pollLimit = thread.stackLimit;
   thread.guardCountdown = flags.FailGuardsEvery;
   thread.outer_ = currentThread;
@@ -179,6 +165,7 @@ Thread& Threads::attach(size_t stackBytes) {
 
 void Threads::detach(Thread& thread) {
   while (!thread.heldLocks.empty()) tryExitMonitor(thread, thread.heldLocks.back());
+  while (thread.criticalDepth > 0) state_->engine.criticalRegions().exit(thread);
   state_->engine.heap().retire(thread.buffer);
   putDown(thread, thread.outer_);
 
@@ -196,9 +183,15 @@ Thread* Threads::pickUp(Thread& thread, size_t stackBytes) {
   thread.enterRunning();
   if (stackBytes == 0) return outer;
   thread.outer_ = outer;
-  uintptr_t earlier = std::exchange(thread.stackLimit, claimStack(stackBytes));
-  thread.pollLimit.compare_exchange_strong(earlier, thread.stackLimit);
+  setStackLimit(thread, claimStack(stackBytes));
   return outer;
+}
+
+void Threads::widenStack(Thread& thread) {
+  const size_t wanted = stackBytesFor(thread.engine().flags().ThreadStackSize);
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - claimStack(SIZE_MAX) >= wanted) return;
+  thread.spareStack = SpareStack::create(wanted, thread.stackLimit);
+  if (thread.spareStack) setStackLimit(thread, thread.spareStack->limit());
 }
 
 void Threads::putDown(Thread& thread, Thread* outer) {
@@ -207,8 +200,7 @@ void Threads::putDown(Thread& thread, Thread* outer) {
 }
 
 bool Threads::start(size_t stackBytes, std::function<void(Thread&)> body) {
-  if (stackBytes == 0) stackBytes = state_->engine.flags().ThreadStackSize;
-  stackBytes = std::min(stackBytes, kMaxSizeFlag);
+  if (stackBytes == 0) stackBytes = stackBytesFor(state_->engine.flags().ThreadStackSize);
   auto* launch = new State::Launch{*this, stackBytes, std::move(body)};
 
   pthread_attr_t attributes;
@@ -238,7 +230,7 @@ void Threads::stopAll() {
 void Threads::resumeAll() {
   for (const auto& thread : state_->attached) {
     thread->pollLimit = thread->stackLimit;
-    if (thread->isAborted) thread->requestPoll();
+    if (thread->mustThrowAtPoll()) thread->requestPoll();
   }
   ++state_->resumptions;
   futexWakeAll(state_->resumptions);

@@ -11,15 +11,15 @@ namespace hunch::runtime {
 /// The threads of one engine, and the safepoints that stop them.
 class Threads {
 public:
-  /// The stack kept free under a thread's limit, for native code, the VM and the frames that a trap builds.
-  static constexpr size_t kStackReserve = size_t{256} * 1024;
-
   explicit Threads(Engine& engine);
   ~Threads();
 
   /// Attaches the calling native thread, in the Running state: points `gs` at it, sets guardCountdown to
-  /// -XX:FailGuardsEvery, and gives guest frames `stackBytes` of its stack (0 means -Xss) or what there is.
+  /// -XX:FailGuardsEvery, and gives guest frames `stackBytes` of its stack (0 follows -Xss) or what there is.
   Thread& attach(size_t stackBytes = 0);
+  /// Moves the guest frames of the calling thread, which has none yet, to a SpareStack if its own stack is smaller than
+  /// -Xss needs. The JDK's launcher makes the main thread's exactly as large as that option says.
+  static void widenStack(Thread& thread);
   /// Detaches the calling thread, which is Running.
   void detach(Thread& thread);
 
@@ -30,8 +30,8 @@ public:
   /// 0 means that the thread has frames on this stack already.
   static Thread* pickUp(Thread& thread, size_t stackBytes);
 
-  /// Runs `body` on a new attached thread, with `stackBytes` for guest frames and the reserve besides. Returns false
-  /// if the system refuses a thread. The destructor waits for these threads.
+  /// Runs `body` on a new attached thread, with `stackBytes` for guest frames (0 follows -Xss) and the reserve besides.
+  /// Returns false if the system refuses a thread. The destructor waits for these threads.
   bool start(size_t stackBytes, std::function<void(Thread&)> body);
 
   /// Waits for every thread that start() made. The caller is not Running.

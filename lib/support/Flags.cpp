@@ -28,6 +28,13 @@ ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text(
 ShownValue show(const std::vector<std::string>& value) { return {"ccstrlist", fmt::to_string(fmt::join(value, " "))}; }
 ShownValue show(const NameFilter& value) { return show(value.patterns()); }
 
+/// A heap reserves about 1.4 times its size in addresses, and a part that does not depend on its size. The code cache,
+/// class metadata, libraries, stacks and malloc's arenas need theirs too.
+size_t heapWithin(size_t addressSpaceBytes) {
+  constexpr size_t kOtherBytes = 1536 * kMiB;
+  return (addressSpaceBytes - std::min(addressSpaceBytes, kOtherBytes)) / 3 / kMiB * kMiB;
+}
+
 /// Rounded down to MiB.
 size_t shareOfMemory(const Flags& flags, double percentage) {
   size_t memory = flags.MaxRAM != 0 ? flags.MaxRAM : physicalMemoryBytes();
@@ -43,6 +50,7 @@ size_t Flags::maxHeapBytes() const {
   constexpr size_t kSmallHeapBytes = 126 * kMiB;
   size_t share = shareOfMemory(*this, MinRAMPercentage);
   if (share >= kSmallHeapBytes) share = std::max(shareOfMemory(*this, MaxRAMPercentage), kSmallHeapBytes);
+  if (const std::optional<size_t> addresses = addressSpaceLimit()) share = std::min(share, heapWithin(*addresses));
   return std::max({share, 8 * kMiB, InitialHeapSize, NewSize});
 }
 

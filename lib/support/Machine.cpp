@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sys/resource.h>
 
 namespace hunch {
 
@@ -47,6 +48,12 @@ Limit lowestLimit(const ControlGroups& groups, const std::string& controller,
 } // namespace
 
 size_t physicalMemoryBytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+std::optional<size_t> addressSpaceLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return limit.rlim_cur;
+}
 
 int allowedProcessorCount() {
   cpu_set_t allowed;

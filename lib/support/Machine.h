@@ -7,6 +7,8 @@
 namespace hunch {
 
 size_t physicalMemoryBytes();
+/// What `ulimit -v` allows the process, if it is limited.
+std::optional<size_t> addressSpaceLimit();
 
 /// The processors that the calling thread may run on.
 int allowedProcessorCount();

@@ -31,6 +31,7 @@ namespace hunch {
   V(Overflow, "overflow", "checked arithmetic overflowed") \
   V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
   V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
+  V(Evicted, "evicted", "no bet was lost: a poll had an error to throw, and no handler") \
   V(Forced, "forced", "a stress flag failed a guard that held, or evicted a caller")
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "tiering/Compilers.h"
 
+#include "heap/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
@@ -89,7 +90,10 @@ const runtime::Method* Compilers::compiling() const {
 
 void Compilers::run(const CompileTask& task, const std::function<Expected<void>(uint32_t)>& compile) {
   const uint32_t compileId = ++lastCompileId_;
-  Expected<void> result = compile(compileId);
+  // A compilation makes the profiles and the cells of what it inlines.
+  Expected<void> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
+                              ? Error{"there is no room left for class metadata"}
+                              : compile(compileId);
   if (isOutOfRoom(result) && installed_.freeUnusedCode()) result = compile(compileId);
   if (hasStopped_ || (!result && result.error().message == optimizer::Compilation::kPremature)) return;
   if (isOutOfRoom(result)) {

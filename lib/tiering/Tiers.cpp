@@ -160,11 +160,12 @@ void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::option
 
 void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   reporter.deoptimized(event);
-  if (event.reason == TrapReason::Forced || detector->toleratesExit(event))
+  const bool hasLostNothing = event.reason == TrapReason::Forced || event.reason == TrapReason::Evicted;
+  if (hasLostNothing || detector->toleratesExit(event))
     MethodProfile::of(*event.code.method).backEdges.reportAt = 0; // The code is still good: go straight back in.
   else
     installed.retire(event.code);
-  if (event.reason == TrapReason::Forced) return;
+  if (hasLostNothing) return;
   // What has changed must reach the profiles that the next compilation will read.
   for (const runtime::FrameRecipe& frame : event.state.frames) {
     Method& method = *frame.position.method;

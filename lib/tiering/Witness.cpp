@@ -77,6 +77,7 @@ std::string describeWitness(const deopt::Deoptimization& event) {
   case TrapReason::Uninitialized:
   case TrapReason::Predicate:
   case TrapReason::Invalidated:
+  case TrapReason::Evicted:
   case TrapReason::Forced: return "";
   default: break;
   }

@@ -157,6 +157,11 @@ void MethodCompiler::pushResult(BasicType type) {
 }
 
 void MethodCompiler::callLeaf(const runtime::SlowPath& leaf, std::span<const BasicType> types) {
+  // It may take long, and returns do not poll. The interpreter does, when it makes the call.
+  if (leaf.effects != runtime::SlowPath::Effects::Pure && !(isInlining() && hasEffect_)) {
+    cmp(threadField(offsetof(ThreadRegisters, pollLimit)), 0);
+    exitIf(Condition::Less);
+  }
   saveStack(height());
   state_.forgetRegisters(~kKeptByNativeCalls);
   size_t index = height();
@@ -190,8 +195,8 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
   if (tier_ == 3 && target.sharing == runtime::Sharing::Observed) return false;
   if (dispatches && (!flags_.UseCHA || !flags_.Speculate || !target.hasOneTarget.holds())) return false;
   const runtime::Intrinsic* intrinsic = intrinsics_.find(target);
-  if (intrinsic && intrinsic->isRequired()) return false;
-  if (!flags_.UseIntrinsics) intrinsic = nullptr;
+  if (intrinsic && intrinsic->forbidsInlining()) return false;
+  if (intrinsic && !flags_.UseIntrinsics && !intrinsic->isRequired()) intrinsic = nullptr;
   if (!intrinsic && !mayInline(target)) return false;
 
   const Checkpoint start = checkpoint();
@@ -199,6 +204,8 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
   const bool hadEffect = hasEffect_;
   const bool wasAbandoned = isAbandoned_;
   const size_t inlinedBefore = result_.inlined.size();
+  const size_t accessesBefore = rawAccesses_.size();
+  const size_t heightBefore = greatestHeight_;
   if (dispatches) {
     // A check in place of an assumption, so that nothing ever has to invalidate baseline code.
     cmp(byte[at(&target.hasOneTarget)], 0);
@@ -214,6 +221,8 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
   isAbandoned_ = wasAbandoned;
   isReachable_ = true;
   result_.inlined.resize(inlinedBefore);
+  rawAccesses_.resize(accessesBefore);
+  greatestHeight_ = heightBefore;
   unpinAll();
   return false;
 }

@@ -1,6 +1,7 @@
 #include "baseline/x86_64/MethodCompiler.h"
 #include "runtime/Intrinsics.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <xbyak/xbyak_util.h>
 
 namespace hunch::baseline {
@@ -33,6 +34,12 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
     state_.markNonNull(peek(1).reg);
     return true;
   }
+  case Construct:
+    mov(eax, classIn(generalAt(1)));
+    cmp(byte[rax + offsetof(Class, hasFinalizer)], 0);
+    exitIf(Condition::NotEqual);
+    drop(1);
+    return true;
   case CurrentThread:
     mov(rax, threadField(offsetof(runtime::Thread, guestThread)));
     pushResult(BasicType::Reference);
@@ -146,6 +153,9 @@ void MethodCompiler::compileRawAccess(const Intrinsic& intrinsic, const Method& 
          exitIf(Condition::NotEqual);
        }));
   bind(direct);
+  // Should the access fault in a mapped file, the interpreter repeats it and throws.
+  rawAccesses_.push_back({.start = getSize(), .exit = exitLabel()});
+  const llvm::scope_exit endAccess([&] { rawAccesses_.back().end = getSize(); });
 
   if (isLoad) {
     drop(target.argumentSlots);

@@ -46,8 +46,7 @@ void MethodCompiler::compileNew() {
     });
     mov(object, rax);
   });
-  if (type->flags.isAbstract() || type->isInterface() || type->hasFinalizer ||
-      type->instanceSize >= heap::kLargeObjectBytes) {
+  if (type->flags.isAbstract() || type->isInterface() || type->instanceSize >= heap::kLargeObjectBytes) {
     jump(slow);
   } else {
     checkInitialized(*type);

@@ -108,6 +108,7 @@ protected:
   size_t layOut();
   /// Where a position in the scratch buffer is once the code is laid out.
   uint32_t finalOffset(size_t position) const { return starts_[position / kSectionBytes] + (position % kSectionBytes); }
+  uint32_t finalOffset(Label label) const { return finalOffset(labels_[static_cast<size_t>(label)]); }
   void copyTo(std::span<uint8_t> memory) const;
 
 private:

@@ -67,6 +67,8 @@ Expected<Compilation> MethodCompiler::finish() {
   for (runtime::BaselineCall& call : code.baselineCalls) call.returnOffset = finalOffset(call.returnOffset);
   std::ranges::sort(code.baselineCalls, {}, &runtime::BaselineCall::returnOffset);
   for (runtime::LoopEntry& loop : code.loopEntries) loop.offset = finalOffset(loop.offset);
+  for (const auto& [start, end, exit] : rawAccesses_)
+    code.faultExits.push_back({finalOffset(start), finalOffset(end), finalOffset(exit)});
   return std::move(result_);
 }
 

@@ -183,6 +183,12 @@ private:
   };
   Exit latestExit_;
   std::array<std::optional<Label>, runtime::kExitKindCount> exitTails_;
+  struct RawAccess {
+    size_t start = 0;
+    size_t end = 0;
+    Label exit = {};
+  };
+  std::vector<RawAccess> rawAccesses_;
   /// The ends of the instructions that need the frame's size.
   llvm::SmallVector<size_t> frameSizeUses_;
 };

@@ -7,6 +7,7 @@
 #include "jdk/jni/Functions.h"
 #include "runtime/Classes.h"
 #include "runtime/Executor.h"
+#include "runtime/FieldWrites.h"
 #include "runtime/Members.h"
 
 #include <cstring>
@@ -107,6 +108,8 @@ jvalue invoke(JNIEnv* env, CallKind kind, jobject target, jmethodID id, const jv
                                        ? allocateObject(vm.thread, classOfMirror(objectOf(target)))
                                        : vm.require(target));
   if (!receiver) return wrap(0);
+  if (kind != CallKind::Construct && method->name.starts_with('<'))
+    runtime::announceRepeatedInitializer(vm.thread, *method);
   if (kind == CallKind::Virtual) {
     method = classOf(receiver).select(*method);
     if (!method) {

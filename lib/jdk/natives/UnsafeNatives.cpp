@@ -3,7 +3,9 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/Reflection.h"
+#include "runtime/AccessFaults.h"
 #include "runtime/Classes.h"
+#include "runtime/Exceptions.h"
 #include "runtime/FieldWrites.h"
 
 #include <algorithm>
@@ -23,25 +25,31 @@ T* locate(Object* base, int64_t offset) {
   return reinterpret_cast<T*>(isAbsolute(base, offset) ? offset : reinterpret_cast<intptr_t>(base) + offset);
 }
 
+/// Makes an access, which may be to a mapped file unless it is within an object.
+template <class Access>
+void accessMemory(Thread& thread, bool isWithinObject, Access access) {
+  if (isWithinObject)
+    access();
+  else if (!runtime::tryAccess(thread, access))
+    runtime::throwAccessFault(thread);
+}
+
 template <class T>
 void afterStore(Thread& thread, Object* base, int64_t offset) {
   if (std::is_same_v<T, Object*> && !isAbsolute(base, offset)) thread.engine().heap().markCard(locate(base, offset));
 }
 
 template <class T>
-T get(Thread&, Object*, Object* base, int64_t offset) {
-  if constexpr (std::is_same_v<T, bool>) {
-    return *locate(base, offset) != 0;
-  } else {
-    T value;
-    std::memcpy(static_cast<void*>(&value), locate(base, offset), sizeof(T)); // It may be unaligned.
-    return value;
-  }
+T get(Thread& thread, Object*, Object* base, int64_t offset) {
+  std::conditional_t<std::is_same_v<T, bool>, uint8_t, T> value{};
+  // It may be unaligned.
+  accessMemory(thread, base, [&] { std::memcpy(static_cast<void*>(&value), locate(base, offset), sizeof(T)); });
+  return value;
 }
 
 template <class T>
 void put(Thread& thread, Object*, Object* base, int64_t offset, T value) {
-  std::memcpy(locate(base, offset), static_cast<const void*>(&value), sizeof(T));
+  accessMemory(thread, base, [&] { std::memcpy(locate(base, offset), static_cast<const void*>(&value), sizeof(T)); });
   afterStore<T>(thread, base, offset);
 }
 
@@ -55,8 +63,10 @@ void putVolatile(Thread& thread, Object* unsafe, Object* base, int64_t offset, T
 
 template <class T>
 T compareAndExchange(Thread& thread, Object*, Object* base, int64_t offset, T expected, T value) {
-  if (std::atomic_ref(*locate<T>(base, offset)).compare_exchange_strong(expected, value))
-    afterStore<T>(thread, base, offset);
+  accessMemory(thread, base, [&] {
+    if (std::atomic_ref(*locate<T>(base, offset)).compare_exchange_strong(expected, value))
+      afterStore<T>(thread, base, offset);
+  });
   return expected;
 }
 
@@ -80,19 +90,23 @@ void addAtomics(Natives::Builder& unsafe, const std::string& type) {
   unsafe.add<compareAndExchange<T>>("compareAndExchange" + type);
 }
 
-void copyMemory(Thread&, Object*, Object* source, int64_t from, Object* target, int64_t to, int64_t bytes) {
-  std::memmove(locate(target, to), locate(source, from), bytes);
+void copyMemory(Thread& thread, Object*, Object* source, int64_t from, Object* target, int64_t to, int64_t bytes) {
+  accessMemory(thread, source && target,
+               [&] { runtime::moveElements(locate(target, to), locate(source, from), bytes); });
 }
 
 void copySwapMemory(Thread& thread, Object* unsafe, Object* source, int64_t from, Object* target, int64_t to,
                     int64_t bytes, int64_t elementSize) {
   copyMemory(thread, unsafe, source, from, target, to, bytes);
-  for (int64_t i = to; i < to + bytes; i += elementSize)
-    std::reverse(locate(target, i), locate(target, i + elementSize));
+  if (thread.hasException()) return;
+  accessMemory(thread, target, [&] {
+    for (int64_t i = to; i < to + bytes; i += elementSize)
+      std::reverse(locate(target, i), locate(target, i + elementSize));
+  });
 }
 
-void setMemory(Thread&, Object*, Object* base, int64_t offset, int64_t bytes, int8_t value) {
-  std::memset(locate(base, offset), value, bytes);
+void setMemory(Thread& thread, Object*, Object* base, int64_t offset, int64_t bytes, int8_t value) {
+  accessMemory(thread, base, [&] { std::memset(locate(base, offset), value, bytes); });
 }
 
 template <bool isStatic>
@@ -143,7 +157,10 @@ void addUnsafeNatives(Natives& natives) {
   addAccessors<uint16_t>(unsafe, "Char");
   addAccessors<float>(unsafe, "Float");
   addAccessors<double>(unsafe, "Double");
-  unsafe.ignore("registerNatives")
+  // A fault is thrown where no class can be loaded.
+  unsafe
+      .add("registerNatives",
+           [](Thread& thread) { runtime::loadClass(thread, thread.engine().bootLoader(), kInternalError); })
       .ignore("loadFence")
       .ignore("storeFence")
       .add<fence>("fullFence")

@@ -17,10 +17,12 @@ class RuntimeStubs : StubAssembler {
 public:
   explicit RuntimeStubs(CodeCache& cache) : StubAssembler(cache, 4096) {
     emitEnter();
+    emitEnterOnStack();
     emitThrowToCaller();
     emitInterpretedToCompiled();
     stubs_.callRuntime = emitCallRuntime(true);
     stubs_.callRuntimeCatching = emitCallRuntime(false);
+    emitReturnThroughRuntime();
   }
 
 private:
@@ -41,6 +43,22 @@ private:
     pop(threadField(offsetof(ThreadRegisters, anchor.sp)));
     pop(rbp);
     ret();
+  }
+
+  void emitEnterOnStack() {
+    stubs_.enterOnStack = reinterpret_cast<decltype(stubs_.enterOnStack)>(const_cast<void*>(beginStub()));
+    push(rbp);
+    mov(rbp, rsp);
+    mov(rsp, rdx);
+    call(reinterpret_cast<const void*>(stubs_.enter));
+    leave();
+    ret();
+  }
+
+  void emitReturnThroughRuntime() {
+    stubs_.returnThroughRuntime = beginStub();
+    leave();
+    jmp(stubs_.callRuntime);
   }
 
   void emitThrowToCaller() {

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace hunch::runtime {
+
+/// The stack kept free under a thread's limit, for native code, the VM and the frames that a trap builds.
+inline constexpr size_t kStackReserve = size_t{256} * 1024;
+
+/// The room that guest frames get where -Xss or a thread's constructor asks for `askedBytes`. Programs choose those
+/// sizes by the depth that they give on HotSpot, whose compiled frames are smaller than baseline frames here.
+size_t stackBytesFor(size_t askedBytes);
+
+/// Readies the calling native thread for guest frames, and returns the lowest address that they may have: `stackBytes`
+/// below the caller, or as far as its stack allows.
+uintptr_t claimStack(size_t stackBytes);
+
+/// A stack for the guest frames of a native thread whose own is too small.
+class SpareStack {
+public:
+  /// Null if the system has no room. `nativeLimit` is what claimStack gave for the thread's own stack.
+  static std::unique_ptr<SpareStack> create(size_t stackBytes, uintptr_t nativeLimit);
+  SpareStack(const SpareStack&) = delete;
+  SpareStack& operator=(const SpareStack&) = delete;
+  ~SpareStack();
+
+  uintptr_t top() const { return start_ + bytes_; }
+  /// The lowest address for guest frames.
+  uintptr_t limit() const { return start_ + kGuardBytes + kStackReserve; }
+  uintptr_t nativeLimit() const { return nativeLimit_; }
+
+private:
+  static constexpr size_t kGuardBytes = size_t{64} * 1024;
+
+  SpareStack(uintptr_t start, size_t bytes, uintptr_t nativeLimit)
+      : start_(start), bytes_(bytes), nativeLimit_(nativeLimit) {}
+
+  uintptr_t start_;
+  size_t bytes_;
+  uintptr_t nativeLimit_;
+};
+
+} // namespace hunch::runtime
