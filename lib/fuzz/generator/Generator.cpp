@@ -1,6 +1,8 @@
 // The classes of a generated program, and the `main` that drives it.
 #include "fuzz/generator/Generator.h"
 
+#include "fuzz/generator/AssemblyText.h"
+#include "fuzz/generator/Hardships.h"
 #include "fuzz/generator/MethodWriter.h"
 
 #include <algorithm>
@@ -71,20 +73,9 @@ constexpr std::string_view kLateMembers = R"(.field static count I
 .end
 )";
 
-/// Takes instructions with `|` between them.
-std::string lines(std::string_view instructions) {
-  std::string text = "    ";
-  for (const char letter : instructions) letter == '|' ? text.append("\n    ") : text.append(1, letter);
-  return text + "\n";
-}
-
-std::string method(std::string_view header, std::string_view body) {
-  return fmt::format("\n.method {}\n{}.end\n", header, body);
-}
-
 class ProgramWriter {
 public:
-  explicit ProgramWriter(uint64_t seed) : plan_(seed), dice_(plan_.dice) {}
+  explicit ProgramWriter(uint64_t seed) : plan_(seed), dice_(plan_.dice), hardships_(seed) {}
 
   std::string write() {
     choosePlan();
@@ -100,7 +91,7 @@ public:
     for (const size_t index : plan_.stored) {
       for (const Type type : {kStoredTypes[index], kArrays[index]}) text += field("static ", type);
     }
-    text += writeMain() + writeSetUp() + members_["Main"] + std::string(kNoteMethods);
+    text += writeMain() + writeSetUp() + members_["Main"] + hardships_.methods() + std::string(kNoteMethods);
     text += "\n.interface Marker\n\n.interface Callable\n" + members_["Callable"];
     text += "\n.class abstract Base\n" + members_["Callable"] +
             method("<init>()V", lines("aload_0|invokespecial java/lang/Object.<init>()V|return"));
@@ -218,7 +209,7 @@ private:
     std::string body = lines("iconst_0|istore_1") + "loop:\n";
     for (const int change : plan_.changes)
       body += lines(fmt::format("iload_1|iconst {0}|if_icmpne not{0}", change)) + print + writeChange() +
-              fmt::format("not{}:\n", change);
+              hardships_.writeCall() + fmt::format("not{}:\n", change);
     body += "call:\n" + lines("iload_1|invokestatic run(I)V") + "called:\n" + lines("goto next");
     body += "thrown:\n" + lines("invokestatic noteThrown(Ljava/lang/Object;)V");
     body += "next:\n" + lines(fmt::format("iinc 1 1|iload_1|iconst {}|if_icmplt loop", iterations_));
@@ -253,6 +244,7 @@ private:
 
   Plan plan_;
   Dice& dice_;
+  Hardships hardships_;
   int iterations_ = 0;
   /// The generated methods of each class.
   std::map<std::string_view, std::string> members_;
@@ -261,5 +253,7 @@ private:
 } // namespace
 
 std::string generateProgram(uint64_t seed) { return ProgramWriter(seed).write(); }
+
+std::vector<std::string> memoryOptionsFor(uint64_t seed) { return Hardships(seed).options(); }
 
 } // namespace hunch::fuzz
