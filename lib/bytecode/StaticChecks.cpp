@@ -37,9 +37,7 @@ std::string invokeFault(const Instruction& instruction, const Code& code, const 
   } else if (opcode == Invokeinterface) {
     if (tag != ConstantTag::InterfaceMethodref) return wrongConstant(instruction, "an interface's method");
     if (code.bytes[instruction.bci + 4] != 0) return "must end in a zero byte";
-  } else if (tag == ConstantTag::InterfaceMethodref && opcode != Invokevirtual) {
-    if (classFile.majorVersion < 52) return "of an interface's method needs class file version 52";
-  } else if (tag != ConstantTag::Methodref) {
+  } else if (tag != ConstantTag::Methodref && (tag != ConstantTag::InterfaceMethodref || opcode == Invokevirtual)) {
     return wrongConstant(instruction, "a class's method");
   }
   const auto [name, descriptor] = pool.nameAndType(pool.second(instruction.operand));

@@ -29,10 +29,11 @@ struct VerifyError {
 
 /// Proves that every method of the class is type-safe (JVMS 4.10), or names the method, line and bci that is not.
 ///
-/// analyzeFlow has settled all but the classes of references. Those are inferred, and StackMapTable is ignored. Where
-/// paths meet, a value gets the *set* of the classes that arrive, so the hierarchy is asked only where a value is used.
+/// analyzeFlow has settled all but the classes of references. Those are inferred, and StackMapTable is not checked.
+/// Where paths meet, a value gets the *set* of the classes that arrive, so the hierarchy is asked only at its uses.
 ///
-/// As in every JVM, any object passes for any interface. Code that relies on an interface must check it at run time.
+/// As in every JVM, any object may pass for any interface, even an array. Code that relies on an interface must check
+/// it at run time.
 Expected<void, VerifyError> verifyClass(const ClassFile& classFile, ClassHierarchy& hierarchy);
 
 } // namespace hunch::bytecode

@@ -175,6 +175,10 @@ std::optional<Type> TypeChecker::constructedBy(const Instruction& instruction) c
 }
 
 bool TypeChecker::applyInvoke() {
+  // Not a static check: reflection generates classes that break this rule, which are analyzed but never verified.
+  if (classFile_.majorVersion < 52 && instruction_.opcode != Invokeinterface &&
+      classFile_.pool.tag(instruction_.operand) == ConstantTag::InterfaceMethodref)
+    return fail("of an interface's method needs class file version 52");
   const std::string_view descriptor = classFile_.pool.descriptorOf(instruction_.operand);
   const unsigned slots = parameterSlotsOf(descriptor);
   size_t slot = frame_.stack.size() - slots;

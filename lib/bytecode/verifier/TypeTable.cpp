@@ -4,8 +4,18 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <ranges>
 
 namespace hunch::bytecode {
+namespace {
+
+/// The most dimensions that an array of Object can have and still be a supertype.
+uint32_t referenceDimensionsOf(std::string_view className) {
+  const uint32_t dimensions = dimensionsOf(className);
+  return dimensions == 0 || className[dimensions] == 'L' ? dimensions : dimensions - 1;
+}
+
+} // namespace
 
 Type TypeTable::intern(ClassSet classes) {
   const Type next{static_cast<uint32_t>(static_cast<uint32_t>(Type::Null) + sets_.size())};
@@ -49,6 +59,22 @@ Type TypeTable::merge(Type a, Type b) {
   return both.size() == classesOf(a).size() ? a : intern(std::move(both));
 }
 
+std::string_view TypeTable::objectArrayName(uint32_t dimensions) {
+  std::string_view name = kObjectClass;
+  for (uint32_t i = 0; i < dimensions; ++i) name = classesOf(arrayOf(name)).front();
+  work_ += dimensions;
+  return name;
+}
+
+Type TypeTable::widenArrays(Type type, uint32_t dimensions) {
+  const std::span<const std::string_view> classes = classesOf(type);
+  ClassSet widened(classes.begin(), classes.end());
+  work_ += 1 + classes.size();
+  if (std::erase_if(widened, [&](std::string_view name) { return dimensionsOf(name) > dimensions; }) == 0) return type;
+  const Type objects = ofClass(objectArrayName(dimensions));
+  return widened.empty() ? objects : merge(intern(std::move(widened)), objects);
+}
+
 std::span<const std::string_view> TypeTable::classesOf(Type type) const {
   return sets_[isInitialized(type) ? static_cast<uint32_t>(type) - static_cast<uint32_t>(Type::Null) : 0];
 }
@@ -72,6 +98,11 @@ std::optional<bool> TypeTable::isAssignable(Type type, std::string_view target) 
   work_ += classes.size();
   std::optional<bool> answer = true;
   for (size_t i = 0; i < classes.size() && answer == true; ++i) answer = isAssignable(classes[i], target);
+  // Where an array has met another class, other JVMs go on with Object, or an array of it. That passes for an
+  // interface, though the array alone would not.
+  if (answer == false && classes.size() > 1)
+    answer =
+        isAssignable(objectArrayName(std::ranges::min(classes | std::views::transform(referenceDimensionsOf))), target);
   if (answer) assignable_[key] = *answer;
   return answer;
 }
@@ -84,7 +115,11 @@ std::optional<bool> TypeTable::isAssignable(std::string_view source, std::string
       return false;
     return isAssignable(classNameOfDescriptor(source.substr(1)), classNameOfDescriptor(target.substr(1)));
   }
-  if (source.starts_with('[')) return target == "java/lang/Cloneable" || target == "java/io/Serializable";
+  if (source.starts_with('[')) {
+    if (target == "java/lang/Cloneable" || target == "java/io/Serializable") return true;
+    // HotSpot's verifier of old classes lets an array of primitives pass for any interface.
+    return majorVersion_ <= 50 && referenceDimensionsOf(source) == 0 ? hierarchy_.isInterface(target) : false;
+  }
   // The source is loaded only if the target is a class, as programs with optional dependencies expect.
   const std::optional<bool> isInterface = hierarchy_.isInterface(target);
   return isInterface == false ? hierarchy_.isSubclass(source, target) : isInterface;

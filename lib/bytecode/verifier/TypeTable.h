@@ -10,6 +10,8 @@ namespace hunch::bytecode {
 
 inline constexpr std::string_view kObjectClass = "java/lang/Object";
 
+constexpr uint32_t dimensionsOf(std::string_view className) { return className.find_first_not_of('['); }
+
 /// What the verifier knows of a value: one of the named types, an object from the `new` at some bci that awaits its
 /// constructor, or a set of classes. Equal types are equal numbers.
 enum class Type : uint32_t {
@@ -28,7 +30,7 @@ constexpr uint32_t allocationBci(Type type) {
 /// The sets of classes met in one method, and the assignments among them that are known to be legal.
 class TypeTable {
 public:
-  explicit TypeTable(ClassHierarchy& hierarchy) : hierarchy_(hierarchy) {}
+  TypeTable(ClassHierarchy& hierarchy, uint16_t majorVersion) : hierarchy_(hierarchy), majorVersion_(majorVersion) {}
 
   /// The name must outlive the table.
   Type ofClass(std::string_view name);
@@ -37,6 +39,8 @@ public:
   /// Needs a set of arrays of references.
   Type elementsOf(Type arrays);
   Type merge(Type a, Type b);
+  /// Forgets what lies below that many dimensions of each array: at 1, `int[][]` becomes `Object[]`.
+  Type widenArrays(Type type, uint32_t dimensions);
 
   /// Sorted; empty for a type that is not a set.
   std::span<const std::string_view> classesOf(Type type) const;
@@ -52,8 +56,10 @@ public:
 private:
   using ClassSet = std::vector<std::string_view>;
   Type intern(ClassSet classes);
+  std::string_view objectArrayName(uint32_t dimensions);
 
   ClassHierarchy& hierarchy_;
+  uint16_t majorVersion_;
   std::map<ClassSet, Type> typeOfSet_;
   std::vector<std::span<const std::string_view>> sets_{
       std::span<const std::string_view>()}; ///< The keys above, by type.

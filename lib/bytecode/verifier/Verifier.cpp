@@ -2,6 +2,7 @@
 
 #include "bytecode/MethodFlow.h"
 #include "bytecode/StaticChecks.h"
+#include "bytecode/verifier/DeclaredFrames.h"
 #include "bytecode/verifier/TypeChecker.h"
 
 #include <fmt/core.h>
@@ -20,9 +21,10 @@ constexpr size_t kMaxWork = 1 << 25;
 class MethodVerifier {
 public:
   MethodVerifier(const ClassFile& classFile, const MethodInfo& method, const MethodFlow& flow,
-                 ClassHierarchy& hierarchy)
-      : classFile_(classFile), method_(method), code_(*method.code), flow_(flow), types_(hierarchy),
-        checker_(classFile, method, hierarchy, types_, frame_), entries_(flow.blocks().size()) {}
+                 ClassHierarchy& hierarchy, DeclaredFrames declared = {})
+      : classFile_(classFile), method_(method), code_(*method.code), flow_(flow), declared_(std::move(declared)),
+        types_(hierarchy, classFile.majorVersion), checker_(classFile, method, hierarchy, types_, frame_),
+        entries_(flow.blocks().size()) {}
 
   Expected<void, VerifyError> run() {
     if (auto checked = checkCatchTypes(); !checked) return checked;
@@ -102,6 +104,12 @@ private:
     frame_.mustInitializeThis = entry.mustInitializeThis;
   }
 
+  /// Only ever replaces a type by a supertype, so a false frame does no harm.
+  void widenArrays(std::vector<Type>& slots, std::span<const DeclaredReference> declared) {
+    for (const auto [slot, dimensions] : declared)
+      if (slot < slots.size()) slots[slot] = types_.widenArrays(slots[slot], dimensions);
+  }
+
   Expected<void, VerifyError> visit(uint32_t index) {
     const BasicBlock& block = flow_.blocks()[index];
     loadFrame(entries_[index]);
@@ -109,6 +117,10 @@ private:
     for (uint32_t bci = block.start; bci < block.end;) {
       if (++work_; !withinBudget()) return tooComplex();
       const Instruction instruction = decode(code_.bytes, bci);
+      if (const auto declared = declared_.find(bci); declared != declared_.end()) {
+        widenArrays(frame_.locals, declared->second.locals);
+        widenArrays(frame_.stack, declared->second.stack);
+      }
       // A constructor that throws leaves its object neither fresh nor initialized, so no handler may use it.
       const std::optional<Type> constructed = checker_.constructedBy(instruction);
       const Type spoiled = constructed && !isInitialized(*constructed) ? *constructed : Type::Unusable;
@@ -127,6 +139,7 @@ private:
   const MethodInfo& method_;
   const Code& code_;
   const MethodFlow& flow_;
+  const DeclaredFrames declared_;
   TypeTable types_;
   TypeFrame frame_;
   TypeChecker checker_;
@@ -134,6 +147,18 @@ private:
   std::set<uint32_t> worklist_; ///< Taken in bci order, which visits most blocks after all their predecessors.
   size_t work_ = 0;
 };
+
+/// An array does not pass for an interface, but it does once a frame of StackMapTable has called it an Object. That is
+/// rare, so the table is read only after inference alone has failed.
+Expected<void, VerifyError> verifyMethod(const ClassFile& classFile, const MethodInfo& method,
+                                         ClassHierarchy& hierarchy) {
+  const auto flow = analyzeFlow(classFile, method);
+  if (!flow) return VerifyError{flow.error().message};
+  auto inferred = MethodVerifier(classFile, method, *flow, hierarchy).run();
+  if (inferred || inferred.error().classFailedToLoad || method.code->stackMapTable.empty()) return inferred;
+  auto widened = MethodVerifier(classFile, method, *flow, hierarchy, readDeclaredFrames(classFile, method)).run();
+  return widened || widened.error().classFailedToLoad ? widened : inferred;
+}
 
 /// "pkg.Main.run(I)V (Main.java:7), "
 std::string locationOf(const ClassFile& classFile, const MethodInfo& method, uint32_t bci) {
@@ -148,9 +173,7 @@ std::string locationOf(const ClassFile& classFile, const MethodInfo& method, uin
 Expected<void, VerifyError> verifyClass(const ClassFile& classFile, ClassHierarchy& hierarchy) {
   for (const MethodInfo& method : classFile.methods) {
     if (!method.code) continue;
-    const auto flow = analyzeFlow(classFile, method);
-    const auto verified =
-        flow ? MethodVerifier(classFile, method, *flow, hierarchy).run() : VerifyError{flow.error().message};
+    const auto verified = verifyMethod(classFile, method, hierarchy);
     if (verified) continue;
     const auto& [message, classFailedToLoad] = verified.error();
     return VerifyError{locationOf(classFile, method, bciOfError(message)) + message, classFailedToLoad};

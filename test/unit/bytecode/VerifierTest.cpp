@@ -97,7 +97,7 @@ TEST(Verifier, RefusesTheWrongClass) {
       {"static m([I)V", "aload_0|iconst_0|lconst_0|lastore|return", "needs an array of longs"},
       {"static m([I)[Ljava/lang/Object;", "aload_0|areturn", "needs java.lang.Object[]"},
       {"static m([Z)[B", "aload_0|areturn", "needs byte[]"},
-      {"static m([I)LFace;", "aload_0|areturn", "needs Face"},
+      {"static m([[I)LFace;", "aload_0|areturn", "needs Face"},
       {"static m()V", ".catch Left from a to b using b|a: return|b: return", "catches Left, which is not a Throwable"},
       {"m(LLeft;)V", "aload_1|invokespecial lib/Base.f()V|return", "invokespecial needs T"},
       {"m()V", "aload_0|invokespecial Left.f()V|return", "names Left, which is not this class"},
