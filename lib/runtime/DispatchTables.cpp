@@ -4,12 +4,14 @@
 #include "runtime/ClassRegistry.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/Executor.h"
 #include "runtime/Members.h"
 #include "runtime/Metadata.h"
 #include "runtime/StackTrace.h"
 
 #include <bit>
 #include <fmt/core.h>
+#include <unordered_set>
 
 namespace hunch::runtime {
 namespace {
@@ -26,37 +28,56 @@ bool overridesSlot(const Class& type, uint32_t slot) {
   return false;
 }
 
-/// The call that selected this method, if bytecode made it.
-const ResolvedCall* callBehind(Thread& thread, const Method& selected) {
+/// The innermost call that bytecode has made, unless something else has called `selected` since.
+const ResolvedCall* innermostCall(Thread& thread, const Method& selected) {
   const ResolvedCall* call = nullptr;
   walkActivations(thread, [&](const StackTraceEntry& entry) {
-    if (entry.method->code) call = peekCall(*entry.method, entry.bci);
-    return entry.method == &selected;
+    const Method& method = *entry.method;
+    if (method.code) call = peekCall(method, entry.bci);
+    // Go past the frames of forwarders, and of whatever stands for the selected method.
+    return !method.code && (method.forward || (method.isHidden && method.name == selected.name));
   });
-  return call && call->method->name == selected.name ? call : nullptr;
+  return call;
 }
 
-Value throwNotPublic(Thread& thread, Method& failure, Arguments arguments) {
+enum class Selector : uint8_t { Virtual, Interface, Other };
+
+/// Which instruction selected this method from an interface table, directly or through a method handle.
+Selector selectorOf(Thread& thread, const Method& selected) {
+  const ResolvedCall* call = innermostCall(thread, selected);
+  if (!call) return Selector::Other;
+  if (call->method->name == selected.name) return call->requiredInterface ? Selector::Interface : Selector::Virtual;
+  if (call->method->name == "linkToInterface") return Selector::Interface;
+  return call->method->name == "linkToVirtual" ? Selector::Virtual : Selector::Other;
+}
+
+/// Stands in an interface table for a method that is not public. Only a call through the interface must fail, and the
+/// table also serves `invokevirtual`. javac never makes such a class, so this may be slow.
+Value callNonPublic(Thread& thread, Method& standIn, Arguments arguments) {
+  if (selectorOf(thread, standIn) == Selector::Virtual) {
+    std::vector<Value> values(standIn.argumentCount);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = arguments[i];
+    return call(thread, *standIn.holder->findMethod(standIn.name, standIn.descriptor), values);
+  }
   const std::string_view receiver = classOf(arguments[0].asObject()).name;
   throwNew(thread, "java/lang/IllegalAccessError",
-           fmt::format("'{}'", bytecode::sourceMethodName(receiver, failure.name, failure.descriptor)));
+           fmt::format("'{}'", bytecode::sourceMethodName(receiver, standIn.name, standIn.descriptor)));
   return nullptr;
 }
 
 Value throwConflictingDefaults(Thread& thread, Method& failure, Arguments arguments) {
   // For `invokeinterface` HotSpot reports a missing method, with a subclass of the error that is specified.
-  const ResolvedCall* call = callBehind(thread, failure);
-  if (call && call->requiredInterface) return throwAbstractMethod(thread, failure, arguments);
+  if (selectorOf(thread, failure) == Selector::Interface) return throwAbstractMethod(thread, failure, arguments);
   checkSingleDefault(thread, *failure.holder, failure);
   return nullptr;
 }
 
-Method& failedSelection(Class& type, const Method& wanted, NativeFunction thrower) {
+Method& createStandIn(Class& holder, const Method& wanted, NativeFunction body) {
   constexpr bytecode::AccessFlags kFlags = {bytecode::kAccPublic | bytecode::kAccNative | bytecode::kAccSynthetic};
-  Method& failure = createSyntheticMethod(type, wanted.name, wanted.descriptor, kFlags);
-  failure.native = thrower;
-  failure.isHidden = true;
-  return failure;
+  Method& standIn = createSyntheticMethod(holder, wanted.name, wanted.descriptor, kFlags);
+  standIn.native = body;
+  standIn.isHidden = true;
+  return standIn;
 }
 
 Method* findOverrider(const Class& type, const Method& wanted) {
@@ -69,7 +90,7 @@ Method& selectDefault(Class& type, const Method& wanted) {
   Method* selected = nullptr;
   for (Method* candidate : candidates) {
     if (candidate->flags.isAbstract()) continue;
-    if (selected) return failedSelection(type, wanted, throwConflictingDefaults);
+    if (selected) return createStandIn(type, wanted, throwConflictingDefaults);
     selected = candidate;
   }
   return selected ? *selected : *candidates.front();
@@ -85,7 +106,7 @@ Method& selectForInterface(Class& type, const Method& wanted, Method* inherited)
   for (const Class* ancestor = type.super; ancestor && !found; ancestor = ancestor->super)
     found = findOverrider(*ancestor, wanted);
   if (!found) return selectDefault(type, wanted);
-  return found->flags.isPublic() ? *found : failedSelection(type, wanted, throwNotPublic);
+  return found->flags.isPublic() ? *found : createStandIn(*found->holder, wanted, callNonPublic);
 }
 
 Method** selectAllFor(Class& type, const Class& interface) {
@@ -101,10 +122,11 @@ Method** selectAllFor(Class& type, const Class& interface) {
 
 std::vector<Class*> collectInterfaces(const Class& type) {
   std::vector<Class*> all;
+  std::unordered_set<const Class*> seen;
   const auto add = [&](Class* interface) {
-    if (std::ranges::find(all, interface) == all.end()) all.push_back(interface);
+    if (seen.insert(interface).second) all.push_back(interface);
   };
-  if (type.super) all.assign(type.super->allInterfaces.begin(), type.super->allInterfaces.end());
+  if (type.super) std::ranges::for_each(type.super->allInterfaces, add);
   for (Class* direct : type.interfaces) {
     std::ranges::for_each(direct->allInterfaces, add);
     add(direct);
@@ -195,8 +217,8 @@ bool checkSingleDefault(Thread& thread, const Class& type, const Method& method)
 }
 
 Value throwAbstractMethod(Thread& thread, Method& selected, Arguments arguments) {
-  const ResolvedCall* call = callBehind(thread, selected);
-  const Method& resolved = call ? *call->method : selected;
+  const ResolvedCall* call = innermostCall(thread, selected);
+  const Method& resolved = call && call->method->name == selected.name ? *call->method : selected;
   const Class& holder = *resolved.holder;
   std::string message = fmt::format(
       "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",

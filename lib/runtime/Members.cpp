@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <unordered_set>
 
 namespace hunch::runtime {
 namespace {
@@ -59,13 +60,20 @@ bool checkKindOfMethod(Thread& thread, const MemberName& member, const Method& m
   return incompatible(thread, "Expected instance not static method " + quoted(member));
 }
 
-/// A call of a superclass's method starts looking at the direct superclass, whichever class it names.
-Method* lookupSuperMethod(const Class& from, Method& resolved) {
+Method* lookupInInterfaces(const Class& type, std::string_view name, std::string_view descriptor) {
+  const std::vector<Method*> candidates = maximallySpecificMethods(type, name, descriptor);
+  for (Method* candidate : candidates)
+    if (!candidate->flags.isAbstract()) return candidate;
+  return candidates.empty() ? nullptr : candidates.front();
+}
+
+/// A call of a superclass's method starts looking at the direct superclass, whichever class it names. It may find
+/// a private method.
+Method* lookupSuperMethod(const Class& from, const Method& resolved) {
   for (const Class* ancestor = from.super; ancestor; ancestor = ancestor->super)
     if (Method* method = ancestor->findMethod(resolved.name, resolved.descriptor))
-      if (method == &resolved || isDispatchable(method->name, method->flags)) return method;
-  Method* inherited = lookupMethod(*from.super, resolved.name, resolved.descriptor);
-  return inherited->holder->isInterface() ? inherited : &resolved;
+      if (!method->isStatic()) return method;
+  return lookupInInterfaces(*from.super, resolved.name, resolved.descriptor);
 }
 
 bool linkSpecial(Thread& thread, Class* from, const MemberName& member, ResolvedCall& result) {
@@ -101,11 +109,17 @@ Dispatch dispatchOf(const Class& named, const Method& method) {
 } // namespace
 
 Field* lookupField(const Class& type, std::string_view name, std::string_view descriptor) {
-  for (const Class* current = &type; current; current = current->super) {
+  // Depth first, and with no recursion: interfaces may be nested to any depth, and be reached along many paths.
+  std::vector<const Class*> pending = {&type};
+  std::unordered_set<const Class*> seenInterfaces;
+  while (!pending.empty()) {
+    const Class* current = pending.back();
+    pending.pop_back();
+    if (current->isInterface() && !seenInterfaces.insert(current).second) continue;
     for (Field& field : current->fields)
       if (field.name == name && field.descriptor == descriptor && field.info) return &field;
-    for (const Class* interface : current->interfaces)
-      if (Field* field = lookupField(*interface, name, descriptor)) return field;
+    if (current->super && !current->isInterface()) pending.push_back(current->super);
+    pending.insert(pending.end(), current->interfaces.rbegin(), current->interfaces.rend());
   }
   return nullptr;
 }
@@ -128,10 +142,7 @@ Method* lookupMethod(const Class& type, std::string_view name, std::string_view 
     const bool isRootOfInterface = type.isInterface() && current != &type;
     if (method && (!isRootOfInterface || (method->flags.isPublic() && !method->isStatic()))) return method;
   }
-  const std::vector<Method*> candidates = maximallySpecificMethods(type, name, descriptor);
-  for (Method* candidate : candidates)
-    if (!candidate->flags.isAbstract()) return candidate;
-  return candidates.empty() ? nullptr : candidates.front();
+  return lookupInInterfaces(type, name, descriptor);
 }
 
 Method* findSignaturePolymorphic(const Class& type, std::string_view name) {

@@ -4,8 +4,10 @@
 #include "jdk/Boxes.h"
 #include "jdk/Jvm.h"
 #include "jdk/Reflection.h"
+#include "jdk/invoke/MemberNames.h"
 #include "jdk/invoke/Targets.h"
 #include "runtime/Access.h"
+#include "runtime/Members.h"
 
 namespace hunch::jdk {
 namespace {
@@ -42,8 +44,14 @@ Object* newTypeObject(Thread& thread, Class& from, std::string_view descriptor) 
 Object* newMethodHandle(Thread& thread, Class& from, uint32_t index) {
   const auto [kind, memberIndex] = from.file->pool.methodHandle(index);
   const bytecode::MemberRef member = from.file->pool.memberRef(memberIndex);
-  const Class* holder = runtime::resolveClass(thread, from, member.classIndex);
+  Class* holder = runtime::resolveClass(thread, from, member.classIndex);
   const Handle type(thread, newTypeObject(thread, from, member.descriptor));
+  if (thread.hasException()) return nullptr;
+  // The library links the method too, but reports nearly every failure as an IllegalAccessError.
+  if (runtime::ResolvedCall unused;
+      kind >= ReferenceKind::InvokeVirtual && !runtime::findSignaturePolymorphic(*holder, member.name) &&
+      !runtime::linkMethod(thread, &from, {*holder, member.name, member.descriptor}, opcodeOf(kind), unused))
+    return nullptr;
   const Handle name(thread, newInternedString(thread, member.name));
   return callStatic(
              thread, kNatives, "linkMethodHandleConstant",
@@ -82,11 +90,20 @@ struct Bootstrap {
   Handle arguments;
 };
 
+/// The library wraps what a bootstrap method throws. This does the same for what its arguments have thrown.
+void wrapBootstrapFailure(Thread& thread) {
+  if (!thread.hasException() || runtime::hasExceptionOf(thread, "java/lang/Error")) return;
+  const Handle cause(thread, thread.takeException());
+  if (Object* error = construct(thread, "java/lang/BootstrapMethodError", "(Ljava/lang/Throwable;)V", {cause}))
+    thread.pendingException = error;
+}
+
 Value computeDynamicConstant(Thread& thread, Class& from, uint32_t index) {
   // Constants that need one another recurse with no guest frame in between to notice.
   if (!runtime::checkNativeStack(thread)) return nullptr;
   const bytecode::DynamicRef site = from.file->pool.dynamic(index);
   const Bootstrap bootstrap(thread, from, site);
+  wrapBootstrapFailure(thread);
   const Value result = callStatic(
       thread, kNatives, "linkDynamicConstant",
       "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
@@ -99,6 +116,7 @@ Value computeDynamicConstant(Thread& thread, Class& from, uint32_t index) {
 
 Object* linkCallSite(Thread& thread, Class& from, uint16_t index, const Handle& appendix) {
   const Bootstrap bootstrap(thread, from, from.file->pool.dynamic(index));
+  wrapBootstrapFailure(thread);
   return callStatic(thread, kNatives, "linkCallSite",
                     "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/"
                     "Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",

@@ -75,15 +75,6 @@ std::string descriptorOfType(const Object* type) {
   return descriptor + ")" + descriptorOfType(known::typeResult.get(type));
 }
 
-Opcode opcodeOf(ReferenceKind kind) {
-  switch (kind) {
-  case ReferenceKind::InvokeVirtual: return Opcode::Invokevirtual;
-  case ReferenceKind::InvokeStatic: return Opcode::Invokestatic;
-  case ReferenceKind::InvokeInterface: return Opcode::Invokeinterface;
-  default: return Opcode::Invokespecial;
-  }
-}
-
 bool resolveMethod(Thread& thread, const Handle& member, Class* caller, const runtime::MemberName& wanted) {
   const Opcode opcode = opcodeOf(kindOf(member));
   runtime::ResolvedCall call{.method = jvm().forwarders.find(wanted.type, wanted.name, wanted.descriptor)};
@@ -145,6 +136,15 @@ int64_t fieldOffset(Thread& thread, Object& member) {
   return 0;
 }
 
+/// For VarHandle.describeConstable. The library would search the class that is the field's base, which here is null.
+Object* reflectStaticAt(Thread& thread, Object*, int64_t address) {
+  for (const Class* type : runtime::allLoadedClasses(thread.engine()))
+    for (const Field& field : type->fields)
+      if (field.isStatic() && field.offset == address) return reflectField(thread, field);
+  throwNew(thread, kInternalError, "no static field is at that offset");
+  return nullptr;
+}
+
 /// For the library's own assertions: a dispatch index or an offset, and the member or the field's class.
 Array* describeForAssertions(Thread& thread, const Handle& member) {
   const Field* field = known::memberField.get(member);
@@ -167,6 +167,15 @@ Value refuseReflectiveCall(Thread& thread, Method& method, runtime::Arguments) {
 
 } // namespace
 
+Opcode opcodeOf(ReferenceKind kind) {
+  switch (kind) {
+  case ReferenceKind::InvokeVirtual: return Opcode::Invokevirtual;
+  case ReferenceKind::InvokeStatic: return Opcode::Invokestatic;
+  case ReferenceKind::InvokeInterface: return Opcode::Invokeinterface;
+  default: return Opcode::Invokespecial;
+  }
+}
+
 void initializeMemberName(Object* member, Method& method) { setMethod(member, method, *method.holder, true); }
 
 void addMemberNameNatives(Natives& natives) {
@@ -185,6 +194,7 @@ void addMemberNameNatives(Natives& natives) {
       .ignore("getNamedCon")
       .refuse("getMembers")
       .refuse("copyOutBootstrapArguments");
+  natives.of("java/lang/invoke/VarHandles").add<reflectStaticAt>("getStaticFieldFromBaseAndOffset");
   natives.of("java/lang/invoke/MethodHandle")
       .add("invoke", refuseReflectiveCall, 0)
       .add("invokeExact", refuseReflectiveCall, 0);
