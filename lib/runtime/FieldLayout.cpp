@@ -24,37 +24,68 @@ void declareFields(Class& type) {
     if (field.flags.isVolatile() || (type.loader->isBoot() && !field.flags.isFinal())) field.isUnchanged.withdraw();
 }
 
-/// At each offset takes the largest field that is aligned there, so small fields fill the superclass's padding.
+constexpr uint32_t kWord = 8;
+
+/// The bytes of an instance that the header and the fields placed so far take.
+class Occupancy {
+public:
+  explicit Occupancy(const Class* super) : isTaken_(heap::kHeaderSize, true) {
+    for (const Class* ancestor = super; ancestor; ancestor = ancestor->super)
+      for (const Field& field : ancestor->fields)
+        if (!field.isStatic()) take(field.offset, bytecode::sizeInBytes(field.type));
+  }
+
+  /// Takes the first aligned gap of that size, and returns its offset.
+  uint32_t takeFirst(uint32_t size) {
+    for (uint32_t& place = searched_[size];; place += size) {
+      // The halves of the first word are tried in reverse, so that its first field is at 12, where HotSpot has it.
+      const uint32_t offset = size < kWord && place / kWord == heap::kHeaderSize / kWord ? place ^ 4 : place;
+      if (!isFree(offset, size)) continue;
+      take(offset, size);
+      return offset;
+    }
+  }
+
+  uint32_t end() const { return isTaken_.size(); }
+
+private:
+  bool isFree(uint32_t offset, uint32_t size) const {
+    for (uint32_t byte = offset; byte < std::min(offset + size, end()); ++byte)
+      if (isTaken_[byte]) return false;
+    return true;
+  }
+
+  void take(uint32_t offset, uint32_t size) {
+    isTaken_.resize(std::max(end(), offset + size));
+    std::fill_n(isTaken_.begin() + offset, size, true);
+  }
+
+  std::vector<bool> isTaken_;
+  uint32_t searched_[kWord + 1] = {}; ///< By size: no gap of that size lies before it.
+};
+
+/// Fields smaller than a word come first, the largest of them leading, and then references, longs and doubles.
+///
+/// So as on HotSpot, the offset of a class's only boolean does not depend on its wider fields. Lombok and others rely
+/// on that: they take the offset of a field that reflection hides from a stand-in class of their own.
 void placeInstanceFields(Class& type) {
-  std::vector<Field*> unplaced;
+  std::vector<Field*> fields;
   for (Field& field : type.fields)
-    if (!field.isStatic()) unplaced.push_back(&field);
-  const auto rank = [](const Field* field) {
-    return (2 * bytecode::sizeInBytes(field->type)) + (field->type == BasicType::Reference ? 1 : 0);
-  };
-  // In reverse, since fields are taken from the back.
-  std::ranges::sort(unplaced,
-                    [&](const Field* a, const Field* b) { return rank(a) != rank(b) ? rank(a) < rank(b) : a > b; });
+    if (!field.isStatic()) fields.push_back(&field);
+  std::ranges::sort(fields, {}, [](const Field* field) {
+    const uint32_t size = bytecode::sizeInBytes(field->type);
+    return std::tuple(size == kWord, kWord - size, field->type != BasicType::Reference, field);
+  });
 
   std::vector<uint32_t> references;
   if (type.super) references.assign(type.super->referenceOffsets.begin(), type.super->referenceOffsets.end());
-  uint32_t offset = type.super ? type.super->fieldsEnd : heap::kHeaderSize;
-  while (!unplaced.empty()) {
-    const auto fitting = std::find_if(unplaced.rbegin(), unplaced.rend(), [&](const Field* field) {
-      return offset % bytecode::sizeInBytes(field->type) == 0;
-    });
-    if (fitting == unplaced.rend()) {
-      ++offset;
-      continue;
-    }
-    Field& field = **fitting;
-    unplaced.erase(std::next(fitting).base());
-    field.offset = offset;
-    if (field.type == BasicType::Reference) references.push_back(offset);
-    offset += bytecode::sizeInBytes(field.type);
+  Occupancy occupancy(type.super);
+  for (Field* field : fields) {
+    field->offset = occupancy.takeFirst(bytecode::sizeInBytes(field->type));
+    if (field->type == BasicType::Reference) references.push_back(field->offset);
   }
-  type.fieldsEnd = offset;
-  type.instanceSize = heap::alignObjectSize(offset);
+  type.fieldsEnd = occupancy.end();
+  type.instanceSize = heap::alignObjectSize(occupancy.end());
   type.referenceOffsets = copyToArena(type.engine->metadata(), references);
 }
 

@@ -50,11 +50,11 @@ TEST_F(ClassesTest, SmallFieldsFillTheSuperclassPadding) {
           .field q [I)");
   const Class& type = load("B");
   EXPECT_EQ(load("A").instanceSize, 24U);
-  EXPECT_EQ(type.findField("b")->offset, 17);
-  EXPECT_EQ(type.findField("s")->offset, 18);
-  EXPECT_EQ(type.findField("i")->offset, 20);
+  EXPECT_EQ(type.findField("b")->offset, 13);
+  EXPECT_EQ(type.findField("s")->offset, 14);
+  EXPECT_EQ(type.findField("i")->offset, 8);
   EXPECT_EQ(type.instanceSize, 40U);
-  EXPECT_THAT(type.referenceOffsets, ElementsAre(8, 24));
+  EXPECT_THAT(type.referenceOffsets, ElementsAre(16, 24));
 }
 
 TEST_F(ClassesTest, StaticsHaveTheirConstantsAndAreRoots) {
