@@ -1,6 +1,7 @@
 #include "jdk/BootPath.h"
 
 #include "bytecode/Descriptor.h"
+#include "jdk/Guest.h"
 #include "support/InputFile.h"
 
 #include <dlfcn.h>
@@ -10,7 +11,7 @@ namespace hunch::jdk {
 
 void BootPath::append(const std::string& path, const std::string& jdkHome) {
   void* library = dlopen((jdkHome + "/lib/libzip.so").c_str(), RTLD_LAZY);
-  HUNCH_CHECK(library, dlerror());
+  if (!library) refuseLibrary(dlerror());
   auto* openJar = reinterpret_cast<void* (*)(const char*, char**)>(dlsym(library, "ZIP_Open"));
   findInJar_ = reinterpret_cast<decltype(findInJar_)>(dlsym(library, "ZIP_FindEntry"));
   readFromJar_ = reinterpret_cast<decltype(readFromJar_)>(dlsym(library, "ZIP_ReadEntry"));
@@ -27,7 +28,7 @@ std::optional<std::vector<uint8_t>> BootPath::read(const Entry& entry, const std
   int32_t size = 0;
   int32_t nameLength = 0;
   void* found = findInJar_(entry.jar, file.c_str(), &size, &nameLength);
-  if (!found) return std::nullopt;
+  if (!found || size < 0) return std::nullopt;
   std::vector<uint8_t> bytes(size);
   std::string name(nameLength, '\0');
   return readFromJar_(entry.jar, found, bytes.data(), name.data()) ? std::optional(std::move(bytes)) : std::nullopt;

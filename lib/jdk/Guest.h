@@ -47,12 +47,16 @@ inline void storeField(Object* holder, const Field& field, Value value) {
   runtime::storeValueWithoutBarrier(holder->address() + field.offset, field.type, value);
 }
 
+/// Ends the process with a message, for a class library that is damaged or has been patched beyond recognition.
+[[noreturn]] void refuseLibrary(std::string_view problem);
+
+/// A field that the library is known to declare.
+Field& requireField(const Class& holder, std::string_view name);
+
 /// A static field that the library is known to declare.
 template <class T>
 T& staticField(const Class& holder, std::string_view name) {
-  const Field* field = holder.findField(name);
-  HUNCH_CHECK(field, "the class library lacks a field that the VM needs");
-  return *static_cast<T*>(field->staticAddress());
+  return *static_cast<T*>(requireField(holder, name).staticAddress());
 }
 
 } // namespace hunch::jdk

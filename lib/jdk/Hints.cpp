@@ -39,7 +39,7 @@ bool libraryTrustsFinalFields(std::string_view name) {
 
 /// For the fields that are declared final and that the VM writes all the same.
 void dropFinal(Class& type, std::string_view name) {
-  Field& field = *type.findField(name);
+  Field& field = requireField(type, name);
   field.flags.bits &= ~bytecode::kAccFinal;
   field.isUnchanged.withdraw();
 }
@@ -67,6 +67,7 @@ void applyLibraryHints(Class& type) {
   runtime::noteBoxCache(type);
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
   if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
+  if (type.name == "java/lang/invoke/VarHandles") makeNative(type, "getStaticFieldFromBaseAndOffset");
   if (type.name == "java/math/BigInteger")
     for (const std::string_view name : {"implMontgomeryMultiply", "implMontgomerySquare"}) makeNative(type, name);
   if (type.name == "java/lang/Math" && type.engine->flags().UseLibmIntrinsic)

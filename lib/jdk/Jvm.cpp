@@ -89,7 +89,12 @@ bool Jvm::isInterrupted(Thread& thread) {
   return thread.guestThread && known::threadIsInterrupted.atomic(thread.guestThread).load();
 }
 
-void Jvm::threadStatusChanged(Thread& thread) { publishStatus(thread); }
+void Jvm::threadStatusChanged(Thread& thread) {
+  using enum runtime::ThreadStatus;
+  if (const runtime::ThreadStatus status = thread.status; status != Runnable && thread.guestThread)
+    ++(status == Blocked ? known::threadBlockedCount : known::threadWaitedCount).atomic(thread.guestThread);
+  publishStatus(thread);
+}
 
 void Jvm::visitStrongRoots(heap::RootVisitor& visitor) {
   threads.visitRoots(visitor);

@@ -6,6 +6,7 @@
 #include "jdk/KnownFields.h"
 #include "jdk/Modules.h"
 #include "jdk/Options.h"
+#include "jdk/PackageAccess.h"
 #include "jdk/PendingReferences.h"
 #include "jdk/SoftReferences.h"
 #include "jdk/Strings.h"
@@ -66,6 +67,7 @@ public:
   const Natives natives;
   StringTable strings;
   Modules modules;
+  PackageAccess packageAccess;
   JavaThreads threads;
   PendingReferences pendingReferences;
   SoftReferenceClock softClock;

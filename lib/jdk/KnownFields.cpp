@@ -12,12 +12,22 @@ std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view classN
   static constexpr InjectedField kModule[] = {{"vmModule", "J"}};
   static constexpr InjectedField kMemberName[] = {{"vmMethod", "J"}, {"vmField", "J"}};
   static constexpr InjectedField kCallSite[] = {{"vmAssumption", "J"}, {"vmChanges", "I"}};
+  static constexpr InjectedField kThread[] = {{"vmBlockedCount", "J"}, {"vmWaitedCount", "J"}};
+  static constexpr InjectedField kDomain[] = {{"vmNumber", "J"}};
+  if (className == "java/security/ProtectionDomain") return kDomain;
   if (className == "java/lang/invoke/CallSite") return kCallSite;
   if (className == "java/lang/Class") return kMirror;
   if (className == "java/lang/ClassLoader") return kLoader;
+  if (className == "java/lang/Thread") return kThread;
   if (className == "java/lang/Module") return kModule;
   if (className == "java/lang/invoke/MemberName") return kMemberName;
   return {};
+}
+
+Field& requireField(const Class& holder, std::string_view name) {
+  Field* field = holder.findField(name);
+  if (!field) refuseLibrary(fmt::format("it has no field {}.{}", holder.externalName(), name));
+  return *field;
 }
 
 void recordKnownFields(const Class& type) {
@@ -33,9 +43,7 @@ void recordKnownFields(const Class& type) {
   };
   for (const Known& known : kKnown) {
     if (known.className != type.name) continue;
-    const Field* field = type.findField(known.fieldName);
-    if (!field) fatal(fmt::format("the class library has no field {}.{}", known.className, known.fieldName));
-    *known.offset = static_cast<uint32_t>(field->offset);
+    *known.offset = static_cast<uint32_t>(requireField(type, known.fieldName).offset);
   }
 }
 

@@ -44,6 +44,7 @@ struct ReferenceField {
   V(ReferenceField, loaderNameAndId, "java/lang/ClassLoader", "nameAndId") \
   V(ReferenceField, loaderUnnamedModule, "java/lang/ClassLoader", "unnamedModule") \
   V(ReferenceField, loaderLockMap, "java/lang/ClassLoader", "parallelLockMap") \
+  V(PlainField<int64_t>, domainNumber, "java/security/ProtectionDomain", "vmNumber") \
   V(PlainField<Module*>, modulePeer, "java/lang/Module", "vmModule") \
   V(ReferenceField, moduleName, "java/lang/Module", "name") \
   V(ReferenceField, moduleLoader, "java/lang/Module", "loader") \
@@ -56,6 +57,8 @@ struct ReferenceField {
   V(PlainField<int32_t>, threadStatus, "java/lang/Thread", "threadStatus") \
   V(PlainField<int64_t>, threadStackSize, "java/lang/Thread", "stackSize") \
   V(PlainField<int64_t>, threadId, "java/lang/Thread", "tid") \
+  V(PlainField<int64_t>, threadBlockedCount, "java/lang/Thread", "vmBlockedCount") \
+  V(PlainField<int64_t>, threadWaitedCount, "java/lang/Thread", "vmWaitedCount") \
   V(PlainField<bool>, threadIsDaemon, "java/lang/Thread", "daemon") \
   V(PlainField<bool>, threadIsInterrupted, "java/lang/Thread", "interrupted") \
   V(ReferenceField, synchronizerOwner, "java/util/concurrent/locks/AbstractOwnableSynchronizer", \

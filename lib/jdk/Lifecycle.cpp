@@ -10,11 +10,13 @@
 #include "runtime/Threads.h"
 #include "support/EventLog.h"
 #include "support/HostHooks.h"
+#include "support/Log.h"
 #include "support/Statistics.h"
 
 #include <climits>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <fmt/core.h>
 #include <thread>
 #include <unistd.h>
 
@@ -42,16 +44,21 @@ void addVmProperties(Options& options, const std::string& jdk) {
       {"java.library.path", (libraryPath ? libraryPath + std::string(":") : "") +
                                 "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
                                 "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib"},
+  });
+  // The command line can give those other values, but not these.
+  const std::pair<std::string, std::string_view> fixed[] = {
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", "17"},
       {"java.vm.name", "Hunch 64-Bit VM for OpenJDK"},
       {"java.vm.vendor", "Hunch"},
       {"java.vm.version", "17+hunch-" HUNCH_VERSION},
-      {"java.vm.info", std::string(describeMode(options.flags.mode))},
+      {"java.vm.info", describeMode(options.flags.mode)},
       {"jdk.debug", "release"},
-      {"sun.boot.library.path", jdk + "/lib"},
-  });
+  };
+  for (const auto& [key, value] : fixed) options.properties[key] = value;
+  std::string& bootLibraries = options.properties["sun.boot.library.path"];
+  bootLibraries = jdk + "/lib" + (bootLibraries.empty() ? "" : ":") + bootLibraries;
   if (options.flags.MaxDirectMemorySize != 0)
     options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.flags.MaxDirectMemorySize);
   if (options.flags.mode != ExecutionMode::Interpret)
@@ -168,6 +175,11 @@ Expected<Thread*> createVm(Options options) {
   // The launcher has work of its own to do before it looks for `main`.
   if (!jvm().options.isFromLauncher()) startProgram();
   return &thread;
+}
+
+void refuseLibrary(std::string_view problem) {
+  error(fmt::format("the class library is not that of OpenJDK 17: {}", problem));
+  abortStart();
 }
 
 void startProgram() {

@@ -1,5 +1,6 @@
 #include "jdk/Loading.h"
 
+#include "bytecode/ClassFile.h"
 #include "jdk/Hints.h"
 #include "jdk/Jvm.h"
 #include "runtime/Classes.h"
@@ -48,9 +49,23 @@ bool createMirror(Thread& thread, Class& type) {
   return true;
 }
 
+Object* protectionDomainOf(const Class& type) {
+  if (type.mirror()) return known::mirrorDomain.get(type.mirror());
+  // The class is still being defined.
+  const Handle* domain = static_cast<const Definition*>(type.platformData)->protectionDomain;
+  return domain ? domain->get() : nullptr;
+}
+
+/// Empty for a malformed class, whose definition then fails.
+std::string nameIn(const std::vector<uint8_t>& bytes) {
+  const auto file = bytecode::readClassFile(bytes, {.enablePreview = jvm().options.enablesPreview});
+  return std::string(file ? file->name : "");
+}
+
 } // namespace
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
+  if (!checkPackageIsOpen(thread, loader, definition.name.empty() ? nameIn(bytes) : definition.name)) return nullptr;
   return runtime::defineClass(thread, loader, std::move(bytes),
                               {.expectedName = definition.name,
                                .trusted = loader.isBoot() && !definition.isFromUser,
@@ -73,19 +88,8 @@ Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
 }
 
 bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
-  // A security manager's own code resolves classes too, which must not ask it again.
-  thread_local bool isAsking = false;
-  if (from.loader->isBoot() || !*jvm().securityManager || isAsking || !target.elementType().file) return true;
-  const Handle domain(thread, known::mirrorDomain.get(from.mirror()));
-  if (!domain) return true;
-  const Handle loader(thread, from.loader->guest());
-  const Class* loaderClass = bootClass(thread, "java/lang/ClassLoader");
-  if (!loaderClass) return false;
-  Method* check = loaderClass->findMethod("checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V");
-  isAsking = true;
-  runtime::call(thread, *check, {loader.get(), target.elementType().mirror(), domain.get()});
-  isAsking = false;
-  return !thread.hasException();
+  if (from.loader->isBoot()) return true;
+  return jvm().packageAccess.check(thread, *from.loader, protectionDomainOf(from), target);
 }
 
 bool prepareClass(Thread& thread, Class& type) {

@@ -93,11 +93,20 @@ bool takeModuleOption(std::string_view option, std::map<std::string, std::string
   return false;
 }
 
+/// The properties that carry other options to the library can be set only through those options.
+void defineProperty(std::string_view definition, std::map<std::string, std::string>& properties) {
+  const std::string key(definition.substr(0, definition.find('=')));
+  if (key == "jdk.boot.class.path.append" || key == "sun.nio.MaxDirectMemorySize") return;
+  for (const ModuleOption& known : kModuleOptions)
+    if ((key + '.').starts_with(std::string(known.property) + '.'))
+      return warn(fmt::format("-D{} is ignored: use {}", key, known.prefix));
+  properties[key] = definition.substr(std::min(key.size() + 1, definition.size()));
+}
+
 bool takeLibraryOption(std::string_view option, Options& options) {
   constexpr std::string_view kBootAppend = "-Xbootclasspath/a:";
   if (option.starts_with("-D")) {
-    const size_t equals = std::min(option.find('='), option.size());
-    options.properties[std::string(option.substr(2, equals - 2))] = option.substr(std::min(equals + 1, option.size()));
+    defineProperty(option.substr(2), options.properties);
   } else if (option.starts_with(kBootAppend)) {
     std::string& path = options.properties["jdk.boot.class.path.append"];
     path.append(path.empty() ? "" : ":").append(option.substr(kBootAppend.size()));

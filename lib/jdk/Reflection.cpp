@@ -3,14 +3,17 @@
 #include "bytecode/ClassFile.h"
 #include "jdk/Hints.h"
 #include "jdk/KnownFields.h"
+#include "jdk/Loading.h"
 #include "jdk/Strings.h"
 #include "jdk/Upcalls.h"
+#include "runtime/Access.h"
 #include "runtime/Classes.h"
 
 namespace hunch::jdk {
 
 Class* resolveType(Thread& thread, Class& from, std::string_view descriptor) {
-  return thread.hasException() ? nullptr : runtime::loadType(thread, *from.loader, descriptor);
+  Class* type = thread.hasException() ? nullptr : runtime::loadType(thread, *from.loader, descriptor);
+  return type && checkPackageAccess(thread, from, *type) ? type : nullptr;
 }
 
 Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view methodDescriptor) {
@@ -22,7 +25,7 @@ Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view metho
 
 Array* resolveClasses(Thread& thread, Class& from, std::span<const uint16_t> indices) {
   return mapToArray(thread, "java/lang/Class", indices, [&](uint16_t index) {
-    const Class* type = runtime::loadClass(thread, *from.loader, from.file->pool.className(index));
+    const Class* type = runtime::loadClassFor(thread, from, from.file->pool.className(index));
     return type ? type->mirror() : nullptr;
   });
 }

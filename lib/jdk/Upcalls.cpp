@@ -12,7 +12,7 @@ namespace {
 
 Method& requireMethod(const Class& type, std::string_view name, std::string_view descriptor) {
   Method* method = runtime::lookupMethod(type, name, descriptor);
-  if (!method) fatal(fmt::format("the class library has no method {}.{}{}", type.name, name, descriptor));
+  if (!method) refuseLibrary(fmt::format("it has no method {}.{}{}", type.externalName(), name, descriptor));
   return *method;
 }
 
@@ -73,12 +73,12 @@ Object* construct(Thread& thread, std::string_view className, std::string_view d
 }
 
 void setField(Object* holder, std::string_view name, Value value) {
-  const Field* field = classOf(holder).findField(name);
-  if (!field) fatal(fmt::format("the class library has no field {}.{}", classOf(holder).name, name));
-  storeField(holder, *field, value);
+  storeField(holder, requireField(classOf(holder), name), value);
 }
 
 Array* newPrimitiveArray(Thread& thread, BasicType type, size_t length) {
+  if (length > INT32_MAX && !thread.hasException())
+    throwNew(thread, "java/lang/OutOfMemoryError", "Requested array size exceeds VM limit");
   if (thread.hasException()) return nullptr;
   return runtime::newArray(thread, thread.engine().arrayClass(type), static_cast<int32_t>(length));
 }

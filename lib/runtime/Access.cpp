@@ -1,6 +1,7 @@
 #include "runtime/Access.h"
 
 #include "bytecode/ClassFile.h"
+#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Platform.h"
@@ -68,6 +69,11 @@ bool canAccessMember(Thread& thread, Class& from, Class& named, Class& holder, b
     return true;
   if (thread.engine().platform().isPrivileged(from)) return true;
   return flags.isPrivate() && areNestmates(thread, from, holder);
+}
+
+Class* loadClassFor(Thread& thread, const Class& from, std::string_view name) {
+  Class* type = loadClass(thread, *from.loader, name);
+  return type && thread.engine().platform().checkPackageAccess(thread, from, *type) ? type : nullptr;
 }
 
 } // namespace hunch::runtime

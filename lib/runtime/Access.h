@@ -20,4 +20,7 @@ bool checkClassAccess(Thread& thread, const Class& from, const Class& target);
 /// Whether `from` may use a member of `holder` that it names through the class `named`.
 bool canAccessMember(Thread& thread, Class& from, Class& named, Class& holder, bytecode::AccessFlags flags);
 
+/// Loads a class that `from` names, through its loader, and lets the platform refuse it the class's package.
+Class* loadClassFor(Thread& thread, const Class& from, std::string_view name);
+
 } // namespace hunch::runtime

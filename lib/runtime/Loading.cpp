@@ -79,6 +79,13 @@ bool loadSupertypes(Thread& thread, ClassLoader& loader, const bytecode::ClassFi
   return !thread.hasException();
 }
 
+bool checkPackagesOfSupertypes(Thread& thread, const Class& type) {
+  const auto isAllowed = [&](const Class* supertype) {
+    return !supertype || thread.engine().platform().checkPackageAccess(thread, type, *supertype);
+  };
+  return std::ranges::all_of(type.interfaces, isAllowed) && isAllowed(type.super);
+}
+
 /// The boot loader has no lock: threads that want the same class each read it, and all take the first result.
 Class* settleDuplicate(Thread& thread, ClassLoader& loader, Class& existing) {
   if (loader.isBoot() && thread.wantedBootClass == existing.name) return &existing;
@@ -142,7 +149,7 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
     return settleDuplicate(thread, loader, *existing);
 
   Class& type = startClass(loader, std::move(*file), supertypes, options);
-  if (!options.trusted && !checkSupertypes(thread, type)) return nullptr;
+  if (!options.trusted && (!checkPackagesOfSupertypes(thread, type) || !checkSupertypes(thread, type))) return nullptr;
   if (!finishClass(thread, type)) return nullptr;
   notePrimitives(type);
   if (options.hidden) {

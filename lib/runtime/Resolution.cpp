@@ -60,9 +60,8 @@ void* settle(Thread& thread, std::atomic<void*>& entry, Attempt attempt) {
 
 Class* loadAndCheck(Thread& thread, Class& from, std::string_view name) {
   if (name == from.file->name) return &from;
-  Class* type = loadClass(thread, *from.loader, name);
-  if (!type || !thread.engine().platform().checkPackageAccess(thread, from, *type)) return nullptr;
-  return checkClassAccess(thread, from, *type) ? type : nullptr;
+  Class* type = loadClassFor(thread, from, name);
+  return type && checkClassAccess(thread, from, *type) ? type : nullptr;
 }
 
 bool isWrite(Opcode opcode) { return opcode == Opcode::Putfield || opcode == Opcode::Putstatic; }

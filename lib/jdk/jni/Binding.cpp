@@ -90,9 +90,7 @@ void* findInLibraries(Thread& thread, const ClassLoader& loader, const std::stri
   return std::bit_cast<void*>(address.bits());
 }
 
-} // namespace
-
-runtime::NativeFunction bind(Method& method, void* address) {
+void createBinding(Method& method, void* address) {
   Binding& binding = *method.holder->engine->metadata().create<Binding>();
   binding.address = address;
   binding.parameters.assign(method.isStatic() ? 2 : 1, &ffi_type_pointer);
@@ -101,6 +99,13 @@ runtime::NativeFunction bind(Method& method, void* address) {
                                          ffiTypeOf(method.resultType), binding.parameters.data());
   HUNCH_CHECK(status == FFI_OK, "libffi refused a JNI signature");
   std::atomic_ref(method.platformData) = &binding;
+}
+
+} // namespace
+
+runtime::NativeFunction bind(Method& method, void* address) {
+  // A binding is never freed, and some libraries register their natives again and again.
+  if (!method.platformData || bindingOf(method).address != address) createBinding(method, address);
   return method.holder->name == "java/lang/StrictMath" && method.descriptor == "(D)D" ? callPureFunction
                                                                                       : callThroughJni;
 }

@@ -7,6 +7,7 @@
 #include "jdk/Throwables.h"
 #include "jdk/jni/Binding.h"
 #include "jdk/jni/Entry.h"
+#include "runtime/Access.h"
 #include "runtime/Classes.h"
 #include "runtime/Members.h"
 #include "runtime/Monitors.h"
@@ -18,20 +19,24 @@
 namespace hunch::jdk::jni {
 namespace {
 
-/// The loader of the native method that is running, or of the class that is loading a library, or else the system's.
-ClassLoader& contextLoader(Thread& thread) {
+/// Loads on behalf of the native method that is running, or of the class that is loading a library, or else through the
+/// system's loader.
+Class* loadInContext(Thread& thread, std::string_view name) {
   const Class* context = nullptr;
   runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
     context = entry.method->holder;
     return false;
   });
-  if (!context)
-    return jvm().modules.loaderOf(
-        callStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;").asObject());
-  if (context->name == "jdk/internal/loader/NativeLibraries")
+  if (!context) {
+    const Value loader =
+        callStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+    if (thread.hasException()) return nullptr;
+    return runtime::loadClass(thread, jvm().modules.loaderOf(loader.asObject()), name);
+  }
+  if (context->name == "jdk/internal/loader/NativeLibraries" && context->loader->isBoot())
     if (const Object* mirror = callStatic(thread, context->name, "getFromClass", "()Ljava/lang/Class;").asObject())
       context = &classOfMirror(mirror);
-  return *context->loader;
+  return thread.hasException() ? nullptr : runtime::loadClassFor(thread, *context, name);
 }
 
 jclass findClass(JNIEnv* env, const char* text) {
@@ -40,15 +45,14 @@ jclass findClass(JNIEnv* env, const char* text) {
   if (name.starts_with('L') && name.ends_with(';')) name = bytecode::classNameOfDescriptor(name);
   if (!isLoadableName(name)) throwNew(vm.thread, "java/lang/NoClassDefFoundError", name);
   if (vm.thread.hasException()) return nullptr;
-  ClassLoader& loader = contextLoader(vm.thread);
-  Class* type = vm.thread.hasException() ? nullptr : runtime::loadClass(vm.thread, loader, name);
+  Class* type = loadInContext(vm.thread, name);
   return type && runtime::ensureInitialized(vm.thread, *type) ? vm.local(type) : nullptr;
 }
 
 jclass defineFromBytes(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes, jsize length) {
   const Entry vm(env);
   return vm.local(defineClass(vm.thread, jvm().modules.loaderOf(objectOf(loader)), {bytes, bytes + std::max(length, 0)},
-                              {.name = name ? name : ""}));
+                              {.name = name ? name : "", .isFromUser = true}));
 }
 
 jint throwNewOf(JNIEnv* env, jclass type, const char* message) {
@@ -94,7 +98,7 @@ void deleteReference(JNIEnv* env, jobject reference) {
 jint registerNatives(JNIEnv* env, jclass holder, const JNINativeMethod* natives, jint count) {
   const Entry vm(env);
   const Class& type = classNamedBy(holder);
-  for (const JNINativeMethod& native : std::span(natives, count)) {
+  for (const JNINativeMethod& native : std::span(natives, std::max(count, 0))) {
     Method* method = runtime::lookupMethod(type, native.name, native.signature);
     if (!method || !method->flags.isNative()) {
       const std::string name = bytecode::isValidMethodDescriptor(native.signature)

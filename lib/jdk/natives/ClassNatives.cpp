@@ -30,7 +30,7 @@ const InnerClass* ownEntry(const Class& type) {
 }
 
 Class* loadNamed(Thread& thread, Class& from, uint16_t index) {
-  return runtime::loadClass(thread, *from.loader, from.file->pool.className(index));
+  return runtime::loadClassFor(thread, from, from.file->pool.className(index));
 }
 
 int32_t modifiersOf(Thread& thread, Class& type) {

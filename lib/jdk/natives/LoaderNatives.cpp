@@ -14,15 +14,18 @@ ClassLoader& loaderOf(Object* guest) { return jvm().modules.loaderOf(guest); }
 Module& peerOf(Object& guestModule) { return jvm().modules.moduleOfGuest(&guestModule); }
 std::string textOrEmpty(const Object* string) { return string ? textOf(string) : ""; }
 
-Class* forName(Thread& thread, const std::string& binaryName, bool initialize, Object* loader) {
+Class* forName(Thread& thread, const std::string& binaryName, bool initialize, Object* guestLoader, Class* caller) {
+  ClassLoader& loader = loaderOf(guestLoader);
   const std::string name = internalName(binaryName);
   const bool isValid = binaryName.find('/') == std::string::npos && isLoadableName(name);
-  Class* type = isValid ? runtime::tryLoadClass(thread, loaderOf(loader), name) : nullptr;
+  Class* type = isValid ? runtime::tryLoadClass(thread, loader, name) : nullptr;
   if (!type && !thread.hasException()) {
     const Handle message(thread, newString(thread, isValid ? name : binaryName)); // Not null, even if it is empty.
     if (Object* exception = construct(thread, "java/lang/ClassNotFoundException", "(Ljava/lang/String;)V", {message}))
       thread.pendingException = exception;
   }
+  if (type && caller && !jvm().packageAccess.check(thread, loader, known::mirrorDomain.get(caller->mirror()), *type))
+    return nullptr;
   return type && (!initialize || runtime::ensureInitialized(thread, *type)) ? type : nullptr;
 }
 
@@ -79,6 +82,7 @@ Class* defineForLookup(Thread& thread, const Handle& loader, Class& lookup, cons
                                  .classData = &classData,
                                  .nestHost = host,
                                  .isHidden = (flags & kHidden) != 0,
+                                 .isFromUser = (flags & kHidden) == 0,
                                  .honorsVmAnnotations = (flags & kVmAnnotations) != 0});
   if (!type) return nullptr;
   return (initialize ? runtime::ensureInitialized(thread, *type) : runtime::linkClass(thread, *type)) ? type : nullptr;

@@ -41,11 +41,8 @@ Natives::Builder& Natives::Builder::refuse(std::string_view name) {
 runtime::NativeFunction Natives::find(const Method& method) const {
   const auto found = classes_.find(method.holder->name);
   if (found == classes_.end() || !method.holder->loader->isBoot()) return nullptr;
-  for (const Entry& entry : found->second) {
-    if (entry.name != method.name) continue;
-    HUNCH_CHECK(entry.arity <= method.argumentCount, method.qualifiedName());
-    return entry.function;
-  }
+  for (const Entry& entry : found->second)
+    if (entry.name == method.name && entry.arity <= method.argumentCount) return entry.function;
   return nullptr;
 }
 

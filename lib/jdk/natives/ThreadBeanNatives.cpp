@@ -97,6 +97,8 @@ private:
 struct ThreadState {
   Object** guest = nullptr; ///< Null if the thread is not alive.
   int32_t status = 0;
+  int64_t blockedCount = 0;
+  int64_t waitedCount = 0;
   Object** obstacle = nullptr;
   Object** owner = nullptr;
   std::vector<StackTraceEntry> trace;
@@ -109,6 +111,8 @@ ThreadState noteState(Snapshot& snapshot, Thread& target, int32_t maxDepth, bool
   const Thread* owner = snapshot.ownerOfObstacle(target);
   ThreadState state{.guest = snapshot.keep(target.guestThread),
                     .status = known::threadStatus.get(target.guestThread),
+                    .blockedCount = known::threadBlockedCount.get(target.guestThread),
+                    .waitedCount = known::threadWaitedCount.get(target.guestThread),
                     .obstacle = snapshot.keep(Snapshot::obstacleOf(target)),
                     .owner = snapshot.keep(owner ? owner->guestThread : nullptr),
                     .trace = runtime::captureStackTrace(target)};
@@ -129,7 +133,6 @@ Array* newArrayOf(Thread& thread, std::string_view elementClass, const std::vect
 
 Object* newThreadInfo(Thread& thread, const ThreadState& state) {
   if (!state.guest) return nullptr;
-  constexpr int64_t kNotCounted = 0;
   constexpr int64_t kNotTimed = -1;
   const Handle guest(thread, *state.guest);
   const Handle obstacle(thread, *state.obstacle);
@@ -142,8 +145,8 @@ Object* newThreadInfo(Thread& thread, const ThreadState& state) {
   return construct(thread, "java/lang/management/ThreadInfo",
                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/"
                    "lang/Object;[I[Ljava/lang/Object;)V",
-                   {guest, state.status, obstacle, owner, kNotCounted, kNotTimed, kNotCounted, kNotTimed, trace,
-                    monitors, depths, synchronizers});
+                   {guest, state.status, obstacle, owner, state.blockedCount, kNotTimed, state.waitedCount, kNotTimed,
+                    trace, monitors, depths, synchronizers});
 }
 
 /// Null `ids` means every thread.
