@@ -1,5 +1,6 @@
 #include "runtime/DispatchTables.h"
 
+#include "bytecode/ClassFile.h"
 #include "runtime/Access.h"
 #include "runtime/ClassRegistry.h"
 #include "runtime/Engine.h"
@@ -19,11 +20,14 @@ namespace {
 /// Beyond this size an interface table takes collisions rather than grow.
 constexpr uint32_t kRoomyInterfaceTable = 128;
 
-/// Overriding is transitive: it is enough to override any method that has ever held the slot.
+/// Overriding is transitive: it is enough to override any method that has ever held the slot. In a class file
+/// from before Java 7, only the one that holds it now counts.
 bool overridesSlot(const Class& type, uint32_t slot) {
+  constexpr uint16_t kFirstTransitiveVersion = 51;
   for (const Class* ancestor = type.super; ancestor && slot < ancestor->vtableSize; ancestor = ancestor->super) {
     const Method& inherited = *ancestor->vtable()[slot];
     if (!inherited.flags.isPackagePrivate() || isSameRuntimePackage(type, *inherited.holder)) return true;
+    if (type.file->majorVersion < kFirstTransitiveVersion) break;
   }
   return false;
 }

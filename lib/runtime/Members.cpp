@@ -87,6 +87,8 @@ bool linkSpecial(Thread& thread, Class* from, const MemberName& member, Resolved
     if (!start->isInterface() && from->isSubtypeOf(*start)) {
       start = from->super;
       result.method = lookupSuperMethod(*from, *result.method);
+      // A private method overrides nothing, so nothing else has constrained its signature.
+      if (!constrainMethodUse(thread, *from, member.type, *result.method)) return false;
     }
   }
   const Method& method = *result.method;

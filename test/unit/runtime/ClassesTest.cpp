@@ -119,7 +119,9 @@ TEST_F(ClassesTest, APackagePrivateMethodIsOverriddenOnlyThroughItsPackage) {
 
 TEST_F(ClassesTest, ANarrowedOverrideKeepsItsOwnSlot) {
   boot(".class public p/A" + methodM("public") + ".class public p/B\n.super p/A" + methodM("") +
-       ".class public q/C\n.super p/B" + methodM("public"));
+       ".class public q/C\n.classversion 51\n.super p/B" + methodM("public") +
+       ".class public q/Old\n.classversion 50\n.super p/B" + methodM("public"));
+  EXPECT_EQ(selected("q/Old", "p/A"), "p/B");
   EXPECT_EQ(selected("q/C", "p/A"), "q/C");
   EXPECT_EQ(selected("q/C", "p/B"), "p/B");
 }

@@ -72,7 +72,10 @@ def print_probe(index: int, opcode: str, named: Type, receiver: str, by_handle: 
 
 
 def print_type(draw: random.Random, each: Type, types: list[Type]) -> None:
-    print(f"{'.interface' if each.is_interface else '.class'} public {each.name}\n.classversion 55")
+    # Overriding is not transitive in an old class, which cannot make every kind of call either.
+    is_old = not each.is_interface and draw.random() < 0.15
+    print(f"{'.interface' if each.is_interface else '.class'} public {each.name}")
+    print(f".classversion {49 if is_old else 55}")
     if each.interfaces:
         print(".implements", *each.interfaces)
     if not each.is_interface:
@@ -81,6 +84,8 @@ def print_type(draw: random.Random, each: Type, types: list[Type]) -> None:
     if each.method_flags is not None:
         body = "" if "abstract" in each.method_flags else f'ldc "{each.name}"\nareturn\n'
         print(f".method {each.method_flags} {METHOD}\n{body}.end")
+    if is_old:
+        return
     for index, call in enumerate(draw.sample(list_calls(each, types), PROBES_OF_EACH_TYPE)):
         # With no method to select, HotSpot's handle for `invokespecial` may fail later than it is made.
         print_probe(index, *call, by_handle=draw.random() < 0.15 and call[0] != "invokespecial")
