@@ -15,15 +15,13 @@ using bytecode::Token;
 using runtime::Class;
 using runtime::Method;
 
-namespace {
-
-bool startsInstruction(const Method& method, int64_t bci) {
-  uint32_t start = 0;
-  while (start < bci && start < method.code->bytes.size()) start = bytecode::decode(method.code->bytes, start).next();
-  return start == bci && start < method.code->bytes.size();
+bool NameParser::startsInstruction(const Method& method, int64_t bci) {
+  const std::span<const uint8_t> code = method.code->bytes;
+  std::vector<uint32_t>& starts = instructionStarts_[&method];
+  if (starts.empty())
+    for (uint32_t start = 0; start < code.size(); start = bytecode::decode(code, start).next()) starts.push_back(start);
+  return std::ranges::binary_search(starts, bci);
 }
-
-} // namespace
 
 std::string_view NameParser::nameAfter(size_t skip, std::string_view what) {
   const std::string_view text = name(what).text;
@@ -61,7 +59,9 @@ Method* NameParser::methodOf(Class* holder) {
   if (failed()) return nullptr;
   Method* found = nullptr;
   for (Method& each : holder->methods) {
-    if (at.text != each.name && at.text != fmt::format("{}{}", each.name, each.descriptor)) continue;
+    if (!at.text.starts_with(each.name)) continue;
+    const std::string_view descriptor = std::string_view(at.text).substr(each.name.size());
+    if (!descriptor.empty() && descriptor != each.descriptor) continue;
     if (std::exchange(found, &each)) fail(at, "{} is overloaded, so it needs its descriptor", each.qualifiedName());
   }
   if (!found) fail(at, "{} declares no method {}", holder->externalName(), at.text);
@@ -120,6 +120,7 @@ runtime::Speculation NameParser::speculation() {
         error != std::errc() || end != digits.end())
       failExpecting("a bci");
     checkPosition(peek(), owner, bci);
+    if (bet.path.size() == kMaxFrames) fail(peek(), "a bet has at most {} frames", kMaxFrames);
     bet.path.insert(bet.path.begin(), {owner, bci});
   }
   take();

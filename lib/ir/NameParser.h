@@ -4,7 +4,12 @@
 #include "runtime/Class.h"
 #include "runtime/Speculation.h"
 
+#include <unordered_map>
+
 namespace hunch::ir {
+
+/// Of a state, or of the path of a bet. Passes recurse over a chain of frames.
+inline constexpr size_t kMaxFrames = 1000;
 
 /// Reads the names in IR text, and finds what they stand for. Once the cursor has failed, each gives null.
 ///
@@ -34,9 +39,11 @@ private:
   std::string_view nameAfter(size_t skip, std::string_view what);
   runtime::Class* load(const bytecode::Token& at, std::string_view name);
   runtime::Method* methodOf(runtime::Class* holder);
+  bool startsInstruction(const runtime::Method& method, int64_t bci);
 
   runtime::Thread& thread_;
   runtime::ClassLoader& loader_;
+  std::unordered_map<const runtime::Method*, std::vector<uint32_t>> instructionStarts_;
 };
 
 } // namespace hunch::ir

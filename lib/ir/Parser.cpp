@@ -19,8 +19,10 @@ using bytecode::Token;
 
 /// Nodes keep their numbers, so every smaller one is allocated too.
 constexpr uint32_t kMaxNumber = 999'999;
-/// Passes recurse over a chain of frames.
-constexpr size_t kMaxFrames = 1000;
+/// Over all graphs of a file, which are in memory together.
+constexpr size_t kMaxNodesInFile = 2'000'000;
+constexpr size_t kMaxGraphs = 10'000;
+constexpr size_t kMaxBlocks = 10'000;
 
 const runtime::SlowPath* const kSlowPaths[] = {
 #define HUNCH_SLOW_PATH(name, effects) &runtime::k##name,
@@ -50,9 +52,15 @@ void skipToGraph(bytecode::Parser& in) {
   while (!in.atEnd() && !atGraph(in)) skipLine(in);
 }
 
+std::vector<Block*> sorted(llvm::ArrayRef<Block*> blocks) {
+  std::vector<Block*> copy = blocks;
+  std::ranges::sort(copy, {}, &Block::id);
+  return copy;
+}
+
 class GraphParser {
 public:
-  GraphParser(NameParser& in, Graph& graph) : in_(in), graph_(graph) {}
+  GraphParser(NameParser& in, Graph& graph, size_t& nodesInFile) : in_(in), graph_(graph), nodesInFile_(nodesInFile) {}
 
   /// Reads from the first block up to the next graph.
   void run() {
@@ -86,11 +94,15 @@ private:
       const Token& first = in_.peek();
       bool isNew = true;
       if (atLabel()) {
+        if (labels_.size() == kMaxBlocks) return in_.fail(first, "a graph has at most {} blocks", kMaxBlocks);
         Block* block = labels_.empty() ? graph_.entry() : graph_.newBlock();
         isNew = labels_.emplace(*numberAfter('b', first), Label{&first, block}).second;
       } else if (const std::optional<uint32_t> number = numberAfter('%', first)) {
         if (*number > kMaxNumber) return in_.fail(first, "a node's number is at most {}", kMaxNumber);
-        while (numbered_.size() <= *number) numbered_.push_back(graph_.newNode(Op::Unreachable, Type::Void));
+        for (; numbered_.size() <= *number; ++nodesInFile_)
+          numbered_.push_back(graph_.newNode(Op::Unreachable, Type::Void));
+        if (nodesInFile_ > kMaxNodesInFile)
+          return in_.fail(first, "the highest numbers of a file's graphs add up to at most {}", kMaxNodesInFile);
         isNew = definitions_.try_emplace(*number, &first).second;
       }
       if (!isNew) in_.fail(first, "{} is defined twice", first.text);
@@ -348,7 +360,7 @@ private:
       if (&block == graph_.entry() && !block.predecessors.empty())
         return in_.fail(*label.token, "nothing may jump to the first block");
       if (label.from.empty() && block.phis.empty()) continue;
-      if (!std::ranges::is_permutation(label.from, block.predecessors))
+      if (!std::ranges::equal(sorted(label.from), sorted(block.predecessors)))
         return in_.fail(*label.token, "b{} must list the blocks that lead to it, after 'from'", number);
       block.predecessors = label.from;
     }
@@ -369,13 +381,14 @@ private:
 
   NameParser& in_;
   Graph& graph_;
+  size_t& nodesInFile_;
   Block* block_ = nullptr;
   std::map<uint32_t, Label> labels_;
   std::vector<Node*> numbered_;
   std::map<uint32_t, const Token*> definitions_; ///< The first token of each numbered node's line.
 };
 
-void parseGraph(NameParser& in, const NewGraph& newGraph) {
+void parseGraph(NameParser& in, const NewGraph& newGraph, size_t& nodesInFile) {
   const Token& header = in.take();
   runtime::Method* method = in.method();
   std::optional<uint32_t> osrBci;
@@ -388,7 +401,7 @@ void parseGraph(NameParser& in, const NewGraph& newGraph) {
 
   Graph& graph = newGraph(*method, osrBci);
   if (in.atEnd() || atGraph(in)) return;
-  GraphParser(in, graph).run();
+  GraphParser(in, graph, nodesInFile).run();
   if (in.failed()) return;
   graph.orderBlocks();
   if (const Expected<void> verdict = verify(graph); !verdict) in.fail(header, "bad graph: {}", verdict.error().message);
@@ -413,7 +426,13 @@ Expected<void> parse(runtime::Thread& thread, runtime::ClassLoader& loader, std:
   NameParser in(thread, loader, tokens);
   skipToGraph(in);
   if (in.atEnd()) in.failExpecting("a line such as 'graph Class::method'");
-  while (!in.atEnd()) parseGraph(in, newGraph);
+  size_t nodesInFile = 0;
+  for (size_t graphs = 0; !in.atEnd(); ++graphs) {
+    if (graphs == kMaxGraphs)
+      in.fail(in.peek(), "a file has at most {} graphs", kMaxGraphs);
+    else
+      parseGraph(in, newGraph, nodesInFile);
+  }
   if (in.failed()) return in.error();
   return {};
 }

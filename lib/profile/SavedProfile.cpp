@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace hunch::profile {
 
 namespace {
@@ -17,6 +19,10 @@ constexpr uint64_t kVersion = 1;
 /// Sums and products of counts stay far from overflowing.
 constexpr uint64_t kHighestCount = 1'000'000'000'000;
 constexpr uint64_t kHighestBci = UINT16_MAX;
+/// No list in a method can be longer than its bytecode.
+constexpr size_t kMostInMethod = UINT16_MAX;
+constexpr size_t kMostCopies = 1000;
+constexpr size_t kMostClasses = 16;
 
 SavedMethod readMethod(JsonValue object);
 
@@ -25,20 +31,22 @@ SavedSite readSite(JsonValue object) {
       {"bci", "line", "taken", "not_taken", "calls", "cases", "classes", "others", "nulls", "traps", "copies"});
   const auto countOf = [&](std::string_view key) { return object.countOf(key, kHighestCount); };
   SavedSite site{.bci = static_cast<uint32_t>(object["bci"].count(kHighestBci)),
+                 .line = object.find("line") ? static_cast<int>(object["line"].count(INT32_MAX)) : -1,
                  .branch = {countOf("taken"), countOf("not_taken")},
                  .calls = countOf("calls"),
                  .others = countOf("others"),
                  .nulls = countOf("nulls")};
-  for (const JsonValue count : object.itemsOf("cases")) site.cases.push_back(count.count(kHighestCount));
+  for (const JsonValue count : object.itemsOf("cases", kMostInMethod)) site.cases.push_back(count.count(kHighestCount));
   if (const std::optional<JsonValue> classes = object.find("classes"))
     for (const auto& [name, count] : classes->members()) site.classes.emplace_back(name, count.count(kHighestCount));
-  for (const JsonValue trap : object.itemsOf("traps")) {
+  keepCommonestClasses(site);
+  for (const JsonValue trap : object.itemsOf("traps", kMostInMethod)) {
     if (const std::optional<TrapReason> reason = parseTrapReason(trap.text()))
       site.traps.push_back(*reason);
     else if (!trap.text().starts_with(kPluginReasonPrefix)) // That plugin need not be loaded now.
       trap.refuse(fmt::format("no trap has the reason {:?}", trap.text()));
   }
-  for (const JsonValue copy : object.itemsOf("copies")) site.copies.push_back(readMethod(copy));
+  for (const JsonValue copy : object.itemsOf("copies", kMostCopies)) site.copies.push_back(readMethod(copy));
   return site;
 }
 
@@ -56,10 +64,13 @@ SavedMethod readMethod(JsonValue object) {
   }
   const auto isSet = [&](std::string_view key) { return object.find(key) && object[key].truth(); };
   method.outcome = {isSet("optimized"), isSet("inlined"), {}, object.countOf("priority", kHighestCount)};
-  for (const JsonValue head : object.itemsOf("loops")) method.outcome.loops.push_back(head.count(kHighestBci));
-  for (const JsonValue site : object.itemsOf("sites")) method.sites.push_back(readSite(site));
+  for (const JsonValue head : object.itemsOf("loops", kMostInMethod))
+    method.outcome.loops.push_back(head.count(kHighestBci));
+  for (const JsonValue site : object.itemsOf("sites", kMostInMethod)) method.sites.push_back(readSite(site));
   return method;
 }
+
+uint64_t capped(uint64_t count) { return std::min(count, kHighestCount); }
 
 /// A method and each of its sites take one line, so that a search or a diff shows them whole.
 class Writer {
@@ -84,7 +95,7 @@ private:
     fmt::format_to(std::back_inserter(text), format, std::forward<Values>(values)...);
   }
 
-  void putCount(std::string_view key, uint64_t count) { put(R"(, "{}": {})", key, std::min(count, kHighestCount)); }
+  void putCount(std::string_view key, uint64_t count) { put(R"(, "{}": {})", key, capped(count)); }
 
   void write(const SavedSite& site) {
     put(R"({{"bci": {})", site.bci);
@@ -94,10 +105,11 @@ private:
       putCount("not_taken", site.branch.notTaken);
     }
     if (site.calls != 0) putCount("calls", site.calls);
-    if (!site.cases.empty()) put(R"(, "cases": [{}])", fmt::join(site.cases, ", "));
+    if (!site.cases.empty()) put(R"(, "cases": [{}])", fmt::join(site.cases | std::views::transform(capped), ", "));
     std::vector<std::string> classes;
     classes.reserve(site.classes.size());
-    for (const auto& [name, count] : site.classes) classes.push_back(fmt::format("{}: {}", quoteJson(name), count));
+    for (const auto& [name, count] : site.classes)
+      classes.push_back(fmt::format("{}: {}", quoteJson(name), capped(count)));
     if (!classes.empty()) put(R"(, "classes": {{{}}})", fmt::join(classes, ", "));
     if (site.others != 0) putCount("others", site.others);
     if (site.nulls != 0) putCount("nulls", site.nulls);
@@ -128,6 +140,15 @@ private:
 };
 
 } // namespace
+
+void keepCommonestClasses(SavedSite& site) {
+  if (site.classes.size() <= kMostClasses) return;
+  std::ranges::sort(site.classes,
+                    [](const auto& a, const auto& b) { return std::tie(b.second, a) < std::tie(a.second, b); });
+  for (const auto& [name, count] : site.classes | std::views::drop(kMostClasses))
+    site.others = capped(site.others + count);
+  site.classes.resize(kMostClasses);
+}
 
 Expected<std::vector<SavedMethod>> readProfile(const std::string& path) {
   std::vector<SavedMethod> methods;

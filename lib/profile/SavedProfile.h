@@ -45,6 +45,9 @@ struct SavedMethod {
   std::vector<SavedSite> sites;
 };
 
+/// Counts all but the 16 commonest classes as `others`. A profile has rows for far fewer.
+void keepCommonestClasses(SavedSite& site);
+
 Expected<std::vector<SavedMethod>> readProfile(const std::string& path);
 std::string formatProfile(std::span<const SavedMethod> methods);
 

@@ -5,77 +5,102 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <ranges>
 #include <sstream>
 
 namespace hunch {
 
+/// The library's own tree keeps no positions, and either sorts an object's keys or takes quadratic time for them.
+struct JsonNode {
+  using List = std::vector<JsonNode>;
+  using Object = std::vector<std::pair<std::string, JsonNode>>;
+
+  std::variant<std::nullptr_t, bool, uint64_t, double, std::string, List, Object> value;
+  size_t offset = 0; ///< Just after its first token.
+};
+
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
-/// The parser would take any depth, but copying a value recurses.
-constexpr size_t kDeepestNesting = 500;
+/// A value takes far more room in memory than in the text.
+constexpr size_t kMostValues = 16'000'000;
 
 struct Refusal {
-  const Json* value;
+  size_t offset;
   std::string problem;
 };
 
-/// How many values begin before this one.
-size_t ordinalOf(const Json& root, const Json* wanted) {
-  size_t ordinal = 0;
-  for (std::vector<const Json*> rest = {&root}; rest.back() != wanted; ++ordinal) {
-    const Json& next = *rest.back();
-    rest.pop_back();
-    for (auto child = next.rbegin(); next.is_structured() && child != next.rend(); ++child) rest.push_back(&*child);
-  }
-  return ordinal;
-}
-
-/// Parsed values keep no position. This reads the text up to a given value, or to the first fault in it.
-class Scanner final : public Json::json_sax_t {
+class TreeBuilder final : public Json::json_sax_t {
 public:
-  Scanner(const std::string& text, size_t values) : stream_(text), valuesLeft_(values) {
-    Json::sax_parse(stream_, this, Json::input_format_t::json, true, true);
+  /// Throws a Refusal at the first fault.
+  static JsonNode parse(std::string text) {
+    TreeBuilder builder(std::move(text));
+    Json::sax_parse(builder.stream_, &builder, Json::input_format_t::json, true, /*ignore_comments=*/true);
+    return std::move(builder.root_);
   }
 
-  size_t offset = 0;
-  std::string fault;
+  bool null() override { return add({nullptr}); }
+  bool boolean(bool truth) override { return add({truth}); }
+  // The end of a number shows only at the character after it.
+  bool number_integer(number_integer_t number) override { return add({static_cast<double>(number)}, 1); }
+  bool number_unsigned(number_unsigned_t number) override { return add({number}, 1); }
+  bool number_float(number_float_t number, const string_t&) override { return add({number}, 1); }
+  bool string(string_t& text) override { return add({text}); }
+  bool binary(binary_t&) override { return false; }
+  bool start_object(size_t) override { return enter({JsonNode::Object()}); }
+  bool start_array(size_t) override { return enter({JsonNode::List()}); }
+  bool end_object() override { return leave(); }
+  bool end_array() override { return leave(); }
 
-  bool null() override { return pass(); }
-  bool boolean(bool) override { return pass(); }
-  bool number_integer(number_integer_t) override { return pass(1); }
-  bool number_unsigned(number_unsigned_t) override { return pass(1); }
-  bool number_float(number_float_t, const string_t&) override { return pass(1); }
-  bool string(string_t&) override { return pass(); }
-  bool binary(binary_t&) override { return pass(); }
-  bool start_object(size_t) override { return enter(); }
-  bool start_array(size_t) override { return enter(); }
-  bool key(string_t&) override { return true; }
-  bool end_object() override { return depth_-- != 0; }
-  bool end_array() override { return depth_-- != 0; }
+  bool key(string_t& text) override {
+    std::get<JsonNode::Object>(open_.back()->value).emplace_back(text, JsonNode());
+    return true;
+  }
 
   bool parse_error(size_t position, const std::string&, const Json::exception& error) override {
-    offset = position;
+    constexpr size_t kLongestShown = 200; // The message quotes the token, however long.
     const std::string_view message = error.what();
     const size_t detail = message.find(" - ");
-    fault = message.substr(detail != std::string_view::npos ? detail + 3 : message.find("] ") + 2);
-    return false;
+    const size_t start = detail != std::string_view::npos ? detail + 3 : message.find("] ") + 2;
+    throw Refusal{position, std::string(message.substr(start, kLongestShown))};
   }
 
 private:
-  bool pass(size_t lookahead = 0) {
-    offset = static_cast<size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)) - lookahead;
-    return valuesLeft_-- != 0;
+  explicit TreeBuilder(std::string text) : stream_(std::move(text)) {}
+
+  JsonNode& nextPlace() {
+    if (open_.empty()) return root_;
+    auto* list = std::get_if<JsonNode::List>(&open_.back()->value);
+    return list ? list->emplace_back() : std::get<JsonNode::Object>(open_.back()->value).back().second;
   }
-  bool enter() {
-    if (++depth_ > kDeepestNesting) fault = fmt::format("values are nested more than {} deep", kDeepestNesting);
-    return pass() && fault.empty();
+
+  bool add(JsonNode node, size_t lookahead = 0) {
+    node.offset = static_cast<size_t>(stream_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)) - lookahead;
+    if (++values_ > kMostValues)
+      throw Refusal{node.offset, fmt::format("the file has more than {} values", kMostValues)};
+    latest_ = &(nextPlace() = std::move(node));
+    return true;
+  }
+
+  bool enter(JsonNode node) {
+    add(std::move(node));
+    open_.push_back(latest_);
+    if (open_.size() > kDeepestJsonNesting)
+      throw Refusal{latest_->offset, fmt::format("values are nested more than {} deep", kDeepestJsonNesting)};
+    return true;
+  }
+
+  bool leave() {
+    open_.pop_back();
+    return true;
   }
 
   std::istringstream stream_;
-  size_t valuesLeft_;
-  size_t depth_ = 0;
+  JsonNode root_;
+  JsonNode* latest_ = nullptr;
+  std::vector<JsonNode*> open_; ///< The lists and objects that have not ended, outermost first.
+  size_t values_ = 0;
 };
 
 Error errorAt(const std::string& path, std::string_view text, size_t offset, std::string_view problem) {
@@ -86,12 +111,20 @@ Error errorAt(const std::string& path, std::string_view text, size_t offset, std
 
 } // namespace
 
-void JsonValue::refuse(std::string problem) const { throw Refusal{value_, std::move(problem)}; }
+void JsonValue::refuse(std::string problem) const { throw Refusal{node_->offset, std::move(problem)}; }
+
+template <class T>
+const T& JsonValue::as(std::string_view expected) const {
+  const T* value = std::get_if<T>(&node_->value);
+  if (!value) refuse(fmt::format("expected {}", expected));
+  return *value;
+}
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
-  if (!value_->is_object()) refuse("expected an object");
-  const auto found = value_->find(key);
-  return found == value_->end() ? std::nullopt : std::optional(JsonValue(*found));
+  // Of a key that is given twice, the last counts.
+  for (const auto& [name, node] : as<JsonNode::Object>("an object") | std::views::reverse)
+    if (name == key) return JsonValue(node);
+  return std::nullopt;
 }
 
 JsonValue JsonValue::operator[](std::string_view key) const {
@@ -101,21 +134,17 @@ JsonValue JsonValue::operator[](std::string_view key) const {
 }
 
 std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
-  if (!value_->is_object()) refuse("expected an object");
-  std::vector<std::pair<std::string, JsonValue>> all;
-  for (const auto& [key, value] : value_->items()) all.emplace_back(key, value);
-  return all;
+  const auto& object = as<JsonNode::Object>("an object");
+  return {object.begin(), object.end()};
 }
 
-std::vector<JsonValue> JsonValue::items() const {
-  if (!value_->is_array()) refuse("expected a list");
-  return {value_->begin(), value_->end()};
+std::vector<JsonValue> JsonValue::items(size_t most) const {
+  const auto& list = as<JsonNode::List>("a list");
+  if (list.size() > most) refuse(fmt::format("this list has {} entries, and may have at most {}", list.size(), most));
+  return {list.begin(), list.end()};
 }
 
-std::string JsonValue::text() const {
-  if (!value_->is_string()) refuse("expected a string");
-  return *value_;
-}
+std::string JsonValue::text() const { return as<std::string>("a string"); }
 
 std::vector<std::string> JsonValue::texts() const {
   std::vector<std::string> all;
@@ -123,25 +152,22 @@ std::vector<std::string> JsonValue::texts() const {
   return all;
 }
 
-bool JsonValue::truth() const {
-  if (!value_->is_boolean()) refuse("expected true or false");
-  return *value_;
-}
+bool JsonValue::truth() const { return as<bool>("true or false"); }
 
 double JsonValue::number() const {
-  if (!value_->is_number()) refuse("expected a number");
-  return *value_;
+  const auto* whole = std::get_if<uint64_t>(&node_->value);
+  return whole ? static_cast<double>(*whole) : as<double>("a number");
 }
 
 uint64_t JsonValue::count(uint64_t highest) const {
-  if (!value_->is_number_unsigned() || value_->get<uint64_t>() > highest)
-    refuse(fmt::format("expected a whole number from 0 to {}", highest));
-  return *value_;
+  const auto* whole = std::get_if<uint64_t>(&node_->value);
+  if (!whole || *whole > highest) refuse(fmt::format("expected a whole number from 0 to {}", highest));
+  return *whole;
 }
 
-std::vector<JsonValue> JsonValue::itemsOf(std::string_view key) const {
+std::vector<JsonValue> JsonValue::itemsOf(std::string_view key, size_t most) const {
   const std::optional<JsonValue> found = find(key);
-  return found ? found->items() : std::vector<JsonValue>();
+  return found ? found->items(most) : std::vector<JsonValue>();
 }
 
 std::vector<std::string> JsonValue::textsOf(std::string_view key) const {
@@ -175,13 +201,13 @@ void JsonValue::requireVersion(uint64_t newest) const {
 Expected<void> readJsonFile(const std::string& path, const std::function<void(JsonValue)>& read) {
   const Expected<std::string> text = readFile(path);
   if (!text) return text.error();
-  if (const Scanner whole(*text, SIZE_MAX); !whole.fault.empty())
-    return errorAt(path, *text, whole.offset, whole.fault);
-  const Json root = Json::parse(*text, nullptr, false, true);
+  if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
+    return errorAt(path, *text, 0, "the file is UTF-16; save it as UTF-8");
   try {
+    const JsonNode root = TreeBuilder::parse(*text);
     read(JsonValue(root));
   } catch (const Refusal& refusal) {
-    return errorAt(path, *text, Scanner(*text, ordinalOf(root, refusal.value)).offset, refusal.problem);
+    return errorAt(path, *text, refusal.offset, refusal.problem);
   }
   return {};
 }

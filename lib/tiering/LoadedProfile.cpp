@@ -60,10 +60,12 @@ LoadedProfile::Entry& LoadedProfile::entryOf(Method& method) {
   return entry;
 }
 
-runtime::Class* LoadedProfile::findClass(const std::string& name, const Method& user) {
-  if (!classesByName_.contains(name))
-    for (runtime::Class* type : runtime::allLoadedClasses(engine_) | std::views::drop(classesByName_.size()))
-      classesByName_.emplace(profile::savedNameOf(*type), type);
+void LoadedProfile::indexNewClasses() {
+  for (runtime::Class* type : runtime::allLoadedClasses(engine_) | std::views::drop(classesByName_.size()))
+    classesByName_.emplace(profile::savedNameOf(*type), type);
+}
+
+runtime::Class* LoadedProfile::findClass(const std::string& name, const Method& user) const {
   runtime::Class* found = nullptr;
   for (const auto& [key, type] : llvm::make_range(classesByName_.equal_range(name)))
     if (!found || type->loader == user.holder->loader) found = type;
@@ -74,9 +76,12 @@ bool LoadedProfile::bindClasses(Method& method) {
   Entry& entry = entryOf(method);
   if (!entry.saved) return true;
   bool hasAll = true;
+  bool hasIndexed = false;
   for (const SavedSite& site : entry.saved->sites) {
+    if (!profile::profiledOpcodeAt(method, site.bci)) continue;
     for (const auto& row : site.classes) {
       if (entry.bound.contains(&row)) continue;
+      if (!classesByName_.contains(row.first) && !std::exchange(hasIndexed, true)) indexNewClasses();
       const runtime::Class* type = findClass(row.first, method);
       const bool isUsable = type && (type->isArray() || type->state >= runtime::ClassState::Linked);
       hasAll &= isUsable || row.second < kRunsToWaitFor;
@@ -91,11 +96,14 @@ bool LoadedProfile::bindClasses(Method& method) {
 void LoadedProfile::bindCopies(Method& method) {
   Entry& entry = entryOf(method);
   if (!entry.saved || !usesContexts(engine_.flags())) return;
+  bool hasIndexed = false;
   for (const SavedSite& site : entry.saved->sites) {
     const std::optional<bytecode::Opcode> opcode = profile::profiledOpcodeAt(method, site.bci);
     if (!opcode || !bytecode::isInvoke(*opcode)) continue;
     for (const SavedMethod& copy : site.copies) {
-      const runtime::Class* holder = findClass(copy.name.substr(0, copy.name.rfind("::")), method);
+      const std::string holderName = copy.name.substr(0, copy.name.rfind("::"));
+      if (!classesByName_.contains(holderName) && !std::exchange(hasIndexed, true)) indexNewClasses();
+      const runtime::Class* holder = findClass(holderName, method);
       if (!holder || holder->state < runtime::ClassState::Linked || !entry.bound.insert(&copy).second) continue;
       const auto callee = llvm::find_if(holder->methods, [&](const Method& each) { return describes(copy, each); });
       if (callee == holder->methods.end()) continue;

@@ -58,7 +58,9 @@ private:
   /// Adds the classes that have been loaded by now. Returns whether those are all.
   bool bindClasses(runtime::Method& method);
   void bindCopies(runtime::Method& method);
-  runtime::Class* findClass(const std::string& name, const runtime::Method& user);
+  void indexNewClasses();
+  /// Among those that have been indexed.
+  runtime::Class* findClass(const std::string& name, const runtime::Method& user) const;
   bool isExpected(runtime::Method& method);
   bool hasCaughtUp(const Entry& entry);
   bool isPremature(const optimizer::Compilation& compilation);

@@ -1,12 +1,16 @@
 #include "tiering/ProfileSaver.h"
 
+#include "profile/MergeProfiles.h"
 #include "profile/MethodProfile.h"
 #include "profile/Transfer.h"
 #include "runtime/Class.h"
 #include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
 #include "runtime/FrameWalker.h"
+#include "support/FileNames.h"
 #include "support/Flags.h"
+
+#include <filesystem>
 
 namespace hunch::tiering {
 
@@ -26,6 +30,8 @@ bool isWorthSaving(runtime::Method& method) {
 
 Expected<void> ProfileSaver::open() {
   const std::string& path = engine_.flags().SaveProfile;
+  if (std::error_code ignored; isSameFile(path, engine_.flags().LoadProfile))
+    loadedFrom_ = std::filesystem::absolute(path, ignored);
   return path.empty() ? Expected<void>() : file_.openToReplace(path, "-XX:SaveProfile");
 }
 
@@ -51,6 +57,9 @@ void ProfileSaver::save() {
   for (const runtime::Class* type : runtime::allLoadedClasses(engine_))
     for (runtime::Method& method : type->methods)
       if (isWorthSaving(method)) methods.push_back(profile::capture(method, outcomeOf));
+  // Read again, since another run may have saved to it meanwhile.
+  if (!loadedFrom_.empty())
+    if (auto earlier = profile::readProfile(loadedFrom_)) profile::mergeEarlier(methods, std::move(*earlier));
   std::ranges::sort(methods, {},
                     [](const auto& method) { return std::tie(method.name, method.descriptor, method.bytes); });
   file_.replace(profile::formatProfile(methods));

@@ -23,6 +23,7 @@ private:
   InstalledCode& installed_;
   MethodHistories& histories_;
   OutputFile file_;
+  std::string loadedFrom_; ///< The file's absolute path, if -XX:LoadProfile names it too.
   std::optional<StackSampler> sampler_;
 };
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+/// A token takes far more room in memory than in the text.
+constexpr size_t kMostTokens = 16'000'000;
 
 class Lexer {
 public:
@@ -22,6 +24,8 @@ public:
       return errorAt(here(), "the file is UTF-16 or binary; save it as UTF-8 text");
     if (rest_.starts_with("\xCA\xFE\xBA\xBE")) return errorAt(here(), "this is a class file, not assembly text");
     while (!rest_.empty()) {
+      if (tokens_.size() > kMostTokens)
+        return errorAt(here(), fmt::format("the file has more than {} words and line ends", kMostTokens));
       if (atLineBreak()) {
         breakLine();
       } else if (rest_.starts_with(kByteOrderMark)) {
