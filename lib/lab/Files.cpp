@@ -1,24 +1,31 @@
 #include "lab/Files.h"
 
+#include "support/FileNames.h"
 #include "support/OutputFile.h"
+#include "support/ReplaceFile.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 
 namespace hunch::lab {
 
 namespace fs = std::filesystem;
 
-Expected<void> writeFile(const std::string& path, std::string_view bytes) {
+namespace {
+
+void createFoldersFor(const std::string& path) {
   std::error_code ignored; // Writing fails too, and for the same reason.
   fs::create_directories(fs::path(path).parent_path(), ignored);
-  std::ofstream file(path, std::ios::binary);
-  if ((file << bytes).flush()) return {};
-  return Error{fmt::format("Cannot write '{}': {}", path, std::strerror(errno))};
+}
+
+} // namespace
+
+Expected<void> writeFile(const std::string& path, std::string_view bytes) {
+  createFoldersFor(path);
+  return replaceFile(path, bytes);
 }
 
 Expected<void> writeResult(const std::string& path, std::string_view bytes) {
@@ -27,16 +34,12 @@ Expected<void> writeResult(const std::string& path, std::string_view bytes) {
   return Error{fmt::format("Cannot write the standard output: {}", std::strerror(errno))};
 }
 
-Expected<void> checkWritable(const std::string& path) {
-  std::error_code ignored;
+Expected<void> checkOutput(const std::string& path, std::string_view option, std::span<const std::string> inputs) {
   if (path.empty() || path == "-") return {};
-  if (fs::exists(path, ignored)) {
-    if (std::ofstream(path, std::ios::app)) return {};
-    return Error{fmt::format("Cannot write '{}': {}", path, std::strerror(errno))};
-  }
-  Expected<void> written = writeFile(path, "");
-  fs::remove(path, ignored);
-  return written;
+  if (Expected<void> checked = checkIsNoInput(path, option, inputs); !checked) return checked;
+  if (Expected<void> checked = checkIsNoProgram(path, option); !checked) return checked;
+  createFoldersFor(path);
+  return checkReplaceable(path, option);
 }
 
 Expected<std::string> makeTemporaryFolder(std::string_view prefix) {

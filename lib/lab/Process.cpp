@@ -186,7 +186,10 @@ private:
   std::optional<End> watch() {
     const int ending = static_cast<int>(syscall(SYS_pidfd_open, process_, 0));
     std::optional<End> passed;
-    while (!hasEnded() && !(passed = passedLimit())) awaitOutput(ending, outcome_.out);
+    while (!hasEnded() && !(passed = passedLimit())) {
+      awaitOutput(ending, outcome_.out);
+      if (limits_.observe) limits_.observe(process_, outcome_.out);
+    }
     outcome_.seconds = elapsed();
     if (passed == End::TimedOut && limits_.asksForThreadDump) {
       kill(process_, SIGQUIT);

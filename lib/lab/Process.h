@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,8 @@ struct Limits {
   size_t outputBytes = size_t{256} << 20;
   /// At the time limit, first send SIGQUIT, to which a JVM answers with its threads' stacks.
   bool asksForThreadDump = false;
+  /// Gets the process's id and its standard output so far, whenever more has come, and at least every 20 ms.
+  std::function<void(int, std::string_view)> observe;
 };
 
 struct Outcome {

@@ -2,6 +2,7 @@
 
 #include "lab/Text.h"
 #include "support/InputFile.h"
+#include "support/JsonFile.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -15,6 +16,35 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kFormatVersion = 1;
+/// The listing of a very large method takes some megabytes.
+constexpr size_t kLongestLine = size_t{64} << 20;
+
+bool nestsTooDeeply(std::string_view json) {
+  ptrdiff_t depth = 0;
+  bool isInString = false;
+  for (size_t i = 0; i < json.size() && depth <= ptrdiff_t{kDeepestJsonNesting}; ++i) {
+    const char letter = json[i];
+    if (letter == '"') isInString = !isInString;
+    if (isInString && letter == '\\') ++i;
+    if (!isInString && (letter == '[' || letter == '{')) ++depth;
+    if (!isInString && (letter == ']' || letter == '}')) --depth;
+  }
+  return depth > ptrdiff_t{kDeepestJsonNesting};
+}
+
+/// Like std::getline, but stops soon after the longest line, for a file that has no line breaks.
+bool readLine(std::istream& file, std::string& line) {
+  line.clear();
+  char block[BUFSIZ];
+  while (line.size() <= kLongestLine) {
+    file.getline(block, sizeof block);
+    const bool hasBreak = file.good();
+    line.append(block, file.gcount() - (hasBreak ? 1 : 0));
+    if (hasBreak || file.eof() || file.bad()) return hasBreak || !line.empty();
+    file.clear();
+  }
+  return true;
+}
 
 bool hasKnownVersion(const Json& object) {
   return object.is_object() && object.value("version", Json()) == kFormatVersion;
@@ -32,7 +62,7 @@ void flatten(const Json& object, const std::string& prefix, Counters& counters) 
 Expected<Counters> readStatistics(const std::string& path) {
   const Expected<std::string> text = readFile(path);
   if (!text) return text.error();
-  const Json root = Json::parse(*text, nullptr, false);
+  const Json root = nestsTooDeeply(*text) ? Json() : Json::parse(*text, nullptr, false);
   if (!hasKnownVersion(root)) return Error{fmt::format("'{}' holds no statistics of version {}", path, kFormatVersion)};
   Counters counters;
   flatten(root, "", counters);
@@ -48,15 +78,22 @@ Expected<std::vector<size_t>> forEachEvent(const std::string& path, const std::f
                                            std::string_view unwanted) {
   std::ifstream file(path);
   if (!file) return Error{fmt::format("Cannot read '{}': {}", path, std::strerror(errno))};
-  const Error isNoLog{fmt::format("'{}' is no event log of version {}", path, kFormatVersion)};
+  const Error isNoLog{
+      fmt::format(R"('{}' is no event log: its first line must be {{"version":{}}})", path, kFormatVersion)};
   std::vector<size_t> faultyLines;
   bool hasHeader = false;
   size_t number = 0;
-  for (std::string line; std::getline(file, line);) {
+  for (std::string line; readLine(file, line);) {
     ++number;
+    if (line.size() > kLongestLine)
+      return Error{fmt::format("{}:{}: a line of a log has at most {} MiB", path, number, kLongestLine >> 20)};
     if (trim(line).empty() || (!unwanted.empty() && line.find(unwanted) != std::string::npos)) continue;
+    if (nestsTooDeeply(line))
+      return Error{fmt::format("{}:{}: values are nested more than {} deep", path, number, kDeepestJsonNesting)};
     const Json object = Json::parse(line, nullptr, false);
     if (!std::exchange(hasHeader, true)) {
+      if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))
+        return Error{fmt::format("'{}' is UTF-16; save it as UTF-8", path)};
       if (!hasKnownVersion(object)) return isNoLog;
       continue;
     }
@@ -66,6 +103,7 @@ Expected<std::vector<size_t>> forEachEvent(const std::string& path, const std::f
       faultyLines.push_back(number);
     }
   }
+  if (file.bad()) return Error{fmt::format("Cannot read '{}': {}", path, std::strerror(errno))};
   if (!hasHeader) return isNoLog;
   return faultyLines;
 }

@@ -1,6 +1,7 @@
 #include "lab/RunArguments.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace hunch::lab {
 
@@ -33,6 +34,19 @@ std::string classPathOf(std::span<const std::string> options) {
   for (size_t i = options.size(); i-- > 1;)
     if (setsClassPath(options[i - 1])) return options[i];
   return {};
+}
+
+std::vector<std::string> inputsOfRun(const std::vector<std::string>& words) {
+  std::vector<std::string> inputs;
+  const size_t program = findProgram(words);
+  const std::string path = classPathOf(std::span(words).first(program));
+  for (const auto entry : std::views::split(path, ':')) inputs.emplace_back(entry.begin(), entry.end());
+  // An argument file stands for options, so the program may come after it.
+  for (const std::string& word : std::span(words).subspan(program)) {
+    inputs.push_back(word.substr(word.starts_with('@') ? 1 : 0));
+    if (!word.starts_with('@')) break;
+  }
+  return inputs;
 }
 
 } // namespace hunch::lab

@@ -16,4 +16,7 @@ size_t countOptions(const std::vector<std::string>& words);
 /// The class path that the options give; empty if they give none.
 std::string classPathOf(std::span<const std::string> options);
 
+/// The files that a run certainly reads: its program, its argument files, and the entries of its class path.
+std::vector<std::string> inputsOfRun(const std::vector<std::string>& words);
+
 } // namespace hunch::lab

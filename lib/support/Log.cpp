@@ -7,12 +7,17 @@
 #include <spdlog/sinks/ostream_sink.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <cerrno>
+#include <cstring>
 #include <sstream>
 #include <string>
 
 namespace hunch {
 
 namespace {
+
+std::atomic<int> printingErrno = 0;
 
 void log(spdlog::level::level_enum level, std::string_view message) {
   // Messages are rare. A logger for each leaves nothing that a daemon thread could use after static destruction.
@@ -29,10 +34,17 @@ void warn(std::string_view message) { log(spdlog::level::warn, message); }
 
 void error(std::string_view message) { log(spdlog::level::err, message); }
 
-void printLine(std::string_view text) {
-  const std::string line = std::string(text) + '\n';
-  if (hostHooks().vfprintf) return printMessage(stdout, line);
-  writeFully(STDOUT_FILENO, line);
+void printLine(std::string_view text) { printText(std::string(text) + '\n'); }
+
+void printText(std::string_view text) {
+  if (hostHooks().vfprintf) return printMessage(stdout, text);
+  if (!writeFully(STDOUT_FILENO, text)) printingErrno = errno;
+}
+
+int statusAfterPrinting(int status) {
+  if (printingErrno == 0) return status;
+  error(std::string("Cannot write the standard output: ") + std::strerror(printingErrno));
+  return status == 0 ? 1 : status;
 }
 
 } // namespace hunch

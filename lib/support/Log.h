@@ -14,4 +14,11 @@ void error(std::string_view message);
 /// that it stays in order with the guest's output and with other threads.
 void printLine(std::string_view text);
 
+/// Likewise, with no newline.
+void printText(std::string_view text);
+
+/// The exit status for a command whose result is what it has printed. If some of that could not be written, this
+/// reports it, and turns a `status` of 0 into 1.
+int statusAfterPrinting(int status);
+
 } // namespace hunch

@@ -120,8 +120,11 @@ void addBenchCommand(CLI::App& app, int& status) {
   addRepeatable(bench, "-f,--filter", settings->filters, "TEXT", "Only the suite's programs whose names hold this");
   bench.add_option("--method", timing.method, "Time calls of this static method, not the whole process")
       ->type_name("CLASS::NAME");
-  bench.add_option("--seconds", timing.seconds, "How long each run calls it (default: 1)")->check(CLI::Range(0.0, 1e6));
-  bench.add_option("--iterations", timing.iterations, "The least batches of calls in a run (default: 10)")
+  bench.add_option("--seconds", timing.seconds, "How long each run calls it once it is steady (default: 1)")
+      ->check(CLI::Range(0.0, lab::kMostSeconds));
+  bench.add_option("--max-warm-up", timing.maxWarmUp, "Further seconds that a run may wait for that (default: 30)")
+      ->check(CLI::Range(0.0, lab::kMostSeconds));
+  bench.add_option("--iterations", timing.iterations, "The least batches of calls in the steady state (default: 10)")
       ->check(CLI::Range(size_t{2}, kMostCount));
   bench.add_option("--pattern", timing.pattern, "Read iteration times from the output: this pattern's first group")
       ->type_name("REGEX");
@@ -135,7 +138,7 @@ void addBenchCommand(CLI::App& app, int& status) {
   bench.add_flag("--ablate", settings->ablates, "Turn each optimization off in turn");
   bench.add_option("--price", settings->pricedBets, "Drop each of the N hottest bets in turn")
       ->type_name("N")
-      ->check(CLI::Range(size_t{0}, kMostCount));
+      ->check(CLI::Range(size_t{0}, lab::kMostConfigurations));
   addRepeatable(bench, "--against", settings->peers, "CMD", "Add another VM, as in --against 'java -XX:+UseSerialGC'");
   addRepeatable(bench, "--config", settings->configurations, "NAME=OPTIONS",
                 "Add a configuration; two or more replace the default");

@@ -3,6 +3,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
+#include <sstream>
+
 namespace hunch::tool {
 namespace {
 
@@ -63,7 +66,10 @@ int dispatch(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& failure) {
-    return app.exit(failure) == 0 ? 0 : kWrongCall;
+    std::ostringstream help;
+    status = app.exit(failure, help) == 0 ? 0 : kWrongCall;
+    printText(help.str());
+    return status;
   }
   if (app.get_subcommands().empty()) std::cerr << app.help();
   return status;
@@ -79,4 +85,8 @@ int print(const Expected<std::string>& result) {
 
 } // namespace hunch::tool
 
-int main(int argc, char** argv) { return hunch::tool::dispatch(argc, argv); }
+int main(int argc, char** argv) {
+  // A write past `ulimit -f` then fails like any other. Unlike SIG_IGN, a handler is not passed on to child processes.
+  std::signal(SIGXFSZ, [](int) {});
+  return hunch::statusAfterPrinting(hunch::tool::dispatch(argc, argv));
+}

@@ -4,6 +4,7 @@
 #include "bytecode/Descriptor.h"
 #include "jdk/Installation.h"
 #include "lab/RunArguments.h"
+#include "support/FileNames.h"
 
 #include <algorithm>
 #include <cstring>
@@ -102,6 +103,25 @@ Error runAssemblyOnJdk(Words words, size_t position, const bytecode::Assembly& p
   return runLauncher(std::move(words));
 }
 
+/// The VM never learns some of these inputs, such as an argument file, and cannot tell them by their extensions.
+Expected<void> checkOutputs(const Words& words) {
+  const Words inputs = lab::inputsOfRun(words);
+  for (const std::string& word : std::span(words).first(lab::findProgram(words))) {
+    const std::string option = word.substr(0, word.find('='));
+    if (option == word || (option != "-XX:StatsFile" && option != "-XX:EventLog" && option != "-XX:SaveProfile"))
+      continue;
+    if (Expected<void> checked = checkIsNoInput(word.substr(option.size() + 1), option, inputs); !checked)
+      return checked;
+  }
+  return {};
+}
+
+/// Capitals may as well be a class in a package, as in `formats.JAVA`, so then the file must exist.
+bool namesFile(const std::string& word, std::string_view extension) {
+  std::error_code ignored;
+  return word.ends_with(extension) || (hasExtension(word, extension) && fs::is_regular_file(word, ignored));
+}
+
 } // namespace
 
 Expected<std::string> jvmDirectory() {
@@ -125,8 +145,14 @@ Expected<int> runPasses(const std::string& path, Words passes, Words options) {
 }
 
 Error run(Words words) {
+  if (const Expected<void> checked = checkOutputs(words); !checked) return checked.error();
   const auto file = words.begin() + lab::findProgram(words);
-  if (file == words.end() || !file->ends_with(".hasm")) return runLauncher(std::move(words));
+  if (file == words.end()) return runLauncher(std::move(words));
+  if (!namesFile(*file, ".hasm")) {
+    // The launcher knows a source file by its extension in small letters, or else by this option.
+    if (namesFile(*file, ".java") && !file->ends_with(".java")) words.insert(words.begin(), {"--source", "17"});
+    return runLauncher(std::move(words));
+  }
   const Expected<bytecode::Assembly> program = assembleFile(*file);
   if (!program) return program.error();
   if (program->platform == bytecode::Assembly::Platform::Bare) return runBare(std::move(words));

@@ -5,6 +5,8 @@
 #include "lab/Modes.h"
 #include "lab/Parallel.h"
 #include "lab/Text.h"
+#include "lab/test/Javac.h"
+#include "support/FileNames.h"
 #include "support/InputFile.h"
 #include "support/Log.h"
 
@@ -31,12 +33,12 @@ lab::Limits limitsLike(const lab::Outcome& original, double timeout) {
 Expected<bytecode::Assembly> compileJava(const std::string& file, const lab::Toolchain& toolchain,
                                          const std::string& folder) {
   if (!toolchain.jdk) return toolchain.jdk.error();
-  const lab::Outcome compiled =
-      lab::run({{*toolchain.jdk + "/bin/javac", "-XDstringConcat=inline", "-d", folder, file}});
+  const lab::Outcome compiled = lab::run({{*toolchain.jdk + "/bin/javac", "-XDstringConcat=inline", "-d",
+                                           folder + "/classes", lab::sourceForJavac(file, folder)}});
   if (!compiled.exitedWith(0)) return Error{fmt::format("javac {}\n{}", compiled.describeEnd(), compiled.err)};
   std::vector<fs::path> classes;
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, ignored))
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder + "/classes", ignored))
     if (entry.is_regular_file()) classes.push_back(entry.path());
   // The first class with a main method is the one that runs.
   std::ranges::sort(classes, {},
@@ -70,6 +72,8 @@ public:
                                         : settings.output) {}
 
   Expected<bool> run() {
+    if (const Expected<void> checked = checkIsNoInput(output_, "--output", {&settings_.file, 1}); !checked)
+      return checked.error();
     if (const Expected<void> loaded = load(); !loaded) return loaded.error();
     if (const Expected<bool> fails = findFailingOptions(); !fails || !*fails) return fails;
     const size_t original = program_.countInstructions();
@@ -89,12 +93,13 @@ public:
 private:
   Expected<void> load() {
     const std::string& file = settings_.file;
-    if (!file.ends_with(".hasm") && !file.ends_with(".java"))
+    if (!hasExtension(file, ".hasm") && !hasExtension(file, ".java"))
       return Error{fmt::format("'{}' is neither a .hasm nor a .java file", file)};
     const Expected<std::string> text = readFile(file);
     if (!text) return text.error();
-    const Expected<bytecode::Assembly> program =
-        file.ends_with(".java") ? compileJava(file, toolchain_, scratch_ / "javac") : bytecode::assemble(*text, file);
+    const Expected<bytecode::Assembly> program = hasExtension(file, ".java")
+                                                     ? compileJava(file, toolchain_, scratch_ / "javac")
+                                                     : bytecode::assemble(*text, file);
     if (!program) return program.error();
     Expected<Listing> listing = Listing::of(*program);
     if (!listing) return Error{fmt::format("{}: {}", file, listing.error().message)};

@@ -1,5 +1,7 @@
 #include "lab/bench/Ablation.h"
 
+#include "lab/Text.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -91,12 +93,19 @@ std::string judgeAblations(const ProgramResults& program) {
   };
   std::vector<Effect> effects;
   bool hasAblations = false;
+  size_t unsteady = 0;
   for (const Series& series : program.series) {
     const std::optional<Ratio> ratio = program.ratioOf(series);
     if (series.configuration.role != Configuration::Role::Ablation || !ratio) continue;
     hasAblations = true;
+    unsteady += ratio->isSteady ? 0 : 1;
     if (ratio->isSlower()) effects.push_back({std::string_view(series.configuration.name).substr(kOff.size()), *ratio});
   }
+  // One of those may well be the one that matters.
+  const std::string caveat =
+      unsteady == 0 ? ""
+                    : fmt::format("For lack of a steady state, {} cannot be judged.", countOf(unsteady, "ablation"));
+  if (effects.empty() && unsteady != 0) return caveat;
   if (effects.empty()) return hasAblations ? "No optimization makes a difference that these runs can show." : "";
 
   // Turning off what others need loses all their gains, so the largest effect alone would nearly always be Inline's.
@@ -109,9 +118,10 @@ std::string judgeAblations(const ProgramResults& program) {
     foundations.push_back(chosen->flag);
     chosen = &effect;
   }
-  return fmt::format("The optimization that matters is {}: without it, the program takes {:.2f} times as long.{}",
+  return fmt::format("The optimization that matters is {}: without it, the program takes {:.2f} times as long.{}{}",
                      chosen->flag, chosen->ratio.value(),
-                     foundations.empty() ? "" : fmt::format(" It stands on {}.", fmt::join(foundations, ", ")));
+                     foundations.empty() ? "" : fmt::format(" It stands on {}.", fmt::join(foundations, ", ")),
+                     caveat.empty() ? "" : " " + caveat);
 }
 
 } // namespace hunch::lab

@@ -24,7 +24,10 @@ Expected<BaselineVerdict> compareWithBaseline(const BenchResults& now, const Ben
             {program.name, configuration.name, "", formatTime(median(series.times())), "", "", "not in the baseline"});
         continue;
       }
-      const Ratio ratio = compareApart(series.times(), before->times());
+      Ratio ratio = compareApart(series.times(), before->times());
+      if (program.isOpenEnded || earlier->isOpenEnded) ratio = ratio.afterOpenEndedRuns();
+      ratio.isSteady = series.isSteady() && before->isSteady();
+      verdict.hasUnsteadyRow |= !series.isSteady();
       // The two were not run in turn, so the machine may have been busier for one. That shows least in the best runs.
       const double ofFastest = std::ranges::min(series.times()) / std::ranges::min(before->times());
       const bool counts = ratio.isSlower() && std::min(ratio.value(), ofFastest) > 1 + (tolerance / 100);
@@ -37,7 +40,7 @@ Expected<BaselineVerdict> compareWithBaseline(const BenchResults& now, const Ben
   }
   if (!hasCompared)
     return Error{"Nothing can be compared with the baseline: that takes the same program, configuration and way of "
-                 "timing, with two runs or more"};
+                 "timing, with two runs or more and a steady state"};
   verdict.table = "Against the baseline\n" + formatTable(rows, "llrrrrl");
   return verdict;
 }

@@ -8,6 +8,7 @@ namespace hunch::lab {
 struct BaselineVerdict {
   std::string table;
   bool hasSlowdown = false;
+  bool hasUnsteadyRow = false; ///< Of the new results.
 };
 
 /// Compares what both have measured in the same way, and fails if that is nothing. A slowdown must be significant, and

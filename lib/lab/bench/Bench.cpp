@@ -7,6 +7,7 @@
 #include "lab/bench/Baseline.h"
 #include "lab/bench/MakePlan.h"
 #include "lab/bench/ResultsFile.h"
+#include "lab/bench/ResultsSaver.h"
 #include "lab/bench/Rounds.h"
 #include "lab/bench/Tables.h"
 #include "support/InputFile.h"
@@ -34,7 +35,7 @@ public:
       : settings_(settings), toolchain_(toolchain), plan_(plan), work_(std::move(work)),
         results_{settings.version, nameOfProcessor(), availableProcessors()} {}
 
-  Expected<bool> run(const std::optional<BenchResults>& baseline) {
+  Expected<bool> run(const std::optional<BenchResults>& baseline, const ResultsSaver& saver) {
     std::vector<OutputReader> readers;
     for (const Workload& workload : plan_.workloads) {
       Expected<OutputReader> reader = OutputReader::create(workload.timing);
@@ -50,31 +51,37 @@ public:
       Expected<std::vector<Series>> series = measure(i, std::move(readers[i]));
       if (!series) return series.error();
       const Workload& workload = plan_.workloads[i];
-      results_.programs.push_back({workload.name, std::string(workload.timing.mode()), std::move(*series)});
+      results_.programs.push_back(
+          {workload.name, std::string(workload.timing.mode()), std::move(*series), plan_.runs == 0});
       show(results_.programs.back());
-      // A long suite that is interrupted keeps what it has measured.
-      if (const Expected<void> saved = save(false); !saved) return saved.error();
+      if (const Expected<void> saved = saver.saveProgress(results_); !saved) return saved.error();
     }
     print(formatMeans(results_));
-    if (const Expected<void> saved = save(true); !saved) return saved.error();
-    if (!baseline || hasErrors_) return !hasErrors_;
-    if (baseline->processor != results_.processor)
-      warn("the baseline is from another processor: " + baseline->processor);
-    const Expected<BaselineVerdict> verdict = compareWithBaseline(results_, *baseline, settings_.tolerance);
+    const Expected<BaselineVerdict> verdict = baseline && !hasErrors_ ? compareWith(*baseline) : BaselineVerdict();
+    const bool hasPassed = !hasErrors_ && verdict && !verdict->hasSlowdown;
+    if (const Expected<void> saved = saver.saveFinal(results_, hasPassed && !verdict->hasUnsteadyRow); !saved)
+      return saved.error();
     if (!verdict) return verdict.error();
-    print(verdict->table);
-    return !verdict->hasSlowdown;
+    return hasPassed;
   }
 
 private:
+  Expected<BaselineVerdict> compareWith(const BenchResults& baseline) {
+    if (baseline.processor != results_.processor) warn("the baseline is from another processor: " + baseline.processor);
+    Expected<BaselineVerdict> verdict = compareWithBaseline(results_, baseline, settings_.tolerance);
+    if (verdict) print(verdict->table);
+    return verdict;
+  }
+
   Expected<std::vector<Series>> measure(size_t index, OutputReader reader) const {
     const Workload& workload = plan_.workloads[index];
     const std::string folder = fmt::format("{}/.program-{}", work_, index);
     std::filesystem::create_directories(folder);
-    const Expected<PreparedWorkload> prepared = prepare(workload, folder, toolchain_);
+    const Expected<PreparedWorkload> prepared =
+        prepare(workload, folder, toolchain_, longestWarmUp(workload.timing, settings_.timeout));
     if (!prepared) return std::vector<Series>{{plan_.configurations.front(), "", {}, prepared.error().message}};
     const size_t programs = plan_.workloads.size();
-    Rounds rounds(*prepared, std::move(reader), folder, settings_.timeout,
+    Rounds rounds(*prepared, toolchain_, std::move(reader), folder, settings_.timeout,
                   programs == 1 ? workload.name : fmt::format("[{}/{}] {}", index + 1, programs, workload.name));
 
     std::vector<Configuration> configurations = plan_.configurations;
@@ -89,11 +96,11 @@ private:
     return rounds.measure(configurations, plan_.runs);
   }
 
-  /// With --only: those that it names, and what they are compared with.
+  /// With --only: those that it and --against name, and what they are compared with.
   Expected<void> keepChosen(std::vector<Configuration>& configurations) const {
     if (settings_.only.empty()) return {};
     Words kept;
-    for (const std::string& name : settings_.only) {
+    for (const std::string& name : llvm::concat<const std::string>(settings_.only, settings_.peers)) {
       const auto found =
           llvm::find_if(configurations, [&](const auto& each) { return each.name == name || each.name == "-" + name; });
       if (found == configurations.end())
@@ -121,13 +128,6 @@ private:
     printLine(fmt::format("{}{}", std::exchange(hasPrinted_, true) ? "\n" : "", trim(table)));
   }
 
-  Expected<void> save(bool isFinal) const {
-    const auto isDue = [&](const std::string& path) { return !path.empty() && (path == "-") == isFinal; };
-    if (isDue(settings_.jsonFile))
-      if (Expected<void> written = writeResult(settings_.jsonFile, formatJson(results_)); !written) return written;
-    return isDue(settings_.csvFile) ? writeResult(settings_.csvFile, formatCsv(results_)) : Expected<void>();
-  }
-
   const BenchSettings& settings_;
   const Toolchain& toolchain_;
   const Plan& plan_;
@@ -140,14 +140,6 @@ private:
 } // namespace
 
 Expected<bool> runBench(const BenchSettings& settings, const Toolchain& toolchain) {
-  if (!settings.jsonFile.empty() && settings.jsonFile == settings.csvFile)
-    return Error{"--json and --csv name the same file"};
-  for (const std::string& path : {settings.jsonFile, settings.csvFile}) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(path, settings.suiteFile, ignored))
-      return Error{fmt::format("'{}' is the suite, and would be lost", path)};
-    if (const Expected<void> checked = checkWritable(path); !checked) return checked.error();
-  }
   std::optional<BenchResults> baseline;
   if (!settings.baselineFile.empty()) {
     Expected<BenchResults> read = readBenchResults(settings.baselineFile);
@@ -159,8 +151,10 @@ Expected<bool> runBench(const BenchSettings& settings, const Toolchain& toolchai
   const llvm::scope_exit cleanUp([&] { removeFolder(*work); });
   const Expected<Plan> plan = makePlan(settings, *work, toolchain);
   if (!plan) return plan.error();
+  const Expected<ResultsSaver> saver = ResultsSaver::open(settings, *plan);
+  if (!saver) return saver.error();
   killCommandsOnInterrupt();
-  return Bench(settings, toolchain, *plan, *work).run(baseline);
+  return Bench(settings, toolchain, *plan, *work).run(baseline, *saver);
 }
 
 } // namespace hunch::lab

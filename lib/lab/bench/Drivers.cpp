@@ -4,10 +4,17 @@
 #include "bytecode/Descriptor.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <cmath>
 
 namespace hunch::lab {
 
 namespace {
+
+/// Of the time in the steady state.
+constexpr double kBatchShare = 0.01;
+constexpr double kShortestBatchSeconds = 0.001;
 
 constexpr std::string_view kMainParameters = "([Ljava/lang/String;)";
 
@@ -58,11 +65,14 @@ iterate:
     aload words
     lload calls
     invokestatic batch([Ljava/lang/String;J)J
-    dup2
     lstore took
+    iload done
+    ifeq counted
+    lload took
     lload total
     ladd
     lstore total
+counted:
     iinc done 1
     iload done
     iconst_2
@@ -118,7 +128,7 @@ fun hunchBench() {{
   var total = 0;
   for (var done = 1; done <= {iterations} or total < {limit:.9f}; done = done + 1) {{
     var took = hunchBenchBatch(calls);
-    total = total + took;
+    if (done > 1) total = total + took;
     if (done <= 2) print hunchBenchResult;
     print "{marker}";
     print took * 1000000000;
@@ -147,8 +157,13 @@ Expected<std::string> findDescriptor(const bytecode::Assembly& program, std::str
 
 } // namespace
 
+DriverLimits::DriverLimits(const Timing& timing, double warmUpSeconds)
+    : iterations(std::max<size_t>(timing.iterations, 2) + 1),
+      nanoseconds(std::llround((timing.seconds + warmUpSeconds) * 1e9)),
+      batchNanoseconds(std::llround(std::max(timing.seconds * kBatchShare, kShortestBatchSeconds) * 1e9)) {}
+
 Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_view holder, std::string_view method,
-                                const Timing& timing) {
+                                const DriverLimits& limits) {
   const Expected<std::string> descriptor = findDescriptor(program, holder, method);
   Expected<std::string> text = descriptor ? bytecode::disassemble(program) : descriptor;
   if (!text) return text;
@@ -156,22 +171,48 @@ Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_v
   const std::string_view type = result.size() > 1                                                ? "Ljava/lang/Object;"
                                 : std::string_view("VBS").find(result) != std::string_view::npos ? "I"
                                                                                                  : result;
-  const double limit = timing.seconds * 1e9;
   using fmt::arg;
   return text->insert(text->find("\n.class "),
                       fmt::format(kAssemblyDriver, arg("package", holder.substr(0, holder.rfind('/') + 1)),
                                   arg("holder", holder), arg("method", method), arg("descriptor", *descriptor),
                                   arg("type", type), arg("passing", descriptor->starts_with("()") ? "" : "aload words"),
                                   arg("keeping", result == "V" ? "" : fmt::format("putstatic result {}", type)),
-                                  arg("marker", kIterationMarker), arg("iterations", timing.iterations),
-                                  arg("limit", std::llround(limit)), arg("batch", std::llround(limit * kBatchShare))));
+                                  arg("marker", kIterationMarker), arg("iterations", limits.iterations),
+                                  arg("limit", limits.nanoseconds), arg("batch", limits.batchNanoseconds)));
 }
 
-std::string makeLoxDriver(const Timing& timing) {
+std::string makeLoxDriver(std::string_view function, const DriverLimits& limits) {
   using fmt::arg;
-  return fmt::format(kLoxDriver, arg("function", timing.method), arg("marker", kIterationMarker),
-                     arg("iterations", std::max<size_t>(timing.iterations, 2)), arg("limit", timing.seconds),
-                     arg("batch", timing.seconds * kBatchShare));
+  return fmt::format(kLoxDriver, arg("function", function), arg("marker", kIterationMarker),
+                     arg("iterations", limits.iterations), arg("limit", limits.nanoseconds / 1e9),
+                     arg("batch", limits.batchNanoseconds / 1e9));
+}
+
+Expected<double> parseTime(std::string_view text) {
+  constexpr size_t kLongestShown = 80;
+  double number = 0;
+  if (llvm::StringRef(text).trim().getAsDouble(number) || !std::isfinite(number) || number < 0)
+    return Error{fmt::format("printed {:?} where a time should be", text.substr(0, kLongestShown))};
+  return number;
+}
+
+Expected<std::optional<Batch>> findBatch(std::string_view out) {
+  const std::string marker = std::string(kIterationMarker) + '\n';
+  Batch batch{.begin = out.find(marker)};
+  if (batch.begin == std::string_view::npos) return std::nullopt;
+  batch.end = batch.begin + marker.size();
+  double nanoseconds = 0;
+  for (double* number : {&nanoseconds, &batch.calls}) {
+    const size_t lineEnd = out.find('\n', batch.end);
+    if (lineEnd == std::string_view::npos) return std::nullopt;
+    const Expected<double> parsed = parseTime(out.substr(batch.end, lineEnd - batch.end));
+    if (!parsed) return parsed.error();
+    *number = *parsed;
+    batch.end = lineEnd + 1;
+  }
+  batch.calls = std::max(batch.calls, 1.0);
+  batch.msForEachCall = std::max(nanoseconds / 1e6 / batch.calls, kShortestMs);
+  return batch;
 }
 
 } // namespace hunch::lab

@@ -11,14 +11,38 @@ namespace hunch::lab {
 inline constexpr std::string_view kIterationMarker = "hunch-bench-iteration";
 inline constexpr std::string_view kJavaDriver = "hunch.bench.Repeat";
 
-/// A batch doubles until it takes this share of the time, so that the clock's own cost does not count.
-inline constexpr double kBatchShare = 1.0 / 400;
+/// What stands for a time of 0, which a coarse clock can give and a ratio cannot take.
+inline constexpr double kShortestMs = 1e-9;
+
+/// When a driver ends: once it has both the batches and the time. The first call counts towards neither.
+struct DriverLimits {
+  DriverLimits(const Timing& timing, double warmUpSeconds);
+
+  size_t iterations; ///< With the first call.
+  int64_t nanoseconds;
+  /// A batch doubles until it takes this long, so that neither the clock nor the printing counts.
+  int64_t batchNanoseconds;
+};
 
 /// The program as text, behind a new main class. `holder` is in the form of a class file.
 Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_view holder, std::string_view method,
-                                const Timing& timing);
+                                const DriverLimits& limits);
 
 /// Statements to put after a Lox program.
-std::string makeLoxDriver(const Timing& timing);
+std::string makeLoxDriver(std::string_view function, const DriverLimits& limits);
+
+struct Batch {
+  double msForEachCall = 0;
+  double calls = 0;
+  // Of its three lines in the output.
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// The first batch in a driver's output, if all of its lines are there.
+Expected<std::optional<Batch>> findBatch(std::string_view out);
+
+/// A number that a run has printed.
+Expected<double> parseTime(std::string_view text);
 
 } // namespace hunch::lab

@@ -12,6 +12,11 @@ namespace {
 constexpr double kTail = 0.005;
 /// Of the values at each end. A busy machine makes a few runs far slower, and they would swamp a plain mean's error.
 constexpr double kTrimmedShare = 0.2;
+// Factors on a standard error. Without them, simulations call equal things different in up to 1.5% of trials with a
+// fixed number of runs, where Student's t only approximates a trimmed mean, and in up to 2.3% with an open end.
+constexpr double kWideningForTrimming = 1.2;
+constexpr double kWideningForFiveRuns = 1.4; ///< Trimming leaves only three of those.
+constexpr double kWideningForOpenEnd = 1.12;
 
 /// The 99.5th percentile of Student's t.
 double criticalValue(double freedom) {
@@ -35,7 +40,8 @@ Ratio estimateMean(std::vector<double> values) {
   const double center = std::accumulate(values.begin(), values.end(), 0.0) / count;
   double squares = 0;
   for (const double value : values) squares += std::pow(value - center, 2);
-  return {mean, std::sqrt(squares / (kept * (kept - 1))), kept - 1};
+  const double widening = trimmed == 0 ? 1 : values.size() == 5 ? kWideningForFiveRuns : kWideningForTrimming;
+  return {mean, std::sqrt(squares / (kept * (kept - 1))) * widening, kept - 1};
 }
 
 /// Of independent estimates, with Welch's degrees of freedom.
@@ -45,11 +51,13 @@ Ratio sum(std::span<const Ratio> terms) {
   double spread = 0;
   for (const Ratio& term : terms) {
     total.logarithm += term.logarithm;
+    total.isSteady &= term.isSteady;
     variance += std::pow(term.error, 2);
     if (term.freedom != 0) spread += std::pow(term.error, 4) / term.freedom;
   }
   if (std::ranges::count(terms, 0, &Ratio::freedom) != 0) return total;
-  return {total.logarithm, std::sqrt(variance), spread == 0 ? terms.front().freedom : variance * variance / spread};
+  return {total.logarithm, std::sqrt(variance), spread == 0 ? terms.front().freedom : variance * variance / spread,
+          total.isSteady};
 }
 
 std::vector<double> logarithmsOf(std::span<const double> values) {
@@ -82,10 +90,12 @@ Interval medianWithInterval(std::vector<double> values) {
   return {values[skipped], median(values), values.rbegin()[skipped]};
 }
 
+double confidenceOfRange(size_t count) { return 1 - std::pow(0.5, static_cast<double>(count) - 1); }
+
 double Ratio::value() const { return std::exp(logarithm); }
 
 std::optional<Interval> Ratio::interval() const {
-  if (freedom == 0) return std::nullopt;
+  if (freedom == 0 || !isSteady) return std::nullopt;
   const double margin = criticalValue(freedom) * error;
   return Interval{std::exp(logarithm - margin), value(), std::exp(logarithm + margin)};
 }
@@ -96,6 +106,8 @@ bool Ratio::isSettled() const {
   return freedom != 0 &&
          criticalValue(freedom) * error <= std::max(kNarrowMargin, std::abs(logarithm) / kMarginsToBeFar);
 }
+
+Ratio Ratio::afterOpenEndedRuns() const { return {logarithm, error * kWideningForOpenEnd, freedom, isSteady}; }
 
 Ratio comparePairs(std::span<const double> times, std::span<const double> reference) {
   std::vector<double> logarithms;
@@ -113,7 +125,7 @@ Ratio compareApart(std::span<const double> times, std::span<const double> refere
 Ratio geometricMean(std::span<const Ratio> ratios) {
   const Ratio total = sum(ratios);
   const auto count = static_cast<double>(ratios.size());
-  return {total.logarithm / count, total.error / count, total.freedom};
+  return {total.logarithm / count, total.error / count, total.freedom, total.isSteady};
 }
 
 } // namespace hunch::lab

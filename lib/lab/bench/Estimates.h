@@ -15,21 +15,27 @@ struct Interval {
 
 double median(std::vector<double> values);
 
-/// Between two of the values, so it assumes no distribution. Fewer than eight give their range, which is less sure.
+/// Between two of the values, so it assumes no distribution. Fewer than twelve give their whole range.
 Interval medianWithInterval(std::vector<double> values);
+/// The chance that the true median lies in the range of so many values. It is under 99% for fewer than eight.
+double confidenceOfRange(size_t count);
 
 /// A ratio of times, as its logarithm with a standard error.
 struct Ratio {
   double logarithm = 0;
   double error = 0;
-  double freedom = 0; ///< Degrees of it; 0 if there are too few runs to tell the error.
+  double freedom = 0;   ///< Degrees of it; 0 if there are too few runs to tell the error.
+  bool isSteady = true; ///< Whether both times are those of a steady state.
 
   double value() const;
-  /// Nothing without an error.
+  /// Nothing without an error or a steady state, and so no verdict either.
   std::optional<Interval> interval() const;
   /// Whether more runs would tell little: the interval is narrow, or very far from 1. Stopping as soon as a difference
   /// is significant would find one far too often.
   bool isSettled() const;
+  /// For runs that went on until isSettled. They tend to stop when their scatter happens to be low, so the error is
+  /// larger than it seems.
+  Ratio afterOpenEndedRuns() const;
   bool isSlower() const { return interval() && interval()->low > 1; }
   bool isFaster() const { return interval() && interval()->high < 1; }
 };

@@ -12,8 +12,6 @@ namespace hunch::lab {
 
 namespace {
 
-constexpr size_t kMostConfigurations = 1000;
-
 std::string nameOfProgram(const BenchSettings& settings) {
   const Words& words = settings.arguments;
   const size_t program = findProgram(words);

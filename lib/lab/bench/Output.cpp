@@ -2,34 +2,15 @@
 
 #include "lab/Text.h"
 #include "lab/bench/Drivers.h"
+#include "lab/bench/LinePattern.h"
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
-
-#include <regex>
 
 namespace hunch::lab {
 
 namespace {
 
-/// std::regex recurses for each character that it matches.
-constexpr size_t kLongestMatchedLine = 2000;
-/// What stands for a time of 0, which a coarse clock can give and a ratio cannot take.
-constexpr double kShortestMs = 1e-9;
-
-using Match = std::match_results<std::string_view::const_iterator>;
-
-bool search(std::string_view line, const std::optional<std::regex>& pattern, Match& match) {
-  line = llvm::StringRef(line).rtrim("\r\n");
-  return pattern && line.size() <= kLongestMatchedLine && std::regex_search(line.begin(), line.end(), match, *pattern);
-}
-
-Expected<double> parseNumber(llvm::StringRef text) {
-  double number = 0;
-  if (text.trim().getAsDouble(number) || !std::isfinite(number) || number < 0)
-    return Error{fmt::format("printed {:?} where a time should be", text.str())};
-  return number;
-}
+using Match = LinePattern::Match;
 
 /// All that must be alike in every run.
 struct Result {
@@ -46,49 +27,58 @@ struct Result {
 struct OutputReader::State {
   bool callsMethod;
   double msOfUnit;
-  std::optional<std::regex> pattern;
-  std::optional<std::regex> ignored;
+  std::optional<LinePattern> pattern;
+  std::optional<LinePattern> ignored;
   std::optional<Result> expected;
   std::string expectedLabel;
+  std::optional<Error> failedSearch; ///< In the run that is being read. No pattern matches after it.
 
-  std::string withoutIgnored(std::string_view text) const {
+  std::optional<Match> search(std::string_view line, const std::optional<LinePattern>& wanted) {
+    if (!wanted || failedSearch) return std::nullopt;
+    const Expected<std::optional<Match>> match = wanted->search(line);
+    if (!match) failedSearch = match.error();
+    return match ? *match : std::nullopt;
+  }
+
+  std::string withoutIgnored(std::string_view text) {
     std::string kept;
-    Match match;
     for (const std::string_view line : splitLines(text))
-      if (!search(line, ignored, match)) kept += line;
+      if (!search(line, ignored)) kept += line;
     return kept;
   }
 
-  Expected<void> readTimedLines(const Outcome& outcome, Run& run, Result& result) const {
+  Expected<void> readTimedLines(const Outcome& outcome, Run& run, Result& result) {
     for (const std::string* stream : {&outcome.out, &outcome.err}) {
       for (const std::string_view line : splitLines(*stream)) {
-        Match match;
-        if (!search(line, pattern, match)) {
+        const std::optional<Match> match = search(line, pattern);
+        if (!match) {
           if (stream == &outcome.out) result.text += withoutIgnored(line);
           continue;
         }
-        const Expected<double> time = parseNumber(match.str(match.size() > 1 ? 1 : 0));
+        const Expected<double> time = parseTime(match->firstGroup);
         if (!time) return time.error();
         run.iterationMs.push_back(std::max(*time * msOfUnit, kShortestMs));
         result.timedLines.push_back(withoutIgnored(line).empty() ? ""
-                                                                 : match.prefix().str() + "..." + match.suffix().str());
+                                                                 : fmt::format("{}...{}", match->before, match->after));
       }
     }
-    if (pattern && run.iterationMs.empty()) return Error{"printed no line that matches the pattern"};
+    if (!pattern) return {};
+    if (run.iterationMs.empty()) return Error{"printed no line that matches the pattern"};
+    run.warmUp = findWarmUp(run.iterationMs);
     return {};
   }
 
-  Expected<void> readBatches(llvm::StringRef rest, Run& run, Result& result) const {
-    const std::string marker = std::string(kIterationMarker) + '\n';
-    for (size_t at = rest.find(marker); at != llvm::StringRef::npos; at = rest.find(marker)) {
-      if (run.calls.size() < 2) (run.calls.empty() ? result.text : result.second) = withoutIgnored(rest.take_front(at));
-      const auto [timeLine, after] = rest.drop_front(at + marker.size()).split('\n');
-      const Expected<double> nanoseconds = parseNumber(timeLine);
-      const Expected<double> calls = nanoseconds ? parseNumber(after.split('\n').first) : nanoseconds;
-      if (!calls) return calls.error();
-      run.calls.push_back(std::max(*calls, 1.0));
-      run.iterationMs.push_back(std::max(*nanoseconds / 1e6 / run.calls.back(), kShortestMs));
-      rest = after.split('\n').second;
+  Expected<void> readBatches(std::string_view rest, Run& run, Result& result) {
+    while (true) {
+      const Expected<std::optional<Batch>> found = findBatch(rest);
+      if (!found) return found.error();
+      const std::optional<Batch>& batch = *found;
+      if (!batch) break;
+      if (run.calls.size() < 2)
+        (run.calls.empty() ? result.text : result.second) = withoutIgnored(rest.substr(0, batch->begin));
+      run.calls.push_back(batch->calls);
+      run.iterationMs.push_back(batch->msForEachCall);
+      rest.remove_prefix(batch->end);
     }
     result.last = withoutIgnored(rest);
     if (run.calls.size() < 2) return Error{"ended before the method had returned twice"};
@@ -122,11 +112,10 @@ Expected<OutputReader> OutputReader::create(const Timing& timing) {
   if (!timing.method.empty() && !timing.pattern.empty()) return Error{"Give a method or a pattern, not both"};
   auto state = std::make_unique<State>(!timing.method.empty(), units.at(timing.unit));
   for (const auto& [text, compiled] : {std::pair(timing.pattern, &state->pattern), {timing.ignored, &state->ignored}}) {
-    try {
-      if (!text.empty()) compiled->emplace(text);
-    } catch (const std::regex_error& mistake) {
-      return Error{fmt::format("{:?} is no regular expression: {}", text, mistake.what())};
-    }
+    if (text.empty()) continue;
+    const Expected<LinePattern> made = LinePattern::compile(text);
+    if (!made) return made.error();
+    *compiled = *made;
   }
   return OutputReader(std::move(state));
 }
@@ -140,6 +129,7 @@ Expected<Run> OutputReader::read(const Outcome& outcome, const std::string& labe
   Result result;
   const Expected<void> read = state_->callsMethod ? state_->readBatches(outcome.out, run, result)
                                                   : state_->readTimedLines(outcome, run, result);
+  if (const std::optional<Error> failure = std::exchange(state_->failedSearch, {})) return *failure;
   if (!read) return read.error();
   if (!state_->expected) {
     state_->expected = std::move(result);

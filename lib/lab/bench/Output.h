@@ -15,7 +15,7 @@ public:
   OutputReader(OutputReader&&) noexcept;
   ~OutputReader();
 
-  /// `label` names the run's configuration in a later error.
+  /// `label` names the run's configuration in a later error. The warm-up of a method is left to its MethodWatch.
   Expected<Run> read(const Outcome& outcome, const std::string& label);
 
 private:

@@ -7,6 +7,11 @@
 // What `hunch bench` is to measure.
 namespace hunch::lab {
 
+// Of a plan, and of a file of results.
+inline constexpr size_t kMostPrograms = 10'000;
+inline constexpr size_t kMostConfigurations = 1000;
+inline constexpr double kMostSeconds = 1e6;
+
 /// One way of running the programs.
 struct Configuration {
   enum class Role : uint8_t { Plain, Ablation, Price };
@@ -22,8 +27,9 @@ struct Configuration {
 /// How a program's time is found. With neither a method nor a pattern, it is that of the whole process.
 struct Timing {
   std::string method;
-  double seconds = 1;     ///< For which the method is called.
+  double seconds = 1;     ///< For which the method is called in its steady state.
   size_t iterations = 10; ///< The least number of batches of those calls.
+  double maxWarmUp = 30;  ///< The further seconds for which a run may wait for that state.
   std::string pattern;
   std::string unit = "ms"; ///< Of the pattern's number.
   std::string ignored;     ///< A pattern for the lines of output that may differ.

@@ -7,6 +7,7 @@
 #include "lab/Text.h"
 #include "lab/bench/Drivers.h"
 #include "lab/test/Javac.h"
+#include "support/FileNames.h"
 #include "support/InputFile.h"
 
 #include <fmt/core.h>
@@ -35,8 +36,9 @@ std::string findMainClass(const fs::path& classes) {
 
 class Preparer {
 public:
-  Preparer(const Workload& workload, const std::string& work, const Toolchain& toolchain)
-      : timing_(workload.timing), work_(work), toolchain_(toolchain), result_{workload, {toolchain.hunch, "run"}} {}
+  Preparer(const Workload& workload, const std::string& work, const Toolchain& toolchain, double warmUpSeconds)
+      : timing_(workload.timing), limits_(timing_, warmUpSeconds), work_(work), toolchain_(toolchain),
+        result_{workload, {toolchain.hunch, "run"}} {}
 
   Expected<PreparedWorkload> run() && {
     Words words = result_.workload.arguments;
@@ -45,10 +47,15 @@ public:
     const auto program = words.begin() + countOptions(words);
     result_.options.assign(words.begin(), program);
     result_.program.assign(program, words.end());
-    const fs::path extension = program == words.end() ? "" : fs::path(*program).extension();
-    const Expected<void> done = extension == ".lox"    ? prepareLox()
-                                : extension == ".hasm" ? prepareAssembly()
-                                                       : prepareJava(extension == ".java");
+    const auto isFile = [&](std::string_view extension) {
+      // Capitals may as well be a class in a package, as in `formats.JAVA`.
+      std::error_code ignored;
+      return program != words.end() && hasExtension(*program, extension) &&
+             (program->ends_with(extension) || fs::exists(locate(*program), ignored));
+    };
+    const Expected<void> done = isFile(".lox")    ? prepareLox()
+                                : isFile(".hasm") ? prepareAssembly()
+                                                  : prepareJava(isFile(".java"));
     if (!done) return done.error();
     if (result_.programForPeers.empty()) result_.programForPeers = result_.program;
     return std::move(result_);
@@ -97,7 +104,7 @@ private:
     result_.launcher = {toolchain_.installed("bin/lox")};
     if (timing_.method.empty()) return {};
     const Expected<std::string> source = readFile(locate(result_.program.front()));
-    return source ? replaceProgramFile(*source + makeLoxDriver(timing_)) : source.error();
+    return source ? replaceProgramFile(*source + makeLoxDriver(timing_.method, limits_)) : source.error();
   }
 
   Expected<void> prepareAssembly() {
@@ -109,7 +116,7 @@ private:
       auto [holder, method] =
           splitMethod(assembly->mainClass.empty() ? assembly->classes.front().name : assembly->mainClass);
       std::ranges::replace(holder, '.', '/');
-      text = addDriver(*assembly, holder, method, timing_);
+      text = addDriver(*assembly, holder, method, limits_);
       assembly = text ? bytecode::assemble(*text, path) : text.error();
       if (!assembly) return assembly.error();
       if (Expected<void> replaced = replaceProgramFile(*text); !replaced) return replaced;
@@ -120,7 +127,8 @@ private:
 
   /// Once, so that javac is not measured with the program.
   Expected<void> compileSource() {
-    Words call = {"-encoding", "UTF-8", "-proc:none", "-d", work_ / "classes", locate(result_.program.front())};
+    Words call = {"-encoding", "UTF-8",           "-proc:none",
+                  "-d",        work_ / "classes", sourceForJavac(locate(result_.program.front()), work_)};
     std::string path;
     const std::string given = classPathOf(result_.options);
     for (const llvm::StringRef entry : llvm::split(given, ':')) path += (path.empty() ? "" : ":") + locate(entry.str());
@@ -154,17 +162,18 @@ private:
     if (holder.empty()) return Error{fmt::format("name the class of {0}, as in Main::{0}", method)};
     if (!module.empty())
       words.push_back(fmt::format("--add-opens={}/{}=ALL-UNNAMED", module, holder.substr(0, holder.rfind('.'))));
-    const double limit = timing_.seconds * 1e9;
+    result_.stopFile = work_ / "stop";
     words.insert(words.end(),
                  {"-Xbootclasspath/a:" + toolchain_.installed("share/hunch/hunch-bench.jar"), std::string(kJavaDriver),
-                  std::string(kIterationMarker), holder, method, std::to_string(timing_.iterations),
-                  std::to_string(std::llround(limit)), std::to_string(std::llround(limit * kBatchShare))});
+                  std::string(kIterationMarker), holder, method, std::to_string(limits_.iterations),
+                  std::to_string(limits_.nanoseconds), std::to_string(limits_.batchNanoseconds), result_.stopFile});
     llvm::append_range(words, llvm::drop_begin(program, used));
     program = std::move(words);
     return {};
   }
 
   const Timing& timing_;
+  const DriverLimits limits_;
   const fs::path work_;
   const Toolchain& toolchain_;
   PreparedWorkload result_;
@@ -189,8 +198,9 @@ Command PreparedWorkload::commandFor(const Configuration& configuration, const W
   return {std::move(words), workload.directory};
 }
 
-Expected<PreparedWorkload> prepare(const Workload& workload, const std::string& work, const Toolchain& toolchain) {
-  return Preparer(workload, work, toolchain).run();
+Expected<PreparedWorkload> prepare(const Workload& workload, const std::string& work, const Toolchain& toolchain,
+                                   double warmUpSeconds) {
+  return Preparer(workload, work, toolchain, warmUpSeconds).run();
 }
 
 } // namespace hunch::lab

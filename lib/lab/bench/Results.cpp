@@ -17,7 +17,7 @@ std::vector<double> measureAll(const std::vector<Run>& runs, Measure measure) {
 
 double warmUpMsOf(const Run& run) {
   double elapsed = 0;
-  for (size_t i = findWarmUp(run.iterationMs).iterations; i-- > 0;) elapsed += run.iterationMs[i] * run.callsIn(i);
+  for (size_t i = run.warmUp.iterations; i-- > 0;) elapsed += run.iterationMs[i] * run.callsIn(i);
   return elapsed;
 }
 
@@ -27,22 +27,28 @@ double bytesForEachUnit(const Run& run) {
   return run.counts ? run.counts->bytesAllocated / std::max(units, 1.0) : 0;
 }
 
-std::string_view doubtAbout(const std::vector<Run>& runs) {
-  if (std::ranges::any_of(runs, [](const Run& run) { return run.iterationMs.size() < kFewestIterations; }))
+std::string_view doubtAbout(const Series& series) {
+  if (!series.isSteady()) return kNoSteadyState;
+  if (std::ranges::any_of(series.runs, [](const Run& run) { return run.iterationMs.size() < kFewestIterations; }))
     return "too few iterations to find a steady state";
-  // The machine's own speed shifts too, but not the same way in most runs.
-  const auto isCommon = [&](WarmUp::Trend trend) {
-    return 2 * std::ranges::count(runs, trend, [](const Run& run) { return findWarmUp(run.iterationMs).trend; }) >
-           std::ssize(runs);
-  };
-  return isCommon(WarmUp::Trend::Faster) || isCommon(WarmUp::Trend::Slower) ? "no steady state" : "";
+  return "";
 }
 
 } // namespace
 
 std::vector<double> Series::times() const {
-  return measureAll(
-      runs, [](const Run& run) { return run.iterationMs.empty() ? run.processMs : findWarmUp(run.iterationMs).level; });
+  return measureAll(runs, [](const Run& run) { return run.iterationMs.empty() ? run.processMs : run.warmUp.level; });
+}
+
+bool Series::isSteady() const {
+  using enum WarmUp::Trend;
+  const auto count = [&](WarmUp::Trend trend) {
+    return std::ranges::count(runs, trend, [](const Run& run) { return run.warmUp.trend; });
+  };
+  // A ratio trims a fifth of the runs at each end, and so can bear that many which have not settled.
+  if (5 * count(Unsettled) > std::ssize(runs)) return false;
+  // The machine's own speed shifts too, but not the same way in most runs.
+  return 2 * std::max(count(Faster), count(Slower)) <= std::ssize(runs);
 }
 
 Summary summarize(const Series& series) {
@@ -53,7 +59,7 @@ Summary summarize(const Series& series) {
                       medianOf([](const Run& run) { return run.counts ? run.counts->traps : 0; }),
                       medianOf([](const Run& run) { return run.counts ? run.counts->compileMs : 0; })};
   if (std::ranges::any_of(series.runs, [](const Run& run) { return run.iterationMs.empty(); })) return summary;
-  summary.doubt = doubtAbout(series.runs);
+  summary.doubt = doubtAbout(series);
   if (summary.doubt.empty()) summary.warmUpMs = medianOf(warmUpMsOf);
   return summary;
 }
@@ -67,12 +73,19 @@ const Series* ProgramResults::find(std::string_view configuration) const {
 std::optional<Ratio> ProgramResults::ratioOf(const Series& compared) const {
   const Series* reference = find(compared.configuration.reference);
   if (!reference || compared.runs.empty()) return std::nullopt;
-  return comparePairs(compared.times(), reference->times());
+  Ratio ratio = comparePairs(compared.times(), reference->times());
+  ratio.isSteady = compared.isSteady() && reference->isSteady();
+  return isOpenEnded ? ratio.afterOpenEndedRuns() : ratio;
 }
 
 std::vector<Mean> BenchResults::means() const {
   std::vector<Mean> all;
   if (programs.size() < 2) return all;
+  // Most configurations share one reference.
+  std::map<const Series*, Summary> summaries;
+  for (const ProgramResults& program : programs)
+    for (const Series& series : program.series)
+      if (!series.runs.empty()) summaries.emplace(&series, summarize(series));
   for (const Series& first : programs.front().series) {
     const Configuration& configuration = first.configuration;
     std::vector<Ratio> times;
@@ -83,8 +96,8 @@ std::vector<Mean> BenchResults::means() const {
       const std::optional<Ratio> ratio = series ? program.ratioOf(*series) : std::nullopt;
       if (!ratio) break;
       times.push_back(*ratio);
-      const Summary own = summarize(*series);
-      const Summary reference = summarize(*program.find(series->configuration.reference));
+      const Summary& own = summaries.at(series);
+      const Summary& reference = summaries.at(program.find(series->configuration.reference));
       memories.push_back({std::log(own.peakBytes / reference.peakBytes)});
       if (own.warmUpMs > 0 && reference.warmUpMs > 0)
         warmUps.push_back({std::log(own.warmUpMs.value_or(1) / reference.warmUpMs.value_or(1))});

@@ -6,6 +6,8 @@
 
 namespace hunch::lab {
 
+inline constexpr std::string_view kNoSteadyState = "no steady state";
+
 /// What a Hunch says of a run.
 struct VmCounts {
   double bytesAllocated;
@@ -21,6 +23,7 @@ struct Run {
   std::vector<double> iterationMs;
   std::vector<double> calls; ///< With a method: in each iteration.
   std::optional<VmCounts> counts;
+  WarmUp warmUp; ///< If it has iterations.
 
   double callsIn(size_t iteration) const { return calls.empty() ? 1 : calls[iteration]; }
 };
@@ -34,6 +37,8 @@ struct Series {
 
   /// One for each run.
   std::vector<double> times() const;
+  /// False if the runs show that they have not reached a steady state.
+  bool isSteady() const;
 };
 
 struct Summary {
@@ -51,6 +56,7 @@ struct ProgramResults {
   std::string name;
   std::string mode;
   std::vector<Series> series;
+  bool isOpenEnded = false; ///< The number of rounds has depended on their times.
 
   /// Null unless it has times.
   const Series* find(std::string_view configuration) const;

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
+#include <filesystem>
 
 namespace hunch::lab {
 
@@ -16,6 +16,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr uint64_t kVersion = 1;
 constexpr std::string_view kRoles[] = {"plain", "ablation", "price"};
+/// With room for the ablations and the priced bets.
+constexpr size_t kMostSeries = 3 * kMostConfigurations;
 
 Json toJson(const Ratio& ratio) {
   Json json = {{"value", ratio.value()}, {"verdict", verdictOn(ratio)}};
@@ -32,8 +34,9 @@ Json toJson(const Run& run) {
   Json json = {{"process_ms", run.processMs}, {"peak_bytes", run.peakBytes}};
   if (run.counts) json.update(toJson(*run.counts));
   if (!run.iterationMs.empty())
-    json.update({{"warm_up_iterations", findWarmUp(run.iterationMs).iterations}, {"iterations_ms", run.iterationMs}});
-  if (!run.calls.empty()) json["calls"] = run.calls;
+    json.update({{"warm_up_iterations", run.warmUp.iterations}, {"iterations_ms", run.iterationMs}});
+  if (!run.calls.empty())
+    json.update({{"calls", run.calls}, {"settled", run.warmUp.trend != WarmUp::Trend::Unsettled}});
   return json;
 }
 
@@ -73,6 +76,13 @@ Run readRun(JsonValue object) {
     object["calls"].refuse("expected one for each iteration");
   if (object.find("traps"))
     run.counts = {object["bytes_allocated"].number(), object["traps"].number(), object["compile_ms"].number()};
+  if (run.iterationMs.empty()) return run;
+  // Only the run itself could see the compilers, so its finding is kept.
+  if (const std::optional<JsonValue> settled = object.find("settled"))
+    run.warmUp =
+        endWarmUpAt(run.iterationMs, object["warm_up_iterations"].count(run.iterationMs.size() - 1), settled->truth());
+  else
+    run.warmUp = findWarmUp(run.iterationMs);
   return run;
 }
 
@@ -98,7 +108,7 @@ std::string formatJson(const BenchResults& results) {
                {"cpu", results.processor}, {"processors", results.processors},
                {"confidence", 0.99},       {"programs", Json::array()}};
   for (const ProgramResults& program : results.programs) {
-    Json json = {{"name", program.name}, {"mode", program.mode}};
+    Json json = {{"name", program.name}, {"mode", program.mode}, {"open_ended", program.isOpenEnded}};
     if (const std::string judgement = judgeAblations(program); !judgement.empty()) json["ablation"] = judgement;
     json["configurations"] = Json::array();
     for (const Series& series : program.series) json["configurations"].push_back(toJson(program, series));
@@ -117,9 +127,11 @@ Expected<BenchResults> readBenchResults(const std::string& path) {
   const Expected<void> read = readJsonFile(path, [&](JsonValue root) {
     root.requireVersion(kVersion);
     results = {root["hunch"].text(), root.textOf("cpu"), root.countOf("processors", UINT32_MAX)};
-    for (const JsonValue each : root["programs"].items()) {
+    for (const JsonValue each : root["programs"].items(kMostPrograms)) {
       ProgramResults& program = results.programs.emplace_back(each["name"].text(), each["mode"].text());
-      for (const JsonValue series : each["configurations"].items()) program.series.push_back(readSeries(series));
+      program.isOpenEnded = each.find("open_ended") && each["open_ended"].truth();
+      for (const JsonValue series : each["configurations"].items(kMostSeries))
+        program.series.push_back(readSeries(series));
     }
   });
   if (!read) return read.error();
@@ -129,14 +141,8 @@ Expected<BenchResults> readBenchResults(const std::string& path) {
 bool holdsBenchResults(const std::string& path) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return false; // A pipe can be read only once.
-  std::ifstream file(path);
-  Json first;
-  try {
-    file >> first;
-  } catch (const Json::exception&) {
-    return false;
-  }
-  return first.contains("programs");
+  bool hasPrograms = false;
+  return readJsonFile(path, [&](JsonValue root) { hasPrograms = root.find("programs").has_value(); }) && hasPrograms;
 }
 
 } // namespace hunch::lab

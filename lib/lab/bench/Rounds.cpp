@@ -23,11 +23,12 @@ double allowanceAfter(double ms) { return std::clamp(2 * ms, 60'000.0, 120'000.0
 std::set<std::string> findUnsettled(const ProgramResults& program) {
   std::set<std::string> names;
   for (const Series& series : program.series) {
-    if (series.runs.empty()) continue;
+    if (series.runs.empty() || !series.isSteady()) continue;
     // One that is alone is likely to meet a baseline that is as uncertain as itself.
     const std::optional<Ratio> ratio =
         program.series.size() == 1 ? compareApart(series.times(), series.times()) : program.ratioOf(series);
-    if (ratio && !ratio->isSettled()) names.insert({series.configuration.name, series.configuration.reference});
+    if (ratio && ratio->isSteady && !ratio->isSettled())
+      names.insert({series.configuration.name, series.configuration.reference});
   }
   return names;
 }
@@ -45,14 +46,45 @@ bool showsOnTerminal() { return isatty(STDERR_FILENO) != 0; }
 
 } // namespace
 
-Expected<Run> Rounds::runOnce(const Configuration& configuration, Words extra) {
+double longestWarmUp(const Timing& timing, double timeout) {
+  return std::clamp((timeout / 2) - timing.seconds, 0.0, timing.maxWarmUp);
+}
+
+Expected<Run> Rounds::runProcess(const Configuration& configuration, Words extra, MethodWatch* watch) {
   const std::string statistics = work_ + "/stats.json";
   std::remove(statistics.c_str());
+  std::remove(prepared_.stopFile.c_str());
   extra.push_back("-XX:StatsFile=" + statistics);
-  Expected<Run> result =
-      reader_.read(run(prepared_.commandFor(configuration, extra), {.seconds = timeout_}), configuration.name);
+  Limits limits{.seconds = timeout_};
+  if (watch) limits.observe = std::bind_front(&MethodWatch::observe, watch);
+  const Outcome outcome = run(prepared_.commandFor(configuration, extra), limits);
+  Expected<Run> result = reader_.read(outcome, configuration.name);
   if (result) result->counts = readCounts(statistics);
+  if (result && watch) result->warmUp = watch->conclude(outcome.out);
   return result;
+}
+
+Expected<Run> Rounds::runOnce(const Configuration& configuration, const Words& extra) {
+  const Timing& timing = prepared_.workload.timing;
+  if (timing.method.empty()) return runProcess(configuration, extra, nullptr);
+  if (!prepared_.stopFile.empty()) {
+    MethodWatch watch(timing, prepared_.stopFile);
+    return runProcess(configuration, extra, &watch);
+  }
+  // This driver cannot be told when to stop. So it starts with little time, and runs again with twice as much.
+  constexpr double kShortestWarmUp = 0.1;
+  const double longest = longestWarmUp(timing, timeout_);
+  double& warmUp =
+      warmUps_.try_emplace(configuration.name, std::max(timing.seconds / 2, kShortestWarmUp)).first->second;
+  for (;; warmUp = (2 * warmUp) + timing.seconds) {
+    const Expected<PreparedWorkload> rewritten =
+        prepare(prepared_.workload, work_, toolchain_, std::min(warmUp, longest));
+    if (!rewritten) return rewritten.error();
+    MethodWatch watch(timing, "");
+    Expected<Run> result = runProcess(configuration, extra, &watch);
+    if (!result || result->warmUp.trend != WarmUp::Trend::Unsettled || warmUp >= longest || watch.isFlooded())
+      return result;
+  }
 }
 
 Expected<RunLog> Rounds::observe(const Configuration& configuration) {
@@ -85,7 +117,7 @@ double Rounds::runRound(std::span<Series* const> order, const std::string& name)
 }
 
 std::vector<Series> Rounds::measure(const std::vector<Configuration>& configurations, size_t runs) {
-  ProgramResults program;
+  ProgramResults program{.isOpenEnded = runs == 0};
   for (const Configuration& each : configurations) program.series.push_back({each, prepared_.commandFor(each).text()});
   std::vector<Series*> order;
   order.reserve(program.series.size());

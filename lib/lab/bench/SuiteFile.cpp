@@ -1,6 +1,7 @@
 #include "lab/bench/SuiteFile.h"
 
 #include "lab/Text.h"
+#include "lab/bench/LinePattern.h"
 #include "support/JsonFile.h"
 
 #include <fmt/format.h>
@@ -29,13 +30,14 @@ public:
     for (const auto& [name, value] : variables_) environment.push_back(fmt::format("{}={}", name, value));
     for (const std::string& line : root.textsOf("setup"))
       plan.setup.push_back({.words = {"sh", "-c", line}, .directory = folder_, .environment = environment});
-    for (const JsonValue each : root.itemsOf("configurations"))
+    for (const JsonValue each : root.itemsOf("configurations", kMostConfigurations))
       addUnique(plan.configurations, readConfiguration(each), each);
     if (const std::optional<JsonValue> defaults = root.find("defaults")) {
-      defaults->allowKeys({"method", "seconds", "iterations", "pattern", "unit", "ignore"});
+      defaults->allowKeys({"method", "seconds", "iterations", "max_warm_up", "pattern", "unit", "ignore"});
       timing = readTiming(*defaults, timing);
     }
-    for (const JsonValue each : root["programs"].items()) addUnique(plan.workloads, readWorkload(each, timing), each);
+    for (const JsonValue each : root["programs"].items(kMostPrograms))
+      addUnique(plan.workloads, readWorkload(each, timing), each);
     if (plan.workloads.empty()) root["programs"].refuse("the suite has no program");
     return plan;
   }
@@ -53,8 +55,7 @@ private:
     return text;
   }
 
-  Words wordsOf(JsonValue object, std::string_view key) const {
-    Words words = object.textsOf(key);
+  Words expandAll(Words words) const {
     for (std::string& word : words) word = expand(word);
     return words;
   }
@@ -63,29 +64,45 @@ private:
     object.allowKeys({"name", "options", "against", "vm"});
     if (object.find("against") && object.find("vm")) object.refuse(R"(give "against" or "vm", not both)");
     const bool isPeer = object.find("against").has_value();
-    return {object["name"].text(), wordsOf(object, "options"), wordsOf(object, isPeer ? "against" : "vm"), isPeer};
+    return {object["name"].text(), expandAll(object.textsOf("options")),
+            expandAll(object.textsOf(isPeer ? "against" : "vm")), isPeer};
+  }
+
+  static double readSeconds(JsonValue value) {
+    if (value.number() < 0 || value.number() > kMostSeconds)
+      value.refuse(fmt::format("expected seconds from 0 to {:.0f}", kMostSeconds));
+    return value.number();
+  }
+
+  static std::string readPattern(JsonValue object, std::string_view key, const std::string& otherwise) {
+    const std::optional<JsonValue> found = object.find(key);
+    if (!found) return otherwise;
+    if (const Expected<LinePattern> pattern = LinePattern::compile(found->text()); !pattern)
+      found->refuse(pattern.error().message);
+    return found->text();
   }
 
   static Timing readTiming(JsonValue object, Timing timing) {
     if (object.find("method") || object.find("pattern")) {
       timing.method = object.textOf("method");
-      timing.pattern = object.textOf("pattern");
+      timing.pattern = readPattern(object, "pattern", "");
     }
-    if (object.find("seconds")) timing.seconds = object["seconds"].number();
+    if (object.find("seconds")) timing.seconds = readSeconds(object["seconds"]);
+    if (object.find("max_warm_up")) timing.maxWarmUp = readSeconds(object["max_warm_up"]);
     if (object.find("iterations")) timing.iterations = object["iterations"].count(kHighestCount);
     timing.unit = object.textOf("unit", timing.unit);
-    timing.ignored = object.textOf("ignore", timing.ignored);
+    timing.ignored = readPattern(object, "ignore", timing.ignored);
     return timing;
   }
 
   Workload readWorkload(JsonValue object, const Timing& defaults) const {
-    object.allowKeys(
-        {"name", "args", "args_for", "directory", "method", "seconds", "iterations", "pattern", "unit", "ignore"});
-    Workload workload{object["name"].text(), wordsOf(object, "args"), folder_ / expand(object.textOf("directory", ".")),
-                      readTiming(object, defaults)};
+    object.allowKeys({"name", "args", "args_for", "directory", "method", "seconds", "iterations", "max_warm_up",
+                      "pattern", "unit", "ignore"});
+    Workload workload{object["name"].text(), expandAll(object.textsOf("args")),
+                      folder_ / expand(object.textOf("directory", ".")), readTiming(object, defaults)};
     if (workload.arguments.empty()) object["args"].refuse("a program needs its arguments");
     if (const std::optional<JsonValue> others = object.find("args_for"))
-      for (const auto& [name, words] : others->members()) workload.argumentsFor[name] = wordsOf(*others, name);
+      for (const auto& [name, words] : others->members()) workload.argumentsFor[name] = expandAll(words.texts());
     return workload;
   }
 

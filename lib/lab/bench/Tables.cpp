@@ -5,9 +5,19 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace hunch::lab {
 
 namespace {
+
+/// So few runs that their range is not as sure as the heading says get their own confidence.
+std::string describeInterval(const Interval& time, size_t runs) {
+  if (runs < 2) return "";
+  const double confidence = confidenceOfRange(runs);
+  return fmt::format("{} to {}{}", formatTime(time.low), formatTime(time.high),
+                     confidence >= 0.99 ? "" : fmt::format(" ({:.0f}%)", std::floor(confidence * 100)));
+}
 
 Words describe(const ProgramResults& program, const Series& series) {
   if (series.runs.empty()) return {series.configuration.name, "", "error"};
@@ -17,8 +27,7 @@ Words describe(const ProgramResults& program, const Series& series) {
   return {series.configuration.name,
           std::to_string(series.runs.size()),
           formatTime(summary.time.middle),
-          series.runs.size() < 2 ? ""
-                                 : fmt::format("{} to {}", formatTime(summary.time.low), formatTime(summary.time.high)),
+          describeInterval(summary.time, series.runs.size()),
           ratio ? formatRatio(*ratio) : "",
           ratio ? formatInterval(*ratio) : "",
           std::string(ratio ? verdictOn(*ratio) : ""),
@@ -65,6 +74,7 @@ std::string csvRow(const ProgramResults& program, const Series& series) {
 } // namespace
 
 std::string_view verdictOn(const Ratio& ratio) {
+  if (!ratio.isSteady) return kNoSteadyState;
   return !ratio.interval()  ? "too few runs"
          : ratio.isSlower() ? "slower"
          : ratio.isFaster() ? "faster"
@@ -88,9 +98,15 @@ std::string formatTable(const ProgramResults& program) {
   const std::string_view unit = program.mode == "method"    ? "one call"
                                 : program.mode == "pattern" ? "one iteration"
                                                             : "the whole process";
-  const std::string judgement = judgeAblations(program);
-  return fmt::format("{}: the time of {}\n{}{}{}", makePrintable(program.name), unit, formatTable(rows, "lrrrrrlrrrrr"),
-                     makePrintable(judgement), judgement.empty() ? "" : "\n");
+  std::string text =
+      fmt::format("{}: the time of {}\n{}", makePrintable(program.name), unit, formatTable(rows, "lrrrrrlrrrrr"));
+  if (!std::ranges::all_of(program.series, &Series::isSteady))
+    text += fmt::format("A row with no steady state shows only where its runs had got to. {}\n",
+                        program.mode == "method" ? "--max-warm-up lets them wait longer."
+                                                 : "More iterations may reach one.");
+  if (const std::string judgement = judgeAblations(program); !judgement.empty())
+    text += makePrintable(judgement) + '\n';
+  return text;
 }
 
 std::string formatMeans(const BenchResults& results) {

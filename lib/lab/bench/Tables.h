@@ -4,7 +4,7 @@
 
 namespace hunch::lab {
 
-/// "slower", "faster", "no difference" or "too few runs".
+/// "slower", "faster", "no difference", "too few runs" or "no steady state".
 std::string_view verdictOn(const Ratio& ratio);
 /// "1.23" and "1.10-1.37"
 std::string formatRatio(const Ratio& ratio);

@@ -29,6 +29,9 @@ std::vector<double> measureBlocks(std::span<const double> times, double (*measur
   return values;
 }
 
+/// A median of single iterations would leave out the collections, and a mean would take in each stall of the machine.
+double levelOf(std::span<const double> times) { return median(measureBlocks(times, meanOf)); }
+
 } // namespace
 
 WarmUp findWarmUp(std::span<const double> times) {
@@ -50,12 +53,11 @@ WarmUp findWarmUp(std::span<const double> times) {
   size_t end = 0;
   while (end < half && !hasSettledAt(end)) end = std::min(half, end + 1 + (end / kResolution));
   const double change = medianOf(late.last(late.size() / 2)) / medianOf(late.first(late.size() / 2));
-  // A median of single iterations would leave out the collections, and a mean would take in each stall of the machine.
-  return {end,
-          change > kTolerance       ? Slower
-          : change < 1 / kTolerance ? Faster
-                                    : Level,
-          median(measureBlocks(times.subspan(end), meanOf))};
+  return {end, change > kTolerance ? Slower : change < 1 / kTolerance ? Faster : Level, levelOf(times.subspan(end))};
+}
+
+WarmUp endWarmUpAt(std::span<const double> times, size_t iterations, bool isSteady) {
+  return {iterations, isSteady ? WarmUp::Trend::Level : WarmUp::Trend::Unsettled, levelOf(times.subspan(iterations))};
 }
 
 } // namespace hunch::lab

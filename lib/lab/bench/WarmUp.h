@@ -10,14 +10,18 @@ namespace hunch::lab {
 inline constexpr size_t kFewestIterations = 8;
 
 struct WarmUp {
-  enum class Trend : uint8_t { Level, Faster, Slower };
+  /// `Unsettled` is for a run that was watched, and reached its limit with no steady state.
+  enum class Trend : uint8_t { Level, Faster, Slower, Unsettled };
 
-  size_t iterations; ///< At most half of all.
-  Trend trend;       ///< Of the second half.
-  double level;      ///< The time of an iteration after the warm-up.
+  size_t iterations = 0;
+  Trend trend = Trend::Level; ///< After them.
+  double level = 0;           ///< The time of an iteration after the warm-up.
 };
 
-/// Finds where the times of a run's iterations have settled.
+/// Finds from a run's times alone where they have settled, which is in its first half.
 WarmUp findWarmUp(std::span<const double> times);
+
+/// For a run whose warm-up was found while it ran. Some iteration must come after it.
+WarmUp endWarmUpAt(std::span<const double> times, size_t iterations, bool isSteady);
 
 } // namespace hunch::lab

@@ -19,32 +19,83 @@ bool isRoutine(const Bet& bet) {
   return std::ranges::count(kKinds, bet.kind) != 0;
 }
 
-std::string describeDecisionsAt(const Compile& compile, const Bet& lost) {
-  const Place& place = lost.path.innermost();
-  std::vector<std::string> parts;
-  const auto add = [&](std::string part) {
-    if (std::ranges::count(parts, part) == 0) parts.push_back(std::move(part));
+/// Answers questions about one compilation without searching it, since a log may ask for each of its bets.
+class CompileIndex {
+public:
+  explicit CompileIndex(const Compile& compile) {
+    for (const Bet& bet : compile.bets) {
+      bets_.try_emplace({bet.name, ""}, &bet);
+      bets_.try_emplace({bet.name, bet.evidence}, &bet);
+      addDecision(bet.path.innermost(),
+                  bet.evidence.empty() ? "bet " + bet.kind : fmt::format("bet {} ({})", bet.kind, bet.evidence),
+                  isRoutine(bet) ? std::string_view(bet.kind) : "");
+    }
+    for (const InliningStep& step : compile.inlining)
+      if (step.isInlined) addDecision(step.call, "inlined " + step.callee);
+    for (const Remark& remark : compile.remarks)
+      if (remark.kind == Remark::Kind::Call)
+        addDecision(remark.path.innermost(), fmt::format("left a call of {} ({})", remark.subject, remark.reason));
+  }
+
+  /// The first of that name, and with that evidence unless it is empty.
+  const Bet* findBet(std::string_view name, std::string_view evidence = {}) const {
+    const auto found = bets_.find({name, evidence});
+    return found == bets_.end() ? nullptr : found->second;
+  }
+
+  /// What this compilation has done where an earlier one lost the bet.
+  std::string describeDecisionsAt(const Bet& lost) const {
+    const Place& place = lost.path.innermost();
+    std::vector<std::string_view> parts;
+    if (const auto found = decisions_.find({place.method, place.bci}); found != decisions_.end())
+      for (const Decision& each : found->second)
+        if (each.routineKind.empty() || each.routineKind == lost.kind) parts.push_back(each.text);
+    if (!parts.empty()) return fmt::format("{}", fmt::join(parts, "; "));
+    return lost.kind == "pruned_branch" ? "compiled both ways" : "made no such bet here";
+  }
+
+private:
+  struct Decision {
+    std::string text;
+    std::string_view routineKind; ///< A routine bet is worth telling only beside a lost one of its kind.
   };
-  for (const Bet& bet : compile.bets)
-    if (bet.path.innermost().isSameInstruction(place) && (bet.kind == lost.kind || !isRoutine(bet)))
-      add(bet.evidence.empty() ? "bet " + bet.kind : fmt::format("bet {} ({})", bet.kind, bet.evidence));
-  for (const InliningStep& step : compile.inlining)
-    if (step.isInlined && step.call.isSameInstruction(place)) add("inlined " + step.callee);
-  for (const Remark& remark : compile.remarks)
-    if (remark.kind == Remark::Kind::Call && remark.path.innermost().isSameInstruction(place))
-      add(fmt::format("left a call of {} ({})", remark.subject, remark.reason));
-  if (!parts.empty()) return fmt::format("{}", fmt::join(parts, "; "));
-  return lost.kind == "pruned_branch" ? "compiled both ways" : "made no such bet here";
-}
+
+  void addDecision(const Place& place, std::string text, std::string_view routineKind = {}) {
+    constexpr size_t kMostAtOnePlace = 32;
+    std::vector<Decision>& known = decisions_[{place.method, place.bci}];
+    if (known.size() < kMostAtOnePlace && std::ranges::count(known, text, &Decision::text) == 0)
+      known.push_back({std::move(text), routineKind});
+  }
+
+  std::map<std::pair<std::string_view, std::string_view>, const Bet*> bets_;
+  std::map<std::pair<std::string_view, int>, std::vector<Decision>> decisions_;
+};
+
+/// Compilations, added in the order of their ids.
+class Succession {
+public:
+  void add(const Compile& compile) { byStart_.try_emplace(latestWith(compile.installedAt - compile.ms), &compile); }
+
+  const Compile* firstToBeginAfter(double time) const {
+    const auto found = byStart_.lower_bound(time);
+    return found == byStart_.end() ? nullptr : found->second;
+  }
+
+private:
+  /// One that began before an earlier id did is never the first after any time, so it gets a key that is taken.
+  double latestWith(double start) const { return byStart_.empty() ? start : std::max(start, byStart_.rbegin()->first); }
+
+  std::map<double, const Compile*> byStart_;
+};
 
 class Bookkeeper {
 public:
   explicit Bookkeeper(const RunLog& log) : log_(log) {
     for (const auto& [id, compile] : log.compiles) {
       if (compile.tier != kOptimizingTier) continue;
-      byRoot_[compile.method].push_back(&compile);
+      byRoot_[{compile.method, compile.descriptor}].add(compile);
       for (const InliningStep& step : compile.inlining)
-        if (step.isInlined) byInlinee_[step.callee].push_back(&compile);
+        if (step.isInlined) byInlinee_[step.callee].add(compile);
     }
     for (const Failure& failure : log.failures)
       if (failure.reason != "forced") lostCompiles_.insert(failure.compileId);
@@ -89,51 +140,50 @@ private:
 
   /// The first compilation of the same method to begin after `time`, or else the first to inline it.
   const Compile* findNext(const Compile& lost, double time) const {
-    for (const auto* index : {&byRoot_, &byInlinee_}) {
-      const auto found = index->find(lost.method);
-      if (found == index->end()) continue;
-      for (const Compile* next : found->second)
-        if (next->installedAt - next->ms >= time && (index != &byRoot_ || next->descriptor == lost.descriptor))
-          return next;
-    }
-    return nullptr;
+    if (const auto own = byRoot_.find({lost.method, lost.descriptor}); own != byRoot_.end())
+      if (const Compile* next = own->second.firstToBeginAfter(time)) return next;
+    const auto callers = byInlinee_.find(lost.method);
+    return callers == byInlinee_.end() ? nullptr : callers->second.firstToBeginAfter(time);
+  }
+
+  const CompileIndex& indexOf(const Compile& compile) {
+    return indexes_.try_emplace(compile.id, compile).first->second;
   }
 
   /// A hoisted guard has only its kind to show; the bet that it was hoisted from has the evidence.
-  static std::string evidenceOf(const Bet& bet, const Compile& compile) {
+  static std::string evidenceOf(const Bet& bet, const CompileIndex& compile) {
     if (bet.kind != "loop_predicate") return bet.evidence;
-    const std::string name = bet.evidence.substr(0, bet.evidence.find(' ')) + bet.name.substr(bet.kind.size());
-    const auto hoisted = std::ranges::find(compile.bets, name, &Bet::name);
-    return hoisted == compile.bets.end() || hoisted->evidence.empty() ? bet.evidence
-                                                                      : hoisted->evidence + "; " + bet.evidence;
+    const std::string name =
+        bet.evidence.substr(0, bet.evidence.find(' ')) + bet.name.substr(std::min(bet.kind.size(), bet.name.size()));
+    const Bet* hoisted = compile.findBet(name);
+    return !hoisted || hoisted->evidence.empty() ? bet.evidence : hoisted->evidence + "; " + bet.evidence;
   }
 
   void enter(const Failure& failure) {
     const auto found = log_.compiles.find(failure.compileId);
     if (found == log_.compiles.end()) return;
     const Compile& compile = found->second;
-    const auto bet = std::ranges::find_if(compile.bets, [&](const Bet& each) {
-      return each.name == failure.bet && (failure.evidence.empty() || each.evidence == failure.evidence);
-    });
-    if (bet == compile.bets.end()) return;
+    const Bet* bet = indexOf(compile).findBet(failure.bet, failure.evidence);
+    if (!bet) return;
     BetEntry& entry = bets_[bet->name];
     if (!failure.met.empty()) ++entry.met[failure.met];
     if (!failure.isTrap) entry.cause = failure.reason;
     if (entry.failures++ == 0) {
-      entry.bet = &*bet;
-      entry.evidence = evidenceOf(*bet, compile);
+      entry.bet = bet;
+      entry.evidence = evidenceOf(*bet, indexOf(compile));
     }
     // Other frames that are still in the code may trap too, but it is thrown away once.
     const bool isFirstLoss = charged_.insert(compile.id).second;
     if (!isFirstLoss && !entry.afterwards.empty()) return;
     const Compile* next = findNext(compile, failure.time);
-    entry.afterwards = next ? describeDecisionsAt(*next, *bet) : "none came";
+    entry.afterwards = next ? indexOf(*next).describeDecisionsAt(*bet) : "none came";
     if (isFirstLoss && next) entry.lostMs += next->installedAt - std::max(next->queuedAt, failure.time);
   }
 
   const RunLog& log_;
-  std::unordered_map<std::string_view, std::vector<const Compile*>> byRoot_;
-  std::unordered_map<std::string_view, std::vector<const Compile*>> byInlinee_;
+  std::map<std::pair<std::string_view, std::string_view>, Succession> byRoot_; ///< By method and descriptor.
+  std::unordered_map<std::string_view, Succession> byInlinee_;
+  std::unordered_map<int, CompileIndex> indexes_;
   std::set<int> lostCompiles_;
   std::set<int> charged_;
   std::unordered_map<std::string_view, BetEntry> bets_;
@@ -146,9 +196,12 @@ std::string BetEntry::site() const {
   // Each part of a name but the last ends in a bci and `>`. That sign alone is in `<init>` too.
   size_t start = bet->name.find('@') + 1;
   const std::vector<Place>& places = bet->path.places;
-  for (size_t i = places.size() - 1; i > bet->path.ownIndex(); --i) {
+  const size_t own = bet->path.ownIndex();
+  for (size_t i = places.size() - 1; i > own; --i) {
     const std::string end = fmt::format(":{}>", places[i].bci);
-    if (const size_t at = bet->name.find(end, start); at != std::string::npos) start = at + end.size();
+    const size_t at = bet->name.find(end, start);
+    if (at == std::string::npos) break;
+    start = at + end.size();
   }
   return bet->name.substr(start);
 }

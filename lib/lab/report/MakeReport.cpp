@@ -6,6 +6,7 @@
 #include "lab/report/Diagnosis.h"
 #include "lab/report/Page.h"
 #include "lab/report/Trace.h"
+#include "support/FileNames.h"
 #include "support/Log.h"
 
 #include <fmt/core.h>
@@ -35,7 +36,7 @@ Expected<Inputs> readInputs(const std::vector<std::string>& paths) {
     }
     Expected<RunLog> log = readRunLog(path);
     // A damaged bench result is not recognized as one, and its own reader can say where the damage is.
-    if (!log && path.ends_with(".json"))
+    if (!log && hasExtension(path, ".json"))
       if (const Expected<BenchResults> results = readBenchResults(path); !results) return results.error();
     if (!log) return log.error();
     if (!log->faultyLines.empty())
@@ -56,14 +57,11 @@ Expected<Sources> openSources(const ReportSettings& settings) {
 }
 
 Expected<void> checkOutputs(const ReportSettings& settings) {
-  for (const std::string& output : {settings.pageFile, settings.traceFile}) {
-    std::error_code ignored;
-    for (const std::string& input : settings.inputs)
-      if (fs::equivalent(input, output, ignored))
-        return Error{fmt::format("'{}' is an input, and would be lost", output)};
-    if (Expected<void> checked = checkWritable(output); !checked) return checked;
-  }
-  return {};
+  if (isSameFile(settings.pageFile, settings.traceFile)) return Error{"--output and --trace name the same file"};
+  std::vector<std::string> inputs = settings.inputs;
+  inputs.insert(inputs.end(), settings.sourcePath.begin(), settings.sourcePath.end());
+  const Expected<void> checked = checkOutput(settings.pageFile, "--output", inputs);
+  return checked ? checkOutput(settings.traceFile, "--trace", inputs) : checked;
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "lab/report/RunLog.h"
 
 #include "lab/Records.h"
+#include "support/FileNames.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -76,12 +77,12 @@ private:
     log.failures.push_back({now_, event.value("compile_id", 0), event.value("speculation", ""),
                             event.value(isTrap ? "reason" : "cause", ""), event.value("met", ""), placeOf(event),
                             isTrap, event.value("evidence", "")});
+    latestFailureOf_[log.failures.back().bet] = log.failures.size() - 1;
   }
 
   void readLateWitness(const Json& event) {
-    const auto lost =
-        std::ranges::find(log.failures | std::views::reverse, event.value("speculation", ""), &Failure::bet);
-    if (lost != log.failures.rend()) lost->met = event.value("met", "");
+    const auto lost = latestFailureOf_.find(event.value("speculation", ""));
+    if (lost != latestFailureOf_.end()) log.failures[lost->second].met = event.value("met", "");
   }
 
   void readDetail(const std::string& kind, const Json& event, Compile& compile) {
@@ -124,6 +125,7 @@ private:
 
   double now_ = 0;
   std::unordered_map<std::string, double> queuedAt_;
+  std::unordered_map<std::string, size_t> latestFailureOf_; ///< By the bet's name.
 };
 
 } // namespace
@@ -134,7 +136,7 @@ std::string Place::text() const {
 
 bool Place::isInLibrary() const {
   constexpr std::string_view kJdkPackages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun.", "hunch."};
-  const bool isRuntime = file.ends_with(".hasm") && method.find('.') != std::string::npos;
+  const bool isRuntime = hasExtension(file, ".hasm") && method.find('.') != std::string::npos;
   return file.empty() || line < 0 || isRuntime ||
          std::ranges::any_of(kJdkPackages, [&](std::string_view prefix) { return method.starts_with(prefix); });
 }

@@ -19,7 +19,6 @@ struct Place {
   std::string text() const;
   /// Whether it is in the JDK, in a language's runtime, or has no line.
   bool isInLibrary() const;
-  bool isSameInstruction(const Place& other) const { return bci == other.bci && method == other.method; }
 };
 
 /// An instruction, then each call through which its method was inlined.

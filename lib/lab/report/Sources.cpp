@@ -1,6 +1,7 @@
 #include "lab/report/Sources.h"
 
 #include "lab/Text.h"
+#include "support/FileNames.h"
 #include "support/InputFile.h"
 
 #include <fmt/core.h>
@@ -25,7 +26,7 @@ fs::path relativePathOf(const Place& place) {
 Expected<void> Sources::addTree(const fs::path& root) {
   std::error_code error;
   if (fs::is_regular_file(root, error)) {
-    if (root.extension() == ".zip" || root.extension() == ".jar")
+    if (hasExtension(root.native(), ".zip") || hasExtension(root.native(), ".jar"))
       return Error{fmt::format("Sources in an archive are not supported: unpack '{}' first", root.string())};
     pathsByName_.emplace(root.filename(), root);
     return {};

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace hunch::lab {
 
 namespace {
@@ -15,10 +17,10 @@ public:
 
   /// Slices on one track must not overlap, so a group has as many tracks as it needs. They come by their starts.
   void addSlice(const std::string& group, const std::string& name, double start, double end, Json details) {
-    std::vector<double>& ends = endsByGroup_[group];
-    const size_t lane = std::ranges::find_if(ends, [&](double busyUntil) { return busyUntil <= start; }) - ends.begin();
-    ends.resize(std::max(ends.size(), lane + 1));
-    ends[lane] = end;
+    std::set<Lane>& lanes = lanesByGroup_[group];
+    const bool hasFreeLane = !lanes.empty() && lanes.begin()->first <= start;
+    const size_t lane = hasFreeLane ? lanes.extract(lanes.begin()).value().second : lanes.size();
+    lanes.emplace(end, lane);
     const std::string track = lane == 0 ? group : fmt::format("{} ({})", group, lane + 1);
     add("X", track, name, start, std::move(details))["dur"] = microseconds(end) - microseconds(start);
   }
@@ -43,10 +45,13 @@ public:
   }
 
 private:
+  /// The time until which a track is busy, and its number in its group.
+  using Lane = std::pair<double, size_t>;
+
   static int64_t microseconds(double ms) { return std::llround(std::max(ms, 0.0) * 1000); }
 
   std::map<std::string, size_t> tracks_;
-  std::map<std::string, std::vector<double>> endsByGroup_;
+  std::map<std::string, std::set<Lane>> lanesByGroup_;
 };
 
 } // namespace

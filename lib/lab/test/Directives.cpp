@@ -2,6 +2,7 @@
 
 #include "lab/Modes.h"
 #include "lab/Text.h"
+#include "support/FileNames.h"
 #include "support/InputFile.h"
 #include "support/MethodPattern.h"
 
@@ -27,10 +28,14 @@ constexpr std::string_view kWithoutModes[] = {"ARGS",  "CLASSPATH", "COMMAND", "
 /// The mode of an expectation that names none: what the compiler does there is the same in every run.
 constexpr std::string_view kModeOfExpectations = "tier4";
 
+/// Every expectation is held against every event of a run, and a pattern against every name.
+constexpr size_t kMostDirectives = 1000;
+constexpr size_t kLongestDirective = 65536;
+
 class DirectiveReader {
 public:
   explicit DirectiveReader(const std::string& path)
-      : folder_(fs::absolute(path).parent_path()), isOwnFile_(path.ends_with(kDirectiveFileSuffix)) {}
+      : folder_(fs::absolute(path).parent_path()), isOwnFile_(hasExtension(path, kDirectiveFileSuffix)) {}
 
   Expected<void> readLine(StringRef line) {
     line = line.trim();
@@ -44,6 +49,10 @@ public:
       return Error{fmt::format("expected a directive and a colon: one of {}, {}", fmt::join(kWithModes, ", "),
                                fmt::join(kWithoutModes, ", "))};
     }
+
+    if (++count_ > kMostDirectives) return Error{fmt::format("a test has at most {} directives", kMostDirectives)};
+    if (line.size() > kLongestDirective)
+      return Error{fmt::format("a directive has at most {} bytes", kLongestDirective)};
 
     llvm::SmallVector<StringRef> modes;
     llvm::SplitString(modeList, modes, ",) \t");
@@ -132,6 +141,7 @@ private:
 
   const fs::path folder_;
   const bool isOwnFile_;
+  size_t count_ = 0;
 };
 
 } // namespace
@@ -149,7 +159,7 @@ Expected<Directives> readDirectives(const std::string& path) {
   }
   const Directives& result = reader.result;
   const bool isSkipped = llvm::any_of(result.skips, [](const auto& skip) { return skip.modes.empty(); });
-  if (path.ends_with(kDirectiveFileSuffix) && !isSkipped && result.command.empty() && result.mainClass.empty() &&
+  if (hasExtension(path, kDirectiveFileSuffix) && !isSkipped && result.command.empty() && result.mainClass.empty() &&
       result.jar.empty())
     return Error{path + ": say what to run, with MAIN, JAR or COMMAND"};
   return result;

@@ -3,9 +3,12 @@
 #include "lab/Files.h"
 #include "lab/Parallel.h"
 #include "lab/Text.h"
+#include "support/FileNames.h"
+#include "support/InputFile.h"
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <set>
 
 namespace hunch::lab {
@@ -77,6 +80,14 @@ std::vector<Expected<void>> runJavac(const std::vector<Words>& calls, const Tool
     if (!done.contains(std::to_string(index))) results[index] = runAlone(calls[index], *toolchain.jdk);
   });
   return results;
+}
+
+std::string sourceForJavac(const std::string& path, const std::string& scratchFolder) {
+  if (path.ends_with(".java") || !hasExtension(path, ".java")) return path;
+  const std::string copy =
+      fmt::format("{}/sources/{}.java", scratchFolder, std::filesystem::path(path).stem().string());
+  const Expected<std::string> text = readFile(path);
+  return text && writeFile(copy, *text) ? copy : path;
 }
 
 } // namespace hunch::lab

@@ -7,6 +7,7 @@
 #include "lab/Parallel.h"
 #include "lab/Text.h"
 #include "lab/test/Javac.h"
+#include "support/FileNames.h"
 #include "support/InputFile.h"
 
 #include <fmt/format.h>
@@ -34,8 +35,8 @@ Words javacArgumentsOf(const Program& program) {
   // The default concatenation links call sites through hundreds of library classes, which would dominate every run.
   Words words = {"-encoding", "UTF-8", "-XDstringConcat=inline", "-d", classesOf(program), "-cp", classPathOf(program)};
   words.insert(words.end(), program.directives.javacOptions.begin(), program.directives.javacOptions.end());
-  words.insert(words.end(), program.directives.sources.begin(), program.directives.sources.end());
-  if (program.path.ends_with(".java")) words.push_back(fs::absolute(program.path));
+  for (const std::string& source : program.directives.sources) words.push_back(sourceForJavac(source, program.folder));
+  if (hasExtension(program.path, ".java")) words.push_back(sourceForJavac(fs::absolute(program.path), program.folder));
   return words;
 }
 
@@ -79,9 +80,9 @@ public:
       : program_(program), directives_(program.directives), toolchain_(toolchain) {}
 
   Expected<void> finish() {
-    Expected<void> built = program_.path.ends_with(".hasm")   ? assemble()
-                           : program_.path.ends_with(".java") ? takeCompiledClasses()
-                                                              : takeClassPath();
+    Expected<void> built = hasExtension(program_.path, ".hasm")   ? assemble()
+                           : hasExtension(program_.path, ".java") ? takeCompiledClasses()
+                                                                  : takeClassPath();
     if (!built) return built;
     program_.ownMethods = directives_.ownMethods.empty() ? patternsFor(classNames_) : directives_.ownMethods;
     if (!directives_.jar.empty())
@@ -174,7 +175,7 @@ void buildPrograms(std::span<Program* const> programs, const Toolchain& toolchai
   std::vector<Program*> compiled;
   std::vector<Words> calls;
   for (Program* program : programs) {
-    if (program->error || (!program->path.ends_with(".java") && program->directives.sources.empty())) continue;
+    if (program->error || (!hasExtension(program->path, ".java") && program->directives.sources.empty())) continue;
     compiled.push_back(program);
     calls.push_back(javacArgumentsOf(*program));
   }
@@ -187,6 +188,13 @@ void buildPrograms(std::span<Program* const> programs, const Toolchain& toolchai
     if (program.error) return;
     if (const Expected<void> built = Builder(program, toolchain).finish(); !built) program.error = built.error();
   });
+}
+
+std::string expectedOutputOf(const Program& program) {
+  std::error_code ignored;
+  const fs::path usual = fs::path(program.path).replace_extension(".expected");
+  const fs::path inCapitals = fs::path(program.path).replace_extension(".EXPECTED");
+  return !fs::exists(usual, ignored) && fs::exists(inCapitals, ignored) ? inCapitals : usual;
 }
 
 } // namespace hunch::lab

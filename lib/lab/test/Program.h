@@ -25,4 +25,7 @@ struct Program {
 /// Compiles or assembles each program that has no error, and works out how to start it.
 void buildPrograms(std::span<Program* const> programs, const Toolchain& toolchain, unsigned jobs);
 
+/// The file beside it that holds its output, which need not exist.
+std::string expectedOutputOf(const Program& program);
+
 } // namespace hunch::lab

@@ -4,6 +4,8 @@
 #include "lab/Parallel.h"
 #include "lab/Text.h"
 #include "lab/test/Report.h"
+#include "support/FileNames.h"
+#include "support/Log.h"
 #include "support/OutputFile.h"
 
 #include <fmt/format.h>
@@ -22,8 +24,8 @@ namespace {
 namespace fs = std::filesystem;
 using Status = Verdict::Status;
 
-bool isProgram(const fs::path& path) {
-  return path.extension() == ".java" || path.extension() == ".hasm" || path.extension() == kDirectiveFileSuffix;
+bool isProgram(const std::string& path) {
+  return hasExtension(path, ".java") || hasExtension(path, ".hasm") || hasExtension(path, kDirectiveFileSuffix);
 }
 
 Expected<Words> findProgramsUnder(const std::string& path) {
@@ -118,7 +120,18 @@ Expected<std::string> makeWorkFolder(const std::string& parent) {
   return makeTemporaryFolder(fs::absolute(fs::path(parent) / "hunch-test").string());
 }
 
-void print(int descriptor, std::string_view text) { writeFully(descriptor, text); }
+void showProgress(std::string_view text) { writeFully(STDERR_FILENO, text); }
+
+/// All that the tests name, for an output not to replace.
+Words inputsOf(const std::vector<Program>& programs) {
+  Words inputs;
+  for (const Program& program : programs) {
+    const Directives& directives = program.directives;
+    inputs.insert(inputs.end(), {program.path, expectedOutputOf(program), directives.input, directives.jar});
+    inputs.insert(inputs.end(), directives.classPath.begin(), directives.classPath.end());
+  }
+  return inputs;
+}
 
 std::vector<Verdict> runPrograms(std::vector<Program>& programs, const std::vector<const Mode*>& modes,
                                  const TestSettings& settings, const Toolchain& toolchain) {
@@ -126,7 +139,7 @@ std::vector<Verdict> runPrograms(std::vector<Program>& programs, const std::vect
   for (Program& program : programs)
     if (std::ranges::none_of(program.directives.skips, [](const auto& skip) { return skip.modes.empty(); }))
       wanted.push_back(&program);
-  print(STDERR_FILENO, fmt::format("{} programs, {} modes, {} jobs\n", programs.size(), modes.size(), settings.jobs));
+  showProgress(fmt::format("{} programs, {} modes, {} jobs\n", programs.size(), modes.size(), settings.jobs));
   buildPrograms(wanted, toolchain, settings.jobs);
 
   std::vector<Verdict> verdicts(programs.size());
@@ -140,7 +153,7 @@ std::vector<Verdict> runPrograms(std::vector<Program>& programs, const std::vect
     const std::lock_guard lock(mutex);
     // A failure is a result. The rest is progress, unless its details were asked for.
     const bool isResult = verdict.status == Status::Failed || settings.isVerbose;
-    print(isResult ? STDOUT_FILENO : STDERR_FILENO, fmt::format("[{}/{}] {}", ++done, programs.size(), text));
+    (isResult ? printText : showProgress)(fmt::format("[{}/{}] {}", ++done, programs.size(), text));
   });
   return verdicts;
 }
@@ -155,11 +168,11 @@ Expected<bool> runTestSuite(TestSettings settings, Toolchain toolchain) {
   Expected<std::vector<Program>> programs = selectPrograms(settings);
   if (!programs) return programs.error();
   if (settings.onlyLists) {
-    for (const Program& program : *programs) print(STDOUT_FILENO, program.path + '\n');
+    for (const Program& program : *programs) printText(program.path + '\n');
     return true;
   }
-  if (!settings.junitFile.empty())
-    if (const Expected<void> writable = writeFile(settings.junitFile, ""); !writable) return writable.error();
+  if (const Expected<void> checked = checkOutput(settings.junitFile, "--junit", inputsOf(*programs)); !checked)
+    return checked.error();
   const Expected<std::string> work = makeWorkFolder(settings.workFolder);
   if (!work) return work.error();
   for (size_t i = 0; i < programs->size(); ++i) (*programs)[i].folder = fmt::format("{}/{}", *work, i + 1);
@@ -172,12 +185,12 @@ Expected<bool> runTestSuite(TestSettings settings, Toolchain toolchain) {
 
   const auto count = [&](Status status) { return std::ranges::count(verdicts, status, &Verdict::status); };
   if (count(Status::Failed) == 0) removeFolder(*work);
-  print(STDOUT_FILENO, summarize(*programs, verdicts, settings.isVerbose));
+  printText(summarize(*programs, verdicts, settings.isVerbose));
   Coverage guards;
   for (const Verdict& verdict : verdicts) guards += verdict.guards;
   const bool isCovered = (guards.reached == 0 ? 0 : guards.percent()) >= settings.leastGuardCoverage;
-  if (!isCovered) print(STDOUT_FILENO, fmt::format("guard coverage is under {}%\n", settings.leastGuardCoverage));
-  print(STDOUT_FILENO, fmt::format("{} passed, {} failed\n", count(Status::Passed), count(Status::Failed)));
+  if (!isCovered) printText(fmt::format("guard coverage is under {}%\n", settings.leastGuardCoverage));
+  printText(fmt::format("{} passed, {} failed\n", count(Status::Passed), count(Status::Failed)));
   if (!settings.junitFile.empty())
     if (const Expected<void> written = writeFile(settings.junitFile, toJUnitXml(*programs, verdicts)); !written)
       return written.error();

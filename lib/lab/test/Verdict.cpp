@@ -67,7 +67,7 @@ public:
 
 private:
   Expected<void> findReference() {
-    const std::string file = fs::path(program_.path).replace_extension(".expected");
+    const std::string file = expectedOutputOf(program_);
     if (std::error_code error; fs::exists(file, error)) {
       const Expected<std::string> text = readFile(file);
       if (!text) return text.error();

@@ -1,4 +1,5 @@
 #include "lab/bench/Ablation.h"
+#include "lab/bench/SteadyState.h"
 
 #include <gmock/gmock.h>
 
@@ -9,45 +10,62 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Times with a few percent of jitter, a slow drift, and one run in five that a neighbour has slowed by half.
+/// Times with some jitter and a slow drift. A neighbour may slow one run in five by half.
 class NoisyMachine {
 public:
-  /// Makes at least `rounds`, and up to `mostRounds` until the ratio is settled.
-  Ratio compare(double slowdown, size_t rounds, size_t mostRounds = 0) {
-    std::vector<double> times;
-    std::vector<double> reference;
-    while (times.size() < rounds || (times.size() < mostRounds && !comparePairs(times, reference).isSettled())) {
-      speed_ *= std::exp(jitter_(random_));
-      times.push_back(slowdown * measure());
-      reference.push_back(measure());
+  NoisyMachine(double jitter, bool hasNeighbour) : jitter_(0, jitter), hasNeighbour_(hasNeighbour) {}
+
+  /// Makes that many rounds. For 0 it does as `hunch bench` does: ten, then two at a time until the ratio is settled.
+  Ratio compare(double slowdown, size_t rounds) {
+    ProgramResults program{.series = {{{.name = "a"}}, {{.name = "b", .reference = "a"}}}, .isOpenEnded = rounds == 0};
+    const auto ratio = [&] { return program.ratioOf(program.series[1]).value_or(Ratio()); };
+    const auto goesOn = [&](size_t done) {
+      return rounds != 0 ? done < rounds : done < 10 || done % 2 != 0 || (done < 100 && !ratio().isSettled());
+    };
+    double speed = 1;
+    for (size_t done = 0; goesOn(done); ++done) {
+      speed *= std::exp(jitter_(random_));
+      program.series[0].runs.push_back({speed * measure()});
+      program.series[1].runs.push_back({speed * slowdown * measure()});
     }
-    return comparePairs(times, reference);
+    return ratio();
+  }
+
+  double percentCalledDifferent(size_t rounds) {
+    constexpr int kTrials = 5000;
+    int differences = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      const Ratio ratio = compare(1, rounds);
+      differences += ratio.isSlower() || ratio.isFaster();
+    }
+    return 100.0 * differences / kTrials;
   }
 
 private:
-  double measure() { return speed_ * std::exp(jitter_(random_)) * (random_() % 5 == 0 ? 1.5 : 1); }
+  double measure() { return std::exp(jitter_(random_)) * (hasNeighbour_ && random_() % 5 == 0 ? 1.5 : 1); }
 
   std::mt19937 random_{1}; // NOLINT(bugprone-random-generator-seed): the test is to repeat.
-  std::normal_distribution<double> jitter_{0, 0.04};
-  double speed_ = 1;
+  std::normal_distribution<double> jitter_;
+  bool hasNeighbour_;
 };
 
-TEST(Estimates, EqualConfigurationsDifferOnceInAHundred) {
-  NoisyMachine machine;
-  for (const size_t rounds : {2, 3, 5, 10, 30}) {
-    int differences = 0;
-    for (int trial = 0; trial < 2000; ++trial) {
-      const Ratio ratio = machine.compare(1, rounds, rounds == 10 ? 100 : 0);
-      differences += ratio.isSlower() || ratio.isFaster();
-    }
-    EXPECT_LE(differences, 35) << rounds << " rounds";
-  }
+TEST(Estimates, TheStoppingRuleErrsAtMostOnceInAHundred) {
+  // It errs most at a jitter near 10%, where the number of rounds varies most.
+  for (const double jitter : {0.02, 0.06, 0.08, 0.1, 0.13})
+    for (const bool hasNeighbour : {false, true})
+      EXPECT_LE(NoisyMachine(jitter, hasNeighbour).percentCalledDifferent(0), 1) << jitter << " " << hasNeighbour;
+}
+
+TEST(Estimates, AFixedNumberOfRunsErrsAtMostOnceInAHundred) {
+  for (const size_t rounds : {5, 7, 10, 15, 30})
+    for (const bool hasNeighbour : {false, true})
+      EXPECT_LE(NoisyMachine(0.04, hasNeighbour).percentCalledDifferent(rounds), 1) << rounds << " " << hasNeighbour;
 }
 
 TEST(Estimates, ASlowdownOfAFifthIsFound) {
-  NoisyMachine machine;
+  NoisyMachine machine(0.04, true);
   int found = 0;
-  for (int trial = 0; trial < 1000; ++trial) found += machine.compare(1.2, 10, 100).isSlower();
+  for (int trial = 0; trial < 1000; ++trial) found += machine.compare(1.2, 0).isSlower();
   EXPECT_GE(found, 950);
 }
 
@@ -65,7 +83,11 @@ TEST(Estimates, AMediansIntervalLiesBetweenRanks) {
   std::iota(values.rbegin(), values.rend(), 1);
   const auto [low, middle, high] = medianWithInterval(values);
   EXPECT_THAT((std::array{low, middle, high}), testing::ElementsAre(4, 10.5, 17));
-  EXPECT_EQ(medianWithInterval({3, 1, 2}).high, 3);
+  EXPECT_EQ(medianWithInterval({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}).high, 11);
+  EXPECT_EQ(medianWithInterval({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}).high, 11);
+  EXPECT_EQ(confidenceOfRange(3), 0.75);
+  EXPECT_LT(confidenceOfRange(7), 0.99);
+  EXPECT_GT(confidenceOfRange(8), 0.99);
 }
 
 TEST(Estimates, AGeometricMeanIsSurerThanItsParts) {
@@ -98,6 +120,69 @@ TEST(WarmUp, ATrendIsNoSteadyState) {
   EXPECT_EQ(findWarmUp(times).trend, WarmUp::Trend::Slower);
   std::ranges::reverse(times);
   EXPECT_EQ(findWarmUp(times).trend, WarmUp::Trend::Faster);
+}
+
+struct Moment {
+  double ms;
+  bool isCompiling = false;
+};
+
+/// Feeds batches of 10 ms, for 30 s at most. The warm-up's `iterations` are thus hundredths of a second.
+WarmUp watch(const std::function<Moment(double seconds)>& program) {
+  SteadyStateDetector detector(1, 10);
+  detector.addBatch(60'000, 1);
+  for (int batch = 0; batch < 3000 && !detector.hasSettled(); ++batch) {
+    const Moment moment = program(batch / 100.0);
+    detector.addSample(moment.isCompiling);
+    detector.addBatch(moment.ms, 10 / moment.ms);
+  }
+  return detector.conclude();
+}
+
+TEST(SteadyState, ALevelMethodNeedsNoWarmUpButItsFirstCall) {
+  const WarmUp warmUp = watch([](double) { return Moment{0.5}; });
+  EXPECT_EQ(warmUp.trend, WarmUp::Trend::Level);
+  EXPECT_EQ(warmUp.iterations, 1);
+  EXPECT_EQ(warmUp.level, 0.5);
+}
+
+TEST(SteadyState, APlateauDoesNotCountWhileACompilerIsBusy) {
+  const WarmUp warmUp = watch([](double seconds) { return seconds < 8 ? Moment{2, true} : Moment{0.25}; });
+  EXPECT_EQ(warmUp.trend, WarmUp::Trend::Level);
+  EXPECT_EQ(warmUp.level, 0.25);
+}
+
+TEST(SteadyState, TimesMustSettleThoughTheCompilersAreIdle) {
+  const WarmUp warmUp = watch([](double seconds) { return Moment{std::max(4 - seconds, 1.0)}; });
+  EXPECT_EQ(warmUp.trend, WarmUp::Trend::Level);
+  EXPECT_NEAR(warmUp.level, 1, 0.05);
+}
+
+TEST(SteadyState, ARareCompilationAndANeighbourDoNotKeepItWaiting) {
+  int batch = 0;
+  const WarmUp warmUp = watch([&](double) {
+    ++batch;
+    return Moment{batch % 3 == 0 ? 1.0 + (batch % 7) : 1, batch % 50 == 0};
+  });
+  EXPECT_EQ(warmUp.trend, WarmUp::Trend::Level);
+  EXPECT_EQ(warmUp.iterations, 1);
+}
+
+TEST(SteadyState, EndlessCompilingOrSlowingHasNone) {
+  EXPECT_EQ(watch([](double) { return Moment{1, true}; }).trend, WarmUp::Trend::Unsettled);
+  // So slows a method that walks a list and adds to it.
+  EXPECT_EQ(watch([](double seconds) { return Moment{std::sqrt(seconds + 0.01)}; }).trend, WarmUp::Trend::Unsettled);
+}
+
+TEST(SteadyState, AnUnsteadyRowGivesNoVerdictNorDoesItsMean) {
+  const lab::Run steady{.peakBytes = 1, .iterationMs = {1}, .warmUp = {0, WarmUp::Trend::Level, 1}};
+  const lab::Run unsteady{.peakBytes = 1, .iterationMs = {3}, .warmUp = {0, WarmUp::Trend::Unsettled, 3}};
+  const ProgramResults program{
+      .series = {{{.name = "a"}, "", {steady, steady}}, {{.name = "b", .reference = "a"}, "", {unsteady, unsteady}}}};
+  const Ratio ratio = program.ratioOf(program.series[1]).value_or(Ratio());
+  EXPECT_NEAR(ratio.value(), 3, 1e-9);
+  EXPECT_FALSE(ratio.isSlower());
+  EXPECT_FALSE((BenchResults{.programs = {program, program}}.means().at(0).time.isSlower()));
 }
 
 std::string judge(const std::map<std::string, double>& slowdowns) {

@@ -134,6 +134,8 @@ function showBench(index = 0) {
   view.append(make('p', {}, program.ablation, ' ', faint(`Hunch ${data.bench.hunch} on ${data.bench.cpu}`)));
   for (const each of program.configurations)
     if (each.error) view.append(make('pre', {class: 'lost'}, `${each.name}: ${each.error}`));
+  for (const each of program.configurations)
+    if (each.remark) view.append(make('p', {class: 'left'}, `${each.name}: ${each.remark}`));
   const compared = program.configurations.filter(each => each.ratio);
   if (compared.length) addRatioChart(view, compared);
   const iterated = program.configurations.filter(each => each.runs?.every(run => run.iterations_ms));

@@ -1,5 +1,6 @@
 package hunch.bench;
 
+import java.io.File;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -8,10 +9,11 @@ import java.util.Arrays;
 /**
  * Calls a static method again and again, on any JVM, and prints what lib/lab/bench/Drivers.h describes.
  *
- * <p>Arguments: MARKER CLASS METHOD LEAST-ITERATIONS LEAST-NANOSECONDS BATCH-NANOSECONDS [ARGS].
+ * <p>Arguments: MARKER CLASS METHOD ITERATIONS NANOSECONDS BATCH-NANOSECONDS STOP-FILE [ARGS]. It ends when it has
+ * both the iterations and the time, or sooner if the file appears.
  */
 public final class Repeat {
-    private static final int OWN_ARGUMENTS = 6;
+    private static final int OWN_ARGUMENTS = 7;
 
     /** Not constants, so that no compiler can lift the call out of its loop, or drop its result. */
     private static volatile Method target;
@@ -23,19 +25,20 @@ public final class Repeat {
         target.setAccessible(true);
         Object[] rest = {Arrays.copyOfRange(words, OWN_ARGUMENTS, words.length)};
         arguments = Arrays.copyOf(rest, target.getParameterCount());
-        long leastIterations = Math.max(Long.parseLong(words[3]), 2);
+        long leastIterations = Long.parseLong(words[3]);
         long leastNanos = Long.parseLong(words[4]);
         long batchNanos = Long.parseLong(words[5]);
+        File stop = new File(words[6]);
 
         long calls = 1;
         long total = 0;
         for (long done = 1; done <= leastIterations || total < leastNanos; done++) {
             long took = batch(calls);
-            total += took;
+            if (done > 1) total += took;
             if (done <= 2) System.out.println(describe(result));
-            System.out.println(words[0]);
-            System.out.println(took);
-            System.out.println(calls);
+            // In one piece, which the output of another thread cannot split.
+            System.out.print(words[0] + '\n' + took + '\n' + calls + '\n');
+            if (done >= 2 && stop.exists()) break;
             if (done >= 2 && took < batchNanos) calls *= 2;
         }
         batch(1);

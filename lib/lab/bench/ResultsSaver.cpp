@@ -1,0 +1,86 @@
+#include "lab/bench/ResultsSaver.h"
+
+#include "lab/Files.h"
+#include "lab/RunArguments.h"
+#include "lab/bench/ResultsFile.h"
+#include "lab/bench/Tables.h"
+#include "support/FileNames.h"
+#include "support/Log.h"
+#include "support/ReplaceFile.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace hunch::lab {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// All but the baseline. Any argument of a program may be a file that it reads.
+Words inputsOf(const BenchSettings& settings, const Plan& plan) {
+  constexpr std::string_view kLoadProfile = "-XX:LoadProfile=";
+  Words inputs = {settings.suiteFile};
+  const auto add = [&](const std::string& directory, const Words& words) {
+    for (const std::string& word : words)
+      inputs.push_back(fs::path(directory) / word.substr(word.starts_with(kLoadProfile) ? kLoadProfile.size() : 0));
+  };
+  for (const Workload& workload : plan.workloads) {
+    add(workload.directory, workload.arguments);
+    add(workload.directory, inputsOfRun(workload.arguments));
+    for (const auto& [name, words] : workload.argumentsFor) add(workload.directory, words);
+  }
+  for (const Configuration& configuration : plan.configurations) {
+    add("", configuration.command);
+    add("", configuration.options);
+  }
+  return inputs;
+}
+
+std::string progressPathFor(const std::string& path) {
+  if (path == "-" || isStream(path)) return "";
+  std::error_code ignored;
+  return fs::exists(path, ignored) ? path + ".partial" : path;
+}
+
+} // namespace
+
+Expected<ResultsSaver> ResultsSaver::open(const BenchSettings& settings, const Plan& plan) {
+  const std::string& json = settings.jsonFile;
+  const std::string& csv = settings.csvFile;
+  if (isSameFile(json, csv) || (!json.empty() && json == csv)) return Error{"--json and --csv name the same file"};
+  Words inputs = inputsOf(settings, plan);
+  if (const Expected<void> checked = checkOutput(json, "--json", inputs); !checked) return checked.error();
+  inputs.push_back(settings.baselineFile);
+  if (const Expected<void> checked = checkOutput(csv, "--csv", inputs); !checked) return checked.error();
+
+  ResultsSaver saver;
+  if (!json.empty())
+    saver.outputs_.push_back({json, progressPathFor(json), isSameFile(json, settings.baselineFile), formatJson});
+  if (!csv.empty()) saver.outputs_.push_back({csv, progressPathFor(csv), false, formatCsv});
+  for (Output& output : saver.outputs_)
+    if (plan.workloads.size() == 1 || !checkIsNoInput(output.progressPath, "", inputs)) output.progressPath.clear();
+  return saver;
+}
+
+Expected<void> ResultsSaver::saveProgress(const BenchResults& results) const {
+  for (const Output& output : outputs_) {
+    if (output.progressPath.empty()) continue;
+    if (Expected<void> written = writeFile(output.progressPath, output.format(results)); !written) return written;
+  }
+  return {};
+}
+
+Expected<void> ResultsSaver::saveFinal(const BenchResults& results, bool hasPassed) const {
+  for (const Output& output : outputs_) {
+    if (output.isBaseline && !hasPassed)
+      warn(fmt::format("'{}' is left as it was, since this run has not passed against it", output.path));
+    else if (Expected<void> written = writeResult(output.path, output.format(results)); !written)
+      return written;
+    if (output.progressPath != output.path) std::remove(output.progressPath.c_str());
+  }
+  return {};
+}
+
+} // namespace hunch::lab
