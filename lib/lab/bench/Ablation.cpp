@@ -102,7 +102,7 @@ std::string judgeAblations(const ProgramResults& program) {
     if (ratio->isSlower()) effects.push_back({std::string_view(series.configuration.name).substr(kOff.size()), *ratio});
   }
   // One of those may well be the one that matters.
-  const std::string caveat =
+  std::string caveat =
       unsteady == 0 ? ""
                     : fmt::format("For lack of a steady state, {} cannot be judged.", countOf(unsteady, "ablation"));
   if (effects.empty() && unsteady != 0) return caveat;

@@ -68,7 +68,8 @@ TEST_F(ReplaceFile, AKillAtAnyMomentLeavesAWholeFile) {
   for (int microseconds = 0; microseconds < 10'000; microseconds += 500) {
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
-    while (writer == 0) std::ignore = replaceFile(file, later);
+    if (writer == 0)
+      while (true) std::ignore = replaceFile(file, later);
     std::this_thread::sleep_for(std::chrono::microseconds(microseconds));
     kill(writer, SIGKILL);
     waitpid(writer, nullptr, 0);
