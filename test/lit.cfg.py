@@ -23,6 +23,10 @@ config.available_features = {"aes", "pclmulqdq"} & set(Path("/proc/cpuinfo").rea
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test/output")
 config.environment["PATH"] = os.pathsep.join([llvm_tools, config.environment["PATH"]])
+# lit clears the environment. A test that builds Hunch must find the user's ccache, or it would compile every file.
+config.environment |= {
+    name: value for name, value in os.environ.items() if name.startswith(("CCACHE_", "XDG_")) or name == "HOME"
+}
 
 commands = {
     "%hunch-path": [hunch],
