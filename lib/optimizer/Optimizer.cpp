@@ -1,11 +1,10 @@
 #include "optimizer/Optimizer.h"
 
 #include "ir/Listings.h"
-#include "ir/OptionalPasses.h"
 #include "ir/Printer.h"
-#include "ir/Verifier.h"
 #include "optimizer/CoarsenLocks.h"
 #include "optimizer/EliminateLoads.h"
+#include "optimizer/InliningPolicy.h"
 #include "optimizer/MethodParser.h"
 #include "optimizer/NumberValues.h"
 #include "optimizer/PeelLoops.h"
@@ -14,10 +13,9 @@
 #include "optimizer/RemoveRefinements.h"
 #include "optimizer/RemoveStackCheck.h"
 #include "optimizer/ReplaceScalars.h"
+#include "optimizer/RunPass.h"
 #include "optimizer/SimplifyControlFlow.h"
 #include "optimizer/StripMineLoops.h"
-#include "runtime/Engine.h"
-#include "support/EventLog.h"
 
 #include <fmt/format.h>
 
@@ -38,49 +36,20 @@ void buildGraph(Compilation& compilation) {
   compilation.graph.orderBlocks();
 }
 
-void verifyAfter(const Compilation& compilation, std::string_view name) {
-  if (!compilation.flags.VerifyIR) return;
-  if (const Expected<void> verdict = ir::verify(compilation.graph); !verdict)
-    fatal(fmt::format("bad IR after {}: {}\n{}", name, verdict.error().message, ir::print(compilation.graph)));
-}
-
-/// Records the bets from `first` on as they are made. A later pass may drop one, or crash, and still be wrong only
-/// because of it.
-void logBets(const Compilation& compilation, size_t first) {
-  const ir::Graph& graph = compilation.graph;
-  if (!compilation.flags.LogPasses) return;
-  for (const runtime::Speculation& bet : std::span(graph.speculations).subspan(first))
-    graph.method.holder->engine->events().record("bet", {{"method", graph.method.qualifiedName()},
-                                                         {"descriptor", graph.method.descriptor},
-                                                         {"speculation", bet.name()}});
-}
-
-void runRequired(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
-  const size_t earlierBets = compilation.graph.speculations.size();
-  pass(compilation);
-  logBets(compilation, earlierBets);
-  verifyAfter(compilation, name);
-}
-
-/// The name must be one of kOptionalPasses, or a plugin's.
-void run(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
-  if (ir::admitsPass(compilation.graph, name)) runRequired(compilation, name, pass);
-}
-
 void cleanUp(Compilation& compilation) {
-  run(compilation, "simplify-control-flow", simplifyControlFlow);
-  run(compilation, "number-values", numberValues);
-  run(compilation, "eliminate-loads", eliminateLoads);
-  run(compilation, "number-values", numberValues);
-  run(compilation, "simplify-control-flow", simplifyControlFlow);
-  run(compilation, "remove-dead-code", removeDeadCode);
+  runPass(compilation, "simplify-control-flow", simplifyControlFlow);
+  runPass(compilation, "number-values", numberValues);
+  runPass(compilation, "eliminate-loads", eliminateLoads);
+  runPass(compilation, "number-values", numberValues);
+  runPass(compilation, "simplify-control-flow", simplifyControlFlow);
+  runPass(compilation, "remove-dead-code", removeDeadCode);
 }
 
 /// Building is cheap beside LLVM, so a graph is inlined further by building it again with what is now known.
 void buildAndInline(Compilation& compilation) {
   for (unsigned builds = 1;; ++builds) {
-    runRequired(compilation, "build-graph", buildGraph);
-    runRequired(compilation, "remove-refinements", removeRefinements);
+    runRequiredPass(compilation, "build-graph", buildGraph);
+    runRequiredPass(compilation, "remove-refinements", removeRefinements);
     cleanUp(compilation);
     if (!compilation.flags.IncrementalInline || !compilation.flags.Inline || builds == kMostBuilds ||
         !reviseInliningPlan(compilation))
@@ -146,21 +115,21 @@ Expected<void> optimize(Compilation& compilation) {
   buildAndInline(compilation);
   if (compilation.isPremature && compilation.isPremature()) return Error{Compilation::kPremature};
   if (flags.DoEscapeAnalysis) {
-    run(compilation, "replace-scalars", replaceScalars);
+    runPass(compilation, "replace-scalars", replaceScalars);
     cleanUp(compilation);
   }
-  if (flags.EliminateLocks) run(compilation, "coarsen-locks", coarsenLocks);
+  if (flags.EliminateLocks) runPass(compilation, "coarsen-locks", coarsenLocks);
   if (flags.UseLoopPredicate) {
-    run(compilation, "predicate-loops", predicateLoops);
+    runPass(compilation, "predicate-loops", predicateLoops);
     cleanUp(compilation);
   }
   if (const size_t nodes = compilation.graph.nodeCount(); flags.LoopPeeling) {
-    run(compilation, "peel-loops", peelLoops);
+    runPass(compilation, "peel-loops", peelLoops);
     if (compilation.graph.nodeCount() != nodes) cleanUp(compilation);
   }
-  run(compilation, "strip-mine-loops", stripMineLoops);
-  run(compilation, "remove-stack-check", removeStackCheck);
-  for (const Pass& pass : compilation.extensions.passes) run(compilation, pass.name, pass.run);
+  runPass(compilation, "strip-mine-loops", stripMineLoops);
+  runPass(compilation, "remove-stack-check", removeStackCheck);
+  for (const Pass& pass : compilation.extensions.passes) runPass(compilation, pass.name, pass.run);
   dropUnusedSpeculations(compilation);
   ir::showListing(method, compilation.graph.compileId, "ir", flags.PrintIR,
                   [&] { return ir::print(compilation.graph); });

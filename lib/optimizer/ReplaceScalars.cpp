@@ -3,11 +3,13 @@
 
 #include "optimizer/ReplaceScalars.h"
 
+#include "ir/OptionalPasses.h"
 #include "optimizer/Compilation.h"
 #include "optimizer/Loops.h"
 #include "optimizer/NumberValues.h"
 #include "optimizer/PeelLoops.h"
 #include "optimizer/RemoveDeadCode.h"
+#include "optimizer/RunPass.h"
 #include "optimizer/SimplifyControlFlow.h"
 #include "optimizer/escape/DuplicateTail.h"
 #include "optimizer/escape/Walk.h"
@@ -23,12 +25,21 @@ constexpr unsigned kMostCopies = 8;
 /// Code is copied only to save an allocation that runs at least this often for each run of the method.
 constexpr double kWarmFrequency = 0.2;
 
+/// A walk looks for phis only where paths merge. The others are gone already, unless simplify-control-flow is disabled.
+void removePhisOfOnePath(Graph& graph) {
+  for (const Block* block : graph.blocks)
+    if (block->predecessors.size() == 1)
+      for (Node* phi : block->phis) phi->replacement = phi->inputs[0];
+  graph.applyReplacements();
+}
+
 class ScalarReplacement {
 public:
   explicit ScalarReplacement(Compilation& compilation) : compilation_(compilation), graph_(compilation.graph) {}
 
   /// Returns true if it has only copied code, and should be called again.
   bool attempt() {
+    removePhisOfOnePath(graph_);
     const Dominators dominators(graph_);
     const Liveness liveness(graph_);
     const std::vector<Loop> loops = findLoops(graph_, dominators);
@@ -48,11 +59,11 @@ public:
         // A loop that forces an object to be real would do so after its first iteration too.
         const bool isHopeless = llvm::is_contained(llvm::make_first_range(knowledge.realAtLoop), loop.head);
         if (walk.wastefulLoops.contains(loop.head) && !isHopeless && isWarm(loop.head) &&
-            peeled_.insert(loop.head).second && peelLoop(compilation_, loop))
+            peeled_.insert(loop.head).second && admitsPass(graph_, "peel-loops") && peelLoop(compilation_, loop))
           return tidyCopy();
       }
       walk.carryOut();
-      removeDeadCode(compilation_);
+      runPass(compilation_, "remove-dead-code", removeDeadCode);
       break;
     }
     return false;
@@ -61,10 +72,11 @@ public:
 private:
   bool tidyCopy() {
     ++copies_;
-    simplifyControlFlow(compilation_);
-    numberValues(compilation_);
-    simplifyControlFlow(compilation_);
-    removeDeadCode(compilation_);
+    graph_.orderBlocks();
+    runPass(compilation_, "simplify-control-flow", simplifyControlFlow);
+    runPass(compilation_, "number-values", numberValues);
+    runPass(compilation_, "simplify-control-flow", simplifyControlFlow);
+    runPass(compilation_, "remove-dead-code", removeDeadCode);
     return true;
   }
 

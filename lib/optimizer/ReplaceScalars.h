@@ -8,8 +8,8 @@ struct Compilation;
 /// allocates it only where it escapes. The states that mention such an object get a recipe for rebuilding it. Where a
 /// rare path that needs the object rejoins, or a loop starts with a real one, a little code is copied first.
 ///
-/// Assumes: the blocks are in order, no code is dead, and no state is a Snapshot yet.
-/// Guarantees: the first two still hold.
+/// Assumes: the blocks are in order, and no state is a Snapshot yet. Dead code may keep an object from being replaced.
+/// Guarantees: the blocks are still in order.
 void replaceScalars(Compilation& compilation);
 
 } // namespace hunch::optimizer
