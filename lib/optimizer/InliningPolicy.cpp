@@ -1,6 +1,11 @@
 #include "optimizer/InliningPolicy.h"
 
+#include "bytecode/ClassFile.h"
 #include "bytecode/Code.h"
+#include "runtime/Primitives.h"
+#include "support/Log.h"
+
+#include <fmt/core.h>
 
 namespace hunch::optimizer {
 
@@ -22,6 +27,29 @@ constexpr size_t kLargeMachineCode = 5000;
 constexpr unsigned kDeepestForcedLevel = 100;
 /// Must fit well within Threads::kStackReserve.
 constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
+
+/// The bounds of hunch.Speculation.ForceInline, as PrintInlining, the event log and the warning give them.
+constexpr std::string_view kPastBytes = "past the bound of 20000 inlined bytes";
+constexpr std::string_view kPastDepth = "past the bound of 100 nested calls";
+constexpr std::string_view kPastFrames = "past the bound of 32 KiB of inlined frames";
+constexpr std::string_view kPastRecursion = "past the bound of 2 copies for recursion with no constant argument";
+constexpr std::string_view kBounds[] = {kPastBytes, kPastDepth, kPastFrames, kPastRecursion};
+
+/// The JDK's annotation of the same name is only a strong hint, as it is to HotSpot.
+bool isForcedByLanguage(const runtime::Method& method) {
+  return method.forcesInline && method.info &&
+         method.holder->file->hasAnnotation(*method.info, runtime::annotation::kForceInline);
+}
+
+/// A recursion over a constant, such as the tree of an interpreter, ends where the constant does. One with no constant
+/// has nothing to end it, so further copies would only use up the other bounds.
+InliningVerdict decideForcedInlining(const runtime::Method& target, const CallSiteFacts& site, size_t totalBytes) {
+  if (totalBytes > kBudgetForForcedMethods) return {false, kPastBytes};
+  if (site.depth > kDeepestForcedLevel) return {false, kPastDepth};
+  const bool mayEnd = target.isHidden || (site.passesConstant && isForcedByLanguage(target));
+  if (site.recursion > 1 && !mayEnd) return {false, isForcedByLanguage(target) ? kPastRecursion : "too deep"};
+  return {true, "forced"};
+}
 
 /// How many times the usual size a hot method may have, since much of it will fold. With a constant base or exponent,
 /// `Math.pow` loses half of its arithmetic and most of its special cases.
@@ -84,6 +112,18 @@ bool reviseInliningPlan(Compilation& compilation) {
   return shareBudgetByBenefit(compilation) || hasReceivers;
 }
 
+void warnOfForcedCallsLeft(const Compilation& compilation) {
+  const runtime::Method& root = compilation.graph.method;
+  // A forced method's own code only serves until its callers, which know its constants, are compiled.
+  if (!compilation.flags.WarnOnGenericSites || root.forcesInline) return;
+  const auto left = llvm::find_if(compilation.inlining, [](const InliningDecision& decision) {
+    return llvm::is_contained(kBounds, decision.reason) && isForcedByLanguage(*decision.callee);
+  });
+  if (left != compilation.inlining.end())
+    warn(fmt::format("{}: the ForceInline method {} stays a call in {}: it is {}", left->call.source(),
+                     left->callee->qualifiedName(), root.qualifiedName(), left->reason));
+}
+
 InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const CallSiteFacts& site) {
   const Flags& flags = builder.compilation.flags;
   if (!target.code) return {false, "no bytecode"};
@@ -92,15 +132,12 @@ InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const 
   if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor))
     return {false, "forbidden by CompileCommand"};
   if (target.holder->state < runtime::ClassState::Linked) return {false, "class not linked"};
-  if (site.frameBytes + target.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {false, "frames too large"};
+  if (site.frameBytes + target.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {false, kPastFrames};
 
   const size_t size = target.code->bytes.size();
   const size_t total = builder.inlinedBytes + size;
-  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor)) {
-    if (total > kBudgetForForcedMethods) return {false, "budget spent"};
-    if (site.depth > kDeepestForcedLevel || (site.recursion > 1 && !target.isHidden)) return {false, "too deep"};
-    return {true, "forced"};
-  }
+  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
+    return decideForcedInlining(target, site, total);
   if (site.depth > static_cast<unsigned>(flags.MaxInlineLevel)) return {false, "too deep"};
   if (site.recursion > static_cast<unsigned>(flags.MaxRecursiveInlineLevel)) return {false, "recursion too deep"};
   if (builder.profileOf(target).invocations() == 0 && size > 1) return {false, "never executed"};

@@ -114,6 +114,7 @@ Expected<void> optimize(Compilation& compilation) {
 
   buildAndInline(compilation);
   if (compilation.isPremature && compilation.isPremature()) return Error{Compilation::kPremature};
+  warnOfForcedCallsLeft(compilation);
   if (flags.DoEscapeAnalysis) {
     runPass(compilation, "replace-scalars", replaceScalars);
     cleanUp(compilation);

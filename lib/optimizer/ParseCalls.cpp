@@ -1,4 +1,5 @@
 #include "optimizer/Extensions.h"
+#include "optimizer/Fold.h"
 #include "optimizer/InliningPolicy.h"
 #include "optimizer/MethodParser.h"
 #include "profile/Contexts.h"
@@ -143,13 +144,14 @@ CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, 
   const double runs = static_cast<double>(std::max<uint64_t>(profile_.invocations(), 1));
   const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
   const auto isReal = [](const Node* argument) { return isFloatingPoint(argument->result); };
+  const bool passesConstant = llvm::any_of(
+      arguments, [](Node* argument) { return argument->isConstant() || unrefined(argument)->is(Op::Object); });
   CallSiteFacts site{.count = static_cast<uint64_t>(count),
                      .frequency = frequency_ * count / runs,
                      .depth = 1,
+                     .passesConstant = passesConstant,
                      .passesLambda = llvm::any_of(arguments, isLambda),
-                     .fixesOperand =
-                         llvm::all_of(arguments, isReal) &&
-                         llvm::any_of(arguments, [](const Node* argument) { return argument->isConstant(); })};
+                     .fixesOperand = passesConstant && llvm::all_of(arguments, isReal)};
   // A forced helper that is met again inside an ordinary method is not recursing by itself: that method has the say.
   bool mayRecurse = true;
   for (const MethodParser* scope = this; scope; scope = scope->caller_) {
