@@ -105,7 +105,13 @@ void CodeBuilder::addHandler(Label start, Label end, Label handler, uint16_t cat
   handlers_.push_back({start, end, handler, catchType});
 }
 
-void CodeBuilder::setLine(uint16_t line) { lines_.emplace_back(here(), line); }
+void CodeBuilder::setLine(uint16_t line) {
+  const Position now = {bytes_.size(), jumps_.size()};
+  if (!lines_.empty() && labels_[static_cast<size_t>(lines_.back().first)] == now)
+    lines_.back().second = line;
+  else
+    lines_.emplace_back(here(), line);
+}
 
 void CodeBuilder::addLocalVariable(Label start, Label end, uint16_t slot, std::string_view name,
                                    std::string_view descriptor) {

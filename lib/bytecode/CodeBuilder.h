@@ -38,7 +38,7 @@ public:
 
   /// Handlers are tried in the order in which they are added. One that covers no code is dropped.
   void addHandler(Label start, Label end, Label handler, uint16_t catchType);
-  /// Gives the source line of the instructions that follow.
+  /// Gives the source line of the instructions that follow. Of several calls before one instruction, the last counts.
   void setLine(uint16_t line);
   /// The two views must outlive the finished Code.
   void addLocalVariable(Label start, Label end, uint16_t slot, std::string_view name, std::string_view descriptor);
@@ -63,6 +63,7 @@ private:
   struct Position {
     size_t offset;
     size_t jumpsBefore;
+    bool operator==(const Position&) const = default;
   };
   struct Handler {
     Label start, end, handler;
