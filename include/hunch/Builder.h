@@ -30,16 +30,16 @@ enum Modifier : unsigned {
   DontInline = 1 << 11,
 };
 
-/// These two belong to the method that made them.
+/// These two belong to the method that made them, which they know by a number that is never used again.
 class Label {
   friend class MethodBuilder;
-  const api::MethodState* owner_ = nullptr;
+  uint64_t method_ = 0;
   uint32_t index_ = 0;
 };
 
 class Local {
   friend class MethodBuilder;
-  const api::MethodState* owner_ = nullptr;
+  uint64_t method_ = 0;
   uint32_t index_ = 0;
 };
 
@@ -48,13 +48,18 @@ struct Parameter {
   Type type;
 };
 
-/// Emits the instructions of one method, for a stack machine: the JVM's. It is a handle, good for as long as its
-/// ClassBuilder. A mistake throws UsageError, here or when the class is built or defined.
+/// Emits the instructions of one method, for a stack machine: the JVM's. It is a handle, which follows its
+/// ClassBuilder when that is moved. A mistake throws UsageError, here or when the class is built or defined. So does
+/// any use after the ClassBuilder's end.
 class MethodBuilder {
 public:
+  // To move one is to copy it.
+  MethodBuilder(const MethodBuilder&) = default;
+  MethodBuilder& operator=(const MethodBuilder&) = default;
+
   const MethodRef& ref() const;
 
-  /// The source line of the instructions that follow.
+  /// The source line of the instructions that follow. Of several calls before one instruction, the last counts.
   MethodBuilder& line(int number);
 
   /// A new variable. Names are for reports and for `find`, and may repeat.
@@ -117,15 +122,17 @@ public:
 private:
   friend class ClassBuilder;
 
-  explicit MethodBuilder(api::MethodState& state) : state_(&state) {}
+  explicit MethodBuilder(std::weak_ptr<api::MethodState> state) : state_(std::move(state)) {}
+  api::MethodState& state() const;
   uint32_t indexOf(Label label) const;
   uint32_t indexOf(Local local) const;
   MethodBuilder& callPrimitive(std::string_view name, const Type& type, size_t operands, std::string_view label);
 
-  api::MethodState* state_;
+  std::weak_ptr<api::MethodState> state_;
 };
 
-/// Builds one class, for Engine::define or to be saved. It needs no engine.
+/// Builds one class, for Engine::define or to be saved. It needs no engine. One that has been moved from throws
+/// UsageError.
 class ClassBuilder {
 public:
   explicit ClassBuilder(std::string_view name, const Type& super = Type::object(), unsigned modifiers = 0);
@@ -152,7 +159,9 @@ public:
   ClassFile build() const;
 
 private:
-  std::unique_ptr<api::ClassState> state_;
+  api::ClassState& state() const;
+
+  std::shared_ptr<api::ClassState> state_;
 };
 
 } // namespace hunch

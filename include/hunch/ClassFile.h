@@ -23,7 +23,7 @@ std::vector<ClassFile> assemble(std::string_view text, std::string_view fileName
 /// The text of one `.hasm` file that holds them all.
 std::string disassemble(const std::vector<ClassFile>& classes, Platform platform = Platform::Bare);
 
-/// Writes DIRECTORY/pkg/Name.class for each.
+/// Writes DIRECTORY/pkg/Name.class for each. If either of these two fails, the file that it was replacing stays whole.
 void saveClasses(const std::vector<ClassFile>& classes, const std::string& directory);
 void saveAssembly(const std::vector<ClassFile>& classes, const std::string& path, Platform platform = Platform::Bare);
 ClassFile loadClassFile(const std::string& path);

@@ -4,6 +4,8 @@
 #include "hunch/Errors.h"
 #include "hunch/HostFunction.h"
 
+#include <chrono>
+
 namespace hunch {
 
 namespace api {
@@ -17,6 +19,9 @@ struct EngineOptions {
   std::vector<std::string> flags;
   /// For Engine::takeEvents.
   bool keepsEvents = false;
+  /// A thread that waits for its turn throws UsageError once a single host function has kept it waiting this long,
+  /// since that function may itself be waiting for the thread.
+  std::chrono::milliseconds longestHostWait = std::chrono::seconds(5);
 };
 
 /// One line of the event log: its keys, with their values as text.
@@ -38,7 +43,7 @@ private:
 };
 
 /// A virtual machine: an interpreter, a collector and the compilers. Guest code runs on the thread that calls it. Any
-/// thread may use an engine, and they take turns.
+/// thread may use an engine, and they take turns. A call must come from the thread's own stack, and not a fiber's.
 ///
 /// A mistake of the caller's throws UsageError. Whatever runs guest code may throw GuestException, or what a host
 /// function threw.
@@ -48,7 +53,7 @@ public:
   explicit Engine(const EngineOptions& options);
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
-  /// No call may be under way.
+  /// A call that is under way keeps the machine until it returns.
   ~Engine();
 
   /// Verifies classes and adds them, also while guest code is running. Those of one call may refer to each other. If
@@ -88,8 +93,8 @@ public:
     return add(className, name, api::BinderOf<Callable>::describe(std::move(callable)));
   }
 
-  /// As bind, but compiled code calls it directly. It deals in numbers alone, and must not throw, block or use the
-  /// engine.
+  /// As bind, but compiled code calls it directly. It deals in numbers alone, and must not block. If it throws, the
+  /// host's call ends as by interrupt(), with that exception. If it uses the engine, that throws UsageError.
   template <class Callable>
   MethodRef bindLeaf(std::string_view name, Callable callable) {
     return add({}, name, api::BinderOf<Callable>::describeLeaf(std::move(callable)));

@@ -30,6 +30,9 @@ struct StackFrame {
 class GuestException : public Exception {
 public:
   GuestException(Ref object, std::string className, std::string message, std::vector<StackFrame> trace);
+  // To move one is to copy it.
+  GuestException(const GuestException&) = default;
+  GuestException& operator=(const GuestException&) = default;
 
   const Ref& object() const { return details_->object; }
   /// With dots.

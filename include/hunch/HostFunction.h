@@ -16,6 +16,9 @@ struct HostFunction {
   std::shared_ptr<void> closure;
 };
 
+/// For a leaf that has thrown: makes the exception that is being handled end the host's call.
+void failFromLeaf() noexcept;
+
 template <class T>
 Type guestTypeOf() {
   if constexpr (std::is_void_v<T>)
@@ -59,7 +62,12 @@ struct Binder<Callable, std::function<Result(Parameters...)>> {
   }
 
   static Widened<Result> callDirectly(void* closure, Widened<Parameters>... arguments) noexcept {
-    return (*static_cast<Callable*>(closure))(static_cast<Parameters>(arguments)...);
+    try {
+      return (*static_cast<Callable*>(closure))(static_cast<Parameters>(arguments)...);
+    } catch (...) {
+      failFromLeaf();
+      return Widened<Result>();
+    }
   }
 
   static HostFunction describe(Callable callable) {

@@ -22,6 +22,10 @@ public:
   };
 
   Type(Primitive primitive = Void) : descriptor_(1, primitive) {}
+  // To move one is to copy it, so that no Type is ever empty.
+  Type(const Type&) = default;
+  Type& operator=(const Type&) = default;
+
   static Type named(std::string_view className);
   static Type object() { return named("java/lang/Object"); }
   static Type string() { return named("java/lang/String"); }

@@ -66,7 +66,7 @@ public:
                                                 std::conditional_t<std::is_integral_v<T>, int64_t, double>>>(number)) {}
   Value(std::string text) : variant_(std::move(text)) {}
   Value(std::string_view text) : variant_(std::string(text)) {}
-  Value(const char* text) : variant_(std::string(text)) {}
+  Value(const char* text) : variant_(text ? Variant(std::string(text)) : Variant(Ref())) {}
   Value(Ref object) : variant_(std::move(object)) {}
   Value(std::nullptr_t) : variant_(Ref()) {}
 

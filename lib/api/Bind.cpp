@@ -53,6 +53,7 @@ std::vector<Value> argumentsOf(Session& session, const runtime::Method& method, 
 
 Value runStopped(const Binding& binding, const runtime::Method& method, const std::vector<Value>& arguments) {
   const runtime::StoppedScope mayBlock(binding.session.thread());
+  const Turn::InHostFunction inHost(binding.session.turn());
   Value result = binding.function.body(arguments);
   if (method.resultType != runtime::BasicType::Reference) return result;
   return admit(Entry(binding.session.shared_from_this()), result,
@@ -78,8 +79,13 @@ runtime::Value callHost(runtime::Thread& thread, runtime::Method& method, runtim
 
 runtime::Value callLeaf(runtime::Thread&, runtime::Method& method, runtime::Arguments arguments) noexcept {
   const Binding& binding = *static_cast<const Binding*>(method.platformData);
-  return toGuest(binding.session, binding.function.body(argumentsOf(binding.session, method, arguments)),
-                 method.resultType);
+  try {
+    return toGuest(binding.session, binding.function.body(argumentsOf(binding.session, method, arguments)),
+                   method.resultType);
+  } catch (...) {
+    failFromLeaf();
+    return nullptr;
+  }
 }
 
 /// Any reference passes for a Ref or a std::string: what it really is, each call checks.
@@ -97,6 +103,15 @@ Type typeOf(std::string_view descriptor) {
 }
 
 } // namespace
+
+// Compiled code expects no exception from a leaf, so the guest learns of it at its next poll.
+void failFromLeaf() noexcept {
+  runtime::Thread& thread = *runtime::Thread::current();
+  const Entry* entry = Entry::innermost();
+  if (entry && &entry->thread() == &thread && !entry->session().leafFailure)
+    entry->session().leafFailure = std::current_exception();
+  thread.abort();
+}
 
 MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, HostFunction function) {
   const runtime::Class& type = entry.load(holder);

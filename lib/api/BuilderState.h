@@ -25,12 +25,15 @@ struct MethodState {
   /// Throws a UsageError that names the method and the line.
   [[noreturn]] void fail(std::string_view what, std::optional<int> atLine = {}) const;
   bytecode::Label use(uint32_t target);
+  static uint64_t nextSerial();
 
   ClassState& owner;
   MethodRef ref;
   bytecode::MemberDraft declaration;
   bytecode::CodeBuilder code;
   bytecode::Label start = code.here();
+  /// What its labels and locals know it by. An address would not do, since a later method may get the same one.
+  uint64_t serial = nextSerial();
   std::vector<Variable> variables;
   std::vector<Target> targets;
   uint32_t nextSlot = 0;

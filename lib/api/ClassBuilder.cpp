@@ -61,8 +61,8 @@ bytecode::MethodDraft finish(const api::MethodState& method) {
 } // namespace
 
 ClassBuilder::ClassBuilder(std::string_view name, const Type& super, unsigned modifiers)
-    : state_(std::make_unique<api::ClassState>(api::ClassState{Type::named(name), super})) {
-  bytecode::ClassDraft& draft = state_->draft;
+    : state_(std::make_shared<api::ClassState>(api::ClassState{Type::named(name), super})) {
+  bytecode::ClassDraft& draft = state().draft;
   draft.name = toGuestText(type().className());
   draft.superName = toGuestText(super.className());
   draft.flags = flagsOf(modifiers);
@@ -73,33 +73,39 @@ ClassBuilder::ClassBuilder(ClassBuilder&&) noexcept = default;
 ClassBuilder& ClassBuilder::operator=(ClassBuilder&&) noexcept = default;
 ClassBuilder::~ClassBuilder() = default;
 
-const Type& ClassBuilder::type() const { return state_->type; }
+api::ClassState& ClassBuilder::state() const {
+  if (!state_) throw UsageError("The ClassBuilder has been moved from");
+  return *state_;
+}
+
+const Type& ClassBuilder::type() const { return state().type; }
 
 ClassBuilder& ClassBuilder::implements(const Type& interface) {
-  state_->draft.interfaces.push_back(toGuestText(interface.className()));
+  state().draft.interfaces.push_back(toGuestText(interface.className()));
   return *this;
 }
 
 ClassBuilder& ClassBuilder::sourceFile(std::string_view name) {
-  state_->sourceFile = name;
+  state().sourceFile = name;
   return *this;
 }
 
 FieldRef ClassBuilder::field(std::string_view name, const Type& type, unsigned modifiers, std::string_view label) {
-  state_->draft.fields.push_back(declare(state_->draft.pool, name, type.descriptor(), modifiers, label));
-  return {state_->type, std::string(name), type, (modifiers & Static) != 0};
+  state().draft.fields.push_back(declare(state().draft.pool, name, type.descriptor(), modifiers, label));
+  return {state().type, std::string(name), type, (modifiers & Static) != 0};
 }
 
 MethodBuilder ClassBuilder::method(std::string_view name, const Type& result, const std::vector<Parameter>& parameters,
                                    unsigned modifiers, std::string_view label) {
   MethodRef ref{MethodRef::Virtual, type(), std::string(name), result};
-  if (state_->draft.flags.isInterface()) ref.kind = MethodRef::Interface;
+  if (state().draft.flags.isInterface()) ref.kind = MethodRef::Interface;
   if (name == "<init>" || (modifiers & Private) != 0) ref.kind = MethodRef::Exact;
   if ((modifiers & Static) != 0) ref.kind = MethodRef::Static;
   for (const Parameter& parameter : parameters) ref.parameters.push_back(parameter.type);
 
-  MethodBuilder method(state_->methods.emplace_back(
-      api::MethodState{*state_, ref, declare(state_->draft.pool, name, ref.descriptor(), modifiers, label)}));
+  api::MethodState& added = state().methods.emplace_back(
+      api::MethodState{state(), ref, declare(state().draft.pool, name, ref.descriptor(), modifiers, label)});
+  MethodBuilder method(std::shared_ptr<api::MethodState>(state_, &added));
   if (ref.kind != MethodRef::Static) method.local("this", type());
   for (const Parameter& parameter : parameters) method.local(parameter.name, parameter.type);
   return method;
@@ -108,17 +114,17 @@ MethodBuilder ClassBuilder::method(std::string_view name, const Type& result, co
 MethodBuilder ClassBuilder::constructor(const std::vector<Parameter>& parameters, unsigned modifiers) {
   return method("<init>", Type::Void, parameters, modifiers)
       .load("this")
-      .call({MethodRef::Exact, state_->super, "<init>"});
+      .call({MethodRef::Exact, state().super, "<init>"});
 }
 
 ClassFile ClassBuilder::build() const {
-  bytecode::ClassDraft draft = state_->draft;
-  for (const api::MethodState& method : state_->methods) draft.methods.push_back(finish(method));
-  if (!state_->sourceFile.empty())
+  bytecode::ClassDraft draft = state().draft;
+  for (const api::MethodState& method : state().methods) draft.methods.push_back(finish(method));
+  if (!state().sourceFile.empty())
     bytecode::appendU2(draft.attributes.emplace_back("SourceFile").body,
-                       draft.pool.utf8(toGuestText(state_->sourceFile)));
+                       draft.pool.utf8(toGuestText(state().sourceFile)));
   auto bytes = bytecode::writeClassFile(std::move(draft));
-  if (!bytes && bytes.error().method) state_->methods[*bytes.error().method].fail(bytes.error().message);
+  if (!bytes && bytes.error().method) state().methods[*bytes.error().method].fail(bytes.error().message);
   if (!bytes)
     throw UsageError(fmt::format("{}: {}", bytecode::externalName(type().className()), bytes.error().message));
   return {type().className(), *std::move(bytes)};

@@ -4,9 +4,7 @@
 #include "bytecode/Assembler.h"
 #include "bytecode/ClassFile.h"
 #include "support/InputFile.h"
-
-#include <cstring>
-#include <fstream>
+#include "support/ReplaceFile.h"
 
 namespace hunch {
 
@@ -38,9 +36,7 @@ void saveClasses(const std::vector<ClassFile>& classes, const std::string& direc
 }
 
 void saveAssembly(const std::vector<ClassFile>& classes, const std::string& path, Platform platform) {
-  const std::string text = disassemble(classes, platform);
-  if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
-    throw UsageError("Cannot write '" + path + "': " + std::strerror(errno));
+  api::orRefuse(replaceFile(path, disassemble(classes, platform)));
 }
 
 ClassFile loadClassFile(const std::string& path) {

@@ -38,6 +38,12 @@ int rateReference(const Entry& entry, const Value& value, Declared declared) {
   return wanted == &entry.engine().objectClass() ? 1 : wanted == &actual ? 3 : 2;
 }
 
+/// The bare platform's C++ trusts what its classes keep in private, such as the addresses in a stack trace.
+template <class Member>
+bool isPlatformSecret(const Entry& entry, const Member& member) {
+  return member.flags.isPrivate() && entry.session().reserves(member.holder->name);
+}
+
 runtime::Field& findField(runtime::Class& type, std::string_view name, bool isStatic) {
   const std::string text = toGuestText(name);
   for (const runtime::Class* holder = &type; holder; holder = holder->super)
@@ -63,6 +69,12 @@ Value fromGuest(Session& session, runtime::Value value, BasicType type) {
   }
 }
 
+std::string describe(const Entry& entry, const Value& value) {
+  const Ref* ref = std::get_if<Ref>(&value.variant());
+  if (!ref || !*ref) return value.describe();
+  return "a " + bytecode::toStandardUtf8(runtime::classOf(entry.objectOf(*ref)).externalName());
+}
+
 int rate(const Entry& entry, const Value& value, Declared declared) {
   const BasicType type = bytecode::basicTypeOf(declared.descriptor);
   const Value::Variant& given = value.variant();
@@ -76,7 +88,7 @@ int rate(const Entry& entry, const Value& value, Declared declared) {
 Value admit(const Entry& entry, const Value& value, Declared type, const std::function<std::string()>& what) {
   if (rate(entry, value, type) == 0)
     refuse(fmt::format("{} needs {}, but got {}", what(), bytecode::sourceTypeName(type.descriptor),
-                       toGuestText(value.describe())));
+                       toGuestText(describe(entry, value))));
   const auto* text = std::get_if<std::string>(&value.variant());
   return text ? entry.newString(*text) : value;
 }
@@ -95,6 +107,9 @@ runtime::Value toGuest(const Session& session, const Value& value, BasicType typ
 
 Value readField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name) {
   const runtime::Field& field = findField(type, name, !holder);
+  // With the array, the host could write its elements.
+  if (field.descriptor.starts_with('[') && isPlatformSecret(entry, field))
+    refuse(field.qualifiedName() + " is private to the platform");
   entry.initialize(*field.holder);
   return fromGuest(entry.session(), runtime::loadValue(addressOf(entry, holder, field), field.type), field.type);
 }
@@ -103,6 +118,7 @@ void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std
                 const Value& value) {
   runtime::Field& field = findField(type, name, !holder);
   if (field.flags.isFinal()) refuse(field.qualifiedName() + " is final");
+  if (isPlatformSecret(entry, field)) refuse(field.qualifiedName() + " is private to the platform");
   entry.initialize(*field.holder);
   const Value admitted = admit(entry, value, {*field.holder, field.descriptor}, [&] { return field.qualifiedName(); });
   runtime::announceWrite(entry.thread(), field);
@@ -116,12 +132,13 @@ void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std
 Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view name, bool isStatic,
                      std::string_view descriptor)
     : session(entry.session().weak_from_this()) {
+  if (name == "<clinit>") throw UsageError("A class's initializer runs by itself, and only once");
   const std::string text = toGuestText(name);
   const std::string wanted = toGuestText(descriptor);
   const auto search = [&](const runtime::Class& holder) {
     for (runtime::Method& method : holder.methods) {
       const bool isOverridden = std::ranges::count(methods, method.descriptor, &runtime::Method::descriptor) != 0;
-      if (method.name == text && method.isStatic() == isStatic && !isOverridden &&
+      if (method.name == text && method.isStatic() == isStatic && !isOverridden && !isPlatformSecret(entry, method) &&
           (wanted.empty() || method.descriptor == wanted))
         methods.push_back(&method);
     }

@@ -13,6 +13,9 @@ struct Declared {
 
 Value fromGuest(Session& session, runtime::Value value, runtime::BasicType type);
 
+/// Value::describe, for a caller that is inside the engine already.
+std::string describe(const Entry& entry, const Value& value);
+
 /// 0 if the value cannot be given for the type. Otherwise, the more natural that is, the higher. May collect.
 int rate(const Entry& entry, const Value& value, Declared type);
 

@@ -25,7 +25,7 @@ MethodBuilder& MethodBuilder::promote(const Type& type, std::string_view label) 
 }
 
 MethodBuilder& MethodBuilder::promoteClass(const Type& type, std::string_view label) {
-  if (!type.isReference()) state_->fail("promoteClass needs an object");
+  if (!type.isReference()) state().fail("promoteClass needs an object");
   return callPrimitive("promoteClass", type, 1, label);
 }
 
@@ -35,7 +35,7 @@ MethodBuilder& MethodBuilder::checked(std::string_view mnemonic, std::string_vie
   for (const auto& [operation, name] : kNames)
     if (mnemonic == fmt::format("i{}", operation) || mnemonic == fmt::format("l{}", operation))
       return callPrimitive(name, mnemonic.front() == 'i' ? Type::Int : Type::Long, 2, label);
-  state_->fail(fmt::format("'{}' is none of iadd, isub, imul, ladd, lsub and lmul", mnemonic));
+  state().fail(fmt::format("'{}' is none of iadd, isub, imul, ladd, lsub and lmul", mnemonic));
 }
 
 MethodBuilder& MethodBuilder::newAssumption(std::string_view label) {

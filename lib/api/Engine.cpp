@@ -79,7 +79,7 @@ MethodRef Engine::add(std::string_view className, std::string_view name, api::Ho
     parameters.reserve(function.parameters.size());
     for (const Type& type : function.parameters) parameters.push_back({"argument", type});
     declaration.method(name, function.result, parameters, Static | Native);
-    define(declaration);
+    api::define(entry, {declaration.build()});
   }
   return api::bind(entry, holder, name, std::move(function));
 }

@@ -1,5 +1,6 @@
 #include "api/Entry.h"
 
+#include "api/HostStack.h"
 #include "api/Text.h"
 #include "bytecode/ClassFile.h"
 #include "runtime/Classes.h"
@@ -41,10 +42,16 @@ namespace {
 /// Unless -Xss says otherwise, the guest may use all of the caller's stack, up to this.
 constexpr size_t kMostStackBytes = 256 * kMiB;
 
-std::shared_ptr<Session> keepAlive(const std::weak_ptr<Session>& session) {
-  std::shared_ptr<Session> alive = session.lock();
-  if (!alive) throw UsageError("The engine has been destroyed");
-  return alive;
+thread_local const Entry* innermostEntry = nullptr;
+
+std::shared_ptr<Session> requireEnterable(std::shared_ptr<Session> session) {
+  if (!session) throw UsageError("The engine has been destroyed, or moved from");
+  // Any other host function leaves its thread stopped.
+  if (const runtime::Thread* caller = runtime::Thread::current();
+      caller && caller->state == runtime::ThreadState::Running && &caller->engine() == &session->thread().engine())
+    throw UsageError("A leaf cannot use the engine: bind it with bind, not bindLeaf");
+  requireUsableStack();
+  return session;
 }
 
 std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime::Object* throwable) {
@@ -62,7 +69,8 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
 } // namespace
 
 Entry::Entry(std::shared_ptr<Session> session)
-    : session_(session ? std::move(session) : keepAlive({})), turn_(session_->turn_) {
+    : session_(requireEnterable(std::move(session))), turn_(session_->turn()),
+      enclosing_(std::exchange(innermostEntry, this)) {
   size_t stackBytes = 0;
   if (session_->depth_++ == 0) {
     stackBytes = engine().flags().isStackSizeGiven ? engine().flags().ThreadStackSize : kMostStackBytes;
@@ -72,7 +80,7 @@ Entry::Entry(std::shared_ptr<Session> session)
   locksBefore_ = std::ranges::distance(thread().heldLocks);
 }
 
-Entry::Entry(const std::weak_ptr<Session>& session) : Entry(keepAlive(session)) {}
+Entry::Entry(const std::weak_ptr<Session>& session) : Entry(session.lock()) {}
 
 Entry::Entry(const Ref& object) : Entry(Session::of(object)) {}
 
@@ -83,12 +91,17 @@ Entry::~Entry() {
   if (--session_->depth_ == 0) {
     session_->hostFailure = nullptr;
     session_->hostFailureInGuest = nullptr;
+    session_->leafFailure = nullptr;
   }
   runtime::Threads::putDown(thread(), outer_);
+  innermostEntry = enclosing_;
 }
+
+const Entry* Entry::innermost() { return innermostEntry; }
 
 void Entry::rethrow() const {
   const Ref thrown = hold(thread().takeException());
+  if (session_->leafFailure) std::rethrow_exception(session_->leafFailure);
   if (objectOf(thrown) == objectOf(session_->hostFailureInGuest)) std::rethrow_exception(session_->hostFailure);
   const runtime::Platform& platform = engine().platform();
   const runtime::Class& type = runtime::classOf(objectOf(thrown));

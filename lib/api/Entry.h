@@ -6,7 +6,8 @@ namespace hunch::api {
 
 /// The host's stay inside an engine: for its lifetime, the calling thread is the session's, and is Running.
 ///
-/// A function here that fails throws. Those that say so may collect, which leaves raw values stale.
+/// Entries nest only through a host function. A function here that fails throws. Those that say so may collect, which
+/// leaves raw values stale.
 class Entry {
 public:
   explicit Entry(std::shared_ptr<Session> session);
@@ -17,13 +18,16 @@ public:
   Entry& operator=(const Entry&) = delete;
   ~Entry();
 
+  /// The calling thread's latest that has not ended, or null.
+  static const Entry* innermost();
+
   Session& session() const { return *session_; }
   runtime::Thread& thread() const { return session_->thread(); }
   runtime::Engine& engine() const { return thread().engine(); }
 
-  /// Throws the pending exception, if any, to the host.
+  /// Throws the pending exception, or what a leaf threw, to the host.
   void check() const {
-    if (thread().hasException()) rethrow();
+    if (thread().hasException() || session_->leafFailure) rethrow();
   }
 
   /// These may collect.
@@ -38,7 +42,8 @@ private:
   [[noreturn]] void rethrow() const;
 
   const std::shared_ptr<Session> session_;
-  const std::lock_guard<std::recursive_mutex> turn_;
+  const Turn::Taken turn_;
+  const Entry* const enclosing_;
   runtime::Thread* outer_;
   ptrdiff_t locksBefore_;
 };

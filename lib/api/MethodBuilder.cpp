@@ -53,128 +53,139 @@ bytecode::Label MethodState::use(uint32_t target) {
   return targets[target].label;
 }
 
-const MethodRef& MethodBuilder::ref() const { return state_->ref; }
+uint64_t MethodState::nextSerial() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+MethodState& MethodBuilder::state() const {
+  const std::shared_ptr<MethodState> alive = state_.lock();
+  if (!alive) throw UsageError("The MethodBuilder has outlived its ClassBuilder");
+  return *alive;
+}
+
+const MethodRef& MethodBuilder::ref() const { return state().ref; }
 
 uint32_t MethodBuilder::indexOf(Label label) const {
-  if (label.owner_ != state_) state_->fail("the label was not made by this method");
+  if (label.method_ != state().serial) state().fail("the label was not made by this method");
   return label.index_;
 }
 
 uint32_t MethodBuilder::indexOf(Local local) const {
-  if (local.owner_ != state_) state_->fail("the local was not made by this method");
+  if (local.method_ != state().serial) state().fail("the local was not made by this method");
   return local.index_;
 }
 
 MethodBuilder& MethodBuilder::line(int number) {
   if (number < 1 || number > UINT16_MAX)
-    state_->fail(fmt::format("a line number is from 1 to 65535, and {} is not", number));
-  if (std::exchange(state_->line, number) != number) state_->code.setLine(static_cast<uint16_t>(number));
+    state().fail(fmt::format("a line number is from 1 to 65535, and {} is not", number));
+  if (std::exchange(state().line, number) != number) state().code.setLine(static_cast<uint16_t>(number));
   return *this;
 }
 
 Local MethodBuilder::local(std::string_view name, const Type& type) {
-  if (type == Type::Void) state_->fail(fmt::format("the local '{}' cannot be void", name));
-  if (!bytecode::isValidFieldName(name)) state_->fail(fmt::format("'{}' cannot be the name of a local", name));
+  if (type == Type::Void) state().fail(fmt::format("the local '{}' cannot be void", name));
+  if (!bytecode::isValidFieldName(name)) state().fail(fmt::format("'{}' cannot be the name of a local", name));
   Local local;
-  local.owner_ = state_;
-  local.index_ = state_->variables.size();
-  state_->variables.push_back({toGuestText(name), toGuestText(type.descriptor()), state_->nextSlot});
-  state_->nextSlot += bytecode::slotCount(bytecode::basicTypeOf(type.descriptor()));
-  if (state_->nextSlot > UINT16_MAX) state_->fail("a method can have at most 65535 slots of locals");
+  local.method_ = state().serial;
+  local.index_ = state().variables.size();
+  state().variables.push_back({toGuestText(name), toGuestText(type.descriptor()), state().nextSlot});
+  state().nextSlot += bytecode::slotCount(bytecode::basicTypeOf(type.descriptor()));
+  if (state().nextSlot > UINT16_MAX) state().fail("a method can have at most 65535 slots of locals");
   return local;
 }
 
 Local MethodBuilder::find(std::string_view name) const {
-  const auto found = std::ranges::find(state_->variables.rbegin(), state_->variables.rend(), toGuestText(name),
+  const auto found = std::ranges::find(state().variables.rbegin(), state().variables.rend(), toGuestText(name),
                                        &MethodState::Variable::name);
-  if (found == state_->variables.rend()) state_->fail(fmt::format("there is no local '{}'", name));
+  if (found == state().variables.rend()) state().fail(fmt::format("there is no local '{}'", name));
   Local local;
-  local.owner_ = state_;
-  local.index_ = state_->variables.rend() - found - 1;
+  local.method_ = state().serial;
+  local.index_ = state().variables.rend() - found - 1;
   return local;
 }
 
 MethodBuilder& MethodBuilder::load(Local local) {
-  const MethodState::Variable& variable = state_->variables[indexOf(local)];
-  state_->code.emit(forType(Opcode::Iload, variable.descriptor), variable.slot);
+  const MethodState::Variable& variable = state().variables[indexOf(local)];
+  state().code.emit(forType(Opcode::Iload, variable.descriptor), variable.slot);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::store(Local local) {
-  const MethodState::Variable& variable = state_->variables[indexOf(local)];
-  state_->code.emit(forType(Opcode::Istore, variable.descriptor), variable.slot);
+  const MethodState::Variable& variable = state().variables[indexOf(local)];
+  state().code.emit(forType(Opcode::Istore, variable.descriptor), variable.slot);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::increment(Local local, int32_t delta) {
   if (!std::in_range<int16_t>(delta)) return load(local).push(delta).op("iadd").store(local);
-  state_->code.emit(Opcode::Iinc, state_->variables[indexOf(local)].slot, delta);
+  state().code.emit(Opcode::Iinc, state().variables[indexOf(local)].slot, delta);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::push(int32_t value) {
   if (std::in_range<int16_t>(value))
-    state_->code.emit(Opcode::Sipush, value);
+    state().code.emit(Opcode::Sipush, value);
   else
-    state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.intValue(value));
+    state().code.emit(Opcode::Ldc, state().owner.draft.pool.intValue(value));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::push(int64_t value) {
-  state_->code.emit(Opcode::Ldc2W, state_->owner.draft.pool.longValue(value));
+  state().code.emit(Opcode::Ldc2W, state().owner.draft.pool.longValue(value));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::push(float value) {
-  state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.floatValue(value));
+  state().code.emit(Opcode::Ldc, state().owner.draft.pool.floatValue(value));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::push(double value) {
-  state_->code.emit(Opcode::Ldc2W, state_->owner.draft.pool.doubleValue(value));
+  state().code.emit(Opcode::Ldc2W, state().owner.draft.pool.doubleValue(value));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::push(std::string_view text) {
   const std::string encoded = toGuestText(text);
-  if (encoded.size() > UINT16_MAX) state_->fail("a string constant can have at most 65535 bytes");
-  state_->code.emit(Opcode::Ldc, state_->owner.draft.pool.string(encoded));
+  if (encoded.size() > UINT16_MAX) state().fail("a string constant can have at most 65535 bytes");
+  state().code.emit(Opcode::Ldc, state().owner.draft.pool.string(encoded));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::op(std::string_view mnemonic) {
-  const Opcode opcode = parseMnemonic(*state_, mnemonic);
-  if (formatOf(opcode) != bytecode::OperandFormat::None) state_->fail(fmt::format("{} needs an operand", mnemonic));
-  state_->code.emitVerbatim(opcode);
+  const Opcode opcode = parseMnemonic(state(), mnemonic);
+  if (formatOf(opcode) != bytecode::OperandFormat::None) state().fail(fmt::format("{} needs an operand", mnemonic));
+  state().code.emitVerbatim(opcode);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::op(std::string_view mnemonic, const Type& type) {
-  const Opcode opcode = parseMnemonic(*state_, mnemonic);
+  const Opcode opcode = parseMnemonic(state(), mnemonic);
   if (opcode != Opcode::New && opcode != Opcode::Checkcast && opcode != Opcode::Instanceof)
-    state_->fail(fmt::format("{} takes no type", mnemonic));
-  state_->code.emit(opcode, classIndex(*state_, type));
+    state().fail(fmt::format("{} takes no type", mnemonic));
+  state().code.emit(opcode, classIndex(state(), type));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::newArray(const Type& element) {
-  if (element == Type::Void) state_->fail("there is no array of void");
+  if (element == Type::Void) state().fail("there is no array of void");
   if (element.isReference())
-    state_->code.emit(Opcode::Anewarray, classIndex(*state_, element));
+    state().code.emit(Opcode::Anewarray, classIndex(state(), element));
   else
-    state_->code.emit(Opcode::Newarray, bytecode::arrayCodeOf(bytecode::basicTypeOf(element.descriptor())));
+    state().code.emit(Opcode::Newarray, bytecode::arrayCodeOf(bytecode::basicTypeOf(element.descriptor())));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::get(const FieldRef& field) {
-  state_->code.emit(field.isStatic ? Opcode::Getstatic : Opcode::Getfield,
-                    memberIndex(*state_, ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
+  state().code.emit(field.isStatic ? Opcode::Getstatic : Opcode::Getfield,
+                    memberIndex(state(), ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::put(const FieldRef& field) {
-  state_->code.emit(field.isStatic ? Opcode::Putstatic : Opcode::Putfield,
-                    memberIndex(*state_, ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
+  state().code.emit(field.isStatic ? Opcode::Putstatic : Opcode::Putfield,
+                    memberIndex(state(), ConstantTag::Fieldref, field.owner, field.name, field.type.descriptor()));
   return *this;
 }
 
@@ -183,29 +194,29 @@ MethodBuilder& MethodBuilder::call(const MethodRef& method) {
                                 Opcode::Invokespecial};
   const bool isInterface = method.kind == MethodRef::Interface;
   const std::string descriptor = method.descriptor();
-  const uint16_t index = memberIndex(*state_, isInterface ? ConstantTag::InterfaceMethodref : ConstantTag::Methodref,
+  const uint16_t index = memberIndex(state(), isInterface ? ConstantTag::InterfaceMethodref : ConstantTag::Methodref,
                                      method.owner, method.name, descriptor);
-  state_->code.emit(kByKind[method.kind], index, isInterface ? bytecode::parameterSlotsOf(descriptor) + 1 : 0);
+  state().code.emit(kByKind[method.kind], index, isInterface ? bytecode::parameterSlotsOf(descriptor) + 1 : 0);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::ret() {
-  state_->code.emit(ref().result == Type::Void ? Opcode::Return : forType(Opcode::Ireturn, ref().result.descriptor()));
+  state().code.emit(ref().result == Type::Void ? Opcode::Return : forType(Opcode::Ireturn, ref().result.descriptor()));
   return *this;
 }
 
 Label MethodBuilder::label() {
   Label label;
-  label.owner_ = state_;
-  label.index_ = state_->targets.size();
-  state_->targets.push_back({state_->code.newLabel()});
+  label.method_ = state().serial;
+  label.index_ = state().targets.size();
+  state().targets.push_back({state().code.newLabel()});
   return label;
 }
 
 MethodBuilder& MethodBuilder::bind(Label label) {
-  MethodState::Target& target = state_->targets[indexOf(label)];
-  if (std::exchange(target.isBound, true)) state_->fail("a label is bound twice");
-  state_->code.bind(target.label);
+  MethodState::Target& target = state().targets[indexOf(label)];
+  if (std::exchange(target.isBound, true)) state().fail("a label is bound twice");
+  state().code.bind(target.label);
   return *this;
 }
 
@@ -216,25 +227,25 @@ Label MethodBuilder::here() {
 }
 
 MethodBuilder& MethodBuilder::branch(std::string_view mnemonic, Label target) {
-  const Opcode opcode = parseMnemonic(*state_, mnemonic);
-  if (!isBranch(opcode)) state_->fail(fmt::format("{} is not a branch", mnemonic));
-  state_->code.branch(opcode, state_->use(indexOf(target)));
+  const Opcode opcode = parseMnemonic(state(), mnemonic);
+  if (!isBranch(opcode)) state().fail(fmt::format("{} is not a branch", mnemonic));
+  state().code.branch(opcode, state().use(indexOf(target)));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::switchOn(const std::map<int32_t, Label>& cases, Label otherwise) {
   std::vector<bytecode::SwitchCase> table;
   table.reserve(cases.size());
-  for (const auto& [key, target] : cases) table.push_back({key, state_->use(indexOf(target))});
+  for (const auto& [key, target] : cases) table.push_back({key, state().use(indexOf(target))});
   const bool isDense = !table.empty() && int64_t{table.back().key} - table.front().key + 1 == std::ssize(table);
-  state_->code.emitSwitch(isDense ? Opcode::Tableswitch : Opcode::Lookupswitch, std::move(table),
-                          state_->use(indexOf(otherwise)));
+  state().code.emitSwitch(isDense ? Opcode::Tableswitch : Opcode::Lookupswitch, std::move(table),
+                          state().use(indexOf(otherwise)));
   return *this;
 }
 
 MethodBuilder& MethodBuilder::handle(Label start, Label end, Label handler, const Type& caught) {
-  state_->code.addHandler(state_->use(indexOf(start)), state_->use(indexOf(end)), state_->use(indexOf(handler)),
-                          caught == Type::Void ? 0 : classIndex(*state_, caught));
+  state().code.addHandler(state().use(indexOf(start)), state().use(indexOf(end)), state().use(indexOf(handler)),
+                          caught == Type::Void ? 0 : classIndex(state(), caught));
   return *this;
 }
 

@@ -1,5 +1,6 @@
 #include "api/Session.h"
 
+#include "api/HostStack.h"
 #include "api/Text.h"
 #include "bare/Machine.h"
 #include "bare/SpeculationClasses.h"
@@ -11,6 +12,8 @@
 #include "support/EventLog.h"
 #include "support/FlagParser.h"
 
+#include <thread>
+
 namespace hunch::api {
 
 namespace {
@@ -18,7 +21,7 @@ namespace {
 class BareSession final : public Session {
 public:
   explicit BareSession(const EngineOptions& options)
-      : machine_(orRefuse(bare::Machine::create(orRefuse(parseFlags(options.flags)), noClasses_))) {
+      : Session(options), machine_(orRefuse(bare::Machine::create(orRefuse(parseFlags(options.flags)), noClasses_))) {
     if (options.keepsEvents) machine_->engine().events().keepEvents();
     runtime::Thread* outer = runtime::Thread::current();
     runtime::Thread& thread = machine_->engine().threads().attach();
@@ -46,7 +49,7 @@ private:
 
 class JdkSession final : public Session {
 public:
-  explicit JdkSession(const EngineOptions& options) {
+  explicit JdkSession(const EngineOptions& options) : Session(options) {
     jdk::Options parsed = orRefuse(jdk::parseOptions(options.flags, false));
     parsed.keepsEvents = options.keepsEvents;
     parsed.handlesSignals = false; // They are the host's.
@@ -56,7 +59,10 @@ public:
         jdk::callStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
     runtime::ClassLoader& loader = jdk::jvm().modules.loaderOf(guest.asObject());
     for (auto& [name, bytes] : bare::speculationClasses())
-      HUNCH_CHECK(jdk::defineClass(thread, loader, std::move(bytes), {.name = name}), "hunch.Speculation must load");
+      // A system class loader of the program's own may have loaded them from the jar.
+      HUNCH_CHECK(runtime::findLoadedClass(loader, name) ||
+                      jdk::defineClass(thread, loader, std::move(bytes), {.name = name}),
+                  "hunch.Speculation must load");
     adopt(thread, loader, outer);
   }
 
@@ -72,11 +78,20 @@ public:
   }
 };
 
+/// Ending runs guest code, and a destructor cannot refuse an unsuitable stack.
+void endSession(Session* session) {
+  if (faultOfStack().empty())
+    delete session;
+  else
+    std::thread([session] { delete session; }).join();
+}
+
 } // namespace
 
 std::shared_ptr<Session> Session::start(const EngineOptions& options) {
-  if (options.platform == Platform::Jdk) return std::make_shared<JdkSession>(options);
-  return std::make_shared<BareSession>(options);
+  requireUsableStack();
+  if (options.platform == Platform::Jdk) return {new JdkSession(options), endSession};
+  return {new BareSession(options), endSession};
 }
 
 void Session::adopt(runtime::Thread& thread, runtime::ClassLoader& loader, runtime::Thread* outer) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "api/Turn.h"
 #include "hunch/Engine.h"
 #include "runtime/Class.h"
 #include "runtime/Thread.h"
-
-#include <mutex>
 
 namespace hunch::api {
 
@@ -13,8 +12,10 @@ namespace hunch::api {
 class Session : public std::enable_shared_from_this<Session> {
 public:
   static std::shared_ptr<Session> start(const EngineOptions& options);
+  explicit Session(const EngineOptions& options) : turn_(options.longestHostWait) {}
   virtual ~Session() = default;
 
+  Turn& turn() { return turn_; }
   runtime::Thread& thread() const { return *thread_; }
   /// Where the host's classes go, and where its names are looked up.
   runtime::ClassLoader& loader() const { return *loader_; }
@@ -33,6 +34,8 @@ public:
   /// What a host function threw last, and the guest exception that stands for it.
   std::exception_ptr hostFailure;
   Ref hostFailureInGuest;
+  /// What a leaf threw. The guest is being interrupted, and the host gets this in the end.
+  std::exception_ptr leafFailure;
 
 protected:
   /// Finishes the start, on the thread that has booted the platform, and puts that down.
@@ -45,7 +48,7 @@ private:
 
   runtime::Thread* thread_ = nullptr;
   runtime::ClassLoader* loader_ = nullptr;
-  std::recursive_mutex turn_;
+  Turn turn_;
   size_t depth_ = 0;
 };
 

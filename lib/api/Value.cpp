@@ -11,14 +11,14 @@ using api::Entry;
 
 namespace {
 
-[[noreturn]] void refuseAs(const Value& value, std::string_view wanted) {
-  throw UsageError(fmt::format("Expected {}, but found {}", wanted, value.describe()));
+[[noreturn]] void refuseAs(std::string_view found, std::string_view wanted) {
+  throw UsageError(fmt::format("Expected {}, but found {}", wanted, found));
 }
 
 runtime::Class& classOf(const Entry& entry, const Ref& ref) { return runtime::classOf(entry.objectOf(ref)); }
 
 runtime::Array& arrayOf(const Entry& entry, const Ref& ref) {
-  if (!classOf(entry, ref).isArray()) refuseAs(ref, "an array");
+  if (!classOf(entry, ref).isArray()) refuseAs(api::describe(entry, ref), "an array");
   return *entry.objectOf(ref)->asArray();
 }
 
@@ -34,7 +34,7 @@ char* elementOf(const Entry& entry, const Ref& ref, int32_t index) {
 bool Ref::operator==(const Ref& other) const {
   if (!*this || !other || root_ == other.root_) return root_ == other.root_;
   const Entry entry(*this);
-  return entry.objectOf(*this) == entry.objectOf(other);
+  return entry.session().owns(other) && entry.objectOf(*this) == entry.objectOf(other);
 }
 
 std::string Ref::className() const { return bytecode::toStandardUtf8(classOf(Entry(*this), *this).externalName()); }
@@ -47,7 +47,7 @@ bool Ref::isInstanceOf(const Type& type) const {
 
 std::string Ref::text() const {
   const Entry entry(*this);
-  if (classOf(entry, *this).name != "java/lang/String") refuseAs(*this, "a string");
+  if (classOf(entry, *this).name != "java/lang/String") refuseAs(api::describe(entry, *this), "a string");
   return entry.engine().platform().textOf(entry.objectOf(*this));
 }
 
@@ -87,6 +87,8 @@ void Ref::setAt(int32_t index, const Value& value) const {
 }
 
 Value Ref::invoke(std::string_view method, const std::vector<Value>& arguments) const {
+  // Compiled code counts on an object being constructed once.
+  if (method == "<init>") throw UsageError("A constructor can be called only by Engine::construct");
   const Entry entry(*this);
   return api::Overloads(entry, classOf(entry, *this), method, false).call(entry, *this, arguments);
 }
@@ -100,7 +102,7 @@ std::string Value::describe() const {
 }
 
 bool Value::asBool() const {
-  if (!std::holds_alternative<bool>(variant_)) refuseAs(*this, "a bool");
+  if (!std::holds_alternative<bool>(variant_)) refuseAs(describe(), "a bool");
   return std::get<bool>(variant_);
 }
 
@@ -108,25 +110,25 @@ int64_t Value::asInteger(size_t bytes, bool isSigned) const {
   const auto* number = std::get_if<int64_t>(&variant_);
   const int64_t excess = number ? *number >> std::min<size_t>((8 * bytes) - (isSigned ? 1 : 0), 63) : 0;
   if (!number || (excess != 0 && !(isSigned && excess == -1)))
-    refuseAs(*this, fmt::format("{} integer of {} bits", isSigned ? "a signed" : "an unsigned", 8 * bytes));
+    refuseAs(describe(), fmt::format("{} integer of {} bits", isSigned ? "a signed" : "an unsigned", 8 * bytes));
   return *number;
 }
 
 double Value::asDouble() const {
   if (const auto* number = std::get_if<int64_t>(&variant_)) return static_cast<double>(*number);
-  if (!std::holds_alternative<double>(variant_)) refuseAs(*this, "a number");
+  if (!std::holds_alternative<double>(variant_)) refuseAs(describe(), "a number");
   return std::get<double>(variant_);
 }
 
 std::string Value::asText() const {
   if (const auto* text = std::get_if<std::string>(&variant_)) return *text;
   const auto* ref = std::get_if<Ref>(&variant_);
-  if (!ref || !*ref) refuseAs(*this, "a string");
+  if (!ref || !*ref) refuseAs(describe(), "a string");
   return ref->text();
 }
 
 Ref Value::asRef() const {
-  if (!std::holds_alternative<Ref>(variant_)) refuseAs(*this, "an object");
+  if (!std::holds_alternative<Ref>(variant_)) refuseAs(describe(), "an object");
   return std::get<Ref>(variant_);
 }
 

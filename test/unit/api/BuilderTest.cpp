@@ -1,6 +1,8 @@
 #include "ApiFixture.h"
 
+#include <csignal>
 #include <filesystem>
+#include <sys/resource.h>
 
 namespace hunch {
 namespace {
@@ -23,6 +25,18 @@ TEST(Builder, BuildsLoopsWithNamedLocals) {
   EXPECT_EQ(engine.call<int64_t>("demo.Sum", "upTo", 100'000), 5'000'050'000);
 }
 
+TEST(Builder, GivesAnInstructionTheLastLineBeforeIt) {
+  ClassBuilder lines("Lines");
+  MethodBuilder code = lines.sourceFile("lines.toy").method("divide", Type::Int, {{"x", Type::Int}}, Static);
+  const Label second = code.label();
+  code.line(1).line(2).load("x").branch("ifne", second).push(1).push(0).line(3).line(4).line(2).op("idiv").ret();
+  code.line(5).bind(second).line(6).push(1).push(0).op("idiv").ret().line(7);
+  Engine engine;
+  engine.define(lines);
+  EXPECT_THAT(failureOf<GuestException>([&] { engine.call(code.ref(), 0); }), HasSubstr("(lines.toy:2)"));
+  EXPECT_THAT(failureOf<GuestException>([&] { engine.call(code.ref(), 1); }), HasSubstr("(lines.toy:6)"));
+}
+
 TEST(Builder, SavesWhatReadsBack) {
   const std::string folder = testing::TempDir() + "hunch saved";
   saveClasses({buildSum().build()}, folder);
@@ -36,6 +50,28 @@ TEST(Builder, SavesWhatReadsBack) {
   Engine engine;
   engine.define(assemble(text, "all.hasm"));
   EXPECT_EQ(engine.call<int>("demo/Sum", "upTo", 4), 10);
+}
+
+TEST(Builder, KeepsTheEarlierFilesIfASaveFails) {
+  const std::string folder = testing::TempDir() + "hunch starved";
+  const ClassFile earlier = ClassBuilder("demo.Sum").build();
+  saveClasses({earlier}, folder);
+  saveAssembly({earlier}, folder + "/all.hasm");
+
+  rlimit usual;
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tenBytes = {10, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tenBytes);
+  const std::string failures[] = {failureOf([&] { saveClasses({buildSum().build()}, folder); }),
+                                  failureOf([&] { saveAssembly({buildSum().build()}, folder + "/all.hasm"); })};
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+
+  EXPECT_THAT(failures, testing::Each(HasSubstr("File too large")));
+  EXPECT_EQ(loadClassFile(folder + "/demo/Sum.class").bytes, earlier.bytes);
+  EXPECT_EQ(std::filesystem::file_size(folder + "/all.hasm"), disassemble({earlier}).size());
+  std::filesystem::remove_all(folder);
 }
 
 TEST(Builder, WidensFarBranchesAndChoosesSwitches) {
