@@ -14,9 +14,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -gdwarf-4 -DNDEBUG")
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # These let a checkout in any folder find the same entries. Precompiled.cmake explains the last two.
+  # These let a checkout in any folder, under any locale, find the same entries. Precompiled.cmake explains the last two.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
+      env -u LC_ALL -u LC_CTYPE -u LC_MESSAGES LANG=C.UTF-8
+      CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
       CCACHE_IGNOREOPTIONS=-Xclang=-include* CCACHE_PCH_EXTSUM=1 ${CCACHE})
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
