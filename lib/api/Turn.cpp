@@ -23,14 +23,13 @@ void Turn::await() {
   std::chrono::milliseconds stalled{0};
   while (!mutex_.try_lock_for(kBetweenLooks)) {
     const uint64_t earlier = std::exchange(seen, crossings_);
-    if (seen != earlier || !isInHost(seen)) {
-      stalled = {};
-    } else if ((stalled += kBetweenLooks) >= longestHostWait_) {
+    const bool isStalled = seen == earlier && isInHost(seen);
+    stalled = isStalled ? stalled + kBetweenLooks : std::chrono::milliseconds(0);
+    if (isStalled && stalled >= longestHostWait_)
       throw UsageError(
           fmt::format("A host function on another thread has kept the engine for {} ms, and may be waiting "
                       "for this call. If it is only slow, raise EngineOptions::longestHostWait",
                       longestHostWait_.count()));
-    }
   }
 }
 
