@@ -106,7 +106,7 @@ private:
       if (verdict.fault) break;
       if (mode == lab::allModes().data() && !settings_.comparesWithHotSpot) continue;
       verdict.mode = mode->name;
-      verdict.options = lab::optionsFor(*mode, modeSettingsFor(seed)) + settings_.options;
+      verdict.options = lab::optionsFor(*mode, modeSettingsFor(seed)) + memoryOptionsFor(seed) + settings_.options;
       const Words arguments = verdict.options + Words{"-XX:StatsFile=" + statistics, file};
       verdict.fault = findFault(reference, lab::run(hunchRun(toolchain_, arguments), limits));
       if (verdict.fault) break;

@@ -5,6 +5,8 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
+#include <pthread.h>
+
 namespace hunch::tiering {
 
 namespace {
@@ -38,6 +40,7 @@ void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, con
 
 void CompilerPool::addThread() {
   const bool hasStarted = engine_.threads().start(kCompilerStackBytes, [this](runtime::Thread& thread) {
+    pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
     const runtime::StoppedScope stopped(thread);
     serve(thread);
     const std::lock_guard lock(mutex_);

@@ -98,13 +98,13 @@ public:
         if (step.isInlined) byInlinee_[step.callee].add(compile);
     }
     for (const Failure& failure : log.failures)
-      if (failure.reason != "forced") lostCompiles_.insert(failure.compileId);
+      if (failure.lostBet()) lostCompiles_.insert(failure.compileId);
   }
 
   Ledger finish() && {
     for (const auto& [id, compile] : log_.compiles) enter(compile);
     for (const Failure& failure : log_.failures)
-      if (failure.reason != "forced") enter(failure);
+      if (failure.lostBet()) enter(failure);
     Ledger ledger{.remarks = std::move(remarks_)};
     for (auto& [name, entry] : bets_) ledger.bets.push_back(std::move(entry));
     std::ranges::sort(ledger.bets, {}, [](const BetEntry& entry) {

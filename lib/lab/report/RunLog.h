@@ -89,6 +89,8 @@ struct Failure {
   Place place;
   bool isTrap = true;
   std::string evidence; ///< It tells apart the guards of one name, such as the predicates of one instruction.
+
+  bool lostBet() const { return reason != "forced" && reason != "evicted"; }
 };
 
 struct Collection {
