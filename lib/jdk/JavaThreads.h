@@ -21,8 +21,6 @@ struct JavaThread : JNIEnv {
   jni::LocalReferences locals;
   /// A root: the exception that native code sees pending. It waits here so that JNI functions can run guest code.
   Object* nativeException = nullptr;
-  /// The JNI critical regions that are open. The thread stays Running in one, which holds off the collector.
-  int criticalDepth = 0;
   bool isDaemon = true;
   std::list<JavaThread>::iterator placeInList;
 };

@@ -5,6 +5,7 @@
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
 #include "runtime/Classes.h"
+#include "runtime/CriticalRegions.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -159,13 +160,13 @@ void addArrayFunctions(JNINativeInterface_& table) {
   table.SetObjectArrayElement = setElement;
   table.GetPrimitiveArrayCritical = [](JNIEnv* env, jarray array, jboolean* isCopy) -> void* {
     const Entry vm(env);
-    ++vm.self.criticalDepth;
+    vm.thread.engine().criticalRegions().enter(vm.thread);
     if (isCopy) *isCopy = JNI_FALSE;
     return arrayOf(array)->data<char>();
   };
   table.ReleasePrimitiveArrayCritical = [](JNIEnv* env, jarray, void*, jint) {
     const Entry vm(env);
-    if (vm.self.criticalDepth > 0) --vm.self.criticalDepth;
+    vm.thread.engine().criticalRegions().exit(vm.thread);
   };
   addStringFunctions(table);
 }

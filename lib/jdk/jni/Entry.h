@@ -30,14 +30,12 @@ Reference newLocal(JavaThread& thread, Object* object) {
 /// The body of a JNI function: Running, with no exception pending. One that it throws is kept for the native code.
 class Entry {
 public:
-  explicit Entry(JNIEnv* env) : self(*static_cast<JavaThread*>(env)), thread(self.thread) {
-    if (self.criticalDepth == 0) thread.enterRunning();
-  }
+  explicit Entry(JNIEnv* env) : self(*static_cast<JavaThread*>(env)), thread(self.thread) { thread.enterRunning(); }
   Entry(const Entry&) = delete;
   Entry& operator=(const Entry&) = delete;
   ~Entry() {
     if (thread.hasException()) self.nativeException = thread.takeException();
-    if (self.criticalDepth == 0) thread.enterStopped();
+    thread.enterStopped();
   }
 
   template <class Reference = jobject>
@@ -76,11 +74,8 @@ public:
 
   template <class Call>
   auto run(Call call) {
-    const int depth = self_.criticalDepth;
-    if (depth == 0) self_.thread.enterStopped();
-    const auto result = call();
-    if (std::exchange(self_.criticalDepth, depth) == 0) self_.thread.enterRunning();
-    return result;
+    const runtime::StoppedScope stopped(self_.thread);
+    return call();
   }
 
 private:

@@ -53,9 +53,7 @@ Array* vmProperties(Thread& thread) {
 Array* vmArguments(Thread& thread) { return newPlatformStrings(thread, jvm().options.arguments); }
 
 void collect(Thread& thread) {
-  if (jvm().options.flags.DisableExplicitGC) return;
-  // Native code further up this stack may hold the address of an array.
-  if (javaThreadOf(thread).criticalDepth == 0) jvm().tiers.collectOnRequest(thread);
+  if (!jvm().options.flags.DisableExplicitGC) jvm().tiers.collectOnRequest(thread);
 }
 
 int64_t freeMemory(Thread& thread) {
