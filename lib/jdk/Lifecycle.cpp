@@ -168,6 +168,8 @@ Expected<Thread*> createVm(Options options) {
   runtime::installFaultHandlers();
   unblockVmSignals();
   Thread& thread = jvm().engine->threads().attach();
+  // Another host's thread stays on its own stack, which the host may have told its libraries about.
+  if (jvm().options.isFromLauncher()) runtime::Threads::widenStack(thread);
   jvm().threads.adopt(thread);
   if (loadCoreClasses(thread)) bootLibrary(thread);
   if (thread.hasException())

@@ -40,7 +40,7 @@ jint attach(JavaVM*, void** env, void* rawArguments) {
     if (arguments && !isSupportedVersion(arguments->version)) arguments = nullptr;
     saveSignalMask();
     unblockVmSignals();
-    Thread& thread = jvm().engine->threads().attach();
+    Thread& thread = jvm().engine->threads().attach(SIZE_MAX); // As on HotSpot, all of its stack.
     jvm().threads.adopt(thread);
     {
       const Handle group(thread, arguments && arguments->group ? objectOf(arguments->group) : *jvm().mainThreadGroup);
