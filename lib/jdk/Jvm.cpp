@@ -2,6 +2,7 @@
 
 #include "jdk/Lifecycle.h"
 #include "jdk/Loading.h"
+#include "jdk/RawWrites.h"
 #include "jdk/Throwables.h"
 #include "jdk/invoke/Linkage.h"
 #include "jdk/jni/Binding.h"
@@ -66,6 +67,8 @@ Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
 bool Jvm::checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
   return jdk::checkPackageAccess(thread, from, target);
 }
+
+void Jvm::beforeLinking(Thread& thread, const Class& from, const Method& target) { watchCall(thread, from, target); }
 
 bool Jvm::isPrivileged(const Class& type) { return extendsBootClass(type, "jdk/internal/reflect/MagicAccessorImpl"); }
 

@@ -41,6 +41,7 @@ public:
   bool isSameModule(const Class& first, const Class& second) override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
   bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;
+  void beforeLinking(Thread& thread, const Class& from, const Method& target) override;
   bool isPrivileged(const Class& type) override;
   std::string describeOriginWithParent(const Class& type) override;
   std::string describeOrigins(const Class& first, const Class& second) override;

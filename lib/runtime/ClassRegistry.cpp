@@ -7,7 +7,12 @@
 namespace hunch::runtime {
 
 ClassLoader& createClassLoader(Engine& engine, Object* guest) {
-  return *engine.metadata().create<ClassLoader>(engine, engine.strongRoots().add(guest), false);
+  return engine.classes().addLoader(std::make_unique<ClassLoader>(engine, engine.strongRoots().add(guest), false));
+}
+
+ClassLoader& ClassRegistry::addLoader(std::unique_ptr<ClassLoader> loader) {
+  const std::lock_guard lock(mutex_);
+  return *loaders_.emplace_back(std::move(loader));
 }
 
 std::vector<Class*> allLoadedClasses(Engine& engine) { return engine.classes().all(); }

@@ -16,6 +16,9 @@ namespace hunch::runtime {
 /// it in any state: its lock is never held across a safepoint.
 class ClassRegistry {
 public:
+  /// A loader is not in the metadata arena, which may be full: making one cannot fail.
+  ClassLoader& addLoader(std::unique_ptr<ClassLoader> loader);
+
   Class* find(const ClassLoader& loader, std::string_view name) const;
 
   struct Outcome {
@@ -58,6 +61,7 @@ private:
   static Constraint* constraintOn(std::vector<Constraint>& constraints, const ClassLoader& loader);
 
   mutable std::mutex mutex_;
+  std::vector<std::unique_ptr<ClassLoader>> loaders_;
   std::vector<Class*> classes_;
   std::vector<std::span<Object*>> statics_;
   std::unordered_map<std::string_view, std::vector<Constraint>> constraints_;

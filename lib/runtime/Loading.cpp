@@ -130,6 +130,8 @@ Class* loadType(Thread& thread, ClassLoader& loader, std::string_view descriptor
 }
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options) {
+  using enum heap::LowMemoryLevel;
+  if (!ensureMetadataRoom(thread, options.trusted ? Short : Ample)) return nullptr;
   auto file = bytecode::readClassFile(
       std::move(bytes),
       {.nameForErrors = options.expectedName, .trusted = options.trusted, .enablePreview = options.enablePreview});

@@ -154,7 +154,9 @@ ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const 
   const MemberName member = {*named, reference.name, reference.descriptor};
   ResolvedCall call;
   if (!checkConstantKind(thread, member, pool.tag(site.index), site.opcode)) return nullptr;
-  return linkMethod(thread, from.holder, member, site.opcode, call) ? keep(thread.engine(), call) : nullptr;
+  if (!linkMethod(thread, from.holder, member, site.opcode, call)) return nullptr;
+  thread.engine().platform().beforeLinking(thread, *from.holder, *call.method);
+  return keep(thread.engine(), call);
 }
 
 Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
@@ -220,6 +222,7 @@ const ResolvedCall* peekCall(const Method& from, uint32_t bci) {
 const ResolvedCall* resolveCall(Thread& thread, Method& from, uint32_t bci) {
   if (const ResolvedCall* known = peekCall(from, bci)) [[likely]]
     return known;
+  if (!ensureMetadataRoom(thread)) return nullptr;
   const CallSite site(from, bci);
   return static_cast<ResolvedCall*>(settle(thread, linkFor(*from.holder, site).outcome, [&] {
     return site.opcode == Opcode::Invokedynamic ? linkDynamically(thread, from, bci)

@@ -41,9 +41,7 @@ public:
   }
 
 private:
-  const Class* load(std::string_view name) {
-    return name == type_.name ? &type_ : loadClass(thread_, *type_.loader, name);
-  }
+  const Class* load(std::string_view name) { return name == type_.name ? &type_ : loadClassFor(thread_, type_, name); }
 
   Thread& thread_;
   Class& type_;

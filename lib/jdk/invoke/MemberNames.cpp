@@ -6,6 +6,7 @@
 #include "jdk/Hints.h"
 #include "jdk/Jvm.h"
 #include "jdk/Loading.h"
+#include "jdk/RawWrites.h"
 #include "jdk/Reflection.h"
 #include "jdk/invoke/CallSites.h"
 #include "runtime/Classes.h"
@@ -77,8 +78,10 @@ std::string descriptorOfType(const Object* type) {
 
 bool resolveMethod(Thread& thread, const Handle& member, Class* caller, const runtime::MemberName& wanted) {
   const Opcode opcode = opcodeOf(kindOf(member));
+  if (!runtime::ensureMetadataRoom(thread)) return false;
   runtime::ResolvedCall call{.method = jvm().forwarders.find(wanted.type, wanted.name, wanted.descriptor)};
   if (!call.method && !runtime::linkMethod(thread, caller, wanted, opcode, call)) return false;
+  watchHandle(thread, *call.method);
   setMethod(member, *call.method, wanted.type, opcode == Opcode::Invokevirtual || opcode == Opcode::Invokeinterface);
   return true;
 }

@@ -111,6 +111,7 @@ runtime::NativeFunction bind(Method& method, void* address) {
 }
 
 runtime::NativeFunction bindByName(Thread& thread, Method& method) {
+  if (!runtime::ensureMetadataRoom(thread)) return nullptr;
   const ClassLoader& loader = *method.holder->loader;
   const std::string shortName = fmt::format("Java_{}_{}", mangle(method.holder->name), mangle(method.name));
   const std::string longName = shortName + "__" + mangle(method.descriptor.substr(1, method.descriptor.find(')') - 1));

@@ -109,6 +109,7 @@ jint registerNatives(JNIEnv* env, jclass holder, const JNINativeMethod* natives,
                            method ? "is not declared as native" : "name or signature does not match"));
       return JNI_ERR;
     }
+    if (!runtime::ensureMetadataRoom(vm.thread)) return JNI_ERR;
     method->native = native.fnPtr ? bind(*method, native.fnPtr) : nullptr;
   }
   return JNI_OK;

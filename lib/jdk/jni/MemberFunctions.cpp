@@ -1,6 +1,7 @@
 // The JNI functions for fields and methods.
 
 #include "jdk/Lifecycle.h"
+#include "jdk/RawWrites.h"
 #include "jdk/Reflection.h"
 #include "jdk/Upcalls.h"
 #include "jdk/jni/Entry.h"
@@ -49,7 +50,10 @@ jmethodID findMethod(JNIEnv* env, jclass holder, const char* name, const char* d
   if (!runtime::ensureInitialized(vm.thread, type)) return nullptr;
   Method* method =
       wanted == "<init>" ? type.findMethod(wanted, descriptor) : runtime::lookupMethod(type, wanted, descriptor);
-  if (method && method->isStatic() == isStatic) return reinterpret_cast<jmethodID>(method);
+  if (method && method->isStatic() == isStatic) {
+    watchLookup(vm.thread, {&method, 1});
+    return reinterpret_cast<jmethodID>(method);
+  }
   throwNew(vm.thread, "java/lang/NoSuchMethodError", wanted);
   return nullptr;
 }

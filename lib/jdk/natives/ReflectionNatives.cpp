@@ -2,6 +2,7 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/Boxes.h"
+#include "jdk/RawWrites.h"
 #include "jdk/Reflection.h"
 #include "jdk/Upcalls.h"
 #include "jdk/natives/Natives.h"
@@ -31,6 +32,7 @@ Array* declaredMethods(Thread& thread, Class& type, bool publicOnly) {
     if (method.isConstructor() == wantsConstructors && method.name != "<clinit>" &&
         (method.flags.isPublic() || !publicOnly))
       methods.push_back(&method);
+  watchLookup(thread, methods);
   return mapToArray(thread, wantsConstructors ? "java/lang/reflect/Constructor" : "java/lang/reflect/Method", methods,
                     [&](const Method* method) { return reflectMethod(thread, *method); });
 }
