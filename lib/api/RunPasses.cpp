@@ -115,5 +115,5 @@ int hunchRunPasses(const char* path, const char* const* passes, const char* cons
   const hunch::Expected<hunch::Flags> flags = hunch::parseFlags(words);
   if (!flags) return fail(flags.error(), kWrongCall);
   const hunch::Expected<int> status = optimizeFile(path, *flags, passes);
-  return status ? *status : fail(status.error(), 1);
+  return status ? hunch::statusAfterPrinting(*status) : fail(status.error(), 1);
 }

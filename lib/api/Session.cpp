@@ -67,6 +67,8 @@ public:
   }
 
   ~JdkSession() override {
+    // `System.exit` runs the host's static destructors with the world stopped.
+    if (!jdk::jvm().acceptsNativeCalls) return;
     runtime::Thread* outer = runtime::Thread::current();
     reclaim();
     jdk::jni::endVm(thread());

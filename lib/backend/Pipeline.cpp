@@ -42,7 +42,8 @@ constexpr Step kSteps[] = {
     kSimplifyCfg,
     {"llvm:licm", "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>)", Needs::Loops},
     {kCombine.name, kCombine.text, Needs::Loops},
-    {"llvm:indvars", "loop(indvars,loop-deletion,loop-unroll-full)", Needs::Loops},
+    {"llvm:indvars", "loop(indvars,loop-deletion)", Needs::Loops},
+    {"llvm:loop-unroll", "loop(loop-unroll-full)", Needs::Loops},
     {"llvm:gvn", "gvn", Needs::Loops},
     {"llvm:dse", "dse"},
     {"llvm:adce", "adce"},
@@ -148,6 +149,9 @@ void Pipeline::optimize(llvm::Function& function, const ir::Graph& source) const
     if (ir::admitsPass(source, step.name)) text.append(text.empty() ? "" : ",").append(step.text);
   }
   if (text.empty()) return;
+  // As one step, they finish an inner loop before they look at the loop around it.
+  constexpr std::string_view kSeam = "loop-deletion),loop(";
+  if (const size_t at = text.find(kSeam); at != std::string::npos) text.replace(at, kSeam.size(), "loop-deletion,");
 
   Passes passes(target_.get());
   llvm::FunctionPassManager manager;

@@ -70,8 +70,7 @@ Expected<int> runOnPlatform(const Flags& flags, const bytecode::Assembly& classe
     platform.shutDown();
     status.set_value(std::move(result));
   };
-  if (!(*machine)->engine().threads().start(flags.ThreadStackSize, run))
-    return Error{"Cannot start the program's thread"};
+  if (!(*machine)->engine().threads().start(0, run)) return Error{"Cannot start the program's thread"};
   return finished.get();
 }
 

@@ -117,7 +117,7 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(PrintCompilation, false, "Print a line for each compilation") \
   SWITCH(PrintInlining, false, "Print each inlining decision") \
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
-  SWITCH(WarnOnGenericSites, true, "Warn when a promotion that has lost its bet gives up") \
+  SWITCH(WarnOnGenericSites, true, "Warn when a promotion gives up, or forced inlining meets a bound") \
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
