@@ -39,7 +39,7 @@ struct Code {
   std::vector<ExceptionHandler> handlers; ///< In the order in which they are tried.
   std::vector<LineNumber> lines;          ///< In no particular order.
   std::vector<LocalVariable> localVariables;
-  ByteSpan stackMapTable; ///< Unchecked. The verifier infers types, and needs none.
+  ByteSpan stackMapTable; ///< Unchecked. The verifier reads it only where inference fails.
 
   /// The source line of the instruction at `bci`, or -1 if it is unknown.
   int lineAt(uint32_t bci) const;

@@ -10,7 +10,7 @@ namespace {
 
 /// The handler returns to this, which restores the signal mask. The stack is as the fault left it.
 [[noreturn, gnu::force_align_arg_pointer]] void abandonAttempt() {
-  _longjmp(static_cast<__jmp_buf_tag*>(std::exchange(Thread::current()->accessAttempt, nullptr)), 1);
+  __builtin_longjmp(static_cast<void**>(std::exchange(Thread::current()->accessAttempt, nullptr)), 1);
 }
 
 bool takeFaultExit(const CompiledCode& code, uintptr_t pc, void* signalContext) {

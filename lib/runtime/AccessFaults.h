@@ -2,7 +2,6 @@
 
 #include "runtime/Thread.h"
 
-#include <csetjmp>
 #include <csignal>
 
 // Touching a mapped file beyond its end, or one whose device fails, raises SIGBUS. The program gets an InternalError.
@@ -17,9 +16,10 @@ namespace hunch::runtime {
 /// Runs `access`, which takes no lock and has nothing to destroy. Returns false if a fault cut it short.
 template <class Access>
 bool tryAccess(Thread& thread, Access access) {
-  std::jmp_buf attempt;
-  if (_setjmp(attempt) != 0) return false;
-  thread.accessAttempt = attempt;
+  // The C library's `setjmp` would cost more than a short copy does.
+  void* attempt[5];
+  if (__builtin_setjmp(attempt) != 0) return false;
+  thread.accessAttempt = static_cast<void*>(attempt);
   std::atomic_signal_fence(std::memory_order_seq_cst);
   access();
   std::atomic_signal_fence(std::memory_order_seq_cst);

@@ -66,14 +66,6 @@ Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t>
   return fillDimensions(thread, arrayClass, lengths);
 }
 
-void moveElements(void* to, const void* from, size_t bytes) {
-  // memmove may copy two bytes one by one, or one of them twice. Anything longer moves in pieces of four or more.
-  if (bytes == sizeof(uint16_t))
-    std::memmove(to, from, sizeof(uint16_t)); // With a constant size, it is one load and one store.
-  else
-    std::memmove(to, from, bytes);
-}
-
 Object* cloneObject(Thread& thread, Object* object) {
   const Handle original(thread, object);
   Class& type = classOf(object);

@@ -2,6 +2,7 @@
 
 #include "runtime/Class.h"
 #include "runtime/Thread.h"
+#include <cstring>
 
 // Allocation and copying, for all tiers and platforms. Each function may collect, and fails by returning null or false
 // with an exception pending.
@@ -31,7 +32,13 @@ Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t>
 Object* cloneObject(Thread& thread, Object* object);
 
 /// As memmove, for the elements of an array of numbers: a racing reader sees each one whole.
-void moveElements(void* to, const void* from, size_t bytes);
+inline void moveElements(void* to, const void* from, size_t bytes) {
+  // memmove may copy two bytes one by one, or one of them twice. Anything longer moves in pieces of four or more.
+  if (bytes == sizeof(uint16_t))
+    std::memmove(to, from, sizeof(uint16_t)); // With a constant size, it is one load and one store.
+  else
+    std::memmove(to, from, bytes);
+}
 
 /// System.arraycopy, with all its checks. Collects only when it throws.
 bool copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* target, int32_t targetIndex, int32_t count);

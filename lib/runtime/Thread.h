@@ -137,7 +137,7 @@ public:
   uint32_t throwDepth = 0;
   /// The CriticalRegions that it is in.
   uint32_t criticalDepth = 0;
-  /// The `jmp_buf` of the tryAccess that is under way.
+  /// The jump buffer of the tryAccess that is under way.
   void* accessAttempt = nullptr;
   /// If it has one, each outermost call of guest code switches to it.
   std::unique_ptr<SpareStack> spareStack;
