@@ -13,7 +13,8 @@
 // KEPT: first: Requested array size exceeds VM limit
 // KEPT-NEXT: last: Java heap space
 // KEPT-NEXT: afterwards: Requested array size exceeds VM limit
-// RUN: %hunch run -Xbatch -cp %t -Xmx8m HeapReserve rebuilt | FileCheck %s --check-prefix=REBUILT
+// RUN: %hunch run -Xbatch -XX:StatsFile=%t/stats.json -cp %t -Xmx8m HeapReserve rebuilt | FileCheck %s --check-prefix=REBUILT
+// RUN: %check-stats %t/stats.json 'deoptimizations.objects_rebuilt >= 1000'
 // REBUILT: OutOfMemoryError
 public class HeapReserve {
     static final int DEPTH = 400_000;
