@@ -66,6 +66,7 @@ void applyLibraryHints(Class& type) {
   if (type.name == "java/lang/Class") type.findField("vmClass")->isStable = true;
   runtime::noteBoxCache(type);
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
+  if (type.name == "java/lang/Object") makeNative(type, "<init>"); // It is where an object becomes finalizable.
   if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
   if (type.name == "java/lang/invoke/VarHandles") makeNative(type, "getStaticFieldFromBaseAndOffset");
   if (type.name == "java/math/BigInteger")

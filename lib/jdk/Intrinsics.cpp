@@ -135,6 +135,7 @@ std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Obje
 
 void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   runtime::addRootClassIntrinsics(intrinsics);
+  intrinsics.add("java/lang/Object", "<init>", "()V", {Construct});
   addUnsafe(intrinsics);
   addTranscendentalIntrinsics(intrinsics, flags.UseLibmIntrinsic);
   addBigIntegerIntrinsics(intrinsics);

@@ -10,7 +10,6 @@
 #include "runtime/FieldLayout.h"
 #include "runtime/Hierarchy.h"
 #include "runtime/Metadata.h"
-#include "runtime/Objects.h"
 #include "runtime/Platform.h"
 #include "runtime/Thread.h"
 
@@ -56,16 +55,6 @@ void declareMethods(Class& type) {
     }
     method.prepare();
   }
-}
-
-/// Object's constructor is empty in every library. This takes its place.
-void replaceRootConstructor(Class& root) {
-  Method* constructor = root.findMethod("<init>", "()V");
-  if (!constructor) return;
-  makeNative(*constructor);
-  constructor->native = [](Thread& thread, Method&, Arguments arguments) -> Value {
-    return registerIfFinalizable(thread, arguments[0].asObject());
-  };
 }
 
 bool needsFinalization(const Class& type) {
@@ -120,7 +109,6 @@ bool finishClass(Thread& thread, Class& type) {
   type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
   layOutFields(type);
   declareMethods(type);
-  if (!type.super) replaceRootConstructor(type);
   const std::vector<Method*> overridden = buildVtable(type);
   buildInterfaceTable(type);
   type.hasFinalizer = needsFinalization(type);

@@ -24,7 +24,6 @@ const Intrinsic* Intrinsics::find(const Method& method) const {
 void addRootClassIntrinsics(Intrinsics& intrinsics) {
   using enum Intrinsic::Kind;
   using enum MathFunction;
-  intrinsics.add("java/lang/Object", "<init>", "()V", {Construct});
   intrinsics.add("java/lang/Object", "getClass", "()Ljava/lang/Class;", {GetClass});
   intrinsics.add("java/lang/Object", "hashCode", "()I", {IdentityHash});
   intrinsics.add("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", {IdentityHash});

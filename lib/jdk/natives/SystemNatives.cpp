@@ -76,6 +76,7 @@ bool refersTo(Thread&, Object& reference, Object* object) { return known::refere
 
 void addLanguageNatives(Natives& natives) {
   natives.of("java/lang/Object")
+      .add("<init>", [](Thread& thread, Object* self) { runtime::registerIfFinalizable(thread, self); })
       .add("getClass", [](Thread&, Object& self) { return &classOf(&self); })
       .add<hashOf>("hashCode")
       .add<clone>("clone")
