@@ -17,7 +17,8 @@ void CriticalRegions::enter(Thread& thread) {
 }
 
 void CriticalRegions::exit(Thread& thread) {
-  if (thread.criticalDepth == 0 || --thread.criticalDepth > 0) return;
+  if (thread.criticalDepth == 0) return;
+  if (--thread.criticalDepth > 0) return;
   const std::scoped_lock lock(mutex_);
   if (--threadsInside_ == 0 && collectors_ > 0) changed_.notify_all();
 }
