@@ -17,7 +17,7 @@ using bytecode::Opcode;
 using runtime::ResumeMode;
 
 /// What is allocated between two polls must fit in the heap's reserve, for thousands of threads together. Code that
-/// defers collections polls at its entry, in each loop and after its calls, so each allocation counts once.
+/// defers collections polls at its entry, in each loop and at a return after calls, so each allocation counts once.
 constexpr size_t kMostDeferredBytes = 16 * kKiB;
 constexpr size_t kLargestDeferredBytes = kKiB;
 
