@@ -52,7 +52,7 @@ MethodRef functionNamed(const std::string& name, size_t arity) {
 /// Every form leaves one long on the stack.
 class Compiler {
 public:
-  Compiler(MethodBuilder code, MethodRef print) : code_(std::move(code)), print_(std::move(print)) {}
+  Compiler(const MethodBuilder& code, MethodRef print) : code_(code), print_(std::move(print)) {}
 
   void emitSequence(const Form& form, size_t first) {
     emit(form[first]);
