@@ -76,7 +76,7 @@ void dropUnusedSpeculations(Compilation& compilation) {
     for (ir::Node* node : block->nodes)
       if (node->speculation != ir::Node::kNoSpeculation) node->speculation = keep(node->speculation);
   const auto defersCollections = [](const ir::Block* block) {
-    return llvm::any_of(block->nodes, [](const ir::Node* node) { return node->allocates() && !node->state; });
+    return llvm::any_of(block->nodes, std::mem_fn(&ir::Node::defersCollection));
   };
   const bool needsRoom = llvm::any_of(graph.blocks, defersCollections);
   for (const auto [index, bet] : llvm::enumerate(graph.speculations))
