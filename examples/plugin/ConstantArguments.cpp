@@ -1,6 +1,6 @@
 // A new kind of speculation: that a call goes on passing the int that it has always passed. docs/plugins.md explains
 // it.
-#include "runtime/ClassLoader.h"
+#include "runtime/classes/ClassLoader.h"
 #include "tiering/Plugins.h"
 
 #include <mutex>

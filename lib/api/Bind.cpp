@@ -5,7 +5,7 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Intrinsics.h"
-#include "runtime/LeafStub.h"
+#include "runtime/code/LeafStub.h"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "api/Text.h"
 #include "bytecode/Assembler.h"
 #include "bytecode/ClassFile.h"
-#include "support/InputFile.h"
-#include "support/ReplaceFile.h"
+#include "support/files/InputFile.h"
+#include "support/files/ReplaceFile.h"
 
 namespace hunch {
 

@@ -1,11 +1,11 @@
 #include "api/Conversion.h"
 
 #include "api/Text.h"
-#include "runtime/ClassLoader.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
-#include "runtime/FieldWrites.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/classes/FieldWrites.h"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 
 #include "api/Text.h"
 #include "bytecode/Verifier.h"
-#include "runtime/Classes.h"
+#include "runtime/classes/Classes.h"
 
 #include <fmt/core.h>
 

@@ -3,10 +3,10 @@
 #include "api/Bind.h"
 #include "api/Conversion.h"
 #include "api/Define.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Objects.h"
+#include "runtime/classes/Classes.h"
 #include "support/EventLog.h"
 #include "support/Statistics.h"
 

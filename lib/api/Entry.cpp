@@ -3,14 +3,14 @@
 #include "api/HostStack.h"
 #include "api/Text.h"
 #include "bytecode/ClassFile.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
-#include "runtime/Members.h"
-#include "runtime/Monitors.h"
 #include "runtime/Platform.h"
-#include "runtime/Threads.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Members.h"
+#include "runtime/threads/Monitors.h"
+#include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 
 #include <fmt/core.h>

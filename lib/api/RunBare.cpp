@@ -1,10 +1,10 @@
 #include "api/RunBare.h"
 
 #include "bare/RunProgram.h"
-#include "jdk/Options.h"
-#include "runtime/CrashReport.h"
-#include "support/InputFile.h"
+#include "jdk/boot/Options.h"
+#include "runtime/faults/CrashReport.h"
 #include "support/Log.h"
+#include "support/files/InputFile.h"
 
 namespace hunch::api {
 namespace {

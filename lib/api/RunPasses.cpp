@@ -12,8 +12,8 @@
 #include "runtime/Engine.h"
 #include "runtime/Intrinsics.h"
 #include "support/FlagParser.h"
-#include "support/InputFile.h"
 #include "support/Log.h"
+#include "support/files/InputFile.h"
 #include "tiering/Plugins.h"
 
 #include <fmt/format.h>

@@ -5,10 +5,10 @@
 #include "bare/Machine.h"
 #include "bare/SpeculationClasses.h"
 #include "jdk/Jvm.h"
-#include "jdk/Loading.h"
+#include "jdk/classes/Loading.h"
 #include "jdk/jni/Invocation.h"
-#include "runtime/Classes.h"
-#include "runtime/Threads.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/Threads.h"
 #include "support/EventLog.h"
 #include "support/FlagParser.h"
 

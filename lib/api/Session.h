@@ -2,8 +2,8 @@
 
 #include "api/Turn.h"
 #include "hunch/Engine.h"
-#include "runtime/Class.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/threads/Thread.h"
 
 namespace hunch::api {
 

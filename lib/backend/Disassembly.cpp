@@ -1,8 +1,8 @@
 #include "backend/Disassembly.h"
 
-#include "runtime/CompiledCode.h"
-#include "runtime/InterpreterFrame.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/frames/InterpreterFrame.h"
 
 #include <fmt/format.h>
 #include <llvm-c/Disassembler.h>

@@ -1,8 +1,8 @@
 #include "backend/Linker.h"
 
 #include "backend/LowerToLlvm.h"
-#include "runtime/CodeCache.h"
-#include "runtime/CompiledCode.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/code/CompiledCode.h"
 
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
 #include <llvm/ExecutionEngine/Orc/Core.h>

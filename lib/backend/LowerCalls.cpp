@@ -1,6 +1,6 @@
 #include "backend/Lowering.h"
 #include "backend/StateEncoder.h"
-#include "runtime/Stubs.h"
+#include "runtime/code/Stubs.h"
 #include "support/Check.h"
 
 namespace hunch::backend {

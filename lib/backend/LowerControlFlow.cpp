@@ -1,6 +1,6 @@
 #include "backend/Lowering.h"
 #include "runtime/Engine.h"
-#include "runtime/Stubs.h"
+#include "runtime/code/Stubs.h"
 #include "support/Flags.h"
 
 #include <llvm/IR/MDBuilder.h>

@@ -1,7 +1,7 @@
 #include "backend/StackMaps.h"
 
-#include "runtime/CompiledCode.h"
-#include "runtime/NullFaults.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/faults/NullFaults.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -2,12 +2,12 @@
 
 #include "bare/HostFunctions.h"
 #include "bare/Throwables.h"
-#include "runtime/ClassLoader.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/Classes.h"
 #include "support/Statistics.h"
 
 #include <fmt/core.h>

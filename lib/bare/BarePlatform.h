@@ -2,7 +2,7 @@
 
 #include "bare/Library.h"
 #include "runtime/Platform.h"
-#include "runtime/Thread.h"
+#include "runtime/threads/Thread.h"
 #include "tiering/Tiers.h"
 
 #include <string>

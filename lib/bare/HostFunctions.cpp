@@ -2,13 +2,13 @@
 
 #include "bare/BarePlatform.h"
 #include "bare/Throwables.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Monitors.h"
 #include "runtime/Objects.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/Monitors.h"
 #include "support/Flags.h"
-#include "support/OutputFile.h"
+#include "support/files/OutputFile.h"
 
 #include <chrono>
 #include <cstdio>

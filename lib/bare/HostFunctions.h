@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
 
 namespace hunch::bare {
 

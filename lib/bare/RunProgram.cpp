@@ -3,10 +3,10 @@
 #include "bare/Machine.h"
 #include "bare/TerminationWatch.h"
 #include "bare/Throwables.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Objects.h"
-#include "runtime/Threads.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/Threads.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/Engine.h"
 #include "runtime/Objects.h"
-#include "support/OutputFile.h"
+#include "support/files/OutputFile.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

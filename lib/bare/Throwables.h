@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/StackTrace.h"
 #include "runtime/Value.h"
+#include "runtime/frames/StackTrace.h"
 
 #include <span>
 

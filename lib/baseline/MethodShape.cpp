@@ -1,9 +1,9 @@
 #include "baseline/MethodShape.h"
 
 #include "bytecode/ClassFile.h"
-#include "runtime/ArrayResolution.h"
 #include "runtime/NumberConstant.h"
-#include "runtime/Resolution.h"
+#include "runtime/linking/ArrayResolution.h"
+#include "runtime/linking/Resolution.h"
 
 namespace hunch::baseline {
 

@@ -2,11 +2,11 @@
 
 #include "deopt/FrameBuilder.h"
 #include "profile/MethodProfile.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
-#include "runtime/FrameWalker.h"
 #include "runtime/GuardSweep.h"
-#include "runtime/Threads.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/frames/FrameWalker.h"
+#include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 
 #include <unordered_set>

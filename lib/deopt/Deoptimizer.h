@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/CompiledCode.h"
+#include "runtime/code/CompiledCode.h"
 
 #include <functional>
 

@@ -4,11 +4,11 @@
 #include "bytecode/Instruction.h"
 #include "interpreter/Interpreter.h"
 #include "profile/MethodProfile.h"
-#include "runtime/Class.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Monitors.h"
+#include "runtime/classes/Class.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/threads/Monitors.h"
 
 #include <cstring>
 #include <ranges>

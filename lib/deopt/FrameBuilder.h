@@ -1,8 +1,8 @@
 #pragma once
 
 #include "deopt/TrapStub.h"
-#include "runtime/CompiledCode.h"
-#include "runtime/InterpreterFrame.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/frames/InterpreterFrame.h"
 
 namespace hunch::deopt {
 

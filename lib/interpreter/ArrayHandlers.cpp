@@ -1,8 +1,8 @@
 #include "interpreter/Handlers.h"
-#include "runtime/ArrayResolution.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Objects.h"
+#include "runtime/linking/ArrayResolution.h"
 
 namespace hunch::interpreter {
 

@@ -1,9 +1,9 @@
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
-#include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
+#include "runtime/code/CompiledCode.h"
 #include "support/Flags.h"
 
 #include <functional>

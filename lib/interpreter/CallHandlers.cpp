@@ -2,13 +2,13 @@
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
 #include "profile/Contexts.h"
-#include "runtime/Classes.h"
-#include "runtime/CompiledCode.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
-#include "runtime/Monitors.h"
 #include "runtime/Platform.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/threads/Monitors.h"
 #include "support/Flags.h"
 
 #include <utility>

@@ -3,9 +3,9 @@
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
 #include "profile/MethodProfile.h"
-#include "runtime/Class.h"
-#include "runtime/InterpreterFrame.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/frames/InterpreterFrame.h"
+#include "runtime/threads/Thread.h"
 
 namespace hunch::runtime {
 struct ResolvedCall;

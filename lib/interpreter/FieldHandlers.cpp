@@ -1,7 +1,7 @@
 #include "interpreter/Handlers.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
-#include "runtime/Resolution.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Resolution.h"
 
 #include <array>
 #include <utility>

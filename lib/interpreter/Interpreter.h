@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/CompiledCode.h"
-#include "runtime/InterpreterFrame.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/frames/InterpreterFrame.h"
 
 namespace hunch::runtime {
 class CodeCache;

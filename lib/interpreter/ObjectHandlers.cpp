@@ -4,9 +4,9 @@
 #include "interpreter/Transitions.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Monitors.h"
 #include "runtime/Objects.h"
-#include "runtime/Resolution.h"
+#include "runtime/linking/Resolution.h"
+#include "runtime/threads/Monitors.h"
 
 namespace hunch::interpreter {
 

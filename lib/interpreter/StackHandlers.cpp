@@ -1,7 +1,7 @@
 // Constants, locals and the shuffles of the operand stack.
 #include "bytecode/ClassFile.h"
 #include "interpreter/Handlers.h"
-#include "runtime/Resolution.h"
+#include "runtime/linking/Resolution.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interpreter/Cell.h"
-#include "runtime/CodeCache.h"
+#include "runtime/code/CodeCache.h"
 
 // The ways out of a handler that C++ cannot express. Each is tail-called, and so has a handler's type: the comments say
 // what its parameters really hold.

@@ -1,10 +1,10 @@
 #include "bytecode/ClassFile.h"
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/NumberConstant.h"
+#include "runtime/code/CodeCache.h"
 
 namespace hunch::interpreter {
 

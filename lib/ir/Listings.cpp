@@ -1,7 +1,7 @@
 #include "ir/Listings.h"
 
-#include "runtime/Class.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
 #include "support/EventLog.h"
 #include "support/Flags.h"
 #include "support/Log.h"

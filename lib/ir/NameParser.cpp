@@ -2,9 +2,9 @@
 
 #include "bytecode/Instruction.h"
 #include "bytecode/MethodFlow.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/Thread.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bytecode/assembly/Parser.h"
-#include "runtime/Class.h"
-#include "runtime/Speculation.h"
+#include "runtime/classes/Class.h"
+#include "runtime/code/Speculation.h"
 
 #include <unordered_map>
 

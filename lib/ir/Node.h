@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ir/Op.h"
-#include "runtime/Class.h"
-#include "runtime/CompiledCode.h"
-#include "runtime/SlowPaths.h"
+#include "runtime/classes/Class.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/code/SlowPaths.h"
 
 #include <llvm/ADT/SmallVector.h>
 

@@ -4,7 +4,7 @@
 #include "bytecode/assembly/Printer.h"
 #include "ir/Graph.h"
 #include "ir/Syntax.h"
-#include "runtime/ClassLoader.h"
+#include "runtime/classes/ClassLoader.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "heap/Heap.h"
-#include "runtime/Class.h"
-#include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/threads/Thread.h"
 
 // The vocabulary of this layer.
 //

@@ -1,9 +1,9 @@
 #include "jdk/Jvm.h"
 
-#include "jdk/Lifecycle.h"
-#include "jdk/Loading.h"
-#include "jdk/RawWrites.h"
 #include "jdk/Throwables.h"
+#include "jdk/boot/Lifecycle.h"
+#include "jdk/classes/Loading.h"
+#include "jdk/classes/RawWrites.h"
 #include "jdk/invoke/Linkage.h"
 #include "jdk/jni/Binding.h"
 #include "support/Log.h"

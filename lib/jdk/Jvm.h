@@ -1,18 +1,18 @@
 #pragma once
 
-#include "jdk/BootImage.h"
-#include "jdk/BootPath.h"
-#include "jdk/JavaThreads.h"
 #include "jdk/KnownFields.h"
-#include "jdk/Modules.h"
-#include "jdk/Options.h"
-#include "jdk/PackageAccess.h"
 #include "jdk/PendingReferences.h"
 #include "jdk/SoftReferences.h"
 #include "jdk/Strings.h"
 #include "jdk/Upcalls.h"
+#include "jdk/boot/BootImage.h"
+#include "jdk/boot/BootPath.h"
+#include "jdk/boot/Options.h"
+#include "jdk/classes/Modules.h"
+#include "jdk/classes/PackageAccess.h"
 #include "jdk/invoke/Forwarders.h"
 #include "jdk/natives/Natives.h"
+#include "jdk/threads/JavaThreads.h"
 #include "tiering/Tiers.h"
 
 namespace hunch::jdk {

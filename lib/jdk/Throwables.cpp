@@ -2,9 +2,9 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/Jvm.h"
-#include "jdk/Loading.h"
-#include "runtime/Classes.h"
+#include "jdk/classes/Loading.h"
 #include "runtime/NullPointerMessage.h"
+#include "runtime/classes/Classes.h"
 
 #include <algorithm>
 #include <fmt/core.h>

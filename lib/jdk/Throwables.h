@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jdk/Guest.h"
-#include "runtime/StackTrace.h"
+#include "runtime/frames/StackTrace.h"
 
 namespace hunch::jdk {
 

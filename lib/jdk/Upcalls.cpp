@@ -1,8 +1,8 @@
 #include "jdk/Upcalls.h"
 
-#include "runtime/Classes.h"
 #include "runtime/Executor.h"
-#include "runtime/Members.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Members.h"
 
 #include <cstring>
 #include <fmt/core.h>

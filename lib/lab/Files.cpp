@@ -1,8 +1,8 @@
 #include "lab/Files.h"
 
-#include "support/FileNames.h"
-#include "support/OutputFile.h"
-#include "support/ReplaceFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/OutputFile.h"
+#include "support/files/ReplaceFile.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "lab/Records.h"
 
 #include "lab/Text.h"
-#include "support/InputFile.h"
-#include "support/JsonFile.h"
+#include "support/files/InputFile.h"
+#include "support/files/JsonFile.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "optimizer/Builder.h"
+#include "optimizer/build/Builder.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #include "optimizer/Leftovers.h"
 
 #include "bytecode/Code.h"
-#include "optimizer/Loops.h"
+#include "optimizer/passes/Loops.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>

@@ -5,8 +5,8 @@
 #include "heap/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "profile/ObservedCall.h"
-#include "runtime/Class.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
 
 namespace hunch::profile {
 

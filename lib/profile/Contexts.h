@@ -1,7 +1,7 @@
 #pragma once
 
 #include "profile/Counters.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
 
 // A helper such as HashMap.hash meets every class in the program, though each of its callers may pass only one. So a
 // call of a method that is marked as shared runs a *copy* of it: another Method with the same bytecode, and with its

@@ -2,8 +2,8 @@
 
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
-#include "runtime/Class.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
 
 #include <algorithm>
 #include <numeric>

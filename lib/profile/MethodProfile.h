@@ -2,7 +2,7 @@
 
 #include "bytecode/Opcodes.h"
 #include "profile/Counters.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
 #include "support/TrapReason.h"
 
 #include <mutex>

@@ -1,11 +1,11 @@
 #include "profile/ObservedCall.h"
 
 #include "profile/Contexts.h"
-#include "runtime/Class.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/threads/Thread.h"
 #include "support/Flags.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "profile/ValueTable.h"
-#include "runtime/Method.h"
-#include "runtime/Speculation.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/Speculation.h"
 
 // Where the optimizer needs the values that a call passes, the tiers that profile call an *observer*: a hidden method
 // that is made for that one call, records what it is given, and then does what the callee would.

@@ -1,9 +1,9 @@
 #include "profile/SavedProfile.h"
 
-#include "runtime/Class.h"
-#include "runtime/Speculation.h"
-#include "support/JsonFile.h"
-#include "support/JsonText.h"
+#include "runtime/classes/Class.h"
+#include "runtime/code/Speculation.h"
+#include "support/files/JsonFile.h"
+#include "support/files/JsonText.h"
 
 #include <fmt/format.h>
 

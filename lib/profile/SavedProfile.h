@@ -1,7 +1,7 @@
 #pragma once
 
 #include "profile/Counters.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
 #include "support/Error.h"
 #include "support/TrapReason.h"
 

@@ -4,8 +4,8 @@
 #include "bytecode/Instruction.h"
 #include "profile/Contexts.h"
 #include "profile/MethodProfile.h"
-#include "runtime/Class.h"
-#include "support/JsonText.h"
+#include "runtime/classes/Class.h"
+#include "support/files/JsonText.h"
 
 namespace hunch::profile {
 

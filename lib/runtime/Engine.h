@@ -3,8 +3,8 @@
 #include "heap/Heap.h"
 #include "heap/MetadataArena.h"
 #include "heap/RootTable.h"
-#include "runtime/Assumption.h"
 #include "runtime/Value.h"
+#include "runtime/code/Assumption.h"
 #include "support/Error.h"
 
 #include <memory>

@@ -2,14 +2,14 @@
 
 #include "bytecode/ClassFile.h"
 #include "heap/Heap.h"
-#include "runtime/ClassLoader.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
-#include "runtime/Members.h"
 #include "runtime/Objects.h"
 #include "runtime/Platform.h"
-#include "runtime/Threads.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Members.h"
+#include "runtime/threads/Threads.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "heap/LowMemory.h"
-#include "runtime/Class.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/threads/Thread.h"
 
 // A `throw` function builds the exception with HotSpot's message and leaves it pending, or another one if building it
 // failed. It may collect and run guest code.

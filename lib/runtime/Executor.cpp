@@ -1,8 +1,8 @@
 #include "runtime/Executor.h"
 
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
-#include "runtime/Thread.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/threads/Thread.h"
 
 namespace hunch::runtime {
 

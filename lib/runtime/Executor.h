@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/Method.h"
-#include "runtime/Speculation.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/Speculation.h"
 
 #include <initializer_list>
 

@@ -1,9 +1,9 @@
 #include "runtime/GuardSweep.h"
 
-#include "runtime/CompiledCode.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/CompiledCode.h"
 #include "support/EventLog.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,7 +1,7 @@
 #include "runtime/Intrinsics.h"
 
-#include "runtime/ClassLoader.h"
-#include "runtime/Classes.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/Classes.h"
 
 namespace hunch::runtime {
 

@@ -2,8 +2,8 @@
 
 #include "heap/LowMemory.h"
 #include "runtime/MathFunction.h"
-#include "runtime/Resolution.h"
-#include "runtime/SlowPaths.h"
+#include "runtime/code/SlowPaths.h"
+#include "runtime/linking/Resolution.h"
 
 #include <functional>
 #include <optional>

@@ -1,7 +1,7 @@
 #include "runtime/NullPointerMessage.h"
 
 #include "bytecode/StackEffect.h"
-#include "runtime/Class.h"
+#include "runtime/classes/Class.h"
 
 #include <fmt/core.h>
 #include <optional>

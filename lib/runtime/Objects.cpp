@@ -1,9 +1,9 @@
 #include "runtime/Objects.h"
 
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Platform.h"
+#include "runtime/classes/Classes.h"
 
 namespace hunch::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/Class.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/threads/Thread.h"
 #include <cstring>
 
 // Allocation and copying, for all tiers and platforms. Each function may collect, and fails by returning null or false

@@ -1,8 +1,8 @@
 #include "runtime/Platform.h"
 
 #include "bytecode/ClassFile.h"
-#include "runtime/ClassLoader.h"
 #include "runtime/Exceptions.h"
+#include "runtime/classes/ClassLoader.h"
 #include "support/Flags.h"
 #include "support/Log.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/Resolution.h"
-#include "runtime/StackTrace.h"
+#include "runtime/frames/StackTrace.h"
+#include "runtime/linking/Resolution.h"
 
 #include <span>
 #include <vector>

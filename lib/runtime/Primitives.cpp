@@ -1,11 +1,11 @@
 #include "runtime/Primitives.h"
 
 #include "bytecode/ClassFile.h"
-#include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/threads/Thread.h"
 #include "support/Flags.h"
 
 namespace hunch::runtime {

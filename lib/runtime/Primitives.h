@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Class.h"
+#include "runtime/classes/Class.h"
 
 #include <optional>
 

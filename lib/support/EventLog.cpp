@@ -1,6 +1,6 @@
 #include "support/EventLog.h"
 
-#include "support/JsonText.h"
+#include "support/files/JsonText.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/Error.h"
-#include "support/OutputFile.h"
+#include "support/files/OutputFile.h"
 
 #include <chrono>
 #include <concepts>

@@ -1,7 +1,7 @@
 #include "support/FileFlags.h"
 
-#include "support/FileNames.h"
 #include "support/Flags.h"
+#include "support/files/FileNames.h"
 
 #include <fmt/core.h>
 

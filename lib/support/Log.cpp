@@ -1,7 +1,7 @@
 #include "support/Log.h"
 
 #include "support/HostHooks.h"
-#include "support/OutputFile.h"
+#include "support/files/OutputFile.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ostream_sink.h>

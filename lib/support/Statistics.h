@@ -1,8 +1,8 @@
 #pragma once
 
 #include "support/Error.h"
-#include "support/OutputFile.h"
 #include "support/TrapReason.h"
+#include "support/files/OutputFile.h"
 
 #include <array>
 #include <atomic>

@@ -1,5 +1,5 @@
 #include "Commands.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 

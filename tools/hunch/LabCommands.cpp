@@ -4,7 +4,7 @@
 #include "fuzz/Fuzzer.h"
 #include "fuzz/generator/Generator.h"
 #include "fuzz/reducer/Reducer.h"
-#include "jdk/Installation.h"
+#include "jdk/boot/Installation.h"
 #include "lab/Modes.h"
 #include "lab/RunArguments.h"
 #include "lab/bench/Bench.h"

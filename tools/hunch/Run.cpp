@@ -2,9 +2,9 @@
 #include "api/RunBare.h"
 #include "api/RunPasses.h"
 #include "bytecode/Descriptor.h"
-#include "jdk/Installation.h"
+#include "jdk/boot/Installation.h"
 #include "lab/RunArguments.h"
-#include "support/FileNames.h"
+#include "support/files/FileNames.h"
 
 #include <algorithm>
 #include <cstring>

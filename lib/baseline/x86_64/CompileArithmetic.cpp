@@ -1,6 +1,6 @@
 #include "baseline/x86_64/MethodCompiler.h"
 #include "runtime/Arithmetic.h"
-#include "runtime/SlowPaths.h"
+#include "runtime/code/SlowPaths.h"
 
 #include <llvm/Support/DivisionByConstantInfo.h>
 

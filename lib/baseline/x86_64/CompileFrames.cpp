@@ -1,8 +1,8 @@
 // The ways into and out of a frame.
 #include "baseline/x86_64/MethodCompiler.h"
 #include "interpreter/Interpreter.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
+#include "runtime/code/CodeCache.h"
 
 #include <llvm/Support/MathExtras.h>
 

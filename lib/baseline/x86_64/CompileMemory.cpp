@@ -1,7 +1,7 @@
 // Fields and array elements. Loads need no fence for `volatile`: x86-64 keeps their order.
 #include "baseline/x86_64/MethodCompiler.h"
 #include "runtime/Engine.h"
-#include "runtime/Resolution.h"
+#include "runtime/linking/Resolution.h"
 
 namespace hunch::baseline {
 

@@ -1,11 +1,11 @@
 // Allocation, type tests and monitors.
 #include "baseline/x86_64/MethodCompiler.h"
 #include "profile/Counters.h"
-#include "runtime/ArrayResolution.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
-#include "runtime/Resolution.h"
-#include "runtime/SlowPaths.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/code/SlowPaths.h"
+#include "runtime/linking/ArrayResolution.h"
+#include "runtime/linking/Resolution.h"
 
 namespace hunch::baseline {
 

@@ -2,10 +2,10 @@
 
 #include "baseline/MethodShape.h"
 #include "bytecode/StackEffect.h"
-#include "runtime/CodeCache.h"
 #include "runtime/Engine.h"
 #include "runtime/NumberConstant.h"
-#include "runtime/Resolution.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/linking/Resolution.h"
 
 namespace hunch::baseline {
 

@@ -4,9 +4,9 @@
 #include "baseline/x86_64/Scope.h"
 #include "baseline/x86_64/VirtualFrame.h"
 #include "bytecode/Code.h"
-#include "runtime/Class.h"
-#include "runtime/Stubs.h"
-#include "runtime/Thread.h"
+#include "runtime/classes/Class.h"
+#include "runtime/code/Stubs.h"
+#include "runtime/threads/Thread.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

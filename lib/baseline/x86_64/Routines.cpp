@@ -1,7 +1,7 @@
 #include "baseline/Compiler.h"
 #include "profile/Counters.h"
-#include "runtime/Class.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
 #include "runtime/x86_64/StubAssembler.h"
 
 #include <ranges>

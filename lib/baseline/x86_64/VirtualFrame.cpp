@@ -1,6 +1,6 @@
 #include "baseline/x86_64/VirtualFrame.h"
 
-#include "runtime/InterpreterFrame.h"
+#include "runtime/frames/InterpreterFrame.h"
 #include "support/Check.h"
 
 #include <utility>

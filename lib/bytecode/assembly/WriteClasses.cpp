@@ -1,6 +1,6 @@
 #include "bytecode/Assembler.h"
 #include "bytecode/ModifiedUtf8.h"
-#include "support/ReplaceFile.h"
+#include "support/files/ReplaceFile.h"
 
 #include <filesystem>
 

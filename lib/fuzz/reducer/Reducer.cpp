@@ -6,9 +6,9 @@
 #include "lab/Parallel.h"
 #include "lab/Text.h"
 #include "lab/test/Javac.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
 #include "support/Log.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/format.h>
 

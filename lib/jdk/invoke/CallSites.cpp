@@ -1,8 +1,8 @@
 #include "jdk/invoke/CallSites.h"
 
 #include "jdk/KnownFields.h"
-#include "runtime/ClassLoader.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/ClassLoader.h"
 
 namespace hunch::jdk {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/Field.h"
+#include "runtime/classes/Field.h"
 
 // The target of a CallSite is a constant to the optimizer, until the site has been relinked too often.
 

@@ -1,7 +1,7 @@
 #include "jdk/invoke/Forwarders.h"
 
 #include "jdk/invoke/Targets.h"
-#include "runtime/Stubs.h"
+#include "runtime/code/Stubs.h"
 
 namespace hunch::jdk {
 namespace {

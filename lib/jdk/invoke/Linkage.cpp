@@ -3,11 +3,11 @@
 #include "bytecode/ClassFile.h"
 #include "jdk/Boxes.h"
 #include "jdk/Jvm.h"
-#include "jdk/Reflection.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/invoke/MemberNames.h"
 #include "jdk/invoke/Targets.h"
-#include "runtime/Access.h"
-#include "runtime/Members.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Members.h"
 
 namespace hunch::jdk {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jdk/Guest.h"
-#include "runtime/Resolution.h"
+#include "runtime/linking/Resolution.h"
 
 // Dynamic call sites and constants (JVMS 5.4.3.5 and 5.4.3.6). The library runs the bootstrap methods.
 namespace hunch::jdk {

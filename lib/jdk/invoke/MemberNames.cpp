@@ -3,15 +3,15 @@
 #include "jdk/invoke/MemberNames.h"
 
 #include "bytecode/ClassFile.h"
-#include "jdk/Hints.h"
 #include "jdk/Jvm.h"
-#include "jdk/Loading.h"
-#include "jdk/RawWrites.h"
-#include "jdk/Reflection.h"
+#include "jdk/classes/Hints.h"
+#include "jdk/classes/Loading.h"
+#include "jdk/classes/RawWrites.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/invoke/CallSites.h"
-#include "runtime/Classes.h"
-#include "runtime/FieldWrites.h"
-#include "runtime/Members.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/classes/FieldWrites.h"
+#include "runtime/linking/Members.h"
 
 namespace hunch::jdk {
 namespace {

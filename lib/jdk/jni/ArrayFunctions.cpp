@@ -4,8 +4,8 @@
 #include "jdk/Upcalls.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
-#include "runtime/Classes.h"
-#include "runtime/CriticalRegions.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/CriticalRegions.h"
 
 #include <algorithm>
 #include <cstdlib>

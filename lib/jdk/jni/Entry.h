@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jdk/JavaThreads.h"
 #include "jdk/KnownFields.h"
+#include "jdk/threads/JavaThreads.h"
 
 #include <utility>
 

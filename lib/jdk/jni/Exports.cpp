@@ -4,9 +4,9 @@
 #include "jdk/Jvm.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
-#include "runtime/Classes.h"
-#include "runtime/CrashReport.h"
-#include "runtime/FaultHandlers.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/faults/CrashReport.h"
+#include "runtime/faults/FaultHandlers.h"
 #include "support/HostHooks.h"
 
 #include <array>

@@ -3,14 +3,14 @@
 #include "jdk/jni/Functions.h"
 
 #include "jdk/Jvm.h"
-#include "jdk/Loading.h"
 #include "jdk/Throwables.h"
+#include "jdk/classes/Loading.h"
 #include "jdk/jni/Binding.h"
 #include "jdk/jni/Entry.h"
-#include "runtime/Access.h"
-#include "runtime/Classes.h"
-#include "runtime/Members.h"
-#include "runtime/Monitors.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Members.h"
+#include "runtime/threads/Monitors.h"
 #include "support/HostHooks.h"
 
 #include <cstdio>

@@ -3,11 +3,11 @@
 #include "jdk/jni/Invocation.h"
 
 #include "jdk/Jvm.h"
-#include "jdk/Signals.h"
+#include "jdk/boot/Signals.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
-#include "runtime/CrashReport.h"
-#include "runtime/Threads.h"
+#include "runtime/faults/CrashReport.h"
+#include "runtime/threads/Threads.h"
 #include "support/HostHooks.h"
 #include "support/Log.h"
 

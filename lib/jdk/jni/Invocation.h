@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jdk/Lifecycle.h"
+#include "jdk/boot/Lifecycle.h"
 
 namespace hunch::jdk::jni {
 

@@ -1,15 +1,15 @@
 // The JNI functions for fields and methods.
 
-#include "jdk/Lifecycle.h"
-#include "jdk/RawWrites.h"
-#include "jdk/Reflection.h"
 #include "jdk/Upcalls.h"
+#include "jdk/boot/Lifecycle.h"
+#include "jdk/classes/RawWrites.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/jni/Entry.h"
 #include "jdk/jni/Functions.h"
-#include "runtime/Classes.h"
 #include "runtime/Executor.h"
-#include "runtime/FieldWrites.h"
-#include "runtime/Members.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/classes/FieldWrites.h"
+#include "runtime/linking/Members.h"
 
 #include <cstring>
 

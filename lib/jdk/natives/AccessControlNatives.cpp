@@ -3,8 +3,8 @@
 #include "jdk/Upcalls.h"
 #include "jdk/natives/Natives.h"
 #include "runtime/Executor.h"
-#include "runtime/FrameWalker.h"
-#include "runtime/StackTrace.h"
+#include "runtime/frames/FrameWalker.h"
+#include "runtime/frames/StackTrace.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "jdk/Boxes.h"
 #include "jdk/Upcalls.h"
 #include "jdk/natives/Natives.h"
-#include "runtime/Classes.h"
+#include "runtime/classes/Classes.h"
 
 namespace hunch::jdk {
 namespace {

@@ -1,12 +1,12 @@
 // java.lang.Class, apart from its members and forName.
 
 #include "bytecode/ClassFile.h"
-#include "jdk/Intrinsics.h"
 #include "jdk/Jvm.h"
-#include "jdk/LeafIntrinsic.h"
-#include "jdk/Loading.h"
-#include "runtime/Access.h"
-#include "runtime/Classes.h"
+#include "jdk/classes/Loading.h"
+#include "jdk/intrinsics/Intrinsics.h"
+#include "jdk/intrinsics/LeafIntrinsic.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Access.h"
 
 #include <algorithm>
 #include <fmt/core.h>

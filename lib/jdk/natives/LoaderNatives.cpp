@@ -1,9 +1,9 @@
 // Class loaders, modules and packages.
 
 #include "jdk/Jvm.h"
-#include "jdk/Loading.h"
-#include "runtime/Access.h"
-#include "runtime/Classes.h"
+#include "jdk/classes/Loading.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/linking/Access.h"
 
 #include <algorithm>
 

@@ -2,12 +2,12 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/Boxes.h"
-#include "jdk/RawWrites.h"
-#include "jdk/Reflection.h"
 #include "jdk/Upcalls.h"
+#include "jdk/classes/RawWrites.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/natives/Natives.h"
-#include "runtime/Classes.h"
 #include "runtime/Executor.h"
+#include "runtime/classes/Classes.h"
 
 namespace hunch::jdk {
 namespace {

@@ -1,8 +1,8 @@
 // Everything that looks at the calling thread's stack: traces, callers and StackWalker.
 
-#include "jdk/Reflection.h"
 #include "jdk/Throwables.h"
 #include "jdk/Upcalls.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/invoke/MemberNames.h"
 #include "jdk/natives/Natives.h"
 

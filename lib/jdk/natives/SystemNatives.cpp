@@ -1,8 +1,8 @@
 // Object, String, System, Runtime, references, and the library's questions about the VM.
 
 #include "jdk/Jvm.h"
-#include "jdk/Lifecycle.h"
-#include "runtime/Monitors.h"
+#include "jdk/boot/Lifecycle.h"
+#include "runtime/threads/Monitors.h"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
-#include "runtime/Threads.h"
+#include "runtime/threads/Threads.h"
 #include "support/Statistics.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
-#include "runtime/Blocking.h"
-#include "runtime/Monitors.h"
-#include "runtime/Threads.h"
+#include "runtime/threads/Blocking.h"
+#include "runtime/threads/Monitors.h"
+#include "runtime/threads/Threads.h"
 
 #include <sched.h>
 

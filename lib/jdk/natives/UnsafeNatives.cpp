@@ -2,11 +2,11 @@
 // are of the second kind, and being roots they need no barrier.
 
 #include "jdk/Jvm.h"
-#include "jdk/Reflection.h"
-#include "runtime/AccessFaults.h"
-#include "runtime/Classes.h"
+#include "jdk/classes/Reflection.h"
 #include "runtime/Exceptions.h"
-#include "runtime/FieldWrites.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/classes/FieldWrites.h"
+#include "runtime/faults/AccessFaults.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -10,8 +10,8 @@
 #include "lab/bench/ResultsSaver.h"
 #include "lab/bench/Rounds.h"
 #include "lab/bench/Tables.h"
-#include "support/InputFile.h"
 #include "support/Log.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>

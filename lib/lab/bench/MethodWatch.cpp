@@ -2,7 +2,7 @@
 
 #include "lab/Files.h"
 #include "lab/bench/Drivers.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 

@@ -7,8 +7,8 @@
 #include "lab/Text.h"
 #include "lab/bench/Drivers.h"
 #include "lab/test/Javac.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>

@@ -2,7 +2,7 @@
 
 #include "lab/bench/Ablation.h"
 #include "lab/bench/Tables.h"
-#include "support/JsonFile.h"
+#include "support/files/JsonFile.h"
 
 #include <nlohmann/json.hpp>
 

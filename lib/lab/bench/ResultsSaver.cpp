@@ -4,9 +4,9 @@
 #include "lab/RunArguments.h"
 #include "lab/bench/ResultsFile.h"
 #include "lab/bench/Tables.h"
-#include "support/FileNames.h"
 #include "support/Log.h"
-#include "support/ReplaceFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/ReplaceFile.h"
 
 #include <fmt/core.h>
 

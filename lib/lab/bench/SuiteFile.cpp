@@ -2,7 +2,7 @@
 
 #include "lab/Text.h"
 #include "lab/bench/LinePattern.h"
-#include "support/JsonFile.h"
+#include "support/files/JsonFile.h"
 
 #include <fmt/format.h>
 

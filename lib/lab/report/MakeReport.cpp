@@ -6,8 +6,8 @@
 #include "lab/report/Diagnosis.h"
 #include "lab/report/Page.h"
 #include "lab/report/Trace.h"
-#include "support/FileNames.h"
 #include "support/Log.h"
+#include "support/files/FileNames.h"
 
 #include <fmt/core.h>
 

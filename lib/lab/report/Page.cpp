@@ -1,7 +1,7 @@
 #include "lab/report/Page.h"
 
 #include "lab/Text.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <nlohmann/json.hpp>
 

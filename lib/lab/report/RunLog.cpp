@@ -1,7 +1,7 @@
 #include "lab/report/RunLog.h"
 
 #include "lab/Records.h"
-#include "support/FileNames.h"
+#include "support/files/FileNames.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 #include "lab/report/Sources.h"
 
 #include "lab/Text.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 

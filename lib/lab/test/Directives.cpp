@@ -2,9 +2,9 @@
 
 #include "lab/Modes.h"
 #include "lab/Text.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
 #include "support/MethodPattern.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

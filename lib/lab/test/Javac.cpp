@@ -3,8 +3,8 @@
 #include "lab/Files.h"
 #include "lab/Parallel.h"
 #include "lab/Text.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/format.h>
 

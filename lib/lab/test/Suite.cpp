@@ -4,9 +4,9 @@
 #include "lab/Parallel.h"
 #include "lab/Text.h"
 #include "lab/test/Report.h"
-#include "support/FileNames.h"
 #include "support/Log.h"
-#include "support/OutputFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/OutputFile.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>

@@ -3,7 +3,7 @@
 #include "lab/Files.h"
 #include "lab/Parallel.h"
 #include "lab/Text.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
-#include "runtime/FrameWalker.h"
 #include "runtime/GuardSweep.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
+#include "runtime/frames/FrameWalker.h"
 #include "runtime/x86_64/StubAssembler.h"
 
 #include <ranges>

@@ -1,6 +1,6 @@
-#include "runtime/LeafStub.h"
+#include "runtime/code/LeafStub.h"
 
-#include "runtime/CodeCache.h"
+#include "runtime/code/CodeCache.h"
 
 #include <xbyak/xbyak.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/Processor.h"
 
-#include "runtime/InterpreterFrame.h"
+#include "runtime/frames/InterpreterFrame.h"
 #include "support/Check.h"
 
 #include <asm/prctl.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/CodeCache.h"
-#include "runtime/Thread.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/threads/Thread.h"
 #include "support/Check.h"
 
 #include <xbyak/xbyak.h>

@@ -1,7 +1,7 @@
-#include "runtime/Stubs.h"
+#include "runtime/code/Stubs.h"
 
-#include "runtime/FrameWalker.h"
-#include "runtime/Method.h"
+#include "runtime/classes/Method.h"
+#include "runtime/frames/FrameWalker.h"
 #include "runtime/x86_64/StubAssembler.h"
 
 #include <ranges>

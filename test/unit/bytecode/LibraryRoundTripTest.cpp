@@ -1,7 +1,7 @@
 // Every class of java.base survives disassembly and assembly.
 
 #include "Fixtures.h"
-#include "support/InputFile.h"
+#include "support/files/InputFile.h"
 
 #include <filesystem>
 

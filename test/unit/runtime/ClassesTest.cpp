@@ -1,9 +1,9 @@
 #include "RuntimeFixture.h"
 #include "bytecode/Bytes.h"
 #include "bytecode/Code.h"
-#include "runtime/Access.h"
-#include "runtime/ClassRegistry.h"
-#include "runtime/Members.h"
+#include "runtime/classes/ClassRegistry.h"
+#include "runtime/linking/Access.h"
+#include "runtime/linking/Members.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "runtime/CodeCache.h"
+#include "runtime/code/CodeCache.h"
 
 #include "support/Flags.h"
 

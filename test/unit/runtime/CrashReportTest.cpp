@@ -1,4 +1,4 @@
-#include "runtime/CrashReport.h"
+#include "runtime/faults/CrashReport.h"
 
 #include "RuntimeFixture.h"
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "bare/BarePlatform.h"
-#include "runtime/Classes.h"
 #include "runtime/Engine.h"
 #include "runtime/Objects.h"
-#include "runtime/Threads.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "RuntimeFixture.h"
-#include "runtime/Blocking.h"
-#include "runtime/MonitorTable.h"
-#include "runtime/Monitors.h"
+#include "runtime/threads/Blocking.h"
+#include "runtime/threads/MonitorTable.h"
+#include "runtime/threads/Monitors.h"
 
 #include <set>
 

@@ -1,6 +1,6 @@
-#include "support/ReplaceFile.h"
-#include "support/FileNames.h"
-#include "support/InputFile.h"
+#include "support/files/ReplaceFile.h"
+#include "support/files/FileNames.h"
+#include "support/files/InputFile.h"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>

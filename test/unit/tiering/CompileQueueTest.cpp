@@ -1,4 +1,4 @@
-#include "tiering/CompileQueue.h"
+#include "tiering/compile/CompileQueue.h"
 
 #include "TieringFixture.h"
 

@@ -1,4 +1,4 @@
-#include "tiering/CounterDetector.h"
+#include "tiering/detectors/CounterDetector.h"
 
 #include "TieringFixture.h"
 

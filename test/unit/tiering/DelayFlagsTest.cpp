@@ -1,5 +1,5 @@
 #include "TieringFixture.h"
-#include "tiering/Policy.h"
+#include "tiering/policy/Policy.h"
 
 namespace hunch::tiering {
 namespace {

@@ -1,4 +1,4 @@
-#include "tiering/Policy.h"
+#include "tiering/policy/Policy.h"
 
 #include "TieringFixture.h"
 

@@ -1,0 +1,54 @@
+// The methods are private, and their callers have checked the ranges.
+
+#include "jdk/intrinsics/Checksums.h"
+
+#include "jdk/KnownFields.h"
+#include "jdk/intrinsics/LeafIntrinsic.h"
+
+#include <cstring>
+#include <libdeflate.h>
+
+// Only OpenSSL's older interface lets the caller keep a digest's state.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/md5.h>
+#include <openssl/sha.h>
+
+namespace hunch::jdk {
+
+namespace {
+
+/// Each of OpenSSL's contexts starts with the words that the library keeps in `state`.
+template <class Context, void (*Transform)(Context*, const unsigned char*), const ReferenceField& State, size_t Bytes>
+void compress(Thread&, Object* digest, Array& data, int32_t offset) {
+  auto* words = State.array(digest)->data<char>();
+  Context context;
+  std::memcpy(&context, words, Bytes);
+  Transform(&context, data.data<unsigned char>() + offset);
+  std::memcpy(words, &context, Bytes);
+}
+
+template <uint32_t (*Update)(uint32_t, const void*, size_t)>
+int32_t sumArray(Thread&, int32_t sum, Array& data, int32_t offset, int32_t count) {
+  return static_cast<int32_t>(Update(sum, data.data<char>() + offset, count));
+}
+
+} // namespace
+
+void addChecksumIntrinsics(runtime::Intrinsics& intrinsics) {
+  constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
+  constexpr auto kReads = runtime::SlowPath::Effects::Reads;
+  constexpr std::string_view kName = "implCompress0";
+  addLeaf<compress<MD5_CTX, MD5_Transform, known::md5State, MD5_DIGEST_LENGTH>, kWrites>(
+      intrinsics, "sun/security/provider/MD5", kName, "([BI)V");
+  addLeaf<compress<SHA_CTX, SHA1_Transform, known::sha1State, SHA_DIGEST_LENGTH>, kWrites>(
+      intrinsics, "sun/security/provider/SHA", kName, "([BI)V");
+  addLeaf<compress<SHA256_CTX, SHA256_Transform, known::sha256State, SHA256_DIGEST_LENGTH>, kWrites>(
+      intrinsics, "sun/security/provider/SHA2", kName, "([BI)V");
+  addLeaf<compress<SHA512_CTX, SHA512_Transform, known::sha512State, SHA512_DIGEST_LENGTH>, kWrites>(
+      intrinsics, "sun/security/provider/SHA5", kName, "([BI)V");
+  addLeaf<sumArray<libdeflate_crc32>, kReads>(intrinsics, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I");
+  addLeaf<sumArray<libdeflate_adler32>, kReads>(intrinsics, "java/util/zip/Adler32", "updateBytes", "(I[BII)I");
+  addCrc32cIntrinsic(intrinsics);
+}
+
+} // namespace hunch::jdk

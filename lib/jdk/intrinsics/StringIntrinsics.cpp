@@ -1,0 +1,176 @@
+// The methods are internal, and their callers have checked the ranges. Those that check for themselves are attempts.
+
+#include "jdk/intrinsics/ArrayIntrinsics.h"
+#include "jdk/intrinsics/LeafIntrinsic.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace hunch::jdk {
+
+namespace {
+
+using heap::Array;
+using runtime::Intrinsic;
+using runtime::Thread;
+
+/// A StringBuilder that threads race on may pair an array with the count of another.
+std::string_view textOf(Array& bytes, int32_t count) {
+  return {bytes.data<char>(), static_cast<size_t>(std::clamp(count, 0, bytes.length()))};
+}
+
+int32_t equals(Thread&, Array& left, Array& right) {
+  constexpr size_t kMostWordwise = 32;
+  if (left.length() != right.length()) return 0;
+  const auto bytes = static_cast<size_t>(left.length());
+  if (bytes > kMostWordwise) return std::memcmp(left.data<char>(), right.data<char>(), bytes) == 0;
+  // An array is padded with zeros to a whole word.
+  for (size_t i = 0; i * sizeof(uint64_t) < bytes; ++i)
+    if (left.data<uint64_t>()[i] != right.data<uint64_t>()[i]) return 0;
+  return 1;
+}
+
+/// Four characters at a step, so that each multiplication need not wait for the one before.
+int32_t hashText(Thread&, Array& text) {
+  const uint8_t* next = text.data<uint8_t>();
+  const uint8_t* end = next + text.length();
+  uint32_t hash = 0;
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (; end - next >= 4; next += 4)
+    hash = (hash * 31 * 31 * 31 * 31) + (next[0] * 31 * 31 * 31) + (next[1] * 31 * 31) + (next[2] * 31) + next[3];
+  for (; next != end; ++next) hash = (hash * 31) + *next;
+  return static_cast<int32_t>(hash);
+}
+
+int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
+  const size_t common = std::min(textOf(left, leftCount).size(), textOf(right, rightCount).size());
+  const size_t at = findDifference(left.data<uint8_t>(), right.data<uint8_t>(), common);
+  return at == common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
+}
+
+int32_t indexOfText(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
+  return static_cast<int32_t>(textOf(text, count).find(textOf(wanted, wantedCount), from));
+}
+
+int32_t indexOfChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
+  return wanted >> 8 != 0 ? -1 : static_cast<int32_t>(textOf(text, count).find(static_cast<char>(wanted), from));
+}
+
+int32_t hasNegatives(Thread&, Array& bytes, int32_t from, int32_t count) {
+  uint8_t all = 0;
+  for (int32_t i = 0; i < count; ++i) all |= bytes.data<uint8_t>()[static_cast<size_t>(from) + i];
+  return all >> 7;
+}
+
+/// How many Ts an array of bytes or of chars holds.
+template <class T>
+int32_t capacityOf(const Array& array) {
+  return static_cast<int32_t>(size_t{runtime::classOf(&array).elementSize} * array.length() / sizeof(T));
+}
+
+template <class T>
+bool holds(const Array* array, int32_t from, int32_t count) {
+  return array && from >= 0 && count >= 0 && count <= capacityOf<T>(*array) - from;
+}
+
+/// The first index from `from` that passes, or else one that is not below `to`. A loop with an exit is not vectorized,
+/// so whole strides are tested first.
+template <class Test>
+int64_t findFirst(int64_t from, int64_t to, Test passes) {
+  constexpr int64_t kStride = 64;
+  for (; to - from >= kStride; from += kStride) {
+    uint16_t hits = 0;
+    for (int64_t i = 0; i < kStride; ++i) hits += passes(from + i) ? 1 : 0;
+    if (hits != 0) break;
+  }
+  while (from < to && !passes(from)) ++from;
+  return from;
+}
+
+template <class Left>
+int32_t compareWithWide(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
+  const Left* lefts = left.data<Left>();
+  const auto* rights = right.data<uint16_t>();
+  const int32_t common = std::min({leftCount, rightCount, capacityOf<Left>(left), capacityOf<uint16_t>(right)});
+  const int64_t at = findFirst(0, common, [=](int64_t i) { return lefts[i] != rights[i]; });
+  return at < common ? lefts[at] - rights[at] : leftCount - rightCount;
+}
+
+/// `wanted` is not empty.
+template <class Wanted>
+int32_t indexOfInWide(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
+  const auto* chars = text.data<uint16_t>();
+  const Wanted* pattern = wanted.data<Wanted>();
+  const int32_t last = wantedCount - 1;
+  const int32_t end = std::min(count, capacityOf<uint16_t>(text)) - last;
+  const auto endsMatch = [=, head = pattern[0], tail = pattern[last]](int64_t i) {
+    return ((chars[i] ^ head) | (chars[i + last] ^ tail)) == 0;
+  };
+  for (int64_t at = findFirst(from, end, endsMatch); at < end; at = findFirst(at + 1, end, endsMatch))
+    if (std::equal(pattern, pattern + last, chars + at)) return static_cast<int32_t>(at);
+  return -1;
+}
+
+int32_t indexOfWideChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
+  if (!std::in_range<uint16_t>(wanted)) return -1;
+  const auto* chars = text.data<uint16_t>();
+  const int32_t end = std::min(count, capacityOf<uint16_t>(text));
+  const int64_t at = findFirst(from, end, [=](int64_t i) { return chars[i] == static_cast<uint16_t>(wanted); });
+  return at < end ? static_cast<int32_t>(at) : -1;
+}
+
+int32_t inflate(Thread&, Array* bytes, int32_t from, Array* chars, int32_t to, int32_t count) {
+  if (!hasElements(bytes, from, count) || !holds<uint16_t>(chars, to, count)) return 0;
+  std::copy_n(bytes->data<uint8_t>() + from, count, chars->data<uint16_t>() + to);
+  return 1;
+}
+
+/// Makes bytes of the chars that come before the first one above `Most`, and counts them.
+template <uint16_t Most>
+int32_t narrow(Thread&, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
+  if (!holds<uint16_t>(chars, from, count) || !hasElements(bytes, to, count)) return 0;
+  const uint16_t* source = chars->data<uint16_t>() + from;
+  const int64_t narrowed = findFirst(0, count, [=](int64_t i) { return source[i] > Most; });
+  std::copy_n(source, narrowed, bytes->data<uint8_t>() + to);
+  return static_cast<int32_t>(narrowed);
+}
+
+int32_t compress(Thread& thread, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
+  return narrow<UINT8_MAX>(thread, chars, from, bytes, to, count) == count ? count : 0;
+}
+
+} // namespace
+
+void addStringIntrinsics(runtime::Intrinsics& intrinsics) {
+  constexpr auto kReads = runtime::SlowPath::Effects::Reads;
+  constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
+  constexpr Intrinsic kAttempt = {Intrinsic::Kind::Attempt};
+  constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
+  constexpr std::string_view kCoding = "java/lang/StringCoding";
+  constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
+  addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
+  addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
+  addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
+  addLeaf<indexOfText, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
+  addLeaf<indexOfChar, kReads>(intrinsics, kLatin1, "indexOfChar", "([BIII)I");
+  intrinsics.add(kUtf16, "getChar", "([BI)C", {Intrinsic::Kind::WideChar});
+  intrinsics.add(kUtf16, "putChar", "([BII)V", {Intrinsic::Kind::WideChar});
+  addLeaf<hasNegatives, kReads>(intrinsics, kCoding, "hasNegatives", "([BII)Z");
+
+  addLeaf<compareWithWide<uint8_t>, kReads>(intrinsics, kLatin1, "compareToUTF16Values", "([B[BII)I");
+  addLeaf<compareWithWide<uint16_t>, kReads>(intrinsics, kUtf16, "compareValues", "([B[BII)I");
+  addLeaf<indexOfInWide<uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
+  addLeaf<indexOfInWide<uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
+  addLeaf<indexOfWideChar, kReads>(intrinsics, kUtf16, "indexOfCharUnsafe", "([BIII)I");
+
+  addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", kAttempt);
+  addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[BII)V", kAttempt);
+  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+  addLeaf<narrow<INT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeAsciiArray", "([CI[BII)I", kAttempt);
+  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeISOArray", "([BI[BII)I", kAttempt);
+  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I",
+                                      kAttempt);
+}
+
+} // namespace hunch::jdk

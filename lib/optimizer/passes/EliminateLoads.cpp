@@ -1,0 +1,153 @@
+#include "optimizer/passes/EliminateLoads.h"
+
+#include "optimizer/Compilation.h"
+#include "optimizer/passes/Loops.h"
+#include "runtime/classes/FieldWrites.h"
+
+namespace hunch::optimizer {
+
+using namespace ir;
+
+namespace {
+
+/// Keeps the pass linear. The oldest are forgotten first.
+constexpr size_t kMostFacts = 48;
+
+bool isField(const Node& access) { return access.is(Op::LoadField) || access.is(Op::StoreField); }
+
+Node* holderOf(const Node& access) { return isField(access) && access.field->isStatic() ? nullptr : access.inputs[0]; }
+
+bool isSameKind(const Node& a, const Node& b) { return a.operand == b.operand && a.memoryType == b.memoryType; }
+
+bool isSamePlace(const Node& a, const Node& b) {
+  return isSameKind(a, b) && holderOf(a) == holderOf(b) && (isField(a) || a.inputs[1] == b.inputs[1]);
+}
+
+bool areDistinct(const Node* a, const Node* b) {
+  const auto isFresh = [](const Node* object) { return object->allocates() && !object->is(Op::Box); };
+  const auto isKnown = [&](const Node* object) { return isFresh(object) || object->is(Op::Object); };
+  if (a == b) return false;
+  return (isKnown(a) && isKnown(b)) || (isFresh(a) && b->is(Op::Parameter)) || (isFresh(b) && a->is(Op::Parameter));
+}
+
+bool mayOverlap(const Node& a, const Node& b) {
+  if (!isSameKind(a, b) || areDistinct(holderOf(a), holderOf(b))) return false;
+  return isField(a) || a.inputs[1] == b.inputs[1] || !a.inputs[1]->isConstant() || !b.inputs[1]->isConstant();
+}
+
+/// The place that `access` names holds `value`.
+struct Fact {
+  const Node* access;
+  Node* value;
+  /// Something may have changed it since, unless the field is never rewritten.
+  bool needsAssumption = false;
+};
+
+class LoadElimination {
+public:
+  explicit LoadElimination(Compilation& compilation)
+      : compilation_(compilation), atEnd_(compilation.graph.blocks.size()) {}
+
+  void run() {
+    Graph& graph = compilation_.graph;
+    const std::vector<Loop> loops = findLoops(graph, Dominators(graph));
+    for (const Loop& loop : loops) loopAt_[loop.head] = &loop;
+    for (const Block* block : graph.blocks) {
+      enter(*block);
+      for (Node* node : block->nodes) visit(*node);
+      atEnd_[block->id] = std::move(facts_);
+    }
+    graph.applyReplacements();
+  }
+
+private:
+  using Facts = std::vector<Fact>;
+
+  void enter(const Block& block) {
+    facts_.clear();
+    bool isFirst = true;
+    bool hasBackEdge = false;
+    for (const Block* predecessor : block.predecessors) {
+      if (predecessor->id >= block.id)
+        hasBackEdge = true;
+      else if (std::exchange(isFirst, false))
+        facts_ = atEnd_[predecessor->id];
+      else
+        keepCommon(atEnd_[predecessor->id]);
+    }
+    if (!hasBackEdge) return;
+    if (const Loop* loop = loopAt_.lookup(&block))
+      doubt([&](const Fact& fact) { return loop->writes.mayChange(*fact.access); });
+    else
+      facts_.clear();
+  }
+
+  void keepCommon(const Facts& others) {
+    Facts common;
+    for (const Fact& fact : facts_)
+      for (const Fact& other : others)
+        if (fact.value == other.value && isSamePlace(*fact.access, *other.access) &&
+            fact.access->op == other.access->op)
+          common.push_back({fact.access, fact.value, fact.needsAssumption || other.needsAssumption});
+    facts_ = std::move(common);
+  }
+
+  bool mayLast(const Fact& fact) const {
+    return compilation_.flags.FoldUnchangedFields && fact.access->is(Op::StoreField) &&
+           !fact.access->field->isStatic() && fact.value->stamp.isExact &&
+           runtime::countsAsUnchanged(*fact.access->field);
+  }
+
+  void doubt(llvm::function_ref<bool(const Fact&)> mayHaveChanged) {
+    for (Fact& fact : facts_) fact.needsAssumption |= mayHaveChanged(fact);
+    std::erase_if(facts_, [&](const Fact& fact) { return fact.needsAssumption && !mayLast(fact); });
+  }
+
+  void visit(Node& node) {
+    for (Node*& input : node.inputs) input = resolve(input);
+    if (Writes::isUnbounded(node)) {
+      doubt([](const Fact&) { return true; });
+    } else if (node.is(Op::StoreField) || node.is(Op::StoreElement)) {
+      std::erase_if(facts_, [&](const Fact& fact) { return isSamePlace(*fact.access, node); });
+      doubt([&](const Fact& fact) { return mayOverlap(*fact.access, node); });
+      learn(node, node.inputs.back());
+    } else if (node.is(Op::CopyElements)) {
+      doubt([&](const Fact& fact) { return isSameKind(*fact.access, node); });
+    } else if (node.is(Op::LoadField) || node.is(Op::LoadElement)) {
+      node.replacement = findValue(node);
+      if (!node.replacement) learn(node, &node);
+    }
+  }
+
+  Node* findValue(const Node& load) {
+    const Node* holder = holderOf(load);
+    if (holder && holder->is(Op::Box) && isField(load) && load.field->holder == holder->type) return holder->inputs[0];
+    const auto fact = llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, load); });
+    if (fact == facts_.end()) return nullptr;
+    if (!fact->needsAssumption) return fact->value;
+    const runtime::Field& field = *load.field;
+    if (compilation_.assumeThroughout(
+            runtime::SpeculationKind::UnchangedField, field.isUnchanged,
+            [&] { return field.qualifiedName() + " has not been rewritten"; },
+            [&] { return field.qualifiedName() + " may be rewritten"; }))
+      return fact->value;
+    facts_.erase(fact);
+    return nullptr;
+  }
+
+  void learn(const Node& access, Node* value) {
+    if (facts_.size() == kMostFacts) facts_.erase(facts_.begin());
+    facts_.push_back({&access, value});
+  }
+
+  Compilation& compilation_;
+  llvm::DenseMap<const Block*, const Loop*> loopAt_;
+  std::vector<Facts> atEnd_;
+  Facts facts_;
+};
+
+} // namespace
+
+void eliminateLoads(Compilation& compilation) { LoadElimination(compilation).run(); }
+
+} // namespace hunch::optimizer

@@ -1,0 +1,15 @@
+#include "optimizer/passes/RemoveStackCheck.h"
+
+#include "optimizer/Compilation.h"
+
+namespace hunch::optimizer {
+
+void removeStackCheck(Compilation& compilation) {
+  for (const ir::Block* block : compilation.graph.blocks)
+    for (const ir::Node* node : block->nodes)
+      if (node->is(ir::Op::Invoke) || node->defersCollection()) return;
+  std::erase_if(compilation.graph.entry()->nodes,
+                [](const ir::Node* node) { return node->is(ir::Op::CheckStack) && node->number == 0; });
+}
+
+} // namespace hunch::optimizer

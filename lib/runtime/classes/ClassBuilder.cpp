@@ -1,0 +1,148 @@
+#include "runtime/classes/ClassBuilder.h"
+
+#include "bytecode/ClassFile.h"
+#include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
+#include "runtime/Executor.h"
+#include "runtime/Platform.h"
+#include "runtime/classes/ClassRegistry.h"
+#include "runtime/classes/Classes.h"
+#include "runtime/classes/DispatchTables.h"
+#include "runtime/classes/FieldLayout.h"
+#include "runtime/classes/Hierarchy.h"
+#include "runtime/classes/Metadata.h"
+#include "runtime/threads/Thread.h"
+
+#include <fmt/core.h>
+
+namespace hunch::runtime {
+namespace {
+
+using bytecode::kAccAbstract;
+using bytecode::kAccFinal;
+using bytecode::kAccPublic;
+
+static_assert(std::is_trivially_destructible_v<Class>);
+
+Class& allocateClass(ClassLoader& loader, const Supertypes& supertypes, size_t newSlots) {
+  Engine& engine = loader.engine();
+  const size_t slots = (supertypes.super ? supertypes.super->vtableSize : 0) + newSlots;
+  Class& type = *new (engine.metadata().allocate(sizeof(Class) + (slots * sizeof(Method*)), alignof(Class))) Class;
+  type.engine = &engine;
+  type.loader = &loader;
+  type.super = supertypes.super;
+  type.interfaces = copyToArena(engine.metadata(), supertypes.interfaces);
+  type.mirrorRoot = engine.strongRoots().add(nullptr);
+  type.depth = Class::kDisplaySize;
+  if (type.super) std::ranges::copy(type.super->display, type.display);
+  return type;
+}
+
+void declareMethods(Class& type) {
+  type.methods = constructArray<Method>(type.engine->metadata(), type.file->methods.size());
+  auto next = type.methods.begin();
+  for (const bytecode::MethodInfo& info : type.file->methods) {
+    Method& method = *next++;
+    method.holder = &type;
+    method.info = &info;
+    method.code = info.code ? &*info.code : nullptr;
+    method.name = info.name;
+    method.descriptor = info.descriptor;
+    method.flags = info.flags;
+    if (info.flags.isAbstract()) {
+      method.native.store(throwAbstractMethod, std::memory_order_relaxed);
+      method.isHidden = true;
+    }
+    method.prepare();
+  }
+}
+
+bool needsFinalization(const Class& type) {
+  const Method* finalize = type.findMethod("finalize", "()V");
+  if (!finalize || finalize->isStatic()) return type.super && type.super->hasFinalizer;
+  return !finalize->code || finalize->code->bytes.size() > 1;
+}
+
+void removeReferent(Class& type) {
+  std::vector<uint32_t> offsets(type.referenceOffsets.begin(), type.referenceOffsets.end());
+  if (std::erase(offsets, type.referentOffset) != 0)
+    type.referenceOffsets = copyToArena(type.engine->metadata(), offsets);
+}
+
+Class* finishFilelessClass(Thread& thread, Class& type) {
+  type.state = ClassState::Initialized;
+  buildVtable(type);
+  buildInterfaceTable(type);
+  return thread.engine().platform().prepareClass(thread, type) ? &type : nullptr;
+}
+
+} // namespace
+
+Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Supertypes& supertypes,
+                  const DefineOptions& options) {
+  Engine& engine = loader.engine();
+  const auto& file = *engine.metadata().create<bytecode::ClassFile>(std::move(parsed));
+  const auto newSlots = std::ranges::count_if(
+      file.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
+  Class& type = allocateClass(loader, supertypes, file.flags.isInterface() ? 0 : newSlots);
+  type.file = &file;
+  type.name = file.name;
+  type.flags = file.flags;
+  type.isTrusted = options.trusted;
+  type.isHidden = options.hidden;
+  type.platformData = options.platformData;
+  if (options.hidden) {
+    const std::string_view stem = options.expectedName.empty() ? file.name : options.expectedName;
+    type.name = copyToArena(engine.metadata(), fmt::format("{}+0x{:016x}", stem, engine.classes().nextHiddenNumber()));
+    type.nestHost = options.nestHost ? options.nestHost : &type;
+  }
+  if (!type.isInterface()) {
+    type.depth = type.super ? type.super->depth + 1 : 0;
+    if (type.depth < Class::kDisplaySize) type.display[type.depth] = &type;
+  }
+  return type;
+}
+
+bool finishClass(Thread& thread, Class& type) {
+  Engine& engine = thread.engine();
+  type.resolved = engine.metadata().allocateArray<std::atomic<void*>>(type.file->pool.size()).data();
+  type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
+  layOutFields(type);
+  declareMethods(type);
+  const std::vector<Method*> overridden = buildVtable(type);
+  buildInterfaceTable(type);
+  type.hasFinalizer = needsFinalization(type);
+  if (type.super) {
+    type.referenceStrength = type.super->referenceStrength;
+    type.referentOffset = type.super->referentOffset;
+    type.deliveredOffset = type.super->deliveredOffset;
+  }
+
+  if (!engine.platform().prepareClass(thread, type)) return false;
+  if (type.referenceStrength != heap::ReferenceStrength::None) removeReferent(type);
+  addToHierarchy(thread, type, overridden);
+  return true;
+}
+
+Class* buildArrayClass(Thread& thread, Class& component, const Supertypes& supertypes) {
+  if (!ensureMetadataRoom(thread)) return nullptr;
+  Class& type = allocateClass(*component.loader, supertypes, 0);
+  const std::string element = component.isPrimitive() ? std::string(1, bytecode::descriptorCharOf(component.basicType))
+                                                      : bytecode::descriptorOfClassName(component.name);
+  type.name = copyToArena(thread.engine().metadata(), "[" + element);
+  type.flags.bits = (component.flags.bits & kAccPublic) | kAccFinal | kAccAbstract;
+  type.kind = component.isPrimitive() ? heap::ShapeKind::PrimitiveArray : heap::ShapeKind::ReferenceArray;
+  type.elementSize = bytecode::sizeInBytes(component.basicType);
+  type.component = &component;
+  return finishFilelessClass(thread, type);
+}
+
+Class* buildPrimitiveClass(Thread& thread, BasicType basicType) {
+  Class& type = allocateClass(thread.engine().bootLoader(), {}, 0);
+  type.name = bytecode::nameOf(basicType);
+  type.flags.bits = kAccPublic | kAccFinal | kAccAbstract;
+  type.basicType = basicType;
+  return finishFilelessClass(thread, type);
+}
+
+} // namespace hunch::runtime

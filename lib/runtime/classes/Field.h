@@ -1,0 +1,40 @@
+#pragma once
+
+#include "bytecode/AccessFlags.h"
+#include "runtime/Value.h"
+#include "runtime/code/Assumption.h"
+
+#include <string_view>
+
+namespace hunch::bytecode {
+struct FieldInfo;
+}
+
+namespace hunch::runtime {
+
+class Class;
+
+struct Field {
+  Class* holder = nullptr;
+  const bytecode::FieldInfo* info = nullptr; ///< Null for a field that the platform injected.
+  std::string_view name;
+  std::string_view descriptor;
+  bytecode::AccessFlags flags;
+  BasicType type = BasicType::Void;
+  /// The platform promises that the field keeps its first non-zero value, and so do the elements of an array in it.
+  bool isStable = false;
+  /// From the start of the object. Statics live outside the heap, as roots that need no barrier: the offset of a
+  /// static field is its address.
+  intptr_t offset = 0;
+
+  /// That a value other than zero, once in this field, stays there. FieldWrites.h keeps these two.
+  Assumption isUnchanged;
+  bool hasHadFirstWrite = false;
+
+  bool isStatic() const { return flags.isStatic(); }
+  /// "pkg.Class.name"
+  std::string qualifiedName() const;
+  void* staticAddress() const { return reinterpret_cast<void*>(offset); }
+};
+
+} // namespace hunch::runtime

@@ -1,0 +1,121 @@
+#include "runtime/classes/FieldLayout.h"
+
+#include "bytecode/ClassFile.h"
+#include "runtime/Engine.h"
+#include "runtime/Platform.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/ClassRegistry.h"
+#include "runtime/classes/Metadata.h"
+
+namespace hunch::runtime {
+namespace {
+
+void declareFields(Class& type) {
+  const auto injected = type.engine->platform().injectedFields(*type.loader, type.name);
+  type.fields = constructArray<Field>(type.engine->metadata(), type.file->fields.size() + injected.size());
+  auto next = type.fields.begin();
+  for (const bytecode::FieldInfo& info : type.file->fields)
+    *next++ = {&type, &info, info.name, info.descriptor, info.flags, bytecode::basicTypeOf(info.descriptor)};
+  constexpr bytecode::AccessFlags kInjectedFlags = {bytecode::kAccPrivate | bytecode::kAccSynthetic};
+  for (const auto& [name, descriptor] : injected)
+    *next++ = {&type, nullptr, name, descriptor, kInjectedFlags, bytecode::basicTypeOf(descriptor)};
+  // The VM writes the library's fields directly.
+  for (Field& field : type.fields)
+    if (field.flags.isVolatile() || (type.loader->isBoot() && !field.flags.isFinal())) field.isUnchanged.withdraw();
+}
+
+constexpr uint32_t kWord = 8;
+
+/// The bytes of an instance that the header and the fields placed so far take.
+class Occupancy {
+public:
+  explicit Occupancy(const Class* super) : isTaken_(heap::kHeaderSize, true) {
+    for (const Class* ancestor = super; ancestor; ancestor = ancestor->super)
+      for (const Field& field : ancestor->fields)
+        if (!field.isStatic()) take(field.offset, bytecode::sizeInBytes(field.type));
+  }
+
+  /// Takes the first aligned gap of that size, and returns its offset.
+  uint32_t takeFirst(uint32_t size) {
+    for (uint32_t& place = searched_[size];; place += size) {
+      // The halves of the first word are tried in reverse, so that its first field is at 12, where HotSpot has it.
+      const uint32_t offset = size < kWord && place / kWord == heap::kHeaderSize / kWord ? place ^ 4 : place;
+      if (!isFree(offset, size)) continue;
+      take(offset, size);
+      return offset;
+    }
+  }
+
+  uint32_t end() const { return isTaken_.size(); }
+
+private:
+  bool isFree(uint32_t offset, uint32_t size) const {
+    for (uint32_t byte = offset; byte < std::min(offset + size, end()); ++byte)
+      if (isTaken_[byte]) return false;
+    return true;
+  }
+
+  void take(uint32_t offset, uint32_t size) {
+    isTaken_.resize(std::max(end(), offset + size));
+    std::fill_n(isTaken_.begin() + offset, size, true);
+  }
+
+  std::vector<bool> isTaken_;
+  uint32_t searched_[kWord + 1] = {}; ///< By size: no gap of that size lies before it.
+};
+
+/// Fields smaller than a word come first, the largest of them leading, and then references, longs and doubles.
+///
+/// So as on HotSpot, the offset of a class's only boolean does not depend on its wider fields. Lombok and others rely
+/// on that: they take the offset of a field that reflection hides from a stand-in class of their own.
+void placeInstanceFields(Class& type) {
+  std::vector<Field*> fields;
+  for (Field& field : type.fields)
+    if (!field.isStatic()) fields.push_back(&field);
+  std::ranges::sort(fields, {}, [](const Field* field) {
+    const uint32_t size = bytecode::sizeInBytes(field->type);
+    return std::tuple(size == kWord, kWord - size, field->type != BasicType::Reference, field);
+  });
+
+  std::vector<uint32_t> references;
+  if (type.super) references.assign(type.super->referenceOffsets.begin(), type.super->referenceOffsets.end());
+  Occupancy occupancy(type.super);
+  for (Field* field : fields) {
+    field->offset = occupancy.takeFirst(bytecode::sizeInBytes(field->type));
+    if (field->type == BasicType::Reference) references.push_back(field->offset);
+  }
+  type.fieldsEnd = occupancy.end();
+  type.instanceSize = heap::alignObjectSize(occupancy.end());
+  type.referenceOffsets = copyToArena(type.engine->metadata(), references);
+}
+
+Value numberAt(const bytecode::ConstantPool& pool, uint32_t index, BasicType type) {
+  // A float or a double has the same bits in the pool as an int or a long.
+  return bytecode::slotCount(type) == 2 ? Value(pool.longValue(index)) : Value(pool.intValue(index));
+}
+
+/// Each static takes a word, with the references first.
+void placeStatics(Class& type) {
+  const auto count = static_cast<size_t>(std::ranges::count_if(type.fields, &Field::isStatic));
+  const std::span<Object*> words = constructArray<Object*>(type.engine->metadata(), count);
+  size_t references = 0;
+  size_t firstNumber = count;
+  for (Field& field : type.fields) {
+    if (!field.isStatic()) continue;
+    const bool isReference = field.type == BasicType::Reference;
+    field.offset = reinterpret_cast<intptr_t>(&words[isReference ? references++ : --firstNumber]);
+    if (const uint16_t constant = field.info->constantValue; constant != 0 && !isReference)
+      storeValueWithoutBarrier(field.staticAddress(), field.type, numberAt(type.file->pool, constant, field.type));
+  }
+  if (references != 0) type.engine->classes().addStatics(words.first(references));
+}
+
+} // namespace
+
+void layOutFields(Class& type) {
+  declareFields(type);
+  placeInstanceFields(type);
+  placeStatics(type);
+}
+
+} // namespace hunch::runtime

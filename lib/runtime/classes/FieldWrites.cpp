@@ -1,0 +1,71 @@
+#include "runtime/classes/FieldWrites.h"
+
+#include "bytecode/ClassFile.h"
+#include "bytecode/Receivers.h"
+#include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/threads/Thread.h"
+
+namespace hunch::runtime {
+
+namespace {
+
+/// Each of a constructor's stores is judged by reading all of it.
+constexpr size_t kLongestConstructor = 1000;
+
+bool storesOnceInThis(const Method& constructor, const Field& field) {
+  if (constructor.code->bytes.size() > kLongestConstructor) return false;
+  const bytecode::ClassFile& file = *constructor.holder->file;
+  const bytecode::Receivers receivers = bytecode::findReceivers(*constructor.code, file.pool);
+  if (receivers.mayRepeat || receivers.writesFirstLocal) return false;
+  unsigned stores = 0;
+  for (const auto& [instruction, local] : receivers.uses) {
+    const bytecode::MemberRef member = file.pool.memberRef(instruction.operand);
+    // Another constructor of the class may have stored it already.
+    if (member.name == "<init>" && file.pool.className(member.classIndex) == file.name) return false;
+    if (instruction.opcode != bytecode::Opcode::Putfield || member.name != field.name) continue;
+    if (local != 0U || ++stores > 1) return false;
+  }
+  return true;
+}
+
+} // namespace
+
+bool mayWriteFreely(const Method& from, const Field& field) {
+  if (!field.isUnchanged.holds()) return true;
+  if (from.holder != field.holder) return false;
+  return field.isStatic() ? from.name == "<clinit>" : from.isConstructor() && storesOnceInThis(from, field);
+}
+
+bool countsAsUnchanged(const Field& field) {
+  return field.isUnchanged.holds() && field.holder->engine->seesEveryWrite().holds();
+}
+
+void announceUnseenWrites(Thread& thread) {
+  // In this order: a compilation that still found every write seen knows only classes that the list will have.
+  breakAssumption(thread, thread.engine().seesEveryWrite());
+  std::vector<Assumption*> assumptions;
+  for (const Class* type : allLoadedClasses(thread.engine()))
+    for (Field& field : type->fields)
+      if (field.isUnchanged.holds()) assumptions.push_back(&field.isUnchanged);
+  breakAssumptions(thread, assumptions, nullptr);
+}
+
+void announceRepeatedInitializer(Thread& thread, const Method& initializer) {
+  std::vector<Assumption*> assumptions;
+  for (const Class* type = initializer.holder; type; type = type->super)
+    for (Field& field : type->fields)
+      if (field.isStatic() == initializer.isStatic()) assumptions.push_back(&field.isUnchanged);
+  breakAssumptions(thread, assumptions, nullptr);
+}
+
+void announceWrite(Thread& thread, Field& field) {
+  // An initializer that has yet to run, or is running, may write it too.
+  const bool isFirst = field.isStatic() && field.holder->isInitialized() &&
+                       *static_cast<const uint64_t*>(field.staticAddress()) == 0 &&
+                       !std::atomic_ref(field.hasHadFirstWrite).exchange(true);
+  if (!isFirst) breakAssumption(thread, field.isUnchanged);
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,76 @@
+#include "runtime/classes/Method.h"
+
+#include "bytecode/MethodFlow.h"
+#include "runtime/Engine.h"
+#include "runtime/Executor.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/Metadata.h"
+
+#include <fmt/core.h>
+
+namespace hunch::runtime {
+
+std::string Method::qualifiedName() const { return fmt::format("{}::{}", holder->externalName(), name); }
+
+std::string Method::sourceName() const { return bytecode::sourceMethodName(holder->name, name, descriptor); }
+
+std::string Method::sourceSignature() const {
+  std::string text = bytecode::sourceMethodName("", name, descriptor);
+  return text.erase(text.find(" .") + 1, 1);
+}
+
+void Method::prepare() {
+  // One more than a class file allows, for an appendix.
+  BasicType types[bytecode::kMaxParameterSlots + 2];
+  size_t count = 0;
+  if (!isStatic()) types[count++] = BasicType::Reference;
+  resultType = bytecode::basicTypeOf(bytecode::forEachParameter(descriptor, [&](std::string_view parameter) {
+    HUNCH_CHECK(count < std::size(types), "a method has too many parameters");
+    types[count++] = bytecode::basicTypeOf(parameter);
+  }));
+
+  // A slot for one past the last argument, so that the tables are never empty.
+  auto* slots = static_cast<uint8_t*>(holder->engine->metadata().allocate((2 * count) + 1, 1));
+  auto* storedTypes = reinterpret_cast<BasicType*>(slots + count + 1);
+  for (size_t i = 0; i < count; ++i) {
+    storedTypes[i] = types[i];
+    slots[i] = argumentSlots;
+    argumentSlots += bytecode::slotCount(types[i]);
+  }
+  slots[count] = argumentSlots;
+  argumentCount = count;
+  slotOfArgument = slots;
+  argumentTypes = storedTypes;
+  holder->engine->executor().prepareMethod(*this);
+}
+
+const bytecode::MethodFlow& Method::flow() const {
+  const bytecode::MethodFlow* known = flow_.load(std::memory_order_acquire);
+  if (known) return *known;
+  if (copyOf) return copyOf->flow();
+  auto analyzed = bytecode::analyzeFlow(*holder->file, *info);
+  HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", qualifiedName(), analyzed.error().message));
+  const auto* made = holder->engine->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
+  return flow_.compare_exchange_strong(known, made) ? *made : *known;
+}
+
+Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
+                              bytecode::AccessFlags flags) {
+  heap::MetadataArena& arena = holder.engine->metadata();
+  Method& method = *arena.create<Method>();
+  method.holder = &holder;
+  method.name = copyToArena(arena, name);
+  method.descriptor = copyToArena(arena, descriptor);
+  method.flags = flags;
+  method.prepare();
+  return method;
+}
+
+void makeNative(Method& method) {
+  method.code = nullptr;
+  method.flags.bits |= bytecode::kAccNative;
+  method.forcesInline = false;
+  method.holder->engine->executor().prepareMethod(method);
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,34 @@
+#include "runtime/code/CompiledCode.h"
+
+#include "runtime/classes/Method.h"
+#include "support/Check.h"
+
+#include <algorithm>
+
+namespace hunch::runtime {
+
+std::string CompiledCode::symbol() const {
+  std::string name = method->qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
+  std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
+  return name;
+}
+
+const BaselineCall& CompiledCode::baselineCallAt(uintptr_t returnAddress) const {
+  const uintptr_t offset = returnAddress - reinterpret_cast<uintptr_t>(memory.data());
+  const auto call = std::ranges::lower_bound(baselineCalls, offset, {}, &BaselineCall::returnOffset);
+  HUNCH_CHECK(call != baselineCalls.end() && call->returnOffset == offset, "a call in baseline code has no position");
+  return *call;
+}
+
+const void* CompiledCode::loopEntryAt(uint32_t bci) const {
+  const auto loop = std::ranges::lower_bound(loopEntries, bci, {}, &LoopEntry::bci);
+  return loop != loopEntries.end() && loop->bci == bci ? memory.data() + loop->offset : nullptr;
+}
+
+const CallSite& CompiledCode::siteAt(uintptr_t returnAddress) const {
+  const auto site = std::ranges::lower_bound(sites, returnAddress, {}, &CallSite::returnAddress);
+  HUNCH_CHECK(site != sites.end() && site->returnAddress == returnAddress, "a call in compiled code has no stack map");
+  return *site;
+}
+
+} // namespace hunch::runtime

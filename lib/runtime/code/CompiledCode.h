@@ -1,0 +1,186 @@
+#pragma once
+
+#include "runtime/Value.h"
+#include "runtime/code/Speculation.h"
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+namespace hunch::runtime {
+
+class Class;
+struct Position;
+
+/// How the interpreter takes over a frame.
+enum class ResumeMode : uint8_t {
+  Execute,   ///< The instruction has had no effect yet.
+  AfterCall, ///< The instruction has popped its operands, and waits for a result or an exception.
+  AtEntry,   ///< The method has not begun: it holds no lock, and its handlers do not apply.
+};
+
+/// What happens when an exception reaches a call in compiled code.
+enum class ExceptionMode : uint8_t {
+  Unwind,     ///< The frame has nothing to do and is dropped.
+  Catch,      ///< The call returns, and the code after it looks for the exception.
+  Deoptimize, ///< The handlers were left out, on the bet that they are not needed.
+};
+
+/// Where the value of an interpreter slot comes from.
+struct StateValue {
+  enum class Kind : uint8_t {
+    Zero,
+    Constant, ///< CompiledCode::constants holds its bits.
+    Root,     ///< CompiledCode::constants holds the address of a root.
+    Operand,  ///< CallSite::operands says where it is.
+    Object,   ///< EncodedState::objects says how to rebuild it.
+  };
+
+  Kind kind : 3 = Kind::Zero;
+  uint32_t index : 29 = 0;
+};
+
+struct FrameRecipe {
+  CodePosition position;
+  ResumeMode mode;
+  StateValue lockedObject;
+  std::vector<StateValue> slots; ///< The locals, then the operand stack.
+};
+
+/// An object that was replaced by scalars.
+struct ObjectRecipe {
+  struct Content {
+    uint32_t offset;
+    BasicType type;
+    StateValue value;
+  };
+
+  Class* type;
+  int32_t length;
+  uint32_t elidedLocks;
+  /// It came from `valueOf`, so it is the shared box of its value if there is one.
+  bool isBox;
+  std::vector<Content> contents;
+};
+
+/// The interpreter's view of compiled code at one call.
+struct EncodedState {
+  std::vector<FrameRecipe> frames; ///< Innermost first.
+  std::vector<ObjectRecipe> objects;
+  ExceptionMode onException = ExceptionMode::Unwind;
+  std::optional<uint32_t> speculation; ///< The bet that is lost if a trap or an exception arrives here.
+};
+
+/// A word of a compiled frame.
+struct StackSlot {
+  int32_t offset : 31;
+  bool fromFramePointer : 1; ///< Else from the stack pointer.
+
+  uintptr_t* in(uintptr_t* fp, uintptr_t* sp) const {
+    return reinterpret_cast<uintptr_t*>(reinterpret_cast<char*>(fromFramePointer ? fp : sp) + offset);
+  }
+  friend bool operator==(StackSlot, StackSlot) = default;
+};
+
+/// Where the register allocator left a value.
+struct Location {
+  enum class Kind : uint8_t {
+    Constant, ///< `index` is into CompiledCode::constants.
+    Register, ///< `index` is its DWARF number. Only at traps, and never a reference.
+    Stack,
+  };
+
+  Kind kind;
+  uint8_t bytes;
+  union {
+    uint32_t index;
+    StackSlot slot;
+  };
+};
+
+/// A pointer into an object, which must follow the object when it moves.
+struct DerivedPointer {
+  StackSlot slot;
+  StackSlot base;
+};
+
+struct CallSite {
+  uintptr_t returnAddress;
+  uint32_t state; ///< Into CompiledCode::states. Unrolling makes several sites of one state.
+  std::vector<Location> operands;
+  std::vector<StackSlot> references;
+  std::vector<DerivedPointer> derived;
+};
+
+/// An access that faults on null, and the code that traps in its place. Both are offsets from the entry.
+struct NullCheck {
+  uint32_t access;
+  uint32_t handler;
+};
+
+/// A call in baseline code, whose frame is laid out as the interpreter's but is not kept complete.
+struct BaselineCall {
+  uint32_t returnOffset;
+  /// The operands that the call has taken from registers, leaving their slots stale.
+  uint32_t firstStaleSlot : 24;
+  uint32_t staleSlots : 8;
+  const Position* position;
+};
+
+/// A raw access in baseline code, and the exit that it takes if it faults. All are offsets from the entry.
+struct FaultExit {
+  uint32_t start;
+  uint32_t end;
+  uint32_t exit;
+};
+
+/// Where baseline code takes over an interpreter frame.
+struct LoopEntry {
+  uint32_t bci;
+  uint32_t offset;
+};
+
+/// The machine code of one compilation, with all that is needed to walk, collect and deoptimize its frames.
+struct CompiledCode {
+  static constexpr uint8_t kOptimizingTier = 4;
+
+  enum class Status : uint8_t {
+    InUse,
+    NotEntrant,  ///< A bet was lost. Frames that are in it may go on.
+    Invalidated, ///< An assumption broke. No frame may go on.
+  };
+
+  Method* method = nullptr;
+  std::optional<uint32_t> osrBci;
+  uint32_t compileId = 0;
+  uint8_t tier = kOptimizingTier;
+  std::atomic<Status> status = Status::InUse;
+
+  const void* entry = nullptr;
+  std::span<uint8_t> memory;
+  std::vector<CallSite> sites; ///< In the order of their addresses.
+  std::vector<EncodedState> states;
+  std::vector<uint64_t> constants;
+  std::vector<Speculation> speculations;
+  std::vector<NullCheck> nullChecks;
+  std::vector<const Method*> callees; ///< Those that it calls directly.
+  std::vector<Object**> roots;        ///< The slots of the strong root table that hold its object constants.
+
+  // Baseline code has these in place of sites and states, each in ascending order.
+  std::vector<BaselineCall> baselineCalls;
+  std::vector<LoopEntry> loopEntries;
+  std::vector<FaultExit> faultExits;
+  /// How many more times the code may meet an instruction that was not linked when it was compiled.
+  std::atomic<int32_t> unlinkedExitsLeft = 0;
+
+  bool isBaseline() const { return tier < kOptimizingTier; }
+  /// "pkg.Class::name [tier 4]", for native tools.
+  std::string symbol() const;
+  const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
+  /// Null if the code has no entry for the loop head at `bci`.
+  const void* loopEntryAt(uint32_t bci) const;
+  const CallSite& siteAt(uintptr_t returnAddress) const;
+  const EncodedState& stateAt(uintptr_t returnAddress) const { return states[siteAt(returnAddress).state]; }
+};
+
+} // namespace hunch::runtime

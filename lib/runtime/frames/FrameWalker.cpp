@@ -1,0 +1,91 @@
+#include "runtime/frames/FrameWalker.h"
+
+#include "runtime/Engine.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/CodeCache.h"
+
+#include <algorithm>
+
+namespace hunch::runtime {
+
+namespace {
+
+bool isAt(uintptr_t address, const void* stub) { return address == reinterpret_cast<uintptr_t>(stub); }
+
+// Redirections are kept outermost first: the stack's order, so that the next one to be taken is the last.
+auto findRedirection(Thread& thread, uintptr_t* fp) {
+  return std::ranges::lower_bound(thread.redirectedReturns, fp, std::greater(), &RedirectedReturn::fp);
+}
+
+void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
+  thread.redirectedReturns.insert(findRedirection(thread, fp), {fp, returnAddress});
+}
+
+/// Writes what baseline code leaves out of its frame, since most calls end without anyone looking.
+void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t returnAddress) {
+  const BaselineCall& call = code.baselineCallAt(returnAddress);
+  InterpreterFrame& frame = InterpreterFrame::at(fp);
+  frame.method = code.method;
+  frame.position = call.position;
+  frame.profile = code.method->profile.load(std::memory_order_relaxed);
+  if (!code.method->flags.isSynchronized()) frame.lockedObject = nullptr;
+  for (uint32_t i = 0; i < call.staleSlots; ++i) *frame.slot(call.firstStaleSlot + i) = nullptr;
+}
+
+} // namespace
+
+FrameWalker::FrameWalker(Thread& thread) : thread_(thread), cache_(thread.engine().codeCache()), frame_(thread.anchor) {
+  classify();
+}
+
+void FrameWalker::next() {
+  frame_ = {reinterpret_cast<uintptr_t*>(frame_.fp[0]), frame_.fp + 2};
+  classify();
+}
+
+void FrameWalker::classify() {
+  const Stubs& stubs = cache_.stubs();
+  code_ = nullptr;
+  while (frame_.fp && frame_.sp && isAt(frame_.sp[-1], stubs.enterReturn)) frame_ = savedAnchorOf(frame_.fp);
+  if (!frame_.fp || !frame_.sp || isAt(frame_.sp[-1], stubs.interpreterReturn)) return;
+
+  returnAddress_ = frame_.sp[-1];
+  if (isAt(returnAddress_, stubs.deoptimizeOnReturn))
+    returnAddress_ = findRedirection(thread_, frame_.fp)->returnAddress;
+  code_ = cache_.find(returnAddress_);
+  HUNCH_CHECK(code_, "a guest frame belongs to no tier");
+  if (code_->isBaseline()) completeBaselineFrame(*code_, frame_.fp, returnAddress_);
+}
+
+void FrameWalker::redirectReturn() {
+  const void* stub = cache_.stubs().deoptimizeOnReturn;
+  if (isAt(frame_.sp[-1], stub)) return;
+  rememberReturn(thread_, frame_.fp, returnAddress_);
+  frame_.sp[-1] = reinterpret_cast<uintptr_t>(stub);
+}
+
+uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp) {
+  std::vector<RedirectedReturn>& returns = thread.redirectedReturns;
+  if (returns.empty() || returns.back().fp != fp) return 0;
+  const uintptr_t returnAddress = returns.back().returnAddress;
+  returns.pop_back();
+  return returnAddress;
+}
+
+const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
+  CodeCache& cache = thread.engine().codeCache();
+  if (isAt(returnAddress, cache.stubs().interpreterReturn)) return cache.stubs().interpreterResume;
+  // The entry stub and the deoptimizer each look for a pending exception themselves.
+  const CompiledCode* code = cache.find(returnAddress);
+  if (code && code->isBaseline()) {
+    completeBaselineFrame(*code, fp, returnAddress);
+    return cache.stubs().interpreterResume;
+  }
+  const ExceptionMode mode = code ? code->stateAt(returnAddress).onException : ExceptionMode::Catch;
+  if (mode == ExceptionMode::Unwind || (code && thread.isAborted)) return nullptr;
+  if (mode == ExceptionMode::Catch) return reinterpret_cast<const void*>(returnAddress);
+  rememberReturn(thread, fp, returnAddress);
+  return cache.stubs().deoptimizeOnReturn;
+}
+
+} // namespace hunch::runtime

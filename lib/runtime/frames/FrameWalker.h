@@ -1,0 +1,54 @@
+#pragma once
+
+#include "runtime/code/CompiledCode.h"
+#include "runtime/frames/InterpreterFrame.h"
+#include "runtime/threads/Thread.h"
+
+namespace hunch::runtime {
+
+class CodeCache;
+
+/// Steps through the physical guest frames of the calling thread or a stopped one, innermost first. It follows the rbp
+/// chain, tells the tiers apart by return address, and skips the C++ frames between two stretches of guest code.
+class FrameWalker {
+public:
+  explicit FrameWalker(Thread& thread);
+
+  bool done() const { return frame_.fp == nullptr; }
+  void next();
+
+  /// Null in an interpreter frame, and in a baseline frame, which the walker makes look like one.
+  CompiledCode* code() const { return code_ && !code_->isBaseline() ? code_ : nullptr; }
+  /// The code of any tier but the interpreter.
+  CompiledCode* machineCode() const { return code_; }
+  InterpreterFrame& interpreted() const { return InterpreterFrame::at(frame_.fp); }
+
+  uintptr_t* fp() const { return frame_.fp; }
+  uintptr_t* sp() const { return frame_.sp; }
+  /// In a compiled frame: where it waits, even if its return was redirected.
+  uintptr_t returnAddress() const { return returnAddress_; }
+
+  /// Makes this compiled frame deoptimize when its call returns.
+  void redirectReturn();
+
+private:
+  void classify();
+
+  Thread& thread_;
+  CodeCache& cache_;
+  FrameAnchor frame_;
+  uintptr_t returnAddress_ = 0;
+  CompiledCode* code_ = nullptr;
+};
+
+/// The stub that enters guest code saves the thread's anchor just below its frame pointer.
+inline FrameAnchor savedAnchorOf(uintptr_t* entryFp) { return reinterpret_cast<FrameAnchor*>(entryFp)[-1]; }
+
+/// Where the compiled frame at `fp` was to return, if that was redirected. Forgets the redirection.
+uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp);
+
+/// Where to go on with the pending exception in the frame at `fp`, whose call was to return to `returnAddress`. Null
+/// if the frame is to be dropped. Never collects.
+const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t returnAddress);
+
+} // namespace hunch::runtime

@@ -1,0 +1,54 @@
+#include "runtime/frames/StackTrace.h"
+
+#include "bytecode/ClassFile.h"
+#include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/Method.h"
+#include "runtime/code/CompiledCode.h"
+#include "runtime/frames/FrameWalker.h"
+#include "support/Flags.h"
+
+#include <fmt/core.h>
+
+namespace hunch::runtime {
+
+void walkContexts(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
+  for (FrameWalker walker(thread); !walker.done(); walker.next()) {
+    if (const CompiledCode* code = walker.code()) {
+      for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
+        if (!visit({frame.position.method, frame.position.bci, code->tier})) return;
+    } else {
+      const uint8_t tier = walker.machineCode() ? walker.machineCode()->tier : 0;
+      if (!visit({walker.interpreted().method, walker.interpreted().position->bci, tier})) return;
+    }
+  }
+}
+
+void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
+  walkContexts(thread,
+               [&](const StackTraceEntry& entry) { return visit({&entry.method->original(), entry.bci, entry.tier}); });
+}
+
+std::vector<StackTraceEntry> captureStackTrace(Thread& thread) {
+  const auto limit = static_cast<size_t>(thread.engine().flags().MaxJavaStackTraceDepth);
+  std::vector<StackTraceEntry> trace;
+  walkActivations(thread, [&](const StackTraceEntry& entry) {
+    if (!entry.method->isHidden) trace.push_back(entry);
+    return limit == 0 || trace.size() < limit;
+  });
+  return trace;
+}
+
+std::string describeFrame(const StackTraceEntry& entry) {
+  const Method& method = *entry.method;
+  std::string place(method.holder->file->sourceFile);
+  if (method.flags.isNative())
+    place = "Native Method";
+  else if (place.empty())
+    place = "Unknown Source";
+  else if (const int32_t line = method.code ? method.code->lineAt(entry.bci) : -1; line >= 0)
+    place += fmt::format(":{}", line);
+  return fmt::format("{}.{}({})", method.holder->externalName(), method.name, place);
+}
+
+} // namespace hunch::runtime

@@ -1,0 +1,54 @@
+#include "runtime/threads/ThreadStack.h"
+
+#include "runtime/faults/CrashReport.h"
+#include "support/Flags.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+
+namespace hunch::runtime {
+namespace {
+
+/// The bounds of the process's first stack come from /proc, which may be missing. Then it is taken to be small.
+uintptr_t lowestStackAddress() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+    return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kMiB;
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(lowest);
+}
+
+} // namespace
+
+size_t stackBytesFor(size_t askedBytes) {
+  // A recursion long enough to fill more than this ends in tier 4, whose frames are no larger than HotSpot's.
+  constexpr size_t kMostInBaselineFrames = 32 * kMiB;
+  askedBytes = std::min(askedBytes, kMaxSizeFlag);
+  return 2 * (askedBytes + std::min(askedBytes, kMostInBaselineFrames));
+}
+
+uintptr_t claimStack(size_t stackBytes) {
+  thread_local const SignalStack signalStack;
+  thread_local const uintptr_t lowest = lowestStackAddress();
+  const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const size_t available = top - lowest;
+  return top - std::min(available - std::min(kStackReserve, available / 4 * 3), stackBytes);
+}
+
+std::unique_ptr<SpareStack> SpareStack::create(size_t stackBytes, uintptr_t nativeLimit) {
+  const size_t bytes = ((stackBytes / kGuardBytes + 2) * kGuardBytes) + kStackReserve;
+  void* start =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  mprotect(start, kGuardBytes, PROT_NONE);
+  return std::unique_ptr<SpareStack>(new SpareStack(reinterpret_cast<uintptr_t>(start), bytes, nativeLimit));
+}
+
+SpareStack::~SpareStack() { munmap(reinterpret_cast<void*>(start_), bytes_); }
+
+} // namespace hunch::runtime

@@ -1,0 +1,106 @@
+#include "tiering/compile/CompileQueue.h"
+
+#include "profile/MethodProfile.h"
+
+#include <algorithm>
+
+namespace hunch::tiering {
+
+namespace {
+
+/// A rate measured over less time than this would be mostly noise.
+constexpr std::chrono::milliseconds kShortestMeasurement{1};
+
+uint64_t eventsOf(runtime::Method& method) {
+  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+  return profile.invocations.count + profile.backEdges.count + profile.unprofiledInvocations.count +
+         profile.unprofiledBackEdges.count;
+}
+
+} // namespace
+
+std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const runtime::Method& method) {
+  return std::ranges::find(entries_, &method, [](const Entry& entry) { return entry.task.method; });
+}
+
+void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_point now,
+                       const std::function<void()>& announce) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (isClosed_ || find(*task.method) != entries_.end()) return;
+    announce();
+    entries_.push_back({task, isAwaited, eventsOf(*task.method), now, now});
+  }
+  added_.notify_one();
+}
+
+std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
+  for (Entry& entry : entries_) {
+    if (now - entry.seenAt < kShortestMeasurement) continue;
+    const uint64_t events = std::max(eventsOf(*entry.task.method), entry.eventsSeen);
+    const double rate =
+        static_cast<double>(events - entry.eventsSeen) / std::chrono::duration<double>(now - entry.seenAt).count();
+    entry.rate = entry.rate == 0 ? rate : (entry.rate + rate) / 2;
+    if (events != entry.eventsSeen) entry.activeAt = now;
+    entry.eventsSeen = events;
+    entry.seenAt = now;
+  }
+  std::erase_if(entries_, [&](const Entry& entry) {
+    return !entry.isStarted && !entry.isAwaited && now - entry.activeAt > timeout_;
+  });
+  if (entries_.size() == started_) return std::nullopt;
+  Entry& hottest = *std::ranges::max_element(entries_, {}, [](const Entry& entry) {
+    return std::tuple(!entry.isStarted, entry.isAwaited, entry.task.priority, entry.rate);
+  });
+  hottest.isStarted = true;
+  ++started_;
+  return hottest.task;
+}
+
+std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
+  return select(now);
+}
+
+std::optional<CompileTask> CompileQueue::take() {
+  std::unique_lock lock(mutex_);
+  for (; !isClosed_; added_.wait(lock))
+    if (const std::optional<CompileTask> task = select(Clock::now())) return task;
+  return std::nullopt;
+}
+
+void CompileQueue::finish(const runtime::Method& method) {
+  const std::lock_guard lock(mutex_);
+  entries_.erase(find(method));
+  --started_;
+  finished_.notify_all();
+}
+
+void CompileQueue::await(const runtime::Method& method) {
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [&] { return isClosed_ || find(method) == entries_.end(); });
+}
+
+CompileQueue::Status CompileQueue::statusOf(const runtime::Method& method) {
+  const std::lock_guard lock(mutex_);
+  Status status{.waiting = entries_.size() - started_, .started = started_};
+  if (const auto entry = find(method); entry != entries_.end()) {
+    status.task = entry->task;
+    status.isStarted = entry->isStarted;
+  }
+  return status;
+}
+
+void CompileQueue::close() {
+  const std::lock_guard lock(mutex_);
+  isClosed_ = true;
+  added_.notify_all();
+  finished_.notify_all();
+}
+
+bool CompileQueue::isClosed() {
+  const std::lock_guard lock(mutex_);
+  return isClosed_;
+}
+
+} // namespace hunch::tiering

@@ -1,0 +1,69 @@
+#include "tiering/compile/CompilerPool.h"
+
+#include "runtime/Engine.h"
+#include "runtime/threads/Threads.h"
+#include "support/Flags.h"
+#include "support/Log.h"
+
+#include <pthread.h>
+
+namespace hunch::tiering {
+
+namespace {
+
+/// LLVM recurses over long chains of values.
+constexpr size_t kCompilerStackBytes = 16 * kMiB;
+
+} // namespace
+
+CompilerPool::CompilerPool(runtime::Engine& engine, size_t threads, std::function<Worker()> makeWorker)
+    : engine_(engine), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
+      queue_(std::chrono::milliseconds(engine.flags().TieredCompileTaskTimeout)) {}
+
+CompilerPool::~CompilerPool() {
+  queue_.close();
+  std::unique_lock lock(mutex_);
+  exited_.wait(lock, [this] { return threads_ == 0; });
+}
+
+void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, const std::function<void()>& announce) {
+  const bool waits = !engine_.flags().BackgroundCompilation;
+  queue_.add(task, waits, CompileQueue::Clock::now(), announce);
+  const runtime::StoppedScope stopped(thread);
+  if (threads_ < threadLimit_) {
+    const std::lock_guard lock(mutex_);
+    const CompileQueue::Status status = queue_.statusOf(*task.method);
+    if (threads_ < std::min(threadLimit_, status.waiting + status.started) && !queue_.isClosed()) addThread();
+  }
+  if (waits) queue_.await(*task.method);
+}
+
+void CompilerPool::addThread() {
+  const bool hasStarted = engine_.threads().start(kCompilerStackBytes, [this](runtime::Thread& thread) {
+    pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
+    const runtime::StoppedScope stopped(thread);
+    serve(thread);
+    const std::lock_guard lock(mutex_);
+    --threads_;
+    exited_.notify_all();
+  });
+  if (hasStarted) {
+    ++threads_;
+  } else if (threads_ == 0) {
+    warn("cannot start a compiler thread; the program goes on without that compiler");
+    queue_.close();
+  }
+}
+
+void CompilerPool::serve(runtime::Thread& thread) {
+  const Worker compile = makeWorker_();
+  while (const std::optional<CompileTask> task = queue_.take()) {
+    const runtime::Method* method = task->method;
+    compiling_ = method;
+    compile(thread, *task);
+    compiling_.compare_exchange_strong(method, nullptr);
+    queue_.finish(*task->method);
+  }
+}
+
+} // namespace hunch::tiering

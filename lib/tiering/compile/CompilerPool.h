@@ -1,0 +1,49 @@
+#pragma once
+
+#include "tiering/compile/CompileQueue.h"
+
+#include <atomic>
+
+namespace hunch::runtime {
+class Engine;
+class Thread;
+} // namespace hunch::runtime
+
+namespace hunch::tiering {
+
+/// A queue, and the threads that serve it. Each starts when there is work for it.
+class CompilerPool {
+public:
+  /// Compiles, on a thread in the Stopped state.
+  using Worker = std::function<void(runtime::Thread&, const CompileTask&)>;
+
+  /// Each thread calls `makeWorker` once, for a compiler of its own.
+  CompilerPool(runtime::Engine& engine, size_t threads, std::function<Worker()> makeWorker);
+  CompilerPool(const CompilerPool&) = delete;
+  CompilerPool& operator=(const CompilerPool&) = delete;
+  /// Waits for the compilations that are under way.
+  ~CompilerPool();
+
+  /// Waits for the result if the flags say so. Objects may move.
+  void request(runtime::Thread& thread, const CompileTask& task, const std::function<void()>& announce);
+
+  CompileQueue& queue() { return queue_; }
+  size_t threadLimit() const { return threadLimit_; }
+  /// The method that one of the threads has taken most recently, until it is done.
+  const runtime::Method* compiling() const { return compiling_; }
+
+private:
+  void addThread();
+  void serve(runtime::Thread& thread);
+
+  runtime::Engine& engine_;
+  const size_t threadLimit_;
+  std::function<Worker()> makeWorker_;
+  CompileQueue queue_;
+  std::mutex mutex_;
+  std::condition_variable exited_;
+  std::atomic<size_t> threads_ = 0;
+  std::atomic<const runtime::Method*> compiling_ = nullptr;
+};
+
+} // namespace hunch::tiering

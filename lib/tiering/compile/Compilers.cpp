@@ -1,0 +1,167 @@
+#include "tiering/compile/Compilers.h"
+
+#include "heap/LowMemory.h"
+#include "profile/MethodProfile.h"
+#include "runtime/Engine.h"
+#include "runtime/code/CodeCache.h"
+#include "support/Log.h"
+#include "tiering/Plugins.h"
+#include "tiering/policy/LoadedProfile.h"
+
+#include <llvm/ADT/ScopeExit.h>
+
+namespace hunch::tiering {
+
+using runtime::CompiledCode;
+using Clock = std::chrono::steady_clock;
+
+namespace {
+
+size_t baselineThreads(const Flags& flags) {
+  return flags.TieredStopAtLevel < 4 ? flags.CICompilerCount : std::max(flags.CICompilerCount / 3, 1);
+}
+
+size_t optimizerThreads(const Flags& flags) {
+  const int others = flags.TieredCompilation ? static_cast<int>(baselineThreads(flags)) : 0;
+  return std::max(flags.CICompilerCount - others, 1);
+}
+
+bool isOutOfRoom(const Expected<void>& result) {
+  return !result && result.error().message == runtime::CodeCache::kFull;
+}
+
+} // namespace
+
+Compilers::Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+                     const void* interpretCall, InstalledCode& installed, MethodHistories& histories,
+                     const Reporter& reporter)
+    : engine_(engine), intrinsics_(intrinsics), plugins_(plugins),
+      routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), histories_(histories),
+      reporter_(reporter),
+      baselinePool_(engine, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
+      optimizerPool_(engine, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
+
+CompilerPool::Worker Compilers::makeBaselineWorker() {
+  auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
+  return [this, compiler](runtime::Thread&, const CompileTask& task) {
+    run(task, [&](uint32_t compileId) { return compileBaseline(*compiler, task, compileId); });
+  };
+}
+
+CompilerPool::Worker Compilers::makeOptimizerWorker() {
+  auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
+  return [this, backend](runtime::Thread& thread, const CompileTask& task) {
+    // The task may have been asked for just as an earlier one was ending.
+    if (task.osrBci ? installed_.osrCodeAt(*task.method, *task.osrBci) != nullptr
+                    : task.method->optimizedCodeBytes != 0)
+      return;
+    run(task, [&](uint32_t compileId) { return optimize(thread, *backend, task, compileId); });
+  };
+}
+
+void Compilers::startFrom(LoadedProfile& profile) {
+  loadedProfile_ = &profile;
+  if (engine_.flags().TieredStopAtLevel == CompiledCode::kOptimizingTier)
+    rehearsal_ = std::jthread([this] { backend::Backend::rehearse(engine_.flags()); });
+}
+
+void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
+  CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizerPool_ : baselinePool_;
+  pool.request(thread, task, [&] { reporter_.hot(task); });
+}
+
+void Compilers::awaitOptimizations(runtime::Thread& thread) {
+  const runtime::StoppedScope stopped(thread);
+  std::unique_lock lock(optimizingLock_);
+  optimizationEnded_.wait(
+      lock, [&, last = lastCompileId_.load()] { return optimizing_.empty() || *optimizing_.begin() > last; });
+}
+
+void Compilers::stop() {
+  hasStopped_ = true;
+  baselinePool_.queue().close();
+  optimizerPool_.queue().close();
+}
+
+const runtime::Method* Compilers::compiling() const {
+  const runtime::Method* method = baselinePool_.compiling();
+  return method ? method : optimizerPool_.compiling();
+}
+
+void Compilers::run(const CompileTask& task, const std::function<Expected<void>(uint32_t)>& compile) {
+  const uint32_t compileId = ++lastCompileId_;
+  // A compilation makes the profiles and the cells of what it inlines.
+  Expected<void> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
+                              ? Error{"there is no room left for class metadata"}
+                              : compile(compileId);
+  if (isOutOfRoom(result) && installed_.freeUnusedCode()) result = compile(compileId);
+  if (hasStopped_ || (!result && result.error().message == optimizer::Compilation::kPremature)) return;
+  if (isOutOfRoom(result)) {
+    if (!hasStopped_.exchange(true))
+      warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
+    return stop();
+  }
+  if (!result) {
+    histories_.update(*task.method, [&](MethodHistory& history) {
+      (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
+          true;
+    });
+    reporter_.bailedOut(task, compileId, result.error().message);
+    profile::MethodProfile::of(*task.method).reportSoon();
+  }
+  if (installed_.hasMuchRetiredCode()) installed_.freeUnusedCode();
+}
+
+Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId) {
+  const Clock::time_point start = Clock::now();
+  Expected<baseline::Compilation> compilation = plugins_.compile(compiler, *task.method, task.tier);
+  if (!compilation) return compilation.error();
+  if (hasStopped_) return {};
+  compilation->code->compileId = compileId;
+  compilation->code->osrBci = task.osrBci;
+  installed_.installBaseline(std::move(compilation->code), [&](const CompiledCode& accepted) {
+    reporter_.compiled(accepted, *compilation, Clock::now() - start);
+  });
+  return {};
+}
+
+Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
+                                   uint32_t compileId) {
+  const Clock::time_point start = Clock::now();
+  {
+    const std::lock_guard lock(optimizingLock_);
+    optimizing_.insert(compileId);
+  }
+  const llvm::scope_exit announceEnd([&] {
+    const std::lock_guard lock(optimizingLock_);
+    optimizing_.erase(compileId);
+    optimizationEnded_.notify_all();
+  });
+  runtime::Method& method = *task.method;
+  const Flags& flags = engine_.flags();
+  // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
+  const uint32_t retirements = histories_.of(method).retirements;
+  const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
+  optimizer::Compilation compilation{
+      thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {method, task.osrBci},
+      retirements};
+  compilation.graph.compileId = compileId;
+  if (loadedProfile_) loadedProfile_->attach(compilation);
+  auto code = plugins_.compile(compilation, backend);
+  if (code && !hasStopped_) {
+    (*code)->compileId = compileId;
+    const auto announce = [&](const CompiledCode& accepted) {
+      reporter_.compiled(accepted, compilation, Clock::now() - start);
+      for (const optimizer::InliningDecision& decision : compilation.inlining)
+        if (decision.isInlined && decision.callee != &method)
+          histories_.update(const_cast<runtime::Method&>(*decision.callee),
+                            [](MethodHistory& history) { history.wasInlined = true; });
+    };
+    if (installed_.installOptimized(std::move(*code), announce)) return {};
+  }
+  for (runtime::Object** root : compilation.graph.roots) engine_.strongRoots().remove(root);
+  if (!code) return code.error();
+  return {};
+}
+
+} // namespace hunch::tiering

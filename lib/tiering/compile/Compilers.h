@@ -1,0 +1,69 @@
+#pragma once
+
+#include "baseline/Compiler.h"
+#include "tiering/compile/CompilerPool.h"
+#include "tiering/compile/InstalledCode.h"
+
+#include <condition_variable>
+#include <set>
+#include <thread>
+
+namespace hunch::backend {
+class Backend;
+}
+
+namespace hunch::tiering {
+
+class LoadedProfile;
+class Plugins;
+
+/// Runs the two compilers in the background, and installs what they make.
+class Compilers {
+public:
+  Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+            const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
+
+  /// Call it before the platform boots, so that LLVM starts up meanwhile.
+  void startFrom(LoadedProfile& profile);
+
+  /// Waits for the result if the flags say so. Objects may move.
+  void request(runtime::Thread& thread, const CompileTask& task);
+
+  CompilerPool& baselinePool() { return baselinePool_; }
+  CompilerPool& optimizerPool() { return optimizerPool_; }
+
+  /// Waits for the tier-4 compilations that have started. Objects may move.
+  void awaitOptimizations(runtime::Thread& thread);
+
+  void stop();
+  bool hasStopped() const { return hasStopped_; }
+  const runtime::Method* compiling() const;
+
+private:
+  CompilerPool::Worker makeBaselineWorker();
+  CompilerPool::Worker makeOptimizerWorker();
+  /// Each fails with the reason for a bailout.
+  Expected<void> compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId);
+  Expected<void> optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
+                          uint32_t compileId);
+  void run(const CompileTask& task, const std::function<Expected<void>(uint32_t compileId)>& compile);
+
+  runtime::Engine& engine_;
+  const runtime::Intrinsics& intrinsics_;
+  const Plugins& plugins_;
+  const baseline::Routines routines_;
+  InstalledCode& installed_;
+  MethodHistories& histories_;
+  const Reporter& reporter_;
+  LoadedProfile* loadedProfile_ = nullptr;
+  std::atomic<uint32_t> lastCompileId_ = 0;
+  std::atomic<bool> hasStopped_ = false;
+  std::mutex optimizingLock_;
+  std::condition_variable optimizationEnded_;
+  std::set<uint32_t> optimizing_; ///< By compile id.
+  std::jthread rehearsal_;
+  CompilerPool baselinePool_;
+  CompilerPool optimizerPool_;
+};
+
+} // namespace hunch::tiering

@@ -1,0 +1,192 @@
+#include "tiering/compile/InstalledCode.h"
+
+#include "interpreter/Interpreter.h"
+#include "profile/MethodProfile.h"
+#include "runtime/Engine.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/frames/FrameWalker.h"
+#include "runtime/threads/Threads.h"
+#include "support/Flags.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace hunch::tiering {
+
+using runtime::CompiledCode;
+using runtime::Method;
+
+namespace {
+
+constexpr size_t kMostRetiredBytes = 512 * kKiB;
+/// What describes a piece of code weighs at least this much beside it.
+constexpr size_t kOverheadBytes = kKiB;
+
+} // namespace
+
+void InstalledCode::sendCallsTo(Method& method, CompiledCode* code) const {
+  method.optimizedCodeBytes = code && !code->isBaseline() ? code->memory.size() : 0;
+  method.compiledCode.store(code, std::memory_order_release);
+  if (!code) return interpreter_.takeCalls(method);
+  method.compiledEntry.store(code->entry, std::memory_order_release);
+  method.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
+}
+
+void InstalledCode::restartCounting(Method& method, bool hasLostCode) {
+  profile::MethodProfile& profile = profile::MethodProfile::of(method);
+  histories_.update(method, [&](MethodHistory& history) {
+    history.retirements += hasLostCode ? 1 : 0;
+    history.spent = {profile.invocations.count, profile.backEdges.count};
+    history.samples = std::min<uint32_t>(history.samples, engine_.flags().Tier3SampleThreshold);
+  });
+  if (hasLostCode) profile.reportSoon();
+}
+
+void InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
+  const std::lock_guard lock(mutex_);
+  announce(*compiled);
+  CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
+  Method& method = *code.method;
+  CompiledCode* replaced = method.baselineCode.exchange(&code);
+  // Beside tier-4 code it serves the loops of older frames, until that code is lost.
+  if (method.compiledCode == replaced || !method.compiledCode) sendCallsTo(method, &code);
+  if (replaced) retireLocked(*replaced);
+}
+
+bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
+  const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
+  const auto isBroken = [](const runtime::Speculation& bet) { return bet.assumption && !bet.assumption->holds(); };
+  if (std::ranges::any_of(compiled->speculations, isBroken)) {
+    engine_.codeCache().release(compiled->memory);
+    return false;
+  }
+  announce(*compiled);
+
+  CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
+  for (const runtime::Speculation& bet : code.speculations)
+    if (bet.assumption) dependents_[bet.assumption].insert(&code);
+  optimizedInUse_.insert(&code);
+  Method& method = *code.method;
+  if (code.osrBci) {
+    osrCode_[{&method, *code.osrBci}] = &code;
+    return true;
+  }
+  sendCallsTo(method, &code);
+  restartCounting(method, false);
+  if (CompiledCode* replaced = method.baselineCode) retireLocked(*replaced);
+  return true;
+}
+
+void InstalledCode::retire(CompiledCode& code) {
+  const std::lock_guard lock(mutex_);
+  retireLocked(code);
+}
+
+void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation* broken,
+                                 const runtime::Class* culprit) {
+  const CompiledCode::Status before = code.status;
+  if (before == CompiledCode::Status::Invalidated || (before == CompiledCode::Status::NotEntrant && !broken)) return;
+  code.status = broken ? CompiledCode::Status::Invalidated : CompiledCode::Status::NotEntrant;
+  broken ? reporter_.invalidated(code, *broken, culprit) : reporter_.retired(code);
+  if (before != CompiledCode::Status::InUse) return;
+
+  Method& method = *code.method;
+  if (method.baselineCode == &code) method.baselineCode = nullptr;
+  if (method.compiledCode == &code) sendCallsTo(method, method.baselineCode);
+  if (!code.isBaseline()) {
+    optimizedInUse_.erase(&code);
+    if (code.osrBci) osrCode_.erase({&method, *code.osrBci});
+    restartCounting(method, true);
+  }
+  retired_.push_back(&code);
+  newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
+}
+
+void InstalledCode::retireCallersOf(std::span<const Method* const> methods) {
+  if (methods.empty()) return;
+  const std::lock_guard lock(mutex_);
+  for (CompiledCode* code : std::vector(optimizedInUse_.begin(), optimizedInUse_.end()))
+    if (code->method->sharing == runtime::Sharing::None &&
+        std::ranges::find_first_of(code->callees, methods) != code->callees.end())
+      retireLocked(*code);
+}
+
+bool InstalledCode::reliesOnAny(std::span<runtime::Assumption* const> assumptions) {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(assumptions, [&](const auto* assumption) { return dependents_.contains(assumption); });
+}
+
+std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions,
+                                                     const runtime::Class* culprit) {
+  const std::lock_guard lock(mutex_);
+  std::vector<CompiledCode*> invalidated;
+  for (const runtime::Assumption* assumption : assumptions) {
+    const auto dependents = dependents_.extract(assumption);
+    if (!dependents) continue;
+    for (CompiledCode* code : dependents.mapped()) {
+      retireLocked(*code, &*std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption),
+                   culprit);
+      invalidated.push_back(code);
+    }
+  }
+  return invalidated;
+}
+
+const CompiledCode* InstalledCode::osrCodeAt(const Method& method, uint32_t bci) {
+  const std::lock_guard lock(mutex_);
+  const auto found = osrCode_.find({&method, bci});
+  return found == osrCode_.end() ? nullptr : found->second;
+}
+
+std::vector<uint32_t> InstalledCode::loopsOf(const Method& method) {
+  const std::lock_guard lock(mutex_);
+  std::vector<uint32_t> heads;
+  for (auto at = osrCode_.lower_bound({&method, 0}); at != osrCode_.end() && at->first.first == &method; ++at)
+    heads.push_back(at->first.second);
+  return heads;
+}
+
+std::set<const Method*> InstalledCode::directCallees() {
+  const std::lock_guard lock(mutex_);
+  std::set<const Method*> callees;
+  for (const CompiledCode* code : optimizedInUse_) callees.insert(code->callees.begin(), code->callees.end());
+  return callees;
+}
+
+bool InstalledCode::hasMuchRetiredCode() {
+  const std::lock_guard lock(mutex_);
+  return newlyRetiredBytes_ >= kMostRetiredBytes;
+}
+
+bool InstalledCode::freeUnusedCode() {
+  if (!engine_.flags().UseCodeCacheFlushing) return false;
+  runtime::Threads& threads = engine_.threads();
+  threads.stopAll();
+  std::unordered_set<const CompiledCode*> inUse;
+  threads.forEach([&](runtime::Thread& thread) {
+    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next()) inUse.insert(walker.machineCode());
+  });
+  std::unique_lock lock(mutex_);
+  const auto unused = std::ranges::partition(retired_, [&](const CompiledCode* code) { return inUse.contains(code); });
+  for (CompiledCode* code : unused) destroy(*code);
+  const bool hasFreed = !unused.empty();
+  retired_.erase(unused.begin(), unused.end());
+  newlyRetiredBytes_ = 0;
+  lock.unlock();
+  threads.resumeAll();
+  return hasFreed;
+}
+
+void InstalledCode::destroy(CompiledCode& code) {
+  for (const runtime::Speculation& bet : code.speculations) {
+    const auto dependents = dependents_.find(bet.assumption);
+    if (dependents == dependents_.end()) continue;
+    dependents->second.erase(&code);
+    if (dependents->second.empty()) dependents_.erase(dependents);
+  }
+  for (runtime::Object** root : code.roots) engine_.strongRoots().remove(root);
+  reporter_.freed(code);
+  engine_.codeCache().destroy(code);
+}
+
+} // namespace hunch::tiering

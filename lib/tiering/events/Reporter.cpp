@@ -1,0 +1,202 @@
+#include "tiering/events/Reporter.h"
+
+#include "backend/Disassembly.h"
+#include "baseline/Compiler.h"
+#include "bytecode/Assembler.h"
+#include "bytecode/Code.h"
+#include "deopt/Deoptimizer.h"
+#include "ir/Listings.h"
+#include "optimizer/Compilation.h"
+#include "profile/MethodProfile.h"
+#include "runtime/Engine.h"
+#include "runtime/Primitives.h"
+#include "runtime/code/CodeCache.h"
+#include "runtime/frames/FrameWalker.h"
+#include "support/Log.h"
+#include "support/Statistics.h"
+#include "tiering/detectors/StackSampler.h"
+#include "tiering/events/CodeEvents.h"
+#include "tiering/events/NativeSymbols.h"
+
+#include <fmt/format.h>
+
+namespace hunch::tiering {
+
+using runtime::CodePosition;
+using runtime::CompiledCode;
+
+namespace {
+
+constexpr std::chrono::milliseconds kSampleInterval{5};
+
+std::string describe(const runtime::Method& method) {
+  return method.code ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code->bytes.size())
+                     : method.qualifiedName();
+}
+
+CompileTask taskOf(const CompiledCode& code) { return {code.method, code.tier, code.osrBci}; }
+
+size_t countAllocations(const ir::Graph& graph) {
+  const auto allocates = [](const ir::Node* node) {
+    if (!node->is(ir::Op::CallRuntime)) return node->allocates();
+    return node->slowPath == &runtime::kLinkAndNewInstance || node->slowPath == &runtime::kLinkAndNewArray;
+  };
+  size_t count = 0;
+  for (const ir::Block* block : graph.blocks) count += std::ranges::count_if(block->nodes, allocates);
+  return count;
+}
+
+} // namespace
+
+Reporter::Reporter(runtime::Engine& engine)
+    : engine_(engine),
+      events_(std::make_unique<CodeEvents>(engine.events(), engine.flags().LogPasses ? EventLog::Delivery::AtOnce
+                                                                                     : EventLog::Delivery::MayWait)),
+      symbols_(std::make_unique<NativeSymbols>()) {}
+
+Reporter::~Reporter() = default;
+
+CodeEvents* Reporter::events() const { return engine_.events().enabled() ? events_.get() : nullptr; }
+
+Expected<void> Reporter::open() {
+  if (auto opened = symbols_->open(engine_.flags()); !opened) return opened;
+  symbols_->add("Hunch's stubs", {engine_.codeCache().start(), engine_.codeCache().usedBytes()});
+  return {};
+}
+
+void Reporter::started() {
+  if (!events() || !engine_.flags().LogSamples) return;
+  sampler_ = std::make_unique<StackSampler>(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
+    runtime::Method& method = top.code() ? *top.code()->method : *top.interpreted().method;
+    // Baseline code hands its frame to the interpreter to stop at a back edge.
+    events_->sampled(method, top.machineCode() ? top.machineCode() : method.baselineCode.load());
+  });
+}
+
+void Reporter::ended() const {
+  if (engine_.flags().CITime) printLine(engine_.statistics().describeCompileTimes());
+  if (events()) events_->ended();
+}
+
+void Reporter::hot(const CompileTask& task) const {
+  if (events()) events_->hot(task);
+}
+
+void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const {
+  engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time, bytecodeBytes);
+  printCompilation(taskOf(code), code.compileId, "");
+  symbols_->add(code);
+}
+
+void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
+  if (!engine_.flags().PrintCompilation) return;
+  const runtime::Method& method = *task.method;
+  const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
+  printLine(fmt::format("{:7} {:4} {}{}{}   {}       {}{} ({} bytes){}{}", elapsed.count(), compileId,
+                        task.osrBci ? '%' : ' ', method.flags.isSynchronized() ? 's' : ' ',
+                        method.code->handlers.empty() ? ' ' : '!', task.tier, method.qualifiedName(),
+                        task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code->bytes.size(),
+                        remark.empty() ? "" : "   ", remark));
+}
+
+void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
+                        std::chrono::nanoseconds time) const {
+  const size_t bytes = compilation.bytecodeBytes();
+  announce(code, time, bytes);
+  if (engine_.flags().PrintInlining)
+    for (const optimizer::InliningDecision& decision : compilation.inlining) {
+      const std::string_view label = labelOf(*decision.callee).value_or("");
+      printInlining(decision.call, *decision.callee, decision.depth,
+                    fmt::format("{} ({}{}{})", decision.isInlined ? "inline" : "no inline", decision.reason,
+                                label.empty() ? "" : ": ", label));
+    }
+  showListings(code);
+  if (!events()) return;
+  events_->decided(code, compilation);
+  events_->compiled(code, time, bytes, countAllocations(compilation.graph));
+}
+
+void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
+                        std::chrono::nanoseconds time) const {
+  size_t bytes = code.method->code->bytes.size();
+  for (const baseline::InlinedCall& call : compilation.inlined) bytes += call.callee->code->bytes.size();
+  announce(code, time, bytes);
+  if (engine_.flags().PrintInlining)
+    for (const auto& [call, callee, depth] : compilation.inlined)
+      printInlining(call, *callee, depth + 1, "inline (leaf)");
+  showListings(code);
+  if (!events()) return;
+  events_->decided(code, compilation);
+  events_->compiled(code, time, bytes, std::nullopt);
+}
+
+void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
+                             std::string_view verdict) const {
+  printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
+}
+
+void Reporter::showListings(const CompiledCode& code) const {
+  const runtime::Method& method = *code.method;
+  ir::showListing(method, code.compileId, "bytecode", {}, [&] {
+    const Expected<std::string> text = bytecode::disassemble(*method.holder->file, *method.info);
+    return text ? *text : text.error().message;
+  });
+  ir::showListing(method, code.compileId, "assembly", engine_.flags().PrintAssembly,
+                  [&] { return backend::disassemble(code); });
+}
+
+void Reporter::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const {
+  ++engine_.statistics().bailouts;
+  printCompilation(task, compileId, fmt::format("COMPILE SKIPPED: {}", reason));
+  if (events()) events_->bailedOut(task, compileId, reason);
+}
+
+void Reporter::deoptimized(const deopt::Deoptimization& event) const {
+  const size_t frames = event.state.frames.size();
+  const size_t objects = event.state.objects.size();
+  size_t locks = 0;
+  for (const runtime::ObjectRecipe& object : event.state.objects) locks += object.elidedLocks;
+  Statistics& statistics = engine_.statistics();
+  statistics.recordDeoptimization(event.reason);
+  statistics.framesRebuilt += frames;
+  statistics.objectsRebuilt += objects;
+  statistics.locksRetaken += locks;
+
+  const CodePosition position =
+      event.speculation ? event.speculation->path.front() : event.state.frames.front().position;
+  const std::string_view label = event.speculation ? event.speculation->label : std::string_view();
+  if (engine_.flags().PrintDeoptimization)
+    printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}{}",
+                          event.code.method->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
+                          position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks,
+                          label.empty() ? "" : fmt::format(" label={:?}", label)));
+  if (events()) events_->deoptimized(event, locks);
+}
+
+void Reporter::wentGeneric(CodePosition site, std::string_view label, std::string_view values) const {
+  if (events()) events_->wentGeneric(site, label, values);
+  const profile::ProfileSnapshot profile = profile::MethodProfile::of(*site.method).snapshot();
+  const bool hasLostBet =
+      profile.hasTrapped(site.bci, TrapReason::Promotion) || profile.hasTrapped(site.bci, TrapReason::Predicate);
+  if (hasLostBet && engine_.flags().WarnOnGenericSites)
+    warn(fmt::format("{}: '{}' keeps changing, so it gets generic code from now on. Seen: {}", site.source(), label,
+                     values));
+}
+
+void Reporter::retired(const CompiledCode& code) const {
+  printCompilation(taskOf(code), code.compileId, "made not entrant");
+}
+
+void Reporter::freed(const CompiledCode& code) const {
+  symbols_->remove(code);
+  if (events()) events_->freed(code);
+}
+
+void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation& broken,
+                           const runtime::Class* culprit) const {
+  ++engine_.statistics().invalidations;
+  printCompilation(taskOf(code), code.compileId, "made not entrant: " + broken.breach);
+  if (events()) events_->invalidated(code, broken, culprit);
+}
+
+} // namespace hunch::tiering

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "runtime/code/Speculation.h"
+#include "support/Error.h"
+#include "tiering/compile/CompileQueue.h"
+
+#include <chrono>
+#include <memory>
+
+namespace hunch::baseline {
+struct Compilation;
+}
+
+namespace hunch::deopt {
+struct Deoptimization;
+}
+
+namespace hunch::optimizer {
+struct Compilation;
+}
+
+namespace hunch::runtime {
+class Engine;
+struct CompiledCode;
+} // namespace hunch::runtime
+
+namespace hunch::tiering {
+
+class CodeEvents;
+class NativeSymbols;
+class StackSampler;
+
+/// Tells the statistics, the event log, native tools and the Print* flags what the tiers do. Any thread may call it.
+class Reporter {
+public:
+  explicit Reporter(runtime::Engine& engine);
+  ~Reporter();
+
+  /// Fails if a file that the flags name cannot be written.
+  Expected<void> open();
+  /// The platform has booted.
+  void started();
+  void ended() const;
+
+  void hot(const CompileTask& task) const;
+  void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
+                std::chrono::nanoseconds time) const;
+  void compiled(const runtime::CompiledCode& code, const baseline::Compilation& compilation,
+                std::chrono::nanoseconds time) const;
+  void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
+  void deoptimized(const deopt::Deoptimization& event) const;
+  /// A promotion has met more values than its cache holds.
+  void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values) const;
+  void retired(const runtime::CompiledCode& code) const;
+  void freed(const runtime::CompiledCode& code) const;
+  void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
+                   const runtime::Class* culprit) const;
+
+private:
+  void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
+  void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
+                     std::string_view verdict) const;
+  void announce(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const;
+  void showListings(const runtime::CompiledCode& code) const;
+  /// Null unless there is a log.
+  CodeEvents* events() const;
+
+  runtime::Engine& engine_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::unique_ptr<CodeEvents> events_;
+  std::unique_ptr<NativeSymbols> symbols_;
+  std::unique_ptr<StackSampler> sampler_;
+};
+
+} // namespace hunch::tiering

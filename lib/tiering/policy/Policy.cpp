@@ -1,0 +1,46 @@
+#include "tiering/policy/Policy.h"
+
+#include "support/Flags.h"
+
+namespace hunch::tiering {
+
+namespace {
+
+using enum Plan::Optimize;
+
+Plan::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
+  const Heat& heat = now.forOptimizer;
+  if (now.awaitsOptimizer) return Nothing;
+  if (!now.isAtBackEdge) return !now.isOptimized && (heat.isMethodHot || heat.isLoopHot) ? Method : Nothing;
+  const bool prefersNextCall = heat.hasShortLoops && !now.isOptimized;
+  return heat.isLoopHot && flags.UseOnStackReplacement && !prefersNextCall ? Loop : Nothing;
+}
+
+/// For a method on its way to tier 4.
+int nextBaselineTier(const Flags& flags, const Situation& now, bool wantsBaseline) {
+  // Its profile is complete, and it would go on paying for it until its turn came.
+  if (now.waitsInLine) return now.baselineTier == 3 || (now.baselineTier == 0 && wantsBaseline) ? 2 : 0;
+  if (now.baselineTier == 2) return now.awaitsOptimizer || now.optimizerLoad.exceeds(flags.Tier3DelayOff) ? 0 : 3;
+  if (now.baselineTier != 0 || !wantsBaseline) return 0;
+  return now.optimizerLoad.exceeds(flags.Tier3DelayOn) ? 2 : 3;
+}
+
+} // namespace
+
+Plan makePlan(const Flags& flags, const Situation& now) {
+  const bool mayUseBaseline = (flags.TieredCompilation || flags.TieredStopAtLevel < 4) && !now.baselineHasBailedOut;
+  const bool mayOptimize = flags.TieredStopAtLevel == 4 && !now.optimizerHasBailedOut;
+  const bool wantsBaseline = now.isAtBackEdge ? now.forBaseline.isLoopHot && flags.UseOnStackReplacement
+                                              : now.forBaseline.isMethodHot && !now.isOptimized;
+  if (!mayUseBaseline) return mayOptimize ? Plan{.optimize = whatToOptimize(flags, now)} : Plan{.isFinal = true};
+
+  if (now.isTrivial || !mayOptimize) {
+    const int last = now.isTrivial || flags.TieredStopAtLevel == 4 ? 1 : flags.TieredStopAtLevel;
+    if (now.baselineTier == last) return {.isFinal = true};
+    return {.baselineTier = wantsBaseline || now.baselineTier != 0 ? last : 0};
+  }
+  if (const Plan::Optimize optimize = whatToOptimize(flags, now); optimize != Nothing) return {.optimize = optimize};
+  return {.baselineTier = nextBaselineTier(flags, now, wantsBaseline)};
+}
+
+} // namespace hunch::tiering

@@ -1,0 +1,68 @@
+#include "tiering/policy/ProfileSaver.h"
+
+#include "profile/MergeProfiles.h"
+#include "profile/MethodProfile.h"
+#include "profile/Transfer.h"
+#include "runtime/Engine.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/frames/FrameWalker.h"
+#include "support/Flags.h"
+#include "support/files/FileNames.h"
+
+#include <filesystem>
+
+namespace hunch::tiering {
+
+namespace {
+
+/// A method that has run less would be as well known after a moment of the next run.
+constexpr uint64_t kLeastEvents = 16;
+constexpr std::chrono::milliseconds kSampleInterval{5};
+
+bool isWorthSaving(runtime::Method& method) {
+  if (!method.profile) return false;
+  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+  return profile.invocations.count + profile.backEdges.count >= kLeastEvents || !profile.traps().empty();
+}
+
+} // namespace
+
+Expected<void> ProfileSaver::open() {
+  const std::string& path = engine_.flags().SaveProfile;
+  if (std::error_code ignored; isSameFile(path, engine_.flags().LoadProfile))
+    loadedFrom_ = std::filesystem::absolute(path, ignored);
+  return path.empty() ? Expected<void>() : file_.openToReplace(path, "-XX:SaveProfile");
+}
+
+void ProfileSaver::start() {
+  // Under -Xbatch, a run is to give the same file every time.
+  if (!file_.isOpen() || !engine_.flags().BackgroundCompilation) return;
+  sampler_.emplace(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
+    if (top.code()) histories_.update(*top.code()->method, [](MethodHistory& history) { ++history.optimizedSamples; });
+  });
+}
+
+void ProfileSaver::save() {
+  if (!file_.isOpen()) return;
+  const std::set<const runtime::Method*> called = installed_.directCallees();
+  const auto outcomeOf = [&](runtime::Method& method) -> profile::Outcome {
+    const MethodHistory history = histories_.of(method);
+    // Its own code has only served until its callers were compiled.
+    if (history.wasInlined && !called.contains(&method)) return {.isInlined = true};
+    if (method.optimizedCodeBytes != 0) return {.isOptimized = true, .priority = history.optimizedSamples};
+    return {.loops = installed_.loopsOf(method), .priority = history.optimizedSamples};
+  };
+  std::vector<profile::SavedMethod> methods;
+  for (const runtime::Class* type : runtime::allLoadedClasses(engine_))
+    for (runtime::Method& method : type->methods)
+      if (isWorthSaving(method)) methods.push_back(profile::capture(method, outcomeOf));
+  // Read again, since another run may have saved to it meanwhile.
+  if (!loadedFrom_.empty())
+    if (auto earlier = profile::readProfile(loadedFrom_)) profile::mergeEarlier(methods, std::move(*earlier));
+  std::ranges::sort(methods, {},
+                    [](const auto& method) { return std::tie(method.name, method.descriptor, method.bytes); });
+  file_.replace(profile::formatProfile(methods));
+}
+
+} // namespace hunch::tiering

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "support/files/OutputFile.h"
+#include "tiering/compile/InstalledCode.h"
+#include "tiering/detectors/StackSampler.h"
+
+namespace hunch::tiering {
+
+/// -XX:SaveProfile. Without that flag it does nothing.
+class ProfileSaver {
+public:
+  ProfileSaver(runtime::Engine& engine, InstalledCode& installed, MethodHistories& histories)
+      : engine_(engine), installed_(installed), histories_(histories) {}
+
+  Expected<void> open();
+  /// Begins to find out which code the time goes to. The platform has booted.
+  void start();
+  /// Any thread may call it, in any state.
+  void save();
+
+private:
+  runtime::Engine& engine_;
+  InstalledCode& installed_;
+  MethodHistories& histories_;
+  OutputFile file_;
+  std::string loadedFrom_; ///< The file's absolute path, if -XX:LoadProfile names it too.
+  std::optional<StackSampler> sampler_;
+};
+
+} // namespace hunch::tiering
