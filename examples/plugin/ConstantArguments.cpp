@@ -25,7 +25,7 @@ public:
 
   bool record(CodePosition position, Method& callee, runtime::Arguments arguments) {
     const std::lock_guard lock(mutex_);
-    Site& site = sites_[{position.method, position.bci, &callee}];
+    Site& site = sites_[{position.version, position.bci, &callee}];
     site.values.resize(callee.argumentCount);
     for (size_t i = 0; i < callee.argumentCount; ++i) {
       if (callee.argumentTypes[i] != BasicType::Int) continue;
@@ -37,13 +37,13 @@ public:
 
   Site read(CodePosition position, Method& callee) {
     const std::lock_guard lock(mutex_);
-    const auto found = sites_.find({position.method, position.bci, &callee});
+    const auto found = sites_.find({position.version, position.bci, &callee});
     return found == sites_.end() ? Site() : found->second;
   }
 
 private:
   std::mutex mutex_;
-  std::map<std::tuple<Method*, uint32_t, Method*>, Site> sites_;
+  std::map<std::tuple<runtime::MethodVersion*, uint32_t, Method*>, Site> sites_;
 };
 
 bool takesInt(const Method& method) {

@@ -13,7 +13,7 @@ class Value;
 
 namespace api {
 class Session;
-struct Root;
+struct KeptObject;
 } // namespace api
 
 /// Keeps a guest object alive, and follows it when it moves. Copies share the one handle. It may outlive its engine,
@@ -49,7 +49,7 @@ public:
 private:
   friend class api::Session;
 
-  std::shared_ptr<api::Root> root_;
+  std::shared_ptr<api::KeptObject> root_;
 };
 
 /// An argument or a result. A number converts to any type that holds it exactly, or to a floating-point one. Text is

@@ -2,6 +2,7 @@
 
 #include "api/Conversion.h"
 #include "api/Text.h"
+#include "heap/metadata/MetadataArena.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Intrinsics.h"
@@ -14,11 +15,13 @@ namespace hunch::api {
 namespace {
 
 /// Lives in the engine's metadata, as long as its method.
-struct Binding {
+struct Binding : runtime::PlatformData {
+  Binding(Session& session, HostFunction function) : session(session), function(std::move(function)) {}
+
   Session& session;
   HostFunction function;
-  runtime::SlowPath leaf;
-  runtime::Intrinsic intrinsic;
+  runtime::SlowPath leaf = {};
+  runtime::Intrinsic intrinsic = {};
 };
 
 /// Leaves pending what the guest sees of the C++ exception that is being handled.
@@ -62,7 +65,7 @@ Value runStopped(const Binding& binding, const runtime::Method& method, const st
 }
 
 runtime::Value callHost(runtime::Thread& thread, runtime::Method& method, runtime::Arguments arguments) {
-  const Binding& binding = *static_cast<const Binding*>(method.platformData);
+  const Binding& binding = *static_cast<const Binding*>(method.closure.load());
   Session& session = binding.session;
   if (&thread != &session.thread()) {
     runtime::throwNew(thread, "java/lang/IllegalStateException",
@@ -78,7 +81,7 @@ runtime::Value callHost(runtime::Thread& thread, runtime::Method& method, runtim
 }
 
 runtime::Value callLeaf(runtime::Thread&, runtime::Method& method, runtime::Arguments arguments) noexcept {
-  const Binding& binding = *static_cast<const Binding*>(method.platformData);
+  const Binding& binding = *static_cast<const Binding*>(method.closure.load());
   try {
     return toGuest(binding.session, binding.function.body(argumentsOf(binding.session, method, arguments)),
                    method.resultType);
@@ -124,8 +127,8 @@ MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, Ho
                                  MethodRef{.result = function.result, .parameters = function.parameters}.descriptor()));
   if (method->native) refuse(method->sourceName() + " is already bound");
 
-  auto& binding = *entry.engine().metadata().create<Binding>(entry.session(), std::move(function));
-  method->platformData = &binding;
+  auto& binding = *type.metadata().create<Binding>(entry.session(), std::move(function));
+  method->closure = &binding;
   const void* direct = binding.function.direct;
   method->native = direct ? callLeaf : callHost;
   if (const void* stub = direct && !method->flags.isSynchronized()

@@ -51,10 +51,6 @@ runtime::Field& findField(runtime::Class& type, std::string_view name, bool isSt
   refuse(fmt::format("{} has no {} field '{}'", type.externalName(), isStatic ? "static" : "instance", text));
 }
 
-char* addressOf(const Entry& entry, const Ref& holder, const runtime::Field& field) {
-  return holder ? entry.objectOf(holder)->address() + field.offset : static_cast<char*>(field.staticAddress());
-}
-
 } // namespace
 
 Value fromGuest(Session& session, runtime::Value value, BasicType type) {
@@ -111,7 +107,7 @@ Value readField(const Entry& entry, runtime::Class& type, const Ref& holder, std
   if (field.descriptor.starts_with('[') && isPlatformSecret(entry, field))
     refuse(field.qualifiedName() + " is private to the platform");
   entry.initialize(*field.holder);
-  return fromGuest(entry.session(), runtime::loadValue(addressOf(entry, holder, field), field.type), field.type);
+  return fromGuest(entry.session(), field.load(entry.objectOf(holder)), field.type);
 }
 
 void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name,
@@ -123,10 +119,7 @@ void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std
   const Value admitted = admit(entry, value, {*field.holder, field.descriptor}, [&] { return field.qualifiedName(); });
   runtime::announceWrite(entry.thread(), field);
   const runtime::Value raw = toGuest(entry.session(), admitted, field.type);
-  if (holder && field.type == BasicType::Reference)
-    entry.engine().heap().storeReference(entry.objectOf(holder), field.offset, raw.asObject());
-  else
-    runtime::storeValueWithoutBarrier(addressOf(entry, holder, field), field.type, raw);
+  field.store(entry.objectOf(holder), raw);
 }
 
 Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view name, bool isStatic,

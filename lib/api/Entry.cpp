@@ -61,7 +61,7 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
     const runtime::Method& method = *entry.method;
     frames.push_back({toStandardUtf8(method.holder->externalName()), toStandardUtf8(method.name),
                       toStandardUtf8(method.holder->file->sourceFile),
-                      method.code ? method.code->lineAt(entry.bci) : -1});
+                      method.code() ? method.code()->lineAt(entry.bci) : -1});
   }
   return frames;
 }

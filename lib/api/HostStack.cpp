@@ -1,9 +1,9 @@
 #include "api/HostStack.h"
 
 #include "hunch/Errors.h"
+#include "runtime/threads/ThreadStack.h"
 #include "support/Flags.h"
 
-#include <pthread.h>
 #include <ucontext.h>
 #include <unwind.h>
 
@@ -14,22 +14,6 @@ namespace {
 /// What the engine's own C++ may need, to load a class or to throw an error.
 constexpr size_t kLeastStackBytes = 48 * kKiB;
 constexpr int kMostFramesSearched = 64;
-
-struct StackBounds {
-  uintptr_t lowest = 0;
-  size_t size = 0;
-};
-
-/// Empty if the system does not tell them.
-StackBounds findThreadStack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
-  return {reinterpret_cast<uintptr_t>(lowest), size};
-}
 
 /// The return address that makecontext gives the first function of every fiber.
 uintptr_t findFiberExit() {
@@ -68,7 +52,7 @@ bool isInFiber(uintptr_t frame) {
 } // namespace
 
 std::string_view faultOfStack() {
-  thread_local const StackBounds bounds = findThreadStack();
+  thread_local const runtime::StackBounds bounds = runtime::findThreadStack();
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const size_t room = frame - bounds.lowest;
   if (room < kLeastStackBytes) return "The engine needs 48 KiB of stack, and this thread has less left";

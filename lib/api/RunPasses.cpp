@@ -72,10 +72,10 @@ Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std
   runtime::Intrinsics intrinsics;
   runtime::addRootClassIntrinsics(intrinsics);
   std::vector<std::unique_ptr<Compilation>> compilations;
-  const auto newGraph = [&](runtime::Method& method, std::optional<uint32_t> osrBci) -> ir::Graph& {
+  const auto newGraph = [&](runtime::MethodVersion& version, std::optional<uint32_t> osrBci) -> ir::Graph& {
     // NOLINTNEXTLINE(modernize-make-unique): a graph cannot be moved, so it is made in place.
     return compilations
-        .emplace_back(new Compilation{thread, flags, intrinsics, extensions, flags.Speculate, {method, osrBci}})
+        .emplace_back(new Compilation{thread, flags, intrinsics, extensions, flags.Speculate, {version, osrBci}})
         ->graph;
   };
   if (auto parsed = ir::parse(thread, bare::BarePlatform::of(thread).programLoader(), tokens, newGraph); !parsed) {

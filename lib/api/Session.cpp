@@ -111,7 +111,7 @@ void Session::reclaim() {
 
 Ref Session::hold(runtime::Object* object) {
   Ref ref;
-  if (object) ref.root_ = std::make_shared<Root>(weak_from_this(), thread_->engine().strongRoots().add(object));
+  if (object) ref.root_ = std::make_shared<KeptObject>(weak_from_this(), thread_->engine().strongRoots().add(object));
   return ref;
 }
 
@@ -127,7 +127,7 @@ const std::weak_ptr<Session>& Session::of(const Ref& ref) {
   return ref.root_->session;
 }
 
-Root::~Root() {
+KeptObject::~KeptObject() {
   if (const std::shared_ptr<Session> alive = session.lock()) alive->thread().engine().strongRoots().remove(slot);
 }
 

@@ -53,14 +53,14 @@ private:
 };
 
 /// What a Ref points to.
-struct Root {
-  Root(std::weak_ptr<Session> session, runtime::Object** slot) : session(std::move(session)), slot(slot) {}
-  Root(const Root&) = delete;
-  Root& operator=(const Root&) = delete;
-  ~Root();
+struct KeptObject {
+  KeptObject(std::weak_ptr<Session> session, runtime::Root slot) : session(std::move(session)), slot(slot) {}
+  KeptObject(const KeptObject&) = delete;
+  KeptObject& operator=(const KeptObject&) = delete;
+  ~KeptObject();
 
   const std::weak_ptr<Session> session;
-  runtime::Object** const slot;
+  runtime::Root const slot;
 };
 
 } // namespace hunch::api

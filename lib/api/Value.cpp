@@ -1,6 +1,7 @@
 #include "api/Conversion.h"
 #include "api/Text.h"
 #include "runtime/Engine.h"
+#include "runtime/Objects.h"
 #include "runtime/Platform.h"
 
 #include <fmt/format.h>
@@ -22,11 +23,11 @@ runtime::Array& arrayOf(const Entry& entry, const Ref& ref) {
   return *entry.objectOf(ref)->asArray();
 }
 
-char* elementOf(const Entry& entry, const Ref& ref, int32_t index) {
-  runtime::Array& array = arrayOf(entry, ref);
+size_t offsetOfElement(const Entry& entry, const Ref& ref, int32_t index) {
+  const runtime::Array& array = arrayOf(entry, ref);
   if (index < 0 || index >= array.length())
     throw UsageError(fmt::format("Index {} out of bounds for length {}", index, array.length()));
-  return array.data<char>() + (size_t{classOf(entry, ref).elementSize} * index);
+  return array.offsetOf(index);
 }
 
 } // namespace
@@ -68,9 +69,9 @@ int32_t Ref::length() const {
 
 Value Ref::at(int32_t index) const {
   const Entry entry(*this);
-  const char* element = elementOf(entry, *this, index);
+  const size_t offset = offsetOfElement(entry, *this, index);
   const runtime::BasicType type = classOf(entry, *this).component->basicType;
-  return api::fromGuest(entry.session(), runtime::loadValue(element, type), type);
+  return api::fromGuest(entry.session(), runtime::loadValue(*entry.objectOf(*this), offset, type), type);
 }
 
 void Ref::setAt(int32_t index, const Value& value) const {
@@ -79,11 +80,7 @@ void Ref::setAt(int32_t index, const Value& value) const {
   const Value admitted = api::admit(entry, value, {array, array.name.substr(1)}, [] { return "The array"; });
   const runtime::BasicType type = array.component->basicType;
   const runtime::Value raw = api::toGuest(entry.session(), admitted, type);
-  char* element = elementOf(entry, *this, index);
-  if (type == runtime::BasicType::Reference)
-    entry.engine().heap().storeReference(reinterpret_cast<runtime::Object**>(element), raw.asObject());
-  else
-    runtime::storeValueWithoutBarrier(element, type, raw);
+  runtime::storeValue(*entry.objectOf(*this), offsetOfElement(entry, *this, index), type, raw);
 }
 
 Value Ref::invoke(std::string_view method, const std::vector<Value>& arguments) const {

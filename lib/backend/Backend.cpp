@@ -72,7 +72,7 @@ void Backend::rehearse(const Flags& flags) {
 Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
   const Flags& flags = parts_->flags;
   auto code = std::make_unique<runtime::CompiledCode>();
-  code->method = &graph.method;
+  code->version = &graph.version;
   code->osrBci = graph.osrBci;
   code->speculations = graph.speculations;
   code->roots = graph.roots;
@@ -93,7 +93,7 @@ Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Grap
   std::unique_ptr<llvm::MemoryBuffer> object = parts_->pipeline.emitObject(module);
   if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read) return read.error();
   if (Expected<void> linked = parts_->linker.link(std::move(object), symbol, *code); !linked) return linked.error();
-  for (runtime::CallSite& site : code->sites) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
+  for (runtime::StackMap& site : code->stackMaps) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
   return code;
 }
 

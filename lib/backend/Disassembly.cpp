@@ -35,7 +35,7 @@ Context openDisassembler() {
 /// By the offset of the instruction's last byte, except for an access that may fault, whose end is not recorded.
 std::map<size_t, std::string> remarksOn(const runtime::CompiledCode& code) {
   std::map<size_t, std::string> remarks;
-  for (const runtime::CallSite& site : code.sites) {
+  for (const runtime::StackMap& site : code.stackMaps) {
     const runtime::EncodedState& state = code.states[site.state];
     if (state.frames.empty()) continue;
     std::string& remark = remarks[site.returnAddress - reinterpret_cast<uintptr_t>(code.entry) - 1];
@@ -43,7 +43,8 @@ std::map<size_t, std::string> remarksOn(const runtime::CompiledCode& code) {
     if (state.speculation) remark += " " + code.speculations[*state.speculation].name();
   }
   for (const runtime::BaselineCall& call : code.baselineCalls)
-    if (call.position) remarks[call.returnOffset - 1] = runtime::CodePosition{code.method, call.position->bci}.source();
+    if (call.position)
+      remarks[call.returnOffset - 1] = runtime::CodePosition{code.version, call.position->bci}.source();
   for (const runtime::NullCheck& check : code.nullChecks)
     remarks[check.access] = fmt::format("on null, goes to {:#x}", check.handler);
   return remarks;
@@ -64,7 +65,7 @@ std::string disassemble(const runtime::CompiledCode& code) {
   const std::map<size_t, std::string> remarks = remarksOn(code);
   const std::span<uint8_t> bytes = code.memory.subspan(static_cast<const uint8_t*>(code.entry) - code.memory.data());
   std::string listing =
-      fmt::format("code {}{} at tier {}", code.method->qualifiedName(), code.method->descriptor, code.tier);
+      fmt::format("code {}{} at tier {}", code.method().qualifiedName(), code.method().descriptor, code.tier);
   for (size_t offset = 0, length = 0; offset < bytes.size(); offset += length) {
     char buffer[128];
     length = LLVMDisasmInstruction(context.get(), &bytes[offset], bytes.size() - offset, offset, buffer, sizeof buffer);

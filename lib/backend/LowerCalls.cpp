@@ -76,9 +76,9 @@ llvm::Value* Lowering::lowerInvoke(const Node& node) {
     else
       storeThread(argumentOffset(index - 1), valueOf(argument));
   }
-  if (node.method) code_.callees.push_back(node.method);
+  if (node.method) code_.callees.push_back(node.version);
   // Reading the entry from the method at each call lets code be installed and retired with no patching.
-  static_assert(offsetof(runtime::Method, compiledEntry) == 0);
+  static_assert(offsetof(runtime::MethodVersion, compiledEntry) == 0);
   Value* entry = builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateIntToPtr(arguments[0], builder_.getPtrTy()));
   llvm::CallInst* call = callWithState(node, bitsTypeOf(node.result), entry, arguments);
   call->setCallingConv(llvm::CallingConv::PreserveNone);

@@ -55,10 +55,10 @@ Location readOperand(const Parser& parser, const Parser::LocationAccessor& sourc
 }
 
 void readPointers(const Parser::LocationAccessor& base, const Parser::LocationAccessor& derived,
-                  runtime::CallSite& site) {
+                  runtime::StackMap& site) {
   if (isConstant(base) || isConstant(derived)) return;
   // A vector of references takes several words, and any slot may be listed more than once.
-  for (unsigned offset = 0; offset < derived.getSizeInBytes(); offset += heap::kReferenceSize) {
+  for (unsigned offset = 0; offset < derived.getSizeInBytes(); offset += sizeof(void*)) {
     const StackSlot baseSlot = slotOf(base, static_cast<int32_t>(offset % base.getSizeInBytes()));
     const StackSlot slot = slotOf(derived, static_cast<int32_t>(offset));
     if (!llvm::is_contained(site.references, baseSlot)) site.references.push_back(baseSlot);
@@ -70,7 +70,7 @@ void readPointers(const Parser::LocationAccessor& base, const Parser::LocationAc
 void readSection(llvm::StringRef bytes, runtime::CompiledCode& code) {
   const Parser parser(llvm::arrayRefFromStringRef(bytes));
   for (const Parser::RecordAccessor& record : parser.records()) {
-    runtime::CallSite& site = code.sites.emplace_back(record.getInstructionOffset(), record.getID());
+    runtime::StackMap& site = code.stackMaps.emplace_back(record.getInstructionOffset(), record.getID());
     unsigned next = kStateLengthIndex + 1;
     const unsigned stateEnd = next + record.getLocation(kStateLengthIndex).getSmallConstant();
     site.operands.reserve(stateEnd - next);
@@ -78,7 +78,7 @@ void readSection(llvm::StringRef bytes, runtime::CompiledCode& code) {
     for (; next + 1 < record.getNumLocations(); next += 2)
       readPointers(record.getLocation(next), record.getLocation(next + 1), site);
   }
-  llvm::sort(code.sites, [](const auto& a, const auto& b) { return a.returnAddress < b.returnAddress; });
+  llvm::sort(code.stackMaps, [](const auto& a, const auto& b) { return a.returnAddress < b.returnAddress; });
 }
 
 void readNullChecks(llvm::StringRef bytes, runtime::CompiledCode& code) {

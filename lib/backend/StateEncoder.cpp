@@ -33,7 +33,7 @@ public:
 private:
   runtime::FrameRecipe encodeFrame(const Node& frame) {
     runtime::FrameRecipe recipe{
-        {frame.method, static_cast<uint32_t>(frame.number)}, frame.mode, encodeValue(frame.inputs.back())};
+        {frame.version, static_cast<uint32_t>(frame.number)}, frame.mode, encodeValue(frame.inputs.back())};
     recipe.slots.reserve(frame.inputs.size() - 1);
     for (size_t i = 0; i + 1 < frame.inputs.size(); ++i) recipe.slots.push_back(encodeValue(frame.inputs[i]));
     return recipe;

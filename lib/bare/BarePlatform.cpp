@@ -133,7 +133,7 @@ Object* BarePlatform::newString(Thread& thread, std::string_view text) {
 }
 
 Object* BarePlatform::intern(Object* string) {
-  Object**& root = internedStrings_[std::u16string(charsOf(string))];
+  Root& root = internedStrings_[std::u16string(charsOf(string))];
   if (!root) root = engine_.strongRoots().add(string);
   return *root;
 }

@@ -75,7 +75,7 @@ private:
   ThrowableLayout throwableLayout_;
 
   std::vector<runtime::Class*> awaitingMirrors_; ///< Loaded before java/lang/Class.
-  std::unordered_map<std::u16string, runtime::Object**> internedStrings_;
+  std::unordered_map<std::u16string, runtime::Root> internedStrings_;
 };
 
 } // namespace hunch::bare

@@ -27,7 +27,7 @@ Array* newArguments(Thread& thread, std::span<const std::string> arguments) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     Object* text = platform.newString(thread, bytecode::fromStandardUtf8(arguments[i]).value_or(arguments[i]));
     if (!text) return nullptr;
-    thread.engine().heap().storeReference(array.array()->data<Object*>() + i, text);
+    thread.engine().heap().storeReference(array.array()->slotOf(static_cast<int32_t>(i)), text);
   }
   return array.array();
 }

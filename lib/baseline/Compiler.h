@@ -14,7 +14,7 @@ namespace hunch::baseline {
 
 /// Routines that all baseline code shares. Each keeps every register but rax, rcx and rdx.
 struct Routines {
-  /// The interpreter's Method::compiledEntry.
+  /// The interpreter's MethodVersion::compiledEntry.
   const void* interpretCall = nullptr;
   /// Counts the class in eax in the profile::TypeCounts at ecx.
   const void* recordType = nullptr;
@@ -49,7 +49,7 @@ public:
   Compiler(const runtime::Intrinsics& intrinsics, const Routines& routines);
 
   /// Fails if the method is past a limit, or the code cache is full.
-  Expected<Compilation> compile(runtime::Method& method, int tier);
+  Expected<Compilation> compile(runtime::MethodVersion& version, int tier);
 
 private:
   const runtime::Intrinsics& intrinsics_;

@@ -20,7 +20,7 @@ bool isConstant(const runtime::Method& method, const Instruction& instruction) {
 
 bool isTrivial(const runtime::Method& method) {
   constexpr size_t kSetterBytes = 6;
-  const std::span<const uint8_t> code = method.code->bytes;
+  const std::span<const uint8_t> code = method.code()->bytes;
   if (code.size() > kSetterBytes || method.flags.isSynchronized()) return false;
   for (uint32_t bci = 0; bci < code.size();) {
     const Instruction instruction = bytecode::decode(code, bci);
@@ -33,7 +33,7 @@ bool isTrivial(const runtime::Method& method) {
 }
 
 bool isLinked(const runtime::Method& method, uint32_t bci) {
-  const Instruction instruction = bytecode::decode(method.code->bytes, bci);
+  const Instruction instruction = bytecode::decode(method.code()->bytes, bci);
   if (bytecode::isInvoke(instruction.opcode)) return runtime::peekCall(method, bci) != nullptr;
   switch (instruction.opcode) {
   case Ldc: return isConstant(method, instruction) || runtime::peekConstant(*method.holder, instruction.operand);
@@ -52,7 +52,7 @@ bool isLinked(const runtime::Method& method, uint32_t bci) {
 
 bool leadsToThrow(const runtime::Method& method, uint32_t bci) {
   while (true) {
-    const Instruction instruction = bytecode::decode(method.code->bytes, bci);
+    const Instruction instruction = bytecode::decode(method.code()->bytes, bci);
     if (bytecode::isBranch(instruction.opcode) || !bytecode::fallsThrough(instruction.opcode))
       return instruction.opcode == Athrow;
     bci = instruction.next();

@@ -25,7 +25,7 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   const uintptr_t redirected = runtime::takeRedirectedReturn(thread, fp);
   if (redirected) sp[-1] = redirected;
   CompiledCode& code = *thread.engine().codeCache().find(sp[-1]);
-  const runtime::CallSite& site = code.siteAt(sp[-1]);
+  const runtime::StackMap& site = code.stackMapAt(sp[-1]);
   const runtime::EncodedState& state = code.states[site.state];
 
   Deoptimization event{code, state, TrapReason::Invalidated, nullptr};
@@ -42,7 +42,7 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
     } else if (event.speculation && !isSweptGuard) {
       event.reason = reasonOf(event.speculation->kind);
       const runtime::CodePosition& position = event.speculation->path.front();
-      profile::MethodProfile::of(*position.method).recordTrap(position.bci, event.reason);
+      profile::MethodProfile::of(*position.version).recordTrap(position.bci, event.reason);
     }
   }
   event.frame = &rebuildFrames(thread, code, site, context);
@@ -72,8 +72,8 @@ void Deoptimizer::evictFrames(runtime::Engine& engine, std::span<CompiledCode* c
   });
   // A field may be rewritten just so that its object can be collected.
   for (const CompiledCode* code : invalidated)
-    for (runtime::Object** root : code->roots)
-      if (!neededRoots.contains(reinterpret_cast<uintptr_t>(root))) *root = nullptr;
+    for (runtime::Root root : code->roots)
+      if (!neededRoots.contains(reinterpret_cast<uintptr_t>(root.address()))) *root = nullptr;
 }
 
 } // namespace hunch::deopt

@@ -6,6 +6,7 @@
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/Objects.h"
 #include "runtime/classes/Class.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/threads/Monitors.h"
@@ -21,8 +22,8 @@ using namespace runtime;
 
 bool awaitsReference(const FrameRecipe& frame) {
   if (frame.mode != ResumeMode::AfterCall) return false;
-  const Method& method = *frame.position.method;
-  const bytecode::Instruction instruction = bytecode::decode(method.code->bytes, frame.position.bci);
+  const Method& method = frame.position.method();
+  const bytecode::Instruction instruction = bytecode::decode(method.code()->bytes, frame.position.bci);
   if (!bytecode::isInvoke(instruction.opcode)) return false;
   const std::string_view descriptor = method.holder->file->pool.descriptorOf(instruction.operand);
   return bytecode::basicTypeOf(bytecode::resultDescriptorOf(descriptor)) == BasicType::Reference;
@@ -30,7 +31,7 @@ bool awaitsReference(const FrameRecipe& frame) {
 
 class FrameBuilder {
 public:
-  FrameBuilder(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context)
+  FrameBuilder(Thread& thread, const CompiledCode& code, const StackMap& site, TrapContext& context)
       : thread_(thread), code_(code), site_(site), state_(code.states[site.state]), context_(context),
         frame_(thread.anchor), result_(Value::fromBits(context.callResult())) {}
 
@@ -47,13 +48,12 @@ private:
     heap::Heap& heap = thread_.engine().heap();
     const size_t handles = thread_.handles.size();
     objects_.resize(state_.objects.size());
-    if (awaitsReference(state_.frames.front()) && !thread_.hasException())
-      thread_.handles.push_back(result_.referenceSlot());
+    if (awaitsReference(state_.frames.front()) && !thread_.hasException()) thread_.handles.push_back(result_.asRoot());
     if (thread_.shouldPoll()) thread_.poll();
     bool ranOut = false;
     for (size_t i = 0; i < objects_.size(); ++i) {
       const auto& [type, length, locks, isBox, contents] = state_.objects[i];
-      thread_.handles.push_back(&objects_[i]);
+      thread_.handles.push_back(Root(&objects_[i]));
       if (isBox) {
         // A zero is left out of the contents.
         const Value value = contents.empty() ? int64_t{0} : read(contents[0].value);
@@ -76,10 +76,7 @@ private:
   void fillObjects() {
     for (size_t i = 0; i < objects_.size(); ++i) {
       const ObjectRecipe& recipe = state_.objects[i];
-      for (const auto& [offset, type, value] : recipe.contents) {
-        storeValueWithoutBarrier(objects_[i]->address() + offset, type, read(value));
-        if (type == BasicType::Reference) thread_.engine().heap().markCard(objects_[i]->address() + offset);
-      }
+      for (const auto& [offset, type, value] : recipe.contents) storeValue(*objects_[i], offset, type, read(value));
       for (uint32_t lock = 0; lock < recipe.elidedLocks; ++lock)
         HUNCH_CHECK(tryEnterMonitor(thread_, objects_[i]), "an object that no thread has seen is locked");
     }
@@ -117,12 +114,12 @@ private:
     uintptr_t* fp = frame_.fp;
     for (const FrameRecipe& recipe : std::views::reverse(state_.frames)) {
       InterpreterFrame& frame = InterpreterFrame::at(reinterpret_cast<uintptr_t*>(image.data()) + (fp - sp));
-      Method& method = *recipe.position.method;
+      MethodVersion& version = *recipe.position.version;
       frame = {.sp = InterpreterFrame::at(fp).slot(recipe.slots.size()),
                .lockedObject = read(recipe.lockedObject).asObject(),
-               .profile = &profile::MethodProfile::of(method),
-               .position = &interpreter::positionOf(method, recipe.position.bci, recipe.mode),
-               .method = &method,
+               .profile = &profile::MethodProfile::of(version),
+               .position = &interpreter::positionOf(version, recipe.position.bci, recipe.mode),
+               .version = &version,
                .callerFp = callerFp,
                .returnAddress = reinterpret_cast<uintptr_t>(stubs.interpreterReturn)};
       for (size_t i = 0; i < recipe.slots.size(); ++i) *frame.slot(i) = read(recipe.slots[i]);
@@ -136,12 +133,12 @@ private:
   }
 
   static size_t wordsOf(const FrameRecipe& recipe) {
-    return recipe.position.method->interpreterFrameBytes / sizeof(Value);
+    return recipe.position.version->interpreterFrameBytes / sizeof(Value);
   }
 
   Thread& thread_;
   const CompiledCode& code_;
-  const CallSite& site_;
+  const StackMap& site_;
   const EncodedState& state_;
   TrapContext& context_;
   const FrameAnchor frame_;
@@ -151,7 +148,7 @@ private:
 
 } // namespace
 
-InterpreterFrame& rebuildFrames(Thread& thread, const CompiledCode& code, const CallSite& site, TrapContext& context) {
+InterpreterFrame& rebuildFrames(Thread& thread, const CompiledCode& code, const StackMap& site, TrapContext& context) {
   FrameBuilder(thread, code, site, context).run();
   const Resumption& built = context.resumption;
   return InterpreterFrame::at(reinterpret_cast<uintptr_t*>(thread.transferBuffer.data()) + (built.fp - built.sp));

@@ -9,6 +9,6 @@ namespace hunch::deopt {
 /// Rebuilds the objects, locks and interpreter frames that the thread's anchored frame stands for at `site`, and fills
 /// in the context's resumption. May collect, but cannot fail. Returns the innermost frame.
 runtime::InterpreterFrame& rebuildFrames(runtime::Thread& thread, const runtime::CompiledCode& code,
-                                         const runtime::CallSite& site, TrapContext& context);
+                                         const runtime::StackMap& site, TrapContext& context);
 
 } // namespace hunch::deopt

@@ -19,8 +19,8 @@ public:
         base_(cards_.start<uint8_t>() - (reinterpret_cast<uintptr_t>(heap.start()) >> kCardShift)) {}
 
   uint8_t* base() const { return base_; }
-  void mark(const void* slot) { *cardOf(slot) = kDirtyCard; }
-  bool isDirty(const void* slot) const { return *cardOf(slot) == kDirtyCard; }
+  void mark(HeapSlot slot) { *cardOf(slot.address()) = kDirtyCard; }
+  bool isDirty(HeapSlot slot) const { return *cardOf(slot.address()) == kDirtyCard; }
 
   /// Cleans each run of dirty cards between two addresses, then calls `scan(from, to)` with the memory that it covers.
   /// `start` is on a card boundary.

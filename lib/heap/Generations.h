@@ -46,6 +46,7 @@ public:
   }
 
   VirtualMemory memory;
+  const ReferenceFormat references = {};
   Space eden;
   Space survivors;
   Space spareSurvivors; ///< Empty between collections.

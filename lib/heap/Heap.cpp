@@ -2,6 +2,7 @@
 
 #include "heap/Collector.h"
 #include "heap/Generations.h"
+#include "heap/MoveSlots.h"
 #include "heap/SizingPolicy.h"
 #include "support/Flags.h"
 #include "support/Statistics.h"
@@ -41,15 +42,6 @@ private:
   World& world_;
   const bool mayCollect_;
 };
-
-/// Moves pairs of slots as vectors. The ranges may overlap, so every load comes first.
-template <size_t Count>
-void copyPairs(Object** to, Object* const* from) {
-  using Pair [[gnu::vector_size(16), gnu::aligned(kReferenceSize)]] = uintptr_t;
-  Pair pairs[Count];
-  for (size_t i = 0; i < Count; ++i) pairs[i] = reinterpret_cast<const volatile Pair*>(from)[i];
-  for (size_t i = 0; i < Count; ++i) reinterpret_cast<volatile Pair*>(to)[i] = pairs[i];
-}
 
 } // namespace
 
@@ -198,7 +190,7 @@ private:
 
 Heap::Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
     : implementation_(std::make_unique<Implementation>(flags, statistics, events, world)),
-      cardBase_(implementation_->generations.cards.base()) {}
+      cardBase_(implementation_->generations.cards.base()), references_(implementation_->generations.references) {}
 
 Heap::~Heap() = default;
 
@@ -218,28 +210,19 @@ bool Heap::collectIfOverdue() { return implementation_->collectIfOverdue(); }
 
 void Heap::retire(AllocationBuffer& buffer) { implementation_->retire(buffer); }
 
-void Heap::markCards(Object* const* firstSlot, size_t count) {
-  if (count == 0) return;
-  const uintptr_t first = reinterpret_cast<uintptr_t>(firstSlot) >> kCardShift;
-  const uintptr_t last = reinterpret_cast<uintptr_t>(firstSlot + count - 1) >> kCardShift;
-  std::memset(cardBase_ + first, kDirtyCard, last - first + 1);
+void Heap::markCards(HeapSlot first, size_t bytes) {
+  // Only the cards of the old space are ever read.
+  if (bytes == 0 || implementation_->generations.isYoung(first.address())) return;
+  const auto start = reinterpret_cast<uintptr_t>(first.address());
+  const uintptr_t firstCard = start >> kCardShift;
+  const uintptr_t lastCard = (start + bytes - 1) >> kCardShift;
+  if (firstCard == lastCard) return markCard(first);
+  std::memset(cardBase_ + firstCard, kDirtyCard, lastCard - firstCard + 1);
 }
 
-void Heap::copyReferences(Object** to, Object* const* from, size_t count) {
-  // memmove may copy bytewise, and a racing reader must never see half a reference.
-  constexpr size_t kStride = 8;
-  if (to <= from) {
-    size_t done = 0;
-    for (; count - done >= kStride; done += kStride) copyPairs<kStride / 2>(to + done, from + done);
-    for (; count - done >= 2; done += 2) copyPairs<1>(to + done, from + done);
-    if (done != count) to[done] = from[done];
-  } else {
-    size_t left = count;
-    for (; left >= kStride; left -= kStride) copyPairs<kStride / 2>(to + left - kStride, from + left - kStride);
-    for (; left >= 2; left -= 2) copyPairs<1>(to + left - 2, from + left - 2);
-    if (left != 0) to[0] = from[0];
-  }
-  markCards(to, count);
+void Heap::copyReferences(HeapSlot to, HeapSlot from, size_t bytes) {
+  moveSlots(to, from, bytes);
+  markCards(to, bytes);
 }
 
 void Heap::collect(CollectionKind kind) { implementation_->collect(kind, "requested"); }

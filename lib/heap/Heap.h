@@ -65,19 +65,20 @@ public:
   /// The write barrier is `cardBase()[slotAddress >> kCardShift] = kDirtyCard`, for slots in the heap only. The base is
   /// constant for the heap's life.
   uint8_t* cardBase() const { return cardBase_; }
-  void markCard(const void* slot) { cardBase_[reinterpret_cast<uintptr_t>(slot) >> kCardShift] = kDirtyCard; }
-  /// The barrier for `count` adjacent slots that were written.
-  void markCards(Object* const* firstSlot, size_t count);
+  void markCard(HeapSlot slot) { cardBase_[reinterpret_cast<uintptr_t>(slot.address()) >> kCardShift] = kDirtyCard; }
+  /// The barrier for the adjacent slots in so many bytes, which were written.
+  void markCards(HeapSlot first, size_t bytes);
 
-  void storeReference(Object** slot, Object* value) {
-    *slot = value;
+  /// It has one address for the heap's life.
+  const ReferenceFormat& references() const { return references_; }
+
+  void storeReference(HeapSlot slot, Object* value) {
+    references_.storeWithoutBarrier(slot, value);
     markCard(slot);
   }
-  void storeReference(Object* holder, size_t offset, Object* value) {
-    storeReference(holder->referenceSlot(offset), value);
-  }
-  /// Copies slots that may overlap, each in one piece, with the barrier.
-  void copyReferences(Object** to, Object* const* from, size_t count);
+  void storeReference(Object* holder, size_t offset, Object* value) { storeReference(holder->slotAt(offset), value); }
+  /// Copies the slots in so many bytes, each in one piece, with the barrier. The two ranges may overlap.
+  void copyReferences(HeapSlot to, HeapSlot from, size_t bytes);
 
   /// Stops the world and collects, as System.gc does.
   void collect(CollectionKind kind = CollectionKind::Full);
@@ -120,6 +121,7 @@ private:
 
   std::unique_ptr<Implementation> implementation_;
   uint8_t* cardBase_;
+  const ReferenceFormat references_;
 };
 
 } // namespace hunch::heap

@@ -9,13 +9,14 @@ namespace {
 
 class Marker final : public Tracer {
 public:
-  Marker(const Space& space, LiveMap& live, ReferenceProcessor& references)
-      : space_(space), live_(live), references_(references) {}
+  Marker(const Generations& generations, LiveMap& live, ReferenceProcessor& references)
+      : space_(generations.old), format_(generations.references), live_(live), references_(references) {}
 
   bool isLive(Object* object) const override { return !space_.holds(object) || live_.isMarked(object); }
 
-  void keepAlive(Object** slot) override {
-    Object* object = *slot;
+  void keepAlive(HeapSlot slot) override { mark(format_.load(slot)); }
+
+  void mark(Object* object) {
     if (isLive(object)) return;
     live_.markStart(object);
     unscanned_.push_back(object);
@@ -27,14 +28,16 @@ public:
         fetched_.push(unscanned_.back(), unscanned_.back());
       Object* object = fetched_.pop();
       live_.markWhole(object);
-      forEachStrongSlot(object, [&](Object** slot) { keepAlive(slot); });
-      if (Object** slot = referentSlot(object); slot && !isLive(*slot) && !references_.discover(object))
-        keepAlive(slot);
+      forEachStrongSlot(object, [&](HeapSlot slot) { keepAlive(slot); });
+      if (!hasReferent(object)) continue;
+      if (Object* referent = format_.load(referentSlot(object)); !isLive(referent) && !references_.discover(object))
+        mark(referent);
     }
   }
 
 private:
   const Space& space_;
+  const ReferenceFormat format_;
   LiveMap& live_;
   ReferenceProcessor& references_;
   std::vector<Object*> unscanned_;
@@ -47,11 +50,11 @@ void updateRoots(World& world, const Space& space, const LiveMap& live) {
   const auto flip = [](Object* object) {
     return reinterpret_cast<Object*>(reinterpret_cast<uintptr_t>(object) ^ (uintptr_t{1} << 62));
   };
-  const auto forward = [&](Object** slot) {
-    if (space.holds(*slot)) *slot = flip(live.destinationOf(*slot));
+  const auto forward = [&](Root root) {
+    if (space.holds(*root)) *root = flip(live.destinationOf(*root));
   };
-  const auto restore = [&](Object** slot) {
-    if (space.holds(flip(*slot))) *slot = flip(*slot);
+  const auto restore = [&](Root root) {
+    if (space.holds(flip(*root))) *root = flip(*root);
   };
   forEachStrongRoot(world, forward);
   forEachWeakRoot(world, forward);
@@ -60,10 +63,12 @@ void updateRoots(World& world, const Space& space, const LiveMap& live) {
 }
 
 void slideObjects(Generations& generations, const LiveMap& live) {
+  const ReferenceFormat format = generations.references;
   char* destination = generations.old.bottom();
   for (Object* object = live.nextLive(destination); object;) {
     const size_t bytes = object->size();
-    forEachSlot(object, [&](Object** slot) { *slot = live.destinationOf(*slot); });
+    forEachSlot(object,
+                [&](HeapSlot slot) { format.storeWithoutBarrier(slot, live.destinationOf(format.load(slot))); });
     if (destination != object->address()) {
       std::memmove(destination, object->address(), bytes);
       generations.objectStarts.record(destination, bytes);
@@ -78,14 +83,14 @@ void slideObjects(Generations& generations, const LiveMap& live) {
 MarkCompactResult markCompact(Generations& generations, World& world, const ReferencePolicy& policy, bool poison) {
   HUNCH_CHECK(generations.used() == generations.old.used(), "the young generation must be empty");
   LiveMap live(generations.old);
-  ReferenceProcessor references(policy);
-  Marker marker(generations.old, live, references);
+  ReferenceProcessor references(policy, generations.references);
+  Marker marker(generations, live, references);
 
-  forEachStrongRoot(world, [&](Object** slot) { marker.keepAlive(slot); });
+  forEachStrongRoot(world, [&](Root root) { marker.mark(*root); });
   marker.finishTracing();
   std::vector<Object*> delivered = references.process(marker);
-  forEachWeakRoot(world, [&](Object** slot) {
-    if (!marker.isLive(*slot)) *slot = nullptr;
+  forEachWeakRoot(world, [&](Root root) {
+    if (!marker.isLive(*root)) *root = nullptr;
   });
 
   char* newTop = live.planSliding();

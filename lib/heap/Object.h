@@ -5,12 +5,13 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <span>
+#include <type_traits>
 
 namespace hunch::heap {
 
 inline constexpr size_t kObjectAlignment = 8;
-inline constexpr size_t kReferenceSize = 8;
 
 inline constexpr int32_t kMarkOffset = 0;
 inline constexpr int32_t kShapeOffset = 4;
@@ -40,6 +41,10 @@ constexpr size_t arraySize(size_t elementSize, int32_t length) {
 inline uint64_t freshHeader(const Shape& shape) { return reinterpret_cast<uintptr_t>(&shape) << 32; }
 
 class Array;
+
+/// What a field or an element may be read as directly. A reference may not, since its slot may be compressed.
+template <class T>
+concept StoredPlainly = !std::is_convertible_v<T, const Object*>;
 
 /// A guest object. A pointer to one goes stale at the next collection, unless it sits in a root.
 class alignas(kObjectAlignment) Object {
@@ -76,17 +81,19 @@ public:
   char* address() { return reinterpret_cast<char*>(this); }
   const char* address() const { return reinterpret_cast<const char*>(this); }
 
-  /// The field `offset` bytes from the start of the object. Store references through Heap::storeReference.
-  template <class T>
+  /// The field `offset` bytes from the start of the object.
+  template <StoredPlainly T>
   T& field(size_t offset) {
     return *reinterpret_cast<T*>(address() + offset);
   }
-  template <class T>
+  template <StoredPlainly T>
   const T& field(size_t offset) const {
     return *reinterpret_cast<const T*>(address() + offset);
   }
-  Object** referenceSlot(size_t offset) { return &field<Object*>(offset); }
-  Object* loadReference(size_t offset) const { return field<Object*>(offset); }
+
+  /// Write to it through Heap::storeReference.
+  HeapSlot slotAt(size_t offset) const { return HeapSlot(const_cast<char*>(address()) + offset); }
+  Object* loadReference(size_t offset) const { return shape()->references->load(slotAt(offset)); }
 
 private:
   uint32_t mark_;
@@ -98,24 +105,35 @@ public:
   int32_t length() const { return length_; }
   void initializeLength(int32_t length) { length_ = length; }
 
-  /// Store references through Heap::storeReference.
-  template <class T>
+  size_t offsetOf(int32_t index) const {
+    return kArrayElementsOffset + (shape()->elementSize * static_cast<size_t>(index));
+  }
+
+  // For an array of references.
+  HeapSlot slotOf(int32_t index) const { return slotAt(offsetOf(index)); }
+  Object* referenceAt(int32_t index) const { return loadReference(offsetOf(index)); }
+  auto references() const {
+    return std::views::iota(0, length_) | std::views::transform([this](int32_t index) { return referenceAt(index); });
+  }
+
+  // For an array of numbers.
+  template <StoredPlainly T>
   T* data() {
     return &field<T>(kArrayElementsOffset);
   }
-  template <class T>
+  template <StoredPlainly T>
   const T* data() const {
     return &field<T>(kArrayElementsOffset);
   }
-  template <class T>
+  template <StoredPlainly T>
   T& at(int32_t index) {
     return data<T>()[index];
   }
-  template <class T>
+  template <StoredPlainly T>
   const T& at(int32_t index) const {
     return data<T>()[index];
   }
-  template <class T>
+  template <StoredPlainly T>
   std::span<T> elements() {
     return {data<T>(), static_cast<size_t>(length_)};
   }

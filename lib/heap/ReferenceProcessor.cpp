@@ -36,11 +36,11 @@ std::vector<Object*> ReferenceProcessor::process(Tracer& tracer) {
 
 void ReferenceProcessor::clearIfDead(std::vector<Object*>& references, Tracer& tracer) {
   for (Object* reference : std::exchange(references, {})) {
-    Object** slot = referentSlot(reference);
-    if (tracer.isLive(*slot)) {
+    const HeapSlot slot = referentSlot(reference);
+    if (tracer.isLive(format_.load(slot))) {
       tracer.keepAlive(slot);
     } else {
-      *slot = nullptr;
+      format_.storeWithoutBarrier(slot, nullptr);
       delivered_.push_back(reference);
     }
   }
@@ -50,9 +50,9 @@ void ReferenceProcessor::resurrectIfDead(Tracer& tracer) {
   // Every verdict comes first, so that finalizable objects that refer to each other are all finalized.
   const std::vector<Object*> references = std::exchange(final_, {});
   for (Object* reference : references) {
-    if (tracer.isLive(*referentSlot(reference))) continue;
+    if (tracer.isLive(format_.load(referentSlot(reference)))) continue;
     // A reference to itself never crosses generations, so it needs no barrier.
-    *reference->referenceSlot(reference->shape()->deliveredOffset) = reference;
+    format_.storeWithoutBarrier(reference->slotAt(reference->shape()->deliveredOffset), reference);
     delivered_.push_back(reference);
   }
   for (Object* reference : references) tracer.keepAlive(referentSlot(reference));

@@ -13,7 +13,7 @@ public:
   /// Whether tracing has reached the object, or does not cover it.
   virtual bool isLive(Object* object) const = 0;
   /// Treats a slot of the heap as strong.
-  virtual void keepAlive(Object** slot) = 0;
+  virtual void keepAlive(HeapSlot slot) = 0;
   /// Follows everything that keepAlive has reached.
   virtual void finishTracing() = 0;
 
@@ -30,7 +30,7 @@ struct ReferencePolicy {
 /// Gives soft, weak, final and phantom references their meaning, for one collection.
 class ReferenceProcessor {
 public:
-  explicit ReferenceProcessor(const ReferencePolicy& policy) : policy_(policy) {}
+  ReferenceProcessor(const ReferencePolicy& policy, ReferenceFormat format) : policy_(policy), format_(format) {}
 
   /// Offers a live reference object whose referent is in doubt. On false, the caller must trace the referent.
   bool discover(Object* reference);
@@ -46,6 +46,7 @@ private:
   void resurrectIfDead(Tracer& tracer);
 
   const ReferencePolicy& policy_;
+  const ReferenceFormat format_;
   bool keptSoftReferents_ = false;
   std::vector<Object*> weak_; ///< Soft ones too.
   std::vector<Object*> final_;

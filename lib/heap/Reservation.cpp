@@ -1,8 +1,8 @@
 #include "heap/Reservation.h"
 
 #include "heap/Generations.h"
-#include "heap/LowMemory.h"
 #include "heap/SizingPolicy.h"
+#include "heap/metadata/LowMemory.h"
 
 #include <fmt/core.h>
 

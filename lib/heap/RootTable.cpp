@@ -2,25 +2,25 @@
 
 namespace hunch::heap {
 
-Object** RootTable::add(Object* object) {
+Root RootTable::add(Object* object) {
   const std::scoped_lock lock(mutex_);
-  if (free_.empty()) return &slots_.emplace_back(object);
-  Object** slot = free_.back();
+  if (free_.empty()) return Root(&slots_.emplace_back(object));
+  const Root root = free_.back();
   free_.pop_back();
-  *slot = object;
-  return slot;
+  *root = object;
+  return root;
 }
 
-void RootTable::remove(Object** slot) {
+void RootTable::remove(Root root) {
   const std::scoped_lock lock(mutex_);
-  *slot = nullptr;
-  free_.push_back(slot);
+  *root = nullptr;
+  free_.push_back(root);
 }
 
 void RootTable::visit(RootVisitor& visitor) {
   const std::scoped_lock lock(mutex_);
   for (Object*& slot : slots_)
-    if (slot) visitor.visit(&slot);
+    if (slot) visitor.visit(Root(&slot));
 }
 
 size_t RootTable::size() const {

@@ -8,21 +8,21 @@
 
 namespace hunch::heap {
 
-/// Slots with stable addresses, for references that outlive a frame. Thread-safe. A table is strong or weak according
+/// Roots with stable addresses, for references that outlive a frame. Thread-safe. A table is strong or weak according
 /// to whether its owner visits it from World::visitStrongRoots or from World::visitWeakRoots.
 class RootTable {
 public:
-  Object** add(Object* object);
-  void remove(Object** slot);
+  Root add(Object* object);
+  void remove(Root root);
   void visit(RootVisitor& visitor);
 
-  /// The number of slots in use.
+  /// The number of roots in use.
   size_t size() const;
 
 private:
   mutable std::mutex mutex_;
   std::deque<Object*> slots_;
-  std::vector<Object**> free_;
+  std::vector<Root> free_;
 };
 
 } // namespace hunch::heap

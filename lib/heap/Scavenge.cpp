@@ -15,22 +15,22 @@ Object* forwardee(uint64_t header) { return reinterpret_cast<Object*>(header & ~
 class Scavenger final : public Tracer {
 public:
   Scavenger(Generations& generations, const ScavengeOptions& options)
-      : generations_(generations), options_(options), references_(options.references),
-        toSpace_(generations.spareSurvivors) {}
+      : generations_(generations), format_(generations.references), options_(options),
+        references_(options.references, format_), toSpace_(generations.spareSurvivors) {}
 
   ScavengeResult run(World& world) {
     // Cards come first, while the old space holds nothing that this collection promoted.
     generations_.cards.cleanDirtyRuns(generations_.old.bottom(), generations_.old.top(),
                                       [&](char* from, char* to) { scanDirtyMemory(from, to); });
     updateQueuedSlots();
-    forEachStrongRoot(world, [&](Object** slot) {
-      if (isCondemned(*slot)) *slot = evacuate(*slot);
+    forEachStrongRoot(world, [&](Root root) {
+      if (isCondemned(*root)) *root = evacuate(*root);
     });
     finishTracing();
 
     result_.deliveredReferences = references_.process(*this);
-    forEachWeakRoot(world, [&](Object** slot) {
-      if (isCondemned(*slot)) *slot = isLive(*slot) ? forwardee((*slot)->header()) : nullptr;
+    forEachWeakRoot(world, [&](Root root) {
+      if (isCondemned(*root)) *root = isLive(*root) ? forwardee((*root)->header()) : nullptr;
     });
 
     generations_.eden.clear(options_.poison);
@@ -41,7 +41,7 @@ public:
 
   bool isLive(Object* object) const override { return !isCondemned(object) || isForwarded(object->header()); }
 
-  void keepAlive(Object** slot) override { updateSlot(slot); }
+  void keepAlive(HeapSlot slot) override { updateSlot(slot); }
 
   void finishTracing() override {
     while (!unscanned_.empty()) {
@@ -49,13 +49,13 @@ public:
       Object* object = unscanned_.back();
       unscanned_.pop_back();
       if (object->shape()->kind == ShapeKind::ReferenceArray) {
-        forEachSlot(object, [&](Object** slot) { queueSlot(slot); });
+        forEachSlot(object, [&](HeapSlot slot) { queueSlot(slot); });
         updateQueuedSlots();
         continue;
       }
-      forEachStrongSlot(object, [&](Object** slot) { updateSlot(slot); });
-      if (Object** slot = referentSlot(object); slot && isCondemned(*slot) && !references_.discover(object))
-        updateSlot(slot);
+      forEachStrongSlot(object, [&](HeapSlot slot) { updateSlot(slot); });
+      if (hasReferent(object) && isCondemned(format_.load(referentSlot(object))) && !references_.discover(object))
+        updateSlot(referentSlot(object));
     }
   }
 
@@ -71,15 +71,16 @@ private:
     while (firstPrefetched_ > 0 && firstPrefetched_ + kLookAhead > depth) {
       Object* object = unscanned_[--firstPrefetched_];
       if (object->shape()->kind != ShapeKind::ReferenceArray)
-        forEachSlot(object, [](Object** slot) { __builtin_prefetch(*slot); });
+        forEachSlot(object, [&](HeapSlot slot) { __builtin_prefetch(format_.load(slot)); });
     }
   }
 
   /// For long runs of slots. They are updated in the same order, once their objects have had time to arrive.
-  [[gnu::always_inline]] void queueSlot(Object** slot) {
-    if (!generations_.isYoung(*slot)) return;
+  [[gnu::always_inline]] void queueSlot(HeapSlot slot) {
+    const Object* object = format_.load(slot);
+    if (!generations_.isYoung(object)) return;
     if (slots_.isFull()) updateSlot(slots_.pop());
-    slots_.push(slot, *slot);
+    slots_.push(slot, object);
   }
 
   void updateQueuedSlots() {
@@ -87,11 +88,12 @@ private:
   }
 
   /// For slots in the heap, each of which is seen once.
-  [[gnu::always_inline]] void updateSlot(Object** slot) {
-    if (!generations_.isYoung(*slot)) return;
-    Object* copy = evacuate(*slot);
-    *slot = copy;
-    if (!generations_.isYoung(slot) && generations_.isYoung(copy)) generations_.cards.mark(slot);
+  [[gnu::always_inline]] void updateSlot(HeapSlot slot) {
+    Object* object = format_.load(slot);
+    if (!generations_.isYoung(object)) return;
+    Object* copy = evacuate(object);
+    format_.storeWithoutBarrier(slot, copy);
+    if (!generations_.isYoung(slot.address()) && generations_.isYoung(copy)) generations_.cards.mark(slot);
   }
 
   [[gnu::always_inline]] Object* evacuate(Object* object) {
@@ -139,29 +141,31 @@ private:
   /// The referent of an old reference object counts as strong here: only a full collection knows that the reference
   /// itself is still alive.
   void scanDirtyMemory(char* from, char* to) {
-    auto* const first = reinterpret_cast<Object**>(from);
-    auto* const last = reinterpret_cast<Object**>(to);
     for (char* address = generations_.objectStarts.objectCovering(from); address < to;) {
       auto* object = reinterpret_cast<Object*>(address);
       address += object->size();
       if (object->shape()->kind == ShapeKind::ReferenceArray) {
-        Object** const end = std::min(last, reinterpret_cast<Object**>(address));
-        for (Object** slot = std::max(first, object->asArray()->data<Object*>()); slot < end; ++slot) queueSlot(slot);
+        // The padding at the end of an array is zero, so it passes for a null.
+        const char* end = std::min(to, address);
+        for (char* slot = std::max(from, object->address() + kArrayElementsOffset); slot < end;
+             slot += format_.slotBytes())
+          queueSlot(HeapSlot(slot));
       } else {
-        forEachSlot(object, [&](Object** slot) {
-          if (slot >= first && slot < last) queueSlot(slot);
+        forEachSlot(object, [&](HeapSlot slot) {
+          if (slot.address() >= from && slot.address() < to) queueSlot(slot);
         });
       }
     }
   }
 
   Generations& generations_;
+  const ReferenceFormat format_;
   const ScavengeOptions options_;
   ReferenceProcessor references_;
   Space& toSpace_;
   std::vector<Object*> unscanned_;
   size_t firstPrefetched_ = 0; ///< An index into `unscanned_`.
-  PrefetchQueue<Object**> slots_;
+  PrefetchQueue<HeapSlot> slots_;
   ScavengeResult result_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "heap/HeapSlot.h"
 #include <cstdint>
 #include <span>
 
@@ -26,6 +27,9 @@ struct Shape {
   /// With strength Final: the offset of a strong field (Reference.next) that is null until the reference is delivered.
   /// The collector then points it at the reference itself, and from there on treats the referent as strong.
   uint32_t deliveredOffset = 0;
+
+  /// That of the heap in which the instances live.
+  const ReferenceFormat* references = nullptr;
 
   bool isArray() const { return kind != ShapeKind::Instance; }
 };

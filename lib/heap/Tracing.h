@@ -7,24 +7,25 @@
 
 namespace hunch::heap {
 
-/// Calls `visit(Object**)` on each reference slot of an object but its referent.
+/// Calls `visit(HeapSlot)` on each reference slot of an object but its referent.
 [[gnu::always_inline]] inline void forEachStrongSlot(Object* object, auto&& visit) {
   const Shape& shape = *object->shape();
-  if (shape.kind == ShapeKind::ReferenceArray)
-    for (Object*& element : object->asArray()->elements<Object*>()) visit(&element);
-  else
-    for (const uint32_t offset : shape.referenceOffsets) visit(object->referenceSlot(offset));
+  if (shape.kind == ShapeKind::ReferenceArray) {
+    const size_t step = shape.elementSize;
+    char* slot = object->address() + kArrayElementsOffset;
+    for (const char* end = slot + (step * object->asArray()->length()); slot != end; slot += step)
+      visit(HeapSlot(slot));
+  } else {
+    for (const uint32_t offset : shape.referenceOffsets) visit(object->slotAt(offset));
+  }
 }
 
-/// The slot of a reference object's referent, or null for any other object.
-inline Object** referentSlot(Object* object) {
-  const Shape& shape = *object->shape();
-  return shape.referenceStrength == ReferenceStrength::None ? nullptr : object->referenceSlot(shape.referentOffset);
-}
+inline bool hasReferent(const Object* object) { return object->shape()->referenceStrength != ReferenceStrength::None; }
+inline HeapSlot referentSlot(const Object* reference) { return reference->slotAt(reference->shape()->referentOffset); }
 
 [[gnu::always_inline]] inline void forEachSlot(Object* object, auto&& visit) {
   forEachStrongSlot(object, visit);
-  if (Object** slot = referentSlot(object)) visit(slot);
+  if (hasReferent(object)) visit(referentSlot(object));
 }
 
 /// Makes a RootVisitor of a function.
@@ -32,7 +33,7 @@ template <class Function>
 class RootFunction final : public RootVisitor {
 public:
   explicit RootFunction(Function function) : function_(std::move(function)) {}
-  void visit(Object** slot) override { function_(slot); }
+  void visit(Root root) override { function_(root); }
 
 private:
   Function function_;

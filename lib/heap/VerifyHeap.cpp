@@ -25,9 +25,9 @@ public:
     for (const ParsedSpace& parsed : spaces_) forEachObject(*parsed.space, [&](Object* object) { checkSlots(object); });
     forEachObject(generations_.old, [&](Object* object) { checkObjectStarts(object); });
 
-    const auto checkRoot = [&](Object** slot) {
-      if (generations_.memory.contains(*slot) && !isObject(*slot))
-        fail(fmt::format("the root at {} holds {}, which is not an object", hex(slot), hex(*slot)));
+    const auto checkRoot = [&](Root root) {
+      if (generations_.memory.contains(*root) && !isObject(*root))
+        fail(fmt::format("the root at {} holds {}, which is not an object", hex(root.address()), hex(*root)));
     };
     forEachStrongRoot(world, checkRoot);
     forEachWeakRoot(world, checkRoot);
@@ -77,14 +77,14 @@ private:
   }
 
   void checkSlots(Object* object) const {
-    forEachSlot(object, [&](Object** slot) {
+    forEachSlot(object, [&](HeapSlot slot) {
+      const Object* target = generations_.references.load(slot);
       const auto failHere = [&](std::string_view why) {
-        fail(fmt::format("offset {} of the object at {} (shape {}) holds {}, {}",
-                         reinterpret_cast<char*>(slot) - object->address(), hex(object), hex(object->shape()),
-                         hex(*slot), why));
+        fail(fmt::format("offset {} of the object at {} (shape {}) holds {}, {}", slot.address() - object->address(),
+                         hex(object), hex(object->shape()), hex(target), why));
       };
-      if (*slot && !isObject(*slot)) failHere("which is not an object");
-      if (!generations_.isYoung(object) && generations_.isYoung(*slot) && !generations_.cards.isDirty(slot))
+      if (target && !isObject(target)) failHere("which is not an object");
+      if (!generations_.isYoung(object) && generations_.isYoung(target) && !generations_.cards.isDirty(slot))
         failHere("a young object, but its card is clean: a write barrier is missing");
     });
   }

@@ -1,18 +1,17 @@
 #pragma once
 
+#include "heap/Root.h"
 #include <cstddef>
 #include <span>
 
 namespace hunch::heap {
 
-class Object;
-
-/// Receives the slots outside the heap that hold references.
+/// Receives the roots.
 class RootVisitor {
 public:
-  /// Updates `*slot` before it returns, so a derived pointer can be recomputed at once. The slot may hold null or an
+  /// Updates `*root` before it returns, so a derived pointer can be recomputed at once. The root may hold null or an
   /// address outside the heap, and may be visited twice. Do not read the object: it may not be in place yet.
-  virtual void visit(Object** slot) = 0;
+  virtual void visit(Root root) = 0;
 
 protected:
   ~RootVisitor() = default;
@@ -37,10 +36,10 @@ public:
   /// Calls Heap::retire on every thread's allocation buffer.
   virtual void retireAllocationBuffers() = 0;
 
-  /// Visits every slot that keeps its object alive. One collection may call this several times.
+  /// Visits every root that keeps its object alive. One collection may call this several times.
   virtual void visitStrongRoots(RootVisitor& visitor) = 0;
 
-  /// Visits every slot that does not. The visitor stores null where the object has died.
+  /// Visits every root that does not. The visitor stores null where the object has died.
   virtual void visitWeakRoots(RootVisitor& visitor) = 0;
 
   /// Takes the reference objects that a collection cleared, and the final references whose referents it kept for

@@ -32,6 +32,16 @@ HUNCH_HANDLER(loadElement) {
   HUNCH_NEXT();
 }
 
+HUNCH_HANDLER(loadReference) {
+  sp += 2;
+  const Array* array = sp->asArray();
+  const int32_t index = sp[-1].asInt();
+  if (!isAccessible(array, index)) HUNCH_GOTO(throwBadAccess);
+  const heap::ReferenceFormat& format = thread->references;
+  *sp-- = format.load(array->slotAt(heap::kArrayElementsOffset + (index * format.slotBytes())));
+  HUNCH_NEXT();
+}
+
 template <class Element, int Slots>
 HUNCH_HANDLER(storeElement) {
   sp += 2 + Slots;
@@ -60,7 +70,7 @@ HUNCH_HANDLER(storeReference) {
   countersOf<profile::TypeCounts>(pc, frame).record(arrayClass);
   Object* value = sp[-2].asObject();
   if (value && !runtime::classOf(value).isSubtypeOf(*arrayClass.component)) HUNCH_GOTO(throwArrayStore);
-  thread->engine().heap().storeReference(&array->at<Object*>(index), value);
+  thread->engine().heap().storeReference(array->slotOf(index), value);
   HUNCH_NEXT();
 }
 
@@ -81,7 +91,7 @@ HUNCH_HANDLER(newArray) {
 }
 
 HUNCH_SLOW_HANDLER(resolveNewArray) {
-  Class* type = runtime::resolveArrayClass(enterVm(pc, frame, thread), *frame->method, pc->bci);
+  Class* type = runtime::resolveArrayClass(enterVm(pc, frame, thread), frame->method(), pc->bci);
   if (!type) HUNCH_GOTO(throwPending);
   pc->type = type;
   pc->quicken(newArray);
@@ -95,7 +105,7 @@ Object* allocateDimensions(Thread& thread, Class& type, const Value* firstLength
 }
 
 HUNCH_HANDLER(newMultiArray) {
-  Class* type = runtime::resolveArrayClass(enterVm(pc, frame, thread), *frame->method, pc->bci);
+  Class* type = runtime::resolveArrayClass(enterVm(pc, frame, thread), frame->method(), pc->bci);
   if (!type) HUNCH_GOTO(throwPending);
   const int32_t dimensions = instructionAt(pc, frame).operand2;
   sp += dimensions;
@@ -117,7 +127,7 @@ Handler arrayHandlerFor(Opcode opcode) {
   case Faload: return loadElement<int32_t, 1>;
   case Laload:
   case Daload: return loadElement<int64_t, 2>;
-  case Aaload: return loadElement<int64_t, 1>;
+  case Aaload: return loadReference;
   case Bastore: return storeElement<int8_t, 1>;
   case Castore:
   case Sastore: return storeElement<int16_t, 1>;

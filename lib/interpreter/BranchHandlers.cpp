@@ -23,7 +23,7 @@ Value* saveForOsr(Value* sp, Frame* frame, Thread* thread) {
 
 /// Goes on at the loop head `pc`, in baseline code if there is any.
 __attribute__((noinline)) HUNCH_HANDLER(continueLoop) {
-  const runtime::CompiledCode* code = frame->method->baselineCode.load(std::memory_order_acquire);
+  const runtime::CompiledCode* code = frame->version->baselineCode.load(std::memory_order_acquire);
   const void* entry = code && thread->engine().flags().UseOnStackReplacement ? code->loopEntryAt(pc->bci) : nullptr;
   if (!entry) HUNCH_DISPATCH();
   pc = static_cast<Cell*>(const_cast<void*>(entry));
@@ -33,7 +33,7 @@ __attribute__((noinline)) HUNCH_HANDLER(continueLoop) {
 /// Arrives at the loop head `pc`.
 HUNCH_HANDLER(takeBackEdge) {
   if (profileOf(frame).backEdges.tick() || thread->shouldPoll()) HUNCH_GOTO(reportBackEdge);
-  if (frame->method->baselineCode.load(std::memory_order_relaxed)) HUNCH_GOTO(continueLoop);
+  if (frame->version->baselineCode.load(std::memory_order_relaxed)) HUNCH_GOTO(continueLoop);
   HUNCH_DISPATCH();
 }
 
@@ -103,18 +103,18 @@ HUNCH_SLOW_HANDLER(reportBackEdge) {
   const profile::HeatCounter& backEdges = profileOf(frame).backEdges;
   if (backEdges.count < backEdges.reportAt) HUNCH_GOTO(continueLoop);
 
-  const runtime::CompiledCode* code = thread->engine().executor().reportBackEdges(*thread, *frame->method, pc->bci);
+  const runtime::CompiledCode* code = thread->engine().executor().reportBackEdges(*thread, *frame->version, pc->bci);
   if (!code) HUNCH_GOTO(continueLoop);
   sp = saveForOsr(sp, frame, thread);
-  pc = reinterpret_cast<Cell*>(frame->method);
+  pc = reinterpret_cast<Cell*>(frame->version);
   frame = static_cast<Frame*>(const_cast<void*>(code->entry));
   HUNCH_GOTO(replaceFrame);
 }
 
 HUNCH_HANDLER(resumeUnlinked) {
-  runtime::CompiledCode* code = frame->method->baselineCode.load(std::memory_order_acquire);
+  runtime::CompiledCode* code = frame->version->baselineCode.load(std::memory_order_acquire);
   if (code && code->unlinkedExitsLeft.fetch_sub(1, std::memory_order_relaxed) == 1)
-    thread->engine().executor().reportUnlinkedExits(enterVm(pc, frame, thread), *frame->method, pc->bci);
+    thread->engine().executor().reportUnlinkedExits(enterVm(pc, frame, thread), *frame->version, pc->bci);
   HUNCH_DISPATCH();
 }
 

@@ -19,12 +19,12 @@ namespace {
 
 using runtime::Dispatch;
 
-/// Calls `callee` with the arguments from `sp` down.
+/// Calls the Method `callee`, whose address is that of its main version, with the arguments from `sp` down.
 #define HUNCH_CALL(callee)                                                                                             \
   frame->position = pc;                                                                                                \
   frame->sp = sp;                                                                                                      \
   pc = reinterpret_cast<Cell*>(callee);                                                                                \
-  if (profile::mayRunCopy(*frame->method, *reinterpret_cast<Method*>(pc))) HUNCH_GOTO(callInContext);                  \
+  if (profile::mayRunOwnVersion(*frame->version, *reinterpret_cast<Method*>(pc))) HUNCH_GOTO(callInContext);           \
   HUNCH_GOTO(callMethod)
 
 /// Takes the callee in `pc`, as callMethod does.
@@ -32,7 +32,7 @@ HUNCH_SLOW_HANDLER(callInContext) {
   const auto* call = static_cast<const Cell*>(frame->position);
   profile::ContextLinks& links = (&countersOf<profile::ContextLinks>(call, frame))[-1];
   pc = reinterpret_cast<Cell*>(
-      &profile::selectForContext(*frame->method, call->bci, *reinterpret_cast<Method*>(pc), links));
+      &profile::selectForContext(*frame->version, call->bci, *reinterpret_cast<Method*>(pc), links));
   HUNCH_GOTO(callMethod);
 }
 
@@ -104,7 +104,7 @@ Handler linkCell(Cell& cell, Opcode opcode, const runtime::ResolvedCall& call) {
 }
 
 HUNCH_SLOW_HANDLER(resolveCall) {
-  const runtime::ResolvedCall* call = runtime::resolveCall(enterVm(pc, frame, thread), *frame->method, pc->bci);
+  const runtime::ResolvedCall* call = runtime::resolveCall(enterVm(pc, frame, thread), frame->method(), pc->bci);
   if (!call) HUNCH_GOTO(throwPending);
   Class& holder = *call->method->holder;
   const bool needsInitialization = call->dispatch == Dispatch::Static;
@@ -115,7 +115,7 @@ HUNCH_SLOW_HANDLER(resolveCall) {
 }
 
 void lockForMethod(const Cell* pc, Frame* frame, Thread* thread) {
-  const Method& method = *frame->method;
+  const Method& method = frame->method();
   frame->lockedObject = method.isStatic() ? method.holder->mirror() : frame->slot(0)->asObject();
   if (!runtime::tryEnterMonitor(*thread, frame->lockedObject))
     runtime::enterMonitor(enterVm(pc, frame, thread), frame->lockedObject);
@@ -123,34 +123,34 @@ void lockForMethod(const Cell* pc, Frame* frame, Thread* thread) {
 
 Value* saveArguments(Frame* frame, Thread* thread) {
   Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
-  for (size_t i = 0; i < frame->method->argumentSlots; ++i) *(firstSlot - i) = *frame->slot(i);
+  for (size_t i = 0; i < frame->method().argumentSlots; ++i) *(firstSlot - i) = *frame->slot(i);
   return firstSlot;
 }
 
 HUNCH_SLOW_HANDLER(startSlowly) {
   if (!runtime::pollOrThrow(enterVm(pc, frame, thread))) HUNCH_GOTO(throwPending);
-  Method& method = *frame->method;
+  MethodVersion& version = *frame->version;
   profile::HeatCounter& invocations = profileOf(frame).invocations;
   if (invocations.count >= invocations.reportAt) {
-    const void* entryBefore = method.compiledEntry.load(std::memory_order_relaxed);
-    thread->engine().executor().reportInvocations(*thread, method);
+    const void* entryBefore = version.compiledEntry.load(std::memory_order_relaxed);
+    thread->engine().executor().reportInvocations(*thread, version);
     // If the thread waited for the compiler, this very call can use the result.
-    const runtime::CompiledCode* code = method.compiledCode.load(std::memory_order_acquire);
+    const runtime::CompiledCode* code = version.compiledCode.load(std::memory_order_acquire);
     if (code && code->entry != entryBefore && !thread->engine().flags().BackgroundCompilation) {
       if (code->tier == 3) --invocations.count; // It counts the call again.
       sp = saveArguments(frame, thread);
-      pc = reinterpret_cast<Cell*>(&method);
-      frame = static_cast<Frame*>(const_cast<void*>(method.interpretedEntry.load()));
+      pc = reinterpret_cast<Cell*>(&version);
+      frame = static_cast<Frame*>(const_cast<void*>(version.interpretedEntry.load()));
       HUNCH_GOTO(replaceFrame);
     }
   }
-  if (method.flags.isSynchronized()) lockForMethod(pc, frame, thread);
+  if (version.method->flags.isSynchronized()) lockForMethod(pc, frame, thread);
   HUNCH_NEXT();
 }
 
 template <bool IsSynchronized>
 HUNCH_HANDLER(start) {
-  frame->profile = frame->method->profile.load(std::memory_order_relaxed);
+  frame->profile = frame->version->profile.load(std::memory_order_relaxed);
   sp = reinterpret_cast<Value*>(frame) + pc->local.slot;
   if (profileOf(frame).invocations.tick() || thread->shouldPoll()) HUNCH_GOTO(startSlowly);
   if constexpr (IsSynchronized) lockForMethod(pc, frame, thread);
@@ -167,10 +167,10 @@ HUNCH_HANDLER(returnValue) {
   HUNCH_GOTO(returnToCaller);
 }
 
-runtime::Arguments argumentsOf(Frame* frame) { return {frame->slot(0), frame->method->slotOfArgument}; }
+runtime::Arguments argumentsOf(Frame* frame) { return {frame->slot(0), frame->method().slotOfArgument}; }
 
 HUNCH_HANDLER(runNative) {
-  Method& method = *frame->method;
+  Method& method = frame->method();
   enterVm(pc, frame, thread);
   if (thread->shouldPoll() && !runtime::pollOrThrow(*thread)) HUNCH_GOTO(throwPending);
   runtime::NativeFunction function = method.native.load(std::memory_order_acquire);
@@ -189,12 +189,12 @@ HUNCH_HANDLER(runNative) {
 }
 
 HUNCH_HANDLER(runForwarder) {
-  Method* target = frame->method->forward(enterVm(pc, frame, thread), *frame->method, argumentsOf(frame));
+  Method* target = frame->method().forward(enterVm(pc, frame, thread), frame->method(), argumentsOf(frame));
   if (!target) HUNCH_GOTO(throwPending);
   sp = frame->slot(0);
   frame->position = pc;
   frame->sp = sp;
-  pc = reinterpret_cast<Cell*>(target);
+  pc = reinterpret_cast<Cell*>(&target->main);
   HUNCH_GOTO(callMethod);
 }
 
@@ -216,7 +216,7 @@ Handler returnHandlerFor(BasicType type) {
 } // namespace
 
 Handler prologueHandlerFor(const Method& method) {
-  if (!method.code) return method.forward ? runForwarder : runNative;
+  if (!method.code()) return method.forward ? runForwarder : runNative;
   return method.flags.isSynchronized() ? start<true> : start<false>;
 }
 

@@ -18,6 +18,7 @@ using bytecode::Opcode;
 using runtime::Array;
 using runtime::Class;
 using runtime::Method;
+using runtime::MethodVersion;
 using runtime::Object;
 using runtime::Thread;
 using runtime::Value;
@@ -67,15 +68,15 @@ struct SwitchTargets {
   Cell** targets; ///< One for each case, then the default.
 };
 
-inline profile::MethodProfile& profileOf(Frame* frame) { return *static_cast<profile::MethodProfile*>(frame->profile); }
+inline profile::MethodProfile& profileOf(Frame* frame) { return *frame->profile; }
 
 template <class Counters>
 Counters& countersOf(const Cell* pc, Frame* frame) {
-  return *reinterpret_cast<Counters*>(static_cast<char*>(frame->profile) + pc->profileOffset);
+  return *reinterpret_cast<Counters*>(reinterpret_cast<char*>(frame->profile) + pc->profileOffset);
 }
 
 inline bytecode::Instruction instructionAt(const Cell* pc, Frame* frame) {
-  return bytecode::decode(frame->method->code->bytes, pc->bci);
+  return bytecode::decode(frame->version->code().bytes, pc->bci);
 }
 
 /// Makes the frame walkable, before a call into the VM. All that the instruction will pop must still be in its slots.

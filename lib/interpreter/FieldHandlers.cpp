@@ -15,7 +15,10 @@ template <BasicType Type>
 HUNCH_HANDLER(getField) {
   const Object* object = sp[1].asObject();
   if (!object) HUNCH_GOTO(throwNullPointer);
-  sp[1] = runtime::loadValue(object->address() + pc->number, Type);
+  if constexpr (Type == BasicType::Reference)
+    sp[1] = thread->references.load(object->slotAt(pc->number));
+  else
+    sp[1] = runtime::loadValue(object->address() + pc->number, Type);
   sp -= bytecode::slotCount(Type) - 1;
   HUNCH_NEXT();
 }
@@ -32,9 +35,10 @@ HUNCH_HANDLER(putField) {
   sp += 1 + bytecode::slotCount(Type);
   Object* object = sp->asObject();
   if (!object) HUNCH_GOTO(throwNullPointer);
-  char* address = object->address() + pc->number;
-  runtime::storeValueWithoutBarrier(address, Type, sp[-1]);
-  if constexpr (Type == BasicType::Reference) thread->engine().heap().markCard(address);
+  if constexpr (Type == BasicType::Reference)
+    thread->engine().heap().storeReference(object, pc->number, sp[-1].asObject());
+  else
+    runtime::storeValue(object->address() + pc->number, Type, sp[-1]);
   if constexpr (IsVolatile) std::atomic_thread_fence(std::memory_order_seq_cst);
   HUNCH_NEXT();
 }
@@ -42,7 +46,7 @@ HUNCH_HANDLER(putField) {
 template <BasicType Type, bool IsVolatile>
 HUNCH_HANDLER(putStatic) {
   sp += bytecode::slotCount(Type);
-  runtime::storeValueWithoutBarrier(reinterpret_cast<void*>(pc->number), Type, *sp);
+  runtime::storeValue(reinterpret_cast<void*>(pc->number), Type, *sp);
   if constexpr (IsVolatile) std::atomic_thread_fence(std::memory_order_seq_cst);
   HUNCH_NEXT();
 }
@@ -67,13 +71,13 @@ constexpr auto kAccessors = accessorsByType(std::make_index_sequence<static_cast
 HUNCH_SLOW_HANDLER(resolveField) {
   const bytecode::Instruction instruction = instructionAt(pc, frame);
   const runtime::Field* field =
-      runtime::resolveField(enterVm(pc, frame, thread), *frame->method, instruction.opcode, instruction.operand);
+      runtime::resolveField(enterVm(pc, frame, thread), frame->method(), instruction.opcode, instruction.operand);
   if (!field || (field->isStatic() && !runtime::ensureInitialized(*thread, *field->holder))) HUNCH_GOTO(throwPending);
   pc->number = field->offset;
   Handler accessor = kAccessors[static_cast<size_t>(field->type)](instruction.opcode, field->flags.isVolatile());
   // While the class is being initialized, other threads must still wait here. A second write must be announced.
   if (!field->isStatic() ||
-      (field->holder->isInitialized() && runtime::peekField(*frame->method, instruction.opcode, instruction.operand)))
+      (field->holder->isInitialized() && runtime::peekField(frame->method(), instruction.opcode, instruction.operand)))
     pc->quicken(accessor);
   HUNCH_GOTO(accessor);
 }

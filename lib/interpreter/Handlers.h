@@ -25,8 +25,8 @@ Handler prologueHandlerFor(const Method& method);
 /// The one position of every method that has not been translated yet.
 const Cell& untranslatedStart();
 
-/// Translates the method if need be, and returns its prologue, which the cells of its instructions follow.
-Cell* cellsOf(Method& method);
+/// Translates the version if need be, and returns its prologue, which the cells of its instructions follow.
+Cell* cellsOf(MethodVersion& version);
 
 /// Continues in a handler of this frame with the pending exception, or else in the caller.
 HUNCH_HANDLER(throwPending);

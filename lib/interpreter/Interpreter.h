@@ -16,13 +16,13 @@ public:
   /// Generates the interpreter's stubs.
   explicit Interpreter(runtime::CodeCache& cache);
 
-  /// Sizes a new method's frame, and sends its calls to the interpreter.
-  void prepare(runtime::Method& method) const;
+  /// Sizes a new version's frame, and sends its calls to the interpreter.
+  void prepare(runtime::MethodVersion& version) const;
 
-  /// Sends the method's calls to the interpreter again.
-  void takeCalls(runtime::Method& method) const;
+  /// Sends the version's calls to the interpreter again.
+  void takeCalls(runtime::MethodVersion& version) const;
 
-  /// The Method::compiledEntry that interprets a call.
+  /// The MethodVersion::compiledEntry that interprets a call.
   const void* compiledEntry() const { return compiledEntry_; }
 
 private:
@@ -31,6 +31,6 @@ private:
 };
 
 /// The position of a frame that resumes at `bci`. Never collects.
-const runtime::Position& positionOf(runtime::Method& method, uint32_t bci, runtime::ResumeMode mode);
+const runtime::Position& positionOf(runtime::MethodVersion& version, uint32_t bci, runtime::ResumeMode mode);
 
 } // namespace hunch::interpreter

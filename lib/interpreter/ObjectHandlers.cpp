@@ -66,7 +66,7 @@ HUNCH_HANDLER(instanceOf) {
 template <Handler Quick>
 HUNCH_SLOW_HANDLER(resolveClass) {
   const int32_t index = instructionAt(pc, frame).operand;
-  Class* type = runtime::resolveClass(enterVm(pc, frame, thread), *frame->method->holder, index);
+  Class* type = runtime::resolveClass(enterVm(pc, frame, thread), *frame->method().holder, index);
   if (!type) HUNCH_GOTO(throwPending);
   pc->type = type;
   pc->quicken(Quick);
@@ -109,16 +109,16 @@ HUNCH_SLOW_HANDLER(throwNullPointer) {
 }
 
 __attribute__((noinline)) HUNCH_HANDLER(throwPending) {
-  Method& method = *frame->method;
+  MethodVersion& version = *frame->version;
   enterVm(pc, frame, thread);
-  if (method.code && pc != method.interpreterStart.load(std::memory_order_relaxed)) {
+  if (version.body && pc != version.interpreterStart.load(std::memory_order_relaxed)) {
     profileOf(frame).recordTrap(pc->bci, TrapReason::Unhandled);
-    if (const int32_t handler = runtime::findHandler(*thread, method, pc->bci); handler >= 0) {
+    if (const int32_t handler = runtime::findHandler(*thread, frame->method(), pc->bci); handler >= 0) {
       // A handler can close a loop that has no backward branch.
       if (thread->shouldPoll()) thread->poll();
-      sp = frame->slot(method.code->maxLocals);
+      sp = frame->slot(version.code().maxLocals);
       *sp-- = thread->takeException();
-      pc = const_cast<Cell*>(static_cast<const Cell*>(&positionOf(method, handler, runtime::ResumeMode::Execute)));
+      pc = const_cast<Cell*>(static_cast<const Cell*>(&positionOf(version, handler, runtime::ResumeMode::Execute)));
       HUNCH_DISPATCH();
     }
   }

@@ -26,7 +26,7 @@ HUNCH_HANDLER(pushResolvedConstant) {
 }
 
 HUNCH_SLOW_HANDLER(resolveConstant) {
-  Class& holder = *frame->method->holder;
+  Class& holder = *frame->method().holder;
   const int32_t index = instructionAt(pc, frame).operand;
   Value* constant = runtime::resolveConstant(enterVm(pc, frame, thread), holder, index);
   if (!constant) HUNCH_GOTO(throwPending);

@@ -7,7 +7,7 @@
 // what its parameters really hold.
 namespace hunch::interpreter {
 
-/// Calls the method `pc` with the arguments from `sp` down, pushes the result there, and goes on after the frame's
+/// Calls the version `pc` with the arguments from `sp` down, pushes the result there, and goes on after the frame's
 /// position.
 HUNCH_HANDLER(callMethod);
 

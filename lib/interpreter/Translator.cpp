@@ -1,4 +1,5 @@
 #include "bytecode/ClassFile.h"
+#include "heap/metadata/MetadataArena.h"
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
 #include "runtime/Engine.h"
@@ -15,9 +16,9 @@ using bytecode::Instruction;
 /// Turns a method's bytecode into cells.
 class Translator {
 public:
-  explicit Translator(Method& method)
-      : method_(method), arena_(method.holder->engine->metadata()), code_(method.code->bytes),
-        pool_(method.holder->file->pool), profile_(profile::MethodProfile::of(method)), indexAt_(code_.size()) {}
+  explicit Translator(MethodVersion& version)
+      : method_(*version.method), arena_(version.metadata()), code_(version.code().bytes),
+        pool_(method_.holder->file->pool), profile_(profile::MethodProfile::of(version)), indexAt_(code_.size()) {}
 
   Cell* translate() {
     std::vector<Instruction> instructions;
@@ -27,7 +28,7 @@ public:
     }
     Cell* prologue = arena_.allocateArray<Cell>(instructions.size() + 1).data();
     prologue->handler = prologueHandlerFor(method_);
-    prologue->local = {slotOf(method_.code->maxLocals), static_cast<int32_t>(instructions.size())};
+    prologue->local = {slotOf(method_.code()->maxLocals), static_cast<int32_t>(instructions.size())};
     cells_ = {prologue + 1, instructions.size()};
 
     for (size_t i = 0; i < cells_.size(); ++i) fill(cells_[i], instructions[i]);
@@ -104,10 +105,11 @@ private:
   std::span<Cell> cells_;
 };
 
-Cell* translate(Method& method) {
-  if (method.code) return Translator(method).translate();
+Cell* translate(MethodVersion& version) {
+  if (version.body) return Translator(version).translate();
+  const Method& method = *version.method;
   // A method with no code has a second cell, which returns what a forwarded call left.
-  Cell* cells = method.holder->engine->metadata().allocateArray<Cell>(2).data();
+  Cell* cells = method.holder->metadata().allocateArray<Cell>(2).data();
   cells[0].handler = prologueHandlerFor(method);
   cells[0].resultSlots = bytecode::slotCount(method.resultType);
   cells[1].handler = callHandlerFor(Opcode::Areturn, method);
@@ -119,7 +121,7 @@ HUNCH_HANDLER(translateAndStart) {
     frame = static_cast<Frame*>(const_cast<void*>(thread->engine().codeCache().stubs().throwToCaller));
     HUNCH_GOTO(replaceFrame);
   }
-  pc = cellsOf(*frame->method);
+  pc = cellsOf(*frame->version);
   HUNCH_DISPATCH();
 }
 
@@ -129,11 +131,11 @@ constexpr Cell kUntranslatedStart = {{0}, 0, 0, 0, translateAndStart, {}};
 
 const Cell& untranslatedStart() { return kUntranslatedStart; }
 
-Cell* cellsOf(Method& method) {
-  const runtime::Position* start = method.interpreterStart.load(std::memory_order_acquire);
+Cell* cellsOf(MethodVersion& version) {
+  const runtime::Position* start = version.interpreterStart.load(std::memory_order_acquire);
   if (start == &kUntranslatedStart) {
-    const Cell* translated = translate(method);
-    if (method.interpreterStart.compare_exchange_strong(start, translated)) start = translated;
+    const Cell* translated = translate(version);
+    if (version.interpreterStart.compare_exchange_strong(start, translated)) start = translated;
   }
   return const_cast<Cell*>(static_cast<const Cell*>(start));
 }

@@ -42,15 +42,19 @@ struct Origin {
 /// One compilation in SSA form. It owns its blocks and nodes.
 class Graph {
 public:
-  Graph(runtime::Method& method, std::optional<uint32_t> osrBci) : method(method), osrBci(osrBci) { newBlock(); }
+  Graph(runtime::MethodVersion& version, std::optional<uint32_t> osrBci)
+      : version(version), method(*version.method), osrBci(osrBci) {
+    newBlock();
+  }
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
+  runtime::MethodVersion& version;
   runtime::Method& method;
   const std::optional<uint32_t> osrBci;
   std::vector<Block*> blocks; ///< The entry first.
   std::vector<runtime::Speculation> speculations;
-  std::vector<runtime::Object**> roots; ///< Those that Object nodes name, in the strong root table.
+  std::vector<runtime::Root> roots; ///< Those that Object nodes name, in the strong root table.
 
   /// Whether the code may have gone past a fault in a mapped file when it returns.
   bool mayHaveFaulted = false;

@@ -16,7 +16,7 @@ using runtime::Class;
 using runtime::Method;
 
 bool NameParser::startsInstruction(const Method& method, int64_t bci) {
-  const std::span<const uint8_t> code = method.code->bytes;
+  const std::span<const uint8_t> code = method.code()->bytes;
   std::vector<uint32_t>& starts = instructionStarts_[&method];
   if (starts.empty())
     for (uint32_t start = 0; start < code.size(); start = bytecode::decode(code, start).next()) starts.push_back(start);
@@ -95,7 +95,7 @@ const void* NameParser::address() {
 
 void NameParser::checkPosition(const Token& at, const Method* method, int64_t bci) {
   if (failed()) return;
-  if (!method->code)
+  if (!method->code())
     fail(at, "{} has no bytecode", method->qualifiedName());
   else if (!startsInstruction(*method, bci) || !method->flow().isReachable(bci))
     fail(at, "{} has no reachable instruction at bci {}", method->qualifiedName(), bci);
@@ -121,7 +121,7 @@ runtime::Speculation NameParser::speculation() {
       failExpecting("a bci");
     checkPosition(peek(), owner, bci);
     if (bet.path.size() == kMaxFrames) fail(peek(), "a bet has at most {} frames", kMaxFrames);
-    bet.path.insert(bet.path.begin(), {owner, bci});
+    bet.path.insert(bet.path.begin(), {owner ? &owner->main : nullptr, bci});
   }
   take();
   return bet;

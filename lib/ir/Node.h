@@ -49,6 +49,7 @@ struct Node {
     const void* operand = nullptr;
     runtime::Class* type;
     runtime::Method* method;
+    runtime::MethodVersion* version;
     const runtime::Field* field;
     const runtime::SlowPath* slowPath;
     runtime::Object** root;

@@ -188,7 +188,7 @@ private:
     node.stamp = {type, true, true};
     if (node.is(Op::Object)) {
       // The text gives no contents, and no pass looks at them.
-      node.root = graph_.roots.emplace_back(type->engine->strongRoots().add(nullptr));
+      node.root = graph_.roots.emplace_back(type->engine->strongRoots().add(nullptr)).address();
       if (in_.peek().is("stable")) node.number = readSetting("stable", 0, bytecode::kMaxArrayDimensions);
     } else {
       node.type = type;
@@ -399,7 +399,7 @@ void parseGraph(NameParser& in, const NewGraph& newGraph, size_t& nodesInFile) {
   in.endLine();
   if (in.failed()) return;
 
-  Graph& graph = newGraph(*method, osrBci);
+  Graph& graph = newGraph(method->main, osrBci);
   if (in.atEnd() || atGraph(in)) return;
   GraphParser(in, graph, nodesInFile).run();
   if (in.failed()) return;

@@ -15,7 +15,7 @@ namespace hunch::ir {
 std::string_view classesOf(std::string_view text, std::span<const bytecode::Token> tokens);
 
 /// Supplies the empty graph to read into, which must stay where it is.
-using NewGraph = std::function<Graph&(runtime::Method&, std::optional<uint32_t> osrBci)>;
+using NewGraph = std::function<Graph&(runtime::MethodVersion&, std::optional<uint32_t> osrBci)>;
 
 /// Reads each graph of a text as ir::print writes it, and verifies it. Nodes keep their numbers, and blocks are put in
 /// order. A graph with no block is left empty. Classes are loaded through `loader` and linked, but not initialized.

@@ -37,7 +37,7 @@ std::string nameOf(const runtime::Speculation& bet) {
   std::string text(runtime::nameOf(bet.kind));
   char separator = '@';
   for (const runtime::CodePosition& position : llvm::reverse(bet.path))
-    text += fmt::format("{}{}:{}", std::exchange(separator, '>'), nameOf(*position.method), position.bci);
+    text += fmt::format("{}{}:{}", std::exchange(separator, '>'), nameOf(position.method()), position.bci);
   return text;
 }
 
@@ -135,7 +135,8 @@ private:
     case NewArray: return nameOf(*node.type);
     case Virtual: return nameOf(*node.type) + (node.type->isArray() ? fmt::format(" length={}", node.number) : "");
     case Frame:
-      return fmt::format("{}:{} {}", nameOf(*node.method), node.number, kModeNames[static_cast<size_t>(node.mode)]);
+      return fmt::format("{}:{} {}", nameOf(*node.version->method), node.number,
+                         kModeNames[static_cast<size_t>(node.mode)]);
     case Contents: return fmt::format("locks={}", node.number);
     case Parameter:
     case OsrSlot:
@@ -143,8 +144,8 @@ private:
     case CheckStack: return std::to_string(node.number);
     case Compare: return fmt::format("nan={}", node.number);
     case Math: return std::string(kMathNames[node.number]);
-    case Dispatch:
-    case Invoke: return node.method ? nameOf(*node.method) : "";
+    case Dispatch: return nameOf(*node.method);
+    case Invoke: return node.version ? nameOf(*node.version->method) : "";
     case LoadField:
     case StoreField: return nameOf(*node.field);
     case CallRuntime:

@@ -189,9 +189,9 @@ private:
 
   void checkSlots(const Node& node, const Node& frame) {
     const size_t slots = frame.inputs.size() - 1;
-    if (!require(frame.inputs.size() > frame.method->code->maxLocals, node, "has a frame that lacks a local")) return;
+    if (!require(frame.inputs.size() > frame.version->code().maxLocals, node, "has a frame that lacks a local")) return;
     if (frame.mode == runtime::ResumeMode::AtEntry) return;
-    const std::vector<bytecode::SlotKind> kinds = frame.method->flow().slotsAt(frame.number);
+    const std::vector<bytecode::SlotKind> kinds = frame.version->body->flow().slotsAt(frame.number);
     const bool fits = frame.mode == runtime::ResumeMode::Execute ? slots == kinds.size() : slots <= kinds.size();
     if (!require(fits, node, "has a frame whose stack has the wrong depth")) return;
     for (size_t i = 0; i < slots; ++i) {

@@ -22,6 +22,7 @@ using runtime::Field;
 using runtime::Handle;
 using runtime::Method;
 using runtime::Object;
+using runtime::Root;
 using runtime::Thread;
 using runtime::throwNew;
 using runtime::Value;
@@ -38,13 +39,7 @@ inline void storeReference(Object* holder, size_t offset, Object* value) {
 }
 
 inline void storeElement(Array* array, int32_t index, Object* value) {
-  classOf(array).engine->heap().storeReference(&array->at<Object*>(index), value);
-}
-
-/// Writes an instance field, with the barrier if it needs one.
-inline void storeField(Object* holder, const Field& field, Value value) {
-  if (field.type == BasicType::Reference) return storeReference(holder, field.offset, value.asObject());
-  runtime::storeValueWithoutBarrier(holder->address() + field.offset, field.type, value);
+  classOf(array).engine->heap().storeReference(array->slotOf(index), value);
 }
 
 /// Ends the process with a message, for a class library that is damaged or has been patched beyond recognition.

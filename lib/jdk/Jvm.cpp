@@ -85,17 +85,17 @@ void Jvm::registerFinalizer(Thread& thread, Object* object) {
 }
 
 bool Jvm::consumeInterrupt(Thread& thread) {
-  return isInterrupted(thread) && known::threadIsInterrupted.atomic(thread.guestThread).exchange(false);
+  return isInterrupted(thread) && known::threadIsInterrupted.atomic(thread.guest->object).exchange(false);
 }
 
 bool Jvm::isInterrupted(Thread& thread) {
-  return thread.guestThread && known::threadIsInterrupted.atomic(thread.guestThread).load();
+  return thread.guest->object && known::threadIsInterrupted.atomic(thread.guest->object).load();
 }
 
 void Jvm::threadStatusChanged(Thread& thread) {
   using enum runtime::ThreadStatus;
-  if (const runtime::ThreadStatus status = thread.status; status != Runnable && thread.guestThread)
-    ++(status == Blocked ? known::threadBlockedCount : known::threadWaitedCount).atomic(thread.guestThread);
+  if (const runtime::ThreadStatus status = thread.guest->status; status != Runnable && thread.guest->object)
+    ++(status == Blocked ? known::threadBlockedCount : known::threadWaitedCount).atomic(thread.guest->object);
   publishStatus(thread);
 }
 

@@ -77,9 +77,9 @@ public:
   Class* classClass = nullptr;
   Class* stringClass = nullptr;
   Class* cloneableClass = nullptr;
-  Object** securityManager = nullptr;         ///< The static field of System, once that class is loaded.
+  Root securityManager = nullptr;             ///< The static field of System, once that class is loaded.
   std::vector<Class*> classesAwaitingMirrors; ///< Those loaded before java.lang.Class.
-  Object** mainThreadGroup = nullptr;
+  Root mainThreadGroup = nullptr;
   std::atomic<bool> hasStartedProgram = false;
   std::atomic<bool> acceptsNativeCalls = true; ///< Whether native code may still find the VM, and attach to it.
 };

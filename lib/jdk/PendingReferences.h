@@ -27,7 +27,7 @@ public:
     }
   }
 
-  void visit(heap::RootVisitor& visitor) { visitor.visit(&head_); }
+  void visit(heap::RootVisitor& visitor) { visitor.visit(heap::Root(&head_)); }
 
 private:
   Object* head_ = nullptr;

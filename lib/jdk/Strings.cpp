@@ -135,7 +135,7 @@ void StringTable::rebuild() {
 
 void StringTable::visit(heap::RootVisitor& visitor) {
   for (Entry& entry : entries_)
-    if (entry.string) visitor.visit(&entry.string);
+    if (entry.string) visitor.visit(heap::Root(&entry.string));
 }
 
 } // namespace hunch::jdk

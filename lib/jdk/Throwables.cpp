@@ -74,13 +74,13 @@ Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::s
 }
 
 Object* summarizeInitializationFailure(Thread& thread, Object* thrown) {
-  if (!thread.guestThread || !known::threadName.get(thread.guestThread)) return nullptr;
+  if (!thread.guest->object || !known::threadName.get(thread.guest->object)) return nullptr;
   const Handle original(thread, thrown);
   const Object* detail = known::throwableMessage.get(thrown);
   const Handle message(
       thread, newString(thread, fmt::format("Exception {}{} [in thread \"{}\"]", classOf(thrown).externalName(),
                                             detail ? ": " + textOf(detail) : "",
-                                            textOf(known::threadName.get(thread.guestThread)))));
+                                            textOf(known::threadName.get(thread.guest->object)))));
   Object* summary = construct(thread, "java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", {message});
   if (thread.takeException()) return nullptr;
   known::throwableBacktrace.set(summary, known::throwableBacktrace.get(original));
@@ -93,12 +93,12 @@ Object* explainNullPointer(Thread& thread, Object* exception) {
   const Array* backtrace = known::throwableBacktrace.array(exception);
   if (!backtrace || backtrace->length() == 0 || (backtrace->at<uint64_t>(0) & kBelowHiddenFrame)) return nullptr;
   const StackTraceEntry top = unpack(backtrace->at<uint64_t>(0));
-  return top.method->code ? newStringOrNull(thread, runtime::describeNullPointer(*top.method, top.bci)) : nullptr;
+  return top.method->code() ? newStringOrNull(thread, runtime::describeNullPointer(*top.method, top.bci)) : nullptr;
 }
 
 int32_t lineOf(const StackTraceEntry& entry) {
   if (entry.method->flags.isNative()) return -2;
-  return entry.method->code ? entry.method->code->lineAt(entry.bci) : -1;
+  return entry.method->code() ? entry.method->code()->lineAt(entry.bci) : -1;
 }
 
 void fillStackTraceElement(Thread& thread, const Handle& element, const StackTraceEntry& entry) {

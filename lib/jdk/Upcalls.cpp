@@ -73,7 +73,7 @@ Object* construct(Thread& thread, std::string_view className, std::string_view d
 }
 
 void setField(Object* holder, std::string_view name, Value value) {
-  storeField(holder, requireField(classOf(holder), name), value);
+  requireField(classOf(holder), name).store(holder, value);
 }
 
 Array* newPrimitiveArray(Thread& thread, BasicType type, size_t length) {

@@ -35,7 +35,7 @@ uint32_t retirementsToGiveUp(SpeculationKind kind) {
 double Compilation::estimateRuns(std::span<const runtime::CodePosition> path) const {
   double runs = 1;
   for (const runtime::CodePosition& position : path) {
-    const auto profile = profiles.find(position.method);
+    const auto profile = profiles.find(position.version);
     if (profile == profiles.end()) return 0;
     runs *= static_cast<double>(profile->second.estimateRunsAt(position.bci));
     if (&position != &path.back()) runs /= static_cast<double>(std::max<uint64_t>(profile->second.invocations(), 1));
@@ -44,10 +44,10 @@ double Compilation::estimateRuns(std::span<const runtime::CodePosition> path) co
 }
 
 size_t Compilation::bytecodeBytes() const {
-  size_t bytes = graph.method.code->bytes.size();
+  size_t bytes = graph.method.code()->bytes.size();
   for (const InliningDecision& decision : inlining)
     if (decision.isInlined && decision.reason != InliningDecision::kIntrinsic)
-      bytes += decision.callee->code->bytes.size();
+      bytes += decision.callee->code()->bytes.size();
   return bytes;
 }
 
@@ -61,7 +61,7 @@ bool Compilation::assumeThroughout(SpeculationKind kind, const runtime::Assumpti
                                    llvm::function_ref<std::string()> breach) {
   if (llvm::is_contained(llvm::map_range(graph.speculations, std::mem_fn(&Speculation::assumption)), &assumption))
     return true;
-  Speculation bet{kind, {{&graph.method, graph.osrBci.value_or(0)}}};
+  Speculation bet{kind, {{&graph.version, graph.osrBci.value_or(0)}}};
   if (!assumption.holds() || !allows(kind, [&] { return bet; })) return false;
   bet.evidence = evidence();
   bet.assumption = &assumption;

@@ -34,7 +34,7 @@ struct InliningDecision {
 /// What earlier builds of a graph have shown, for the next one to use. It never affects what the code computes.
 struct InliningPlan {
   /// A call, then each call through which its method was inlined.
-  using Path = std::vector<std::pair<const runtime::Method*, uint32_t>>;
+  using Path = std::vector<std::pair<const runtime::MethodVersion*, uint32_t>>;
 
   /// The receivers whose class became known only after the graph was built.
   std::map<Path, runtime::Class*> receivers;
@@ -66,12 +66,12 @@ struct Compilation {
 
   /// With a loaded profile: called before a method's profile is first read, and once the graph is built. If the second
   /// returns true, the compilation fails with kPremature.
-  std::function<void(runtime::Method&)> completeProfile;
+  std::function<void(runtime::MethodVersion&)> completeProfile;
   std::function<bool()> isPremature;
   static constexpr const char* kPremature = "the run has not yet caught up with its profile";
 
   /// Each profile as this compilation first saw it.
-  std::map<const runtime::Method*, profile::ProfileSnapshot> profiles;
+  std::map<const runtime::MethodVersion*, profile::ProfileSnapshot> profiles;
   InliningPlan plan;
   size_t inlinedNodes = 0;
   std::vector<InliningDecision> inlining;

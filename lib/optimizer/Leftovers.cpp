@@ -18,7 +18,7 @@ constexpr double kLeastFrequency = 0.01;
 InliningPath pathOfState(const Node* state) {
   InliningPath path;
   for (; state; state = state->state)
-    if (state->is(Op::Frame)) path.push_back({state->method, static_cast<uint32_t>(state->number)});
+    if (state->is(Op::Frame)) path.push_back({state->version, static_cast<uint32_t>(state->number)});
   return path;
 }
 
@@ -34,9 +34,9 @@ public:
   Leftover explainCall(const Node& call, double runs) const {
     Leftover leftover{true, pathOfState(call.state), "", "", {}, runs};
     const runtime::CodePosition site = leftover.path.front();
-    if (call.method) {
-      leftover.subject = call.method->qualifiedName();
-      leftover.reason = whyNotInlined(site, call.method->original());
+    if (call.version) {
+      leftover.subject = call.version->method->qualifiedName();
+      leftover.reason = whyNotInlined(site, *call.version->method);
     } else if (call.inputs[0]->is(Op::Dispatch)) {
       leftover.subject = call.inputs[0]->method->qualifiedName();
       leftover.reason = whyVirtual(site);
@@ -68,18 +68,17 @@ private:
 
   std::string whyNotInlined(runtime::CodePosition site, const runtime::Method& callee) const {
     for (const InliningDecision& decision : compilation_.inlining)
-      if (!decision.isInlined && decision.callee == &callee && decision.call.method == site.method &&
-          decision.call.bci == site.bci)
+      if (!decision.isInlined && decision.callee == &callee && decision.call == site)
         return fmt::format("{}{}", decision.reason,
-                           callee.code ? fmt::format(" ({} bytes)", callee.code->bytes.size()) : "");
+                           callee.code() ? fmt::format(" ({} bytes)", callee.code()->bytes.size()) : "");
     return "a case that its intrinsic does not cover";
   }
 
   std::string whyVirtual(runtime::CodePosition site) const {
     if (!compilation_.flags.UseTypeProfile || !compilation_.speculates) return "no bet on its receiver is allowed";
-    const auto profile = compilation_.profiles.find(site.method);
+    const auto profile = compilation_.profiles.find(site.version);
     if (profile == compilation_.profiles.end() ||
-        !profile::recordsTypes(bytecode::Opcode{site.method->code->bytes[site.bci]}))
+        !profile::recordsTypes(bytecode::Opcode{site.version->code().bytes[site.bci]}))
       return "its receivers are not profiled";
     const profile::ProfileSnapshot::Types types = profile->second.typesAt(site.bci);
     if (types.total == 0) return "never executed";
@@ -97,7 +96,9 @@ private:
   static std::string describeEscape(const Node& user, const Node* object) {
     switch (user.op) {
     case Op::Invoke: {
-      const runtime::Method* callee = user.inputs[0]->is(Op::Dispatch) ? user.inputs[0]->method : user.method;
+      const runtime::Method* callee = user.inputs[0]->is(Op::Dispatch) ? user.inputs[0]->method
+                                      : user.version                   ? user.version->method
+                                                                       : nullptr;
       return "escapes into a call of " + (callee ? callee->qualifiedName() : "a method");
     }
     case Op::CallRuntime:
@@ -147,7 +148,7 @@ InliningPath pathOf(const Origin& origin) {
 
 std::vector<Leftover> explainLeftovers(const Compilation& compilation) {
   const Graph& graph = compilation.graph;
-  const auto root = compilation.profiles.find(&graph.method);
+  const auto root = compilation.profiles.find(&graph.version);
   if (root == compilation.profiles.end()) return {}; // A plugin's compiler has built no graph.
   const auto invocations = static_cast<double>(std::max<uint64_t>(root->second.invocations(), 1));
   const std::vector<double> frequencies = estimateFrequencies(graph, findLoops(graph, Dominators(graph)));

@@ -32,7 +32,7 @@ constexpr unsigned kMostBuilds = 4;
 
 void buildGraph(Compilation& compilation) {
   Builder builder(compilation);
-  MethodParser(builder, compilation.graph.method, nullptr, 1).parseRoot();
+  MethodParser(builder, compilation.graph.version, nullptr, 1).parseRoot();
   compilation.graph.orderBlocks();
 }
 
@@ -107,9 +107,9 @@ std::vector<Pass> allPasses(const Extensions& extensions) {
 Expected<void> optimize(Compilation& compilation) {
   const Flags& flags = compilation.flags;
   const runtime::Method& method = compilation.graph.method;
-  if (method.code->bytes.size() > kMaxBytecodeBytes)
+  if (method.code()->bytes.size() > kMaxBytecodeBytes)
     return Error{fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes)};
-  if ((method.code->maxLocals + method.code->maxStack) * method.code->bytes.size() > kMaxSlotsTimesBytes)
+  if ((method.code()->maxLocals + method.code()->maxStack) * method.code()->bytes.size() > kMaxSlotsTimesBytes)
     return Error{"the method has too many locals for its size"};
 
   buildAndInline(compilation);

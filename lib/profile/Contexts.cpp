@@ -2,10 +2,10 @@
 
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
-#include "heap/LowMemory.h"
+#include "heap/metadata/LowMemory.h"
+#include "heap/metadata/MetadataArena.h"
 #include "profile/MethodProfile.h"
 #include "profile/ObservedCall.h"
-#include "runtime/Engine.h"
 #include "runtime/classes/Class.h"
 
 namespace hunch::profile {
@@ -13,15 +13,16 @@ namespace hunch::profile {
 namespace {
 
 using runtime::Method;
+using runtime::MethodVersion;
 using runtime::Sharing;
 
-/// A copy starts cold, which costs more than it could save at a call that runs less often than this.
+/// A new version starts cold, which costs more than it could save at a call that runs less often than this.
 constexpr uint64_t kWarmCalls = 1000;
 constexpr unsigned kMostLinks = 4;
 constexpr unsigned kDeepestContext = 24;
 /// A stream may have several stages of one kind, but recursion has no end.
 constexpr unsigned kMostRepeats = 4;
-constexpr size_t kLargestCopy = 1000;
+constexpr size_t kLargestVersionedMethod = 1000;
 
 bool callsThroughInterface(const bytecode::Code& code) {
   for (uint32_t bci = 0; bci < code.bytes.size(); bci = bytecode::decode(code.bytes, bci).next())
@@ -29,83 +30,68 @@ bool callsThroughInterface(const bytecode::Code& code) {
   return false;
 }
 
-bool canCopy(const Method& callee) {
-  return callee.code && callee.code->bytes.size() <= kLargestCopy && !callee.isCallerSensitive;
+bool canHaveVersions(const Method& callee) {
+  return callee.code() && callee.code()->bytes.size() <= kLargestVersionedMethod && !callee.isCallerSensitive;
 }
 
-bool isWorthCopying(Method& caller, Method& callee) {
-  if (!canCopy(callee)) return false;
+bool deservesOwnVersion(const MethodVersion& caller, Method& callee) {
+  if (!canHaveVersions(callee)) return false;
   unsigned depth = 0;
   unsigned repeats = 0;
-  for (Method* outer = &caller; outer; outer = outer->contextCaller, ++depth) repeats += &outer->original() == &callee;
+  for (const MethodVersion* outer = &caller; outer; outer = outer->caller, ++depth) repeats += outer->method == &callee;
   if (depth > kDeepestContext || repeats >= (callee.sharing == Sharing::None ? kMostRepeats : 1)) return false;
   if (callee.sharing != Sharing::None) return true;
-  // Below a short call, a copy would be too far down to be inlined.
-  Method* root = &caller;
-  while (root->contextCaller && root->original().sharing != Sharing::Loop) root = root->contextCaller;
-  if (!root->copyOf) return false;
-  return callsThroughInterface(*callee.code) || MethodProfile::of(callee).hasCallWithReceivers(2);
-}
 
-Method& makeCopy(Method& caller, uint32_t bci, Method& original) {
-  Method& copy = *original.holder->engine->metadata().create<Method>();
-  copy.holder = original.holder;
-  copy.info = original.info;
-  copy.code = original.code;
-  copy.name = original.name;
-  copy.descriptor = original.descriptor;
-  copy.flags = original.flags;
-  copy.isHidden = original.isHidden;
-  copy.forcesInline = original.forcesInline;
-  copy.forbidsInline = original.forbidsInline;
-  copy.copyOf = &original;
-  copy.contextCaller = &caller;
-  copy.contextBci = bci;
-  copy.prepare();
-  return copy;
+  // A callee that is not shared itself gets versions only inside a shared loop. Under a short call, its version would
+  // be too far down to be inlined.
+  const MethodVersion* loop = &caller;
+  while (!loop->isMain() && loop->method->sharing != Sharing::Loop) loop = loop->caller;
+  if (loop->isMain()) return false;
+  return callsThroughInterface(*callee.code()) || MethodProfile::of(callee.main).hasCallWithReceivers(2);
 }
 
 } // namespace
 
-Method& selectForContext(Method& caller, uint32_t bci, Method& callee, ContextLinks& links) {
+MethodVersion& selectForContext(MethodVersion& caller, uint32_t bci, Method& callee, ContextLinks& links) {
   ContextLink* first = links.load(std::memory_order_acquire);
   unsigned count = 0;
   for (const ContextLink* link = first; link; link = link->next, ++count)
     if (link->callee == &callee) return *link->target;
-  if (count >= kMostLinks) return callee;
-  if (!caller.copyOf && callee.sharing == Sharing::Call && MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
-    return callee;
-  if (heap::lowMemoryLevel() != heap::LowMemoryLevel::Ample) return callee;
-  heap::MetadataArena& arena = caller.holder->engine->metadata();
-  auto* link = arena.create<ContextLink>(&callee, &callee, nullptr, first);
+  if (count >= kMostLinks) return callee.main;
+  if (caller.isMain() && callee.sharing == Sharing::Call && MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
+    return callee.main;
+  if (heap::lowMemoryLevel() != heap::LowMemoryLevel::Ample) return callee.main;
+
+  heap::MetadataArena& arena = caller.metadata();
+  auto* link = arena.create<ContextLink>(&callee, &callee.main, nullptr, first);
   if (callee.sharing == Sharing::Observed) {
     link->observed = arena.create<ObservedCall>(runtime::CodePosition{&caller, bci}, callee);
-    link->target = &link->observed->observer();
-  } else if (isWorthCopying(caller, callee)) {
-    link->target = link->copy = &makeCopy(caller, bci, callee);
+    link->target = &link->observed->observer().main;
+  } else if (deservesOwnVersion(caller, callee)) {
+    link->target = link->own = &createVersion(callee, caller, bci);
   }
-  return links.compare_exchange_strong(first, link) ? *link->target : callee;
+  return links.compare_exchange_strong(first, link) ? *link->target : callee.main;
 }
 
-Method* ensureCopy(Method& caller, uint32_t bci, Method& callee) {
-  if (!canCopy(callee) || callee.sharing == Sharing::Observed) return nullptr;
+MethodVersion* ensureOwnVersion(MethodVersion& caller, uint32_t bci, Method& callee) {
+  if (!canHaveVersions(callee) || callee.sharing == Sharing::Observed) return nullptr;
   ContextLinks& links = MethodProfile::of(caller).linksAt(bci);
   ContextLink* first = links.load(std::memory_order_acquire);
-  if (const ContextLink* link = findContext(caller, bci, callee); link && link->copy) return link->copy;
-  // It hides a link that has no copy.
-  Method& copy = makeCopy(caller, bci, callee);
-  auto* link = caller.holder->engine->metadata().create<ContextLink>(&callee, &copy, &copy, first);
-  return links.compare_exchange_strong(first, link) ? &copy : nullptr;
+  if (const ContextLink* link = findContext(caller, bci, callee); link && link->own) return link->own;
+  // The new link comes first in the list, so it hides an older one that has no version.
+  MethodVersion& own = createVersion(callee, caller, bci);
+  auto* link = caller.metadata().create<ContextLink>(&callee, &own, &own, first);
+  return links.compare_exchange_strong(first, link) ? &own : nullptr;
 }
 
-ContextLink* findContext(Method& caller, uint32_t bci, const Method& callee) {
+ContextLink* findContext(MethodVersion& caller, uint32_t bci, const Method& callee) {
   ContextLink* link = MethodProfile::of(caller).linksAt(bci).load(std::memory_order_acquire);
   while (link && link->callee != &callee) link = link->next;
   return link;
 }
 
-void routeContext(Method& copy, bool toCopy) {
-  findContext(*copy.contextCaller, copy.contextBci, *copy.copyOf)->target = toCopy ? &copy : copy.copyOf;
+void routeContext(MethodVersion& own, bool toOwn) {
+  findContext(*own.caller, own.callerBci, *own.method)->target = toOwn ? &own : &own.method->main;
 }
 
 } // namespace hunch::profile

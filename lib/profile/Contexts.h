@@ -4,37 +4,40 @@
 #include "runtime/classes/Method.h"
 
 // A helper such as HashMap.hash meets every class in the program, though each of its callers may pass only one. So a
-// call of a method that is marked as shared runs a *copy* of it: another Method with the same bytecode, and with its
-// own profile and machine code. The calls in a copy get copies too, wherever types could differ. Only the tiers that
-// profile look for copies; the optimizer inlines them, and the program never sees one.
+// hot call of a method that is marked as shared gets its *own version* of that method, with a profile and machine code
+// that serve no other call. The calls inside such a version get versions of their own too, wherever types could differ.
+//
+// Only the tiers that profile look for these versions. The optimizer inlines them.
 
 namespace hunch::profile {
 
-/// What one call runs in place of one callee.
+/// What one call runs when it reaches one callee.
 struct ContextLink {
   runtime::Method* callee;
-  /// The copy, or the callee itself if the copy's profile is complete or there is none.
-  std::atomic<runtime::Method*> target;
-  runtime::Method* copy;
+  /// `own`, or the callee's main version if the profile of `own` is complete or there is none.
+  std::atomic<runtime::MethodVersion*> target;
+  runtime::MethodVersion* own;
   ContextLink* next;
   /// Of a callee whose arguments are recorded. Its observer is then the first target.
   class ObservedCall* observed = nullptr;
 };
 
-inline bool mayRunCopy(const runtime::Method& caller, const runtime::Method& callee) {
-  return caller.copyOf || callee.sharing.load(std::memory_order_relaxed) != runtime::Sharing::None;
+inline bool mayRunOwnVersion(const runtime::MethodVersion& caller, const runtime::Method& callee) {
+  return !caller.isMain() || callee.sharing.load(std::memory_order_relaxed) != runtime::Sharing::None;
 }
 
-/// What the call at `bci` is to run, where mayRunCopy holds. Makes a copy once that is worth it. Never collects.
-runtime::Method& selectForContext(runtime::Method& caller, uint32_t bci, runtime::Method& callee, ContextLinks& links);
+/// What the call at `bci` is to run, where mayRunOwnVersion holds. Makes the call its own version once that is worth
+/// it. Never collects.
+runtime::MethodVersion& selectForContext(runtime::MethodVersion& caller, uint32_t bci, runtime::Method& callee,
+                                         ContextLinks& links);
 
-/// Gives the call a copy of `callee` whether or not it has earned one yet. Null if there can be none.
-runtime::Method* ensureCopy(runtime::Method& caller, uint32_t bci, runtime::Method& callee);
+/// Gives the call its own version of `callee`, whether or not it has earned one yet. Null if there can be none.
+runtime::MethodVersion* ensureOwnVersion(runtime::MethodVersion& caller, uint32_t bci, runtime::Method& callee);
 
 /// Null if the call has no link for the callee.
-ContextLink* findContext(runtime::Method& caller, uint32_t bci, const runtime::Method& callee);
+ContextLink* findContext(runtime::MethodVersion& caller, uint32_t bci, const runtime::Method& callee);
 
-/// Sends the calls that a copy was made for to it, or else to its original.
-void routeContext(runtime::Method& copy, bool toCopy);
+/// Has the call for which `own` was made run it, or else the main version.
+void routeContext(runtime::MethodVersion& own, bool toOwn);
 
 } // namespace hunch::profile

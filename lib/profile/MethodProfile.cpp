@@ -2,8 +2,8 @@
 
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
-#include "runtime/Engine.h"
-#include "runtime/classes/Class.h"
+#include "heap/metadata/MetadataArena.h"
+#include "support/Check.h"
 
 #include <algorithm>
 #include <numeric>
@@ -25,9 +25,10 @@ size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& 
 
 /// Calls `visit` with the bci and the first word of each instruction's counters. Returns the number of words.
 template <class Visit>
-size_t forEachSite(const runtime::Method& method, Visit visit) {
+size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
+  if (!version.body) return 0;
   size_t words = 0;
-  const std::span<const uint8_t> code = method.code->bytes;
+  const std::span<const uint8_t> code = version.code().bytes;
   for (uint32_t bci = 0; bci < code.size();) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
     if (bytecode::isInvoke(instruction.opcode)) words += sizeof(ContextLinks) / sizeof(uint64_t);
@@ -49,29 +50,28 @@ bool recordsTypes(Opcode opcode) {
          opcode == Opcode::Instanceof || opcode == Opcode::Aastore;
 }
 
-MethodProfile& MethodProfile::of(runtime::Method& method) {
-  void* existing = method.profile.load(std::memory_order_acquire);
-  if (existing) return *static_cast<MethodProfile*>(existing);
-
-  const size_t words = forEachSite(method, [](uint32_t, uint32_t) {});
-  auto* created = method.holder->engine->metadata().createWithTail<MethodProfile>(words * sizeof(uint64_t), method);
-  return method.profile.compare_exchange_strong(existing, created) ? *created : *static_cast<MethodProfile*>(existing);
+MethodProfile& MethodProfile::of(runtime::MethodVersion& version) {
+  MethodProfile* existing = version.profile.load(std::memory_order_acquire);
+  if (existing) return *existing;
+  const size_t words = forEachSite(version, [](uint32_t, uint32_t) {});
+  auto* created = version.metadata().createWithTail<MethodProfile>(words * sizeof(uint64_t), version);
+  return version.profile.compare_exchange_strong(existing, created) ? *created : *existing;
 }
 
-MethodProfile::MethodProfile(const runtime::Method& method) : method_(method) {
-  wordCount_ = forEachSite(method, [&](uint32_t bci, uint32_t word) { sites_.push_back({bci, word}); });
+MethodProfile::MethodProfile(const runtime::MethodVersion& version) : version_(version) {
+  wordCount_ = forEachSite(version, [&](uint32_t bci, uint32_t word) { sites_.push_back({bci, word}); });
 }
 
 ContextLinks& MethodProfile::linksAt(uint32_t bci) { return (&liveAt<ContextLinks>(bci))[-1]; }
 
 uint64_t MethodProfile::callsAt(uint32_t bci) {
-  if (!recordsTypes(Opcode{method_.code->bytes[bci]})) return liveAt<Count>(bci).value;
+  if (!recordsTypes(Opcode{version_.code().bytes[bci]})) return liveAt<Count>(bci).value;
   const TypeCounts& types = liveAt<TypeCounts>(bci);
   return std::accumulate(std::begin(types.counts), std::end(types.counts), types.others);
 }
 
 bool MethodProfile::hasReceivers(uint32_t bci, unsigned classes) {
-  const Opcode opcode{method_.code->bytes[bci]};
+  const Opcode opcode{version_.code().bytes[bci]};
   return bytecode::isInvoke(opcode) && recordsTypes(opcode) && liveAt<TypeCounts>(bci).classes[classes - 1] != 0;
 }
 
@@ -114,7 +114,7 @@ ProfileSnapshot MethodProfile::snapshot() const {
 void MethodProfile::hideUnrecordedEdges(ProfileSnapshot& snapshot) const {
   snapshot.wholeWords_ = snapshot.words_;
   for (size_t i = 0; i < sites_.size(); ++i) {
-    const Opcode opcode{method_.code->bytes[sites_[i].bci]};
+    const Opcode opcode{version_.code().bytes[sites_[i].bci]};
     if (!bytecode::isConditionalBranch(opcode) && !bytecode::isSwitch(opcode)) continue;
     for (size_t word = sites_[i].word; word < (i + 1 < sites_.size() ? sites_[i + 1].word : wordCount_); ++word)
       if (!isRecorded_[word]) snapshot.words_[word] = 0;
@@ -158,7 +158,7 @@ size_t ProfileSnapshot::wordAt(uint32_t bci) const {
 }
 
 uint64_t ProfileSnapshot::callCountAt(uint32_t bci) const {
-  return recordsTypes(Opcode{source_->method_.code->bytes[bci]}) ? typesAt(bci).total : at<Count>(bci)->value;
+  return recordsTypes(Opcode{source_->version_.code().bytes[bci]}) ? typesAt(bci).total : at<Count>(bci)->value;
 }
 
 ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
@@ -174,7 +174,7 @@ ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
 }
 
 uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
-  const std::span<const uint8_t> code = source_->method_.code->bytes;
+  const std::span<const uint8_t> code = source_->version_.code().bytes;
   // Jumps are followed, but not for ever.
   for (size_t steps = 0; steps < code.size(); ++steps) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);

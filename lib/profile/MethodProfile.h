@@ -64,19 +64,22 @@ private:
   std::vector<uint32_t> traps_;
 };
 
-/// All that has been observed of one method with code. The counters of its instructions follow it in memory.
+/// All that has been observed of one version of a method. The counters of its instructions follow it in memory.
 class MethodProfile {
 public:
   /// Makes the profile at first use. Any thread may ask, in any state.
-  static MethodProfile& of(runtime::Method& method);
+  static MethodProfile& of(runtime::MethodVersion& version);
 
-  explicit MethodProfile(const runtime::Method& method);
+  explicit MethodProfile(const runtime::MethodVersion& version);
 
   HeatCounter invocations;
   HeatCounter backEdges;
   /// Tier 2 counts apart, so that the two above stay in proportion to the counters of the instructions.
   HeatCounter unprofiledInvocations;
   HeatCounter unprofiledBackEdges;
+
+  /// Of a pure method's main version, once a call has been observed: see ObservedCall.h.
+  std::atomic<class ValueTable*> results = nullptr;
 
   /// Has the next invocation and the next back edge reported, in whichever tier counts them.
   void reportSoon();
@@ -120,7 +123,7 @@ private:
   void hideUnrecordedEdges(ProfileSnapshot& snapshot) const;
   uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }
 
-  const runtime::Method& method_;
+  const runtime::MethodVersion& version_;
   std::vector<Site> sites_;
   uint32_t wordCount_ = 0;
   mutable std::mutex mutex_;     ///< For the rest.

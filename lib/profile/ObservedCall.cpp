@@ -1,6 +1,8 @@
 #include "profile/ObservedCall.h"
 
+#include "heap/metadata/MetadataArena.h"
 #include "profile/Contexts.h"
+#include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
@@ -21,7 +23,7 @@ constexpr size_t kMostResults = 4096;
 constexpr uint64_t kMostMisses = 500;
 constexpr size_t kLongestText = 40;
 
-ObservedCall& callOf(const Method& observer) { return *static_cast<ObservedCall*>(observer.platformData); }
+ObservedCall& callOf(const Method& observer) { return *static_cast<ObservedCall*>(observer.closure.load()); }
 
 std::string quote(const Object* string) {
   std::string text = classOf(string).engine->platform().textOf(string);
@@ -49,7 +51,7 @@ ObservedCall::ObservedCall(CodePosition site, Method& callee)
           *callee.holder, callee.name, callee.descriptor,
           {static_cast<uint16_t>((callee.flags.bits & bytecode::kAccStatic) | bytecode::kAccNative)})) {
   observer_.isHidden = true;
-  observer_.platformData = this;
+  observer_.closure = this;
   if (callee.primitive == Primitive::None) {
     observer_.forward = showPlugins;
   } else if (callee.primitive == Primitive::Pure) {
@@ -62,7 +64,7 @@ ObservedCall::ObservedCall(CodePosition site, Method& callee)
   }
 }
 
-void ObservedCall::stopObserving() const { findContext(*site_.method, site_.bci, callee_)->target = &callee_; }
+void ObservedCall::stopObserving() const { findContext(*site_.version, site_.bci, callee_)->target = &callee_.main; }
 
 Value ObservedCall::promote(Thread&, Method& observer, Arguments arguments) {
   ObservedCall& call = callOf(observer);
@@ -107,11 +109,12 @@ Method* ObservedCall::showPlugins(Thread& thread, Method& observer, Arguments ar
 }
 
 ValueTable& resultsOf(Method& pure) {
-  void* existing = pure.results.load(std::memory_order_acquire);
-  if (existing) return *static_cast<ValueTable*>(existing);
-  Engine& engine = *pure.holder->engine;
-  auto* created = engine.metadata().create<ValueTable>(engine, pure.arguments(), pure.resultType, kMostResults);
-  return pure.results.compare_exchange_strong(existing, created) ? *created : *static_cast<ValueTable*>(existing);
+  std::atomic<ValueTable*>& results = MethodProfile::of(pure.main).results;
+  ValueTable* existing = results.load(std::memory_order_acquire);
+  if (existing) return *existing;
+  auto* created =
+      pure.holder->metadata().create<ValueTable>(*pure.holder->engine, pure.arguments(), pure.resultType, kMostResults);
+  return results.compare_exchange_strong(existing, created) ? *created : *existing;
 }
 
 std::string describePromoted(const Method& promotion, Value value) {

@@ -8,7 +8,7 @@
 // that is made for that one call, records what it is given, and then does what the callee would.
 namespace hunch::profile {
 
-class ObservedCall {
+class ObservedCall : public runtime::PlatformData {
 public:
   ObservedCall(runtime::CodePosition site, runtime::Method& callee);
 

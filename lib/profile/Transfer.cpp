@@ -12,10 +12,10 @@ namespace hunch::profile {
 namespace {
 
 using bytecode::Opcode;
-using runtime::Method;
+using runtime::MethodVersion;
 
-std::span<Count> casesAt(Method& method, uint32_t bci) {
-  return {&MethodProfile::of(method).liveAt<Count>(bci), bytecode::SwitchTable(method.code->bytes, bci).size() + 1};
+std::span<Count> casesAt(MethodVersion& version, uint32_t bci) {
+  return {&MethodProfile::of(version).liveAt<Count>(bci), bytecode::SwitchTable(version.code().bytes, bci).size() + 1};
 }
 
 void captureClasses(const TypeCounts& counts, SavedSite& site) {
@@ -32,15 +32,15 @@ void captureClasses(const TypeCounts& counts, SavedSite& site) {
 }
 
 /// Returns whether the instruction has run.
-bool captureCounts(Method& method, Opcode opcode, SavedSite& site) {
-  MethodProfile& profile = MethodProfile::of(method);
+bool captureCounts(MethodVersion& version, Opcode opcode, SavedSite& site) {
+  MethodProfile& profile = MethodProfile::of(version);
   if (recordsTypes(opcode)) {
     captureClasses(profile.liveAt<TypeCounts>(site.bci), site);
   } else if (bytecode::isConditionalBranch(opcode)) {
     site.branch = profile.liveAt<BranchCounts>(site.bci);
   } else if (bytecode::isInvoke(opcode)) {
     site.calls = profile.liveAt<Count>(site.bci).value;
-  } else if (const auto cases = casesAt(method, site.bci); std::ranges::any_of(cases, &Count::value)) {
+  } else if (const auto cases = casesAt(version, site.bci); std::ranges::any_of(cases, &Count::value)) {
     for (const Count count : cases) site.cases.push_back(count.value);
   }
   return site.branch.taken + site.branch.notTaken + site.calls + site.nulls + site.classes.size() + site.cases.size() !=
@@ -49,17 +49,19 @@ bool captureCounts(Method& method, Opcode opcode, SavedSite& site) {
 
 } // namespace
 
-std::optional<Opcode> profiledOpcodeAt(Method& method, uint32_t bci) {
-  if (MethodProfile::of(method).offsetAt(bci) == 0) return std::nullopt;
-  return Opcode{method.code->bytes[bci]};
+std::optional<Opcode> profiledOpcodeAt(MethodVersion& version, uint32_t bci) {
+  if (MethodProfile::of(version).offsetAt(bci) == 0) return std::nullopt;
+  return Opcode{version.code().bytes[bci]};
 }
 
-SavedMethod capture(Method& method, const std::function<Outcome(Method&)>& outcomeOf) {
-  MethodProfile& profile = MethodProfile::of(method);
-  const std::span<const uint8_t> code = method.code->bytes;
+SavedMethod capture(MethodVersion& version, const std::function<Outcome(MethodVersion&)>& outcomeOf) {
+  MethodProfile& profile = MethodProfile::of(version);
+  const std::span<const uint8_t> code = version.code().bytes;
+  const runtime::Method& method = *version.method;
+  const runtime::Sharing sharing = version.isMain() ? method.sharing.load() : runtime::Sharing::None;
   SavedMethod saved{savedNameOf(method),       toStandardUtf8(method.descriptor), code.size(),
-                    profile.invocations.count, profile.backEdges.count,           method.sharing,
-                    outcomeOf(method)};
+                    profile.invocations.count, profile.backEdges.count,           sharing,
+                    outcomeOf(version)};
   const auto traps = profile.traps();
   auto trap = traps.begin();
   for (uint32_t bci = 0; bci < code.size(); bci = bytecode::decode(code, bci).next()) {
@@ -68,30 +70,30 @@ SavedMethod capture(Method& method, const std::function<Outcome(Method&)>& outco
     for (; trap != traps.end() && trap->first <= bci; ++trap)
       if (trap->second != TrapReason::Unloaded && trap->second != TrapReason::Uninitialized)
         site.traps.push_back(trap->second);
-    const std::optional<Opcode> opcode = profiledOpcodeAt(method, bci);
-    const bool hasRun = opcode && captureCounts(method, *opcode, site);
+    const std::optional<Opcode> opcode = profiledOpcodeAt(version, bci);
+    const bool hasRun = opcode && captureCounts(version, *opcode, site);
     if (!hasRun && site.traps.empty()) continue;
-    site.line = method.code->lineAt(bci);
+    site.line = version.code().lineAt(bci);
     if (opcode && bytecode::isInvoke(*opcode))
       for (const ContextLink* link = profile.linksAt(bci); link; link = link->next)
-        if (link->copy) site.copies.push_back(capture(*link->copy, outcomeOf));
+        if (link->own) site.copies.push_back(capture(*link->own, outcomeOf));
     saved.sites.push_back(std::move(site));
   }
   return saved;
 }
 
-bool describes(const SavedMethod& saved, const Method& method) {
-  return method.code && (saved.bytes == 0 || saved.bytes == method.code->bytes.size()) &&
+bool describes(const SavedMethod& saved, const runtime::Method& method) {
+  return method.code() && (saved.bytes == 0 || saved.bytes == method.code()->bytes.size()) &&
          saved.descriptor == toStandardUtf8(method.descriptor) && saved.name == savedNameOf(method);
 }
 
-void addCounts(Method& method, const SavedMethod& saved) {
-  MethodProfile& profile = MethodProfile::of(method);
+void addCounts(MethodVersion& version, const SavedMethod& saved) {
+  MethodProfile& profile = MethodProfile::of(version);
   profile.invocations.count += saved.invocations;
   profile.backEdges.count += saved.backEdges;
   for (const SavedSite& site : saved.sites) {
     for (const TrapReason reason : site.traps) profile.recordTrap(site.bci, reason);
-    const std::optional<Opcode> opcode = profiledOpcodeAt(method, site.bci);
+    const std::optional<Opcode> opcode = profiledOpcodeAt(version, site.bci);
     if (!opcode) continue;
     if (recordsTypes(*opcode)) {
       profile.liveAt<TypeCounts>(site.bci).others += site.others;
@@ -101,17 +103,17 @@ void addCounts(Method& method, const SavedMethod& saved) {
       profile.liveAt<BranchCounts>(site.bci).notTaken += site.branch.notTaken;
     } else if (bytecode::isInvoke(*opcode)) {
       profile.liveAt<Count>(site.bci).value += site.calls;
-    } else if (const std::span<Count> cases = casesAt(method, site.bci); cases.size() == site.cases.size()) {
+    } else if (const std::span<Count> cases = casesAt(version, site.bci); cases.size() == site.cases.size()) {
       for (size_t i = 0; i < cases.size(); ++i) cases[i].value += site.cases[i];
     }
   }
 }
 
-void addClassCount(Method& method, uint32_t bci, const runtime::Class& type, uint64_t count) {
-  const std::optional<Opcode> opcode = profiledOpcodeAt(method, bci);
+void addClassCount(MethodVersion& version, uint32_t bci, const runtime::Class& type, uint64_t count) {
+  const std::optional<Opcode> opcode = profiledOpcodeAt(version, bci);
   const bool hasInstances = type.isArray() || (!type.isPrimitive() && !type.isInterface() && !type.flags.isAbstract());
   if (opcode && recordsTypes(*opcode) && hasInstances && count != 0)
-    MethodProfile::of(method).liveAt<TypeCounts>(bci).record(type, count);
+    MethodProfile::of(version).liveAt<TypeCounts>(bci).record(type, count);
 }
 
 } // namespace hunch::profile

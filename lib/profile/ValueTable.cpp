@@ -31,7 +31,7 @@ ValueTable::ValueTable(runtime::Engine& engine, std::span<const BasicType> keyTy
 
 ValueTable::Slot ValueTable::store(Value value, BasicType type) const {
   if (type != BasicType::Reference || !value.asObject()) return bitsOf(value, type);
-  return reinterpret_cast<Slot>(engine_.weakRoots().add(value.asObject()));
+  return reinterpret_cast<Slot>(engine_.weakRoots().add(value.asObject()).address());
 }
 
 bool ValueTable::isAlive(const Row& row) const {

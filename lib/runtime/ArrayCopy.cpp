@@ -58,18 +58,20 @@ bool fail(Thread& thread, std::string_view className, const std::string& reason)
 bool copyChecked(heap::Heap& heap, Array& from, int32_t sourceIndex, Array& to, int32_t targetIndex, int32_t count) {
   const Class& wanted = *classOf(&to).component;
   const Class* accepted = &wanted;
-  Object** sources = from.data<Object*>() + sourceIndex;
-  Object** targets = to.data<Object*>() + targetIndex;
+  const heap::ReferenceFormat format = heap.references();
+  const size_t step = format.slotBytes();
+  char* const sources = from.slotOf(sourceIndex).address();
+  char* const targets = to.slotOf(targetIndex).address();
   int32_t copied = 0;
   for (; copied < count; ++copied) {
-    Object* element = std::atomic_ref(sources[copied]).load(std::memory_order_relaxed);
+    Object* element = format.load(heap::HeapSlot(sources + (copied * step)));
     if (element && &classOf(element) != accepted) {
       accepted = &classOf(element);
       if (!accepted->isSubtypeOf(wanted)) break;
     }
-    targets[copied] = element;
+    format.storeWithoutBarrier(heap::HeapSlot(targets + (copied * step)), element);
   }
-  heap.markCards(targets, copied);
+  heap.markCards(heap::HeapSlot(targets), copied * step);
   return copied == count;
 }
 
@@ -87,12 +89,13 @@ bool tryCopyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* t
     return isReferenceArray(type) && isReferenceArray(classOf(target)) &&
            copyChecked(thread.engine().heap(), from, sourceIndex, to, targetIndex, count);
 
-  if (isReferenceArray(type)) {
-    thread.engine().heap().copyReferences(&to.at<Object*>(targetIndex), &from.at<Object*>(sourceIndex), count);
-  } else {
-    const size_t size = type.elementSize;
-    moveElements(to.data<char>() + (targetIndex * size), from.data<char>() + (sourceIndex * size), count * size);
-  }
+  const size_t size = type.elementSize;
+  char* const sources = from.data<char>() + (sourceIndex * size);
+  char* const targets = to.data<char>() + (targetIndex * size);
+  if (isReferenceArray(type))
+    thread.engine().heap().copyReferences(heap::HeapSlot(targets), heap::HeapSlot(sources), count * size);
+  else
+    moveElements(targets, sources, count * size);
   return true;
 }
 

@@ -48,7 +48,7 @@ public:
 
   void visitStrongRoots(heap::RootVisitor& visitor) override {
     engine_.threads().forEach([&](Thread& thread) { visitThread(thread, visitor); });
-    engine_.classes().visitStatics(visitor);
+    engine_.classes().visitRoots(visitor);
     engine_.monitors().visitRoots(visitor);
     engine_.strongRoots().visit(visitor);
     if (engine_.platform_) engine_.platform().visitStrongRoots(visitor);
@@ -74,11 +74,11 @@ public:
 
 private:
   static void visitThread(Thread& thread, heap::RootVisitor& visitor) {
-    visitor.visit(&thread.pendingException);
-    visitor.visit(&thread.guestThread);
-    visitor.visit(&thread.blockedOn);
-    for (Object** handle : thread.handles) visitor.visit(handle);
-    for (Object*& locked : thread.heldLocks) visitor.visit(&locked);
+    visitor.visit(Root(&thread.pendingException));
+    visitor.visit(Root(&thread.guest->object));
+    visitor.visit(Root(&thread.guest->blockedOn));
+    for (Root handle : thread.handles) visitor.visit(handle);
+    for (Object*& locked : thread.heldLocks) visitor.visit(Root(&locked));
     visitFrameRoots(thread, visitor);
   }
 
@@ -116,7 +116,7 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
     if (!sweep) return sweep.error();
     engine->guardSweep_ = std::move(*sweep);
   }
-  engine->bootLoader_ = engine->metadata_.create<ClassLoader>(*engine, engine->strongRoots_.add(nullptr), true);
+  engine->bootLoader_ = &engine->classes_->addLoader(*engine, nullptr, true);
   return engine;
 }
 

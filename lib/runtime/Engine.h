@@ -1,7 +1,6 @@
 #pragma once
 
 #include "heap/Heap.h"
-#include "heap/MetadataArena.h"
 #include "heap/RootTable.h"
 #include "runtime/Value.h"
 #include "runtime/code/Assumption.h"
@@ -37,7 +36,7 @@ public:
   Statistics& statistics() const { return *statistics_; }
   EventLog& events() const { return *events_; }
   heap::Heap& heap() const { return *heap_; }
-  heap::MetadataArena& metadata() { return metadata_; }
+  /// For what belongs to no class. A class keeps its own roots in its MetadataOwner.
   heap::RootTable& strongRoots() { return strongRoots_; }
   heap::RootTable& weakRoots() { return weakRoots_; }
   Threads& threads() const { return *threads_; }
@@ -62,7 +61,7 @@ public:
   /// Holds until the program can write to a field without naming it: see FieldWrites.h.
   Assumption& seesEveryWrite() { return seesEveryWrite_; }
   /// A root for the one OutOfMemoryError that is thrown when there is no room for another. Null until then.
-  heap::Object** sharedOutOfMemoryError() const { return sharedOutOfMemoryError_; }
+  heap::Root sharedOutOfMemoryError() const { return sharedOutOfMemoryError_; }
 
   ClassLoader& bootLoader() const { return *bootLoader_; }
   Class& objectClass() const { return *objectClass_; }
@@ -81,7 +80,6 @@ private:
   std::unique_ptr<Flags> flags_;
   std::unique_ptr<Statistics> statistics_;
   std::unique_ptr<EventLog> events_;
-  heap::MetadataArena metadata_;
   heap::RootTable strongRoots_;
   heap::RootTable weakRoots_;
   std::unique_ptr<ClassRegistry> classes_;
@@ -97,7 +95,7 @@ private:
   std::mutex assumptionLock_;
   Assumption heapHasRoom_;
   Assumption seesEveryWrite_;
-  heap::Object** sharedOutOfMemoryError_ = strongRoots_.add(nullptr);
+  heap::Root sharedOutOfMemoryError_ = strongRoots_.add(nullptr);
   ClassLoader* bootLoader_ = nullptr;
   Class* objectClass_ = nullptr;
   Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};

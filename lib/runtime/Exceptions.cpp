@@ -206,8 +206,8 @@ bool pollOrThrow(Thread& thread) {
 }
 
 int32_t findHandler(Thread& thread, Method& method, uint32_t bci) {
-  if (!method.code || thread.isAborted) return -1;
-  for (const bytecode::ExceptionHandler& handler : method.code->handlers)
+  if (!method.code() || thread.isAborted) return -1;
+  for (const bytecode::ExceptionHandler& handler : method.code()->handlers)
     if (handler.covers(bci) && (handler.catchType == 0 || catches(thread, *method.holder, handler.catchType)))
       return static_cast<int32_t>(handler.handler);
   return -1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heap/LowMemory.h"
+#include "heap/metadata/LowMemory.h"
 #include "runtime/classes/Class.h"
 #include "runtime/threads/Thread.h"
 

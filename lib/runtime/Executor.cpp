@@ -13,8 +13,8 @@ __attribute__((no_sanitize("function"))) Value call(Thread& thread, Method& meth
   for (size_t i = 0; i < arguments.size(); ++i) *(firstSlot - method.slotOfArgument[i]) = arguments[i];
   const Stubs& stubs = thread.engine().codeCache().stubs();
   if (thread.spareStack && !thread.anchor.fp) [[unlikely]]
-    return Value::fromBits(stubs.enterOnStack(&method, firstSlot, thread.spareStack->top()));
-  return Value::fromBits(stubs.enter(&method, firstSlot));
+    return Value::fromBits(stubs.enterOnStack(&method.main, firstSlot, thread.spareStack->top()));
+  return Value::fromBits(stubs.enter(&method.main, firstSlot));
 }
 
 } // namespace hunch::runtime

@@ -12,15 +12,15 @@ class Executor {
 public:
   virtual ~Executor() = default;
 
-  /// Gives a new method its entry points and frame size. The runtime calls it once for every Method.
-  virtual void prepareMethod(Method& method) = 0;
+  /// Gives a new version its entry points and its frame size.
+  virtual void prepareVersion(MethodVersion& version) = 0;
 
-  /// The method's invocation counter has reached the value at which a report was asked for.
-  virtual void reportInvocations(Thread& thread, Method& method) = 0;
+  /// The version's invocation counter has reached the value at which a report was asked for.
+  virtual void reportInvocations(Thread& thread, MethodVersion& version) = 0;
   /// Likewise for its back edges, at the loop head `bci`. Returns code to continue the loop in, or null.
-  virtual const CompiledCode* reportBackEdges(Thread& thread, Method& method, uint32_t bci) = 0;
-  /// The method's baseline code has used up its exits at unlinked instructions, the last one at `bci`.
-  virtual void reportUnlinkedExits(Thread& thread, Method& method, uint32_t bci) = 0;
+  virtual const CompiledCode* reportBackEdges(Thread& thread, MethodVersion& version, uint32_t bci) = 0;
+  /// The version's baseline code has used up its exits at unlinked instructions, the last one at `bci`.
+  virtual void reportUnlinkedExits(Thread& thread, MethodVersion& version, uint32_t bci) = 0;
 
   /// The promotion at `site` has met more values than its cache holds. `values` describes them.
   virtual void reportFullCache(CodePosition site, std::string_view label, std::string_view values) = 0;

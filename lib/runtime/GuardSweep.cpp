@@ -22,7 +22,7 @@ std::string nameOfLastSite(const CompiledCode& code, GuardSweep::Kind kind) {
   } else {
     char separator = '@';
     for (const FrameRecipe& frame : std::views::reverse(state.frames))
-      name += std::exchange(separator, '>') + frame.position.method->qualifiedName() + ':' +
+      name += std::exchange(separator, '>') + frame.position.method().qualifiedName() + ':' +
               std::to_string(frame.position.bci);
   }
   // A name must fit on a line of a list, and a class file's names may hold anything.

@@ -68,7 +68,7 @@ void noteBoxCache(const Class& holder) {
                                                               {"java/lang/Character$CharacterCache", 0}};
   for (const auto& [name, lowest] : kCaches)
     if (Class* box = holder.name == name ? findLoadedClass(*holder.loader, name.substr(0, name.find('$'))) : nullptr)
-      box->boxCache = {static_cast<Object**>(holder.findField("cache")->staticAddress()), lowest};
+      box->boxCache = {holder.findField("cache")->root(), lowest};
 }
 
 } // namespace hunch::runtime

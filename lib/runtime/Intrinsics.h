@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heap/LowMemory.h"
+#include "heap/metadata/LowMemory.h"
 #include "runtime/MathFunction.h"
 #include "runtime/code/SlowPaths.h"
 #include "runtime/linking/Resolution.h"
@@ -27,7 +27,7 @@ struct Intrinsic {
     Box,           ///< `valueOf` of a class with a BoxCache.
     IsInstance,    ///< (mirror, object). As Leaf, unless the mirror is a constant.
     NewArray,      ///< (mirror of the component, length). As Attempt, unless the mirror is a constant.
-    CurrentThread, ///< Thread::guestThread.
+    CurrentThread, ///< GuestThread::object.
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
     WideChar,      ///< (bytes, index), and a char to store if any: an access to a pair of bytes, which is in range.

@@ -129,14 +129,14 @@ std::string describeAction(const Instruction& instruction, const ConstantPool& p
 class Decompiler {
 public:
   Decompiler(const Method& method, uint32_t goal)
-      : method_(method), pool_(method.holder->file->pool), analysis_(*method.code, pool_, goal) {}
+      : method_(method), pool_(method.holder->file->pool), analysis_(*method.code(), pool_, goal) {}
 
   /// The instruction that pushed the operand `depth` slots below the top of the stack at `bci`.
   std::optional<Instruction> sourceOf(uint32_t bci, size_t depth) const {
     const std::optional<Sources>& sources = analysis_.before(bci);
     const uint32_t source = sources ? sources->stack.rbegin()[static_cast<ptrdiff_t>(depth)] : kUnknownSource;
     if (source == kUnknownSource) return std::nullopt;
-    return decode(method_.code->bytes, source);
+    return decode(method_.code()->bytes, source);
   }
 
   /// Empty if the operand has no simple expression.
@@ -171,7 +171,7 @@ public:
 
 private:
   std::string describeLocal(const Instruction& load, bool isWritten) const {
-    if (const LocalVariable* variable = method_.code->localVariableAt(load.bci, load.operand))
+    if (const LocalVariable* variable = method_.code()->localVariableAt(load.bci, load.operand))
       return std::string(variable->name);
     for (unsigned i = 0; !isWritten && i < method_.argumentCount; ++i) {
       if (method_.slotOfArgument[i] != load.operand) continue;
@@ -189,9 +189,9 @@ private:
 } // namespace
 
 std::string describeNullPointer(const Method& method, uint32_t bci) {
-  if (!method.code || bci >= method.code->bytes.size()) return {};
+  if (!method.code() || bci >= method.code()->bytes.size()) return {};
   const ConstantPool& pool = method.holder->file->pool;
-  const Instruction instruction = decode(method.code->bytes, bci);
+  const Instruction instruction = decode(method.code()->bytes, bci);
   std::string action = describeAction(instruction, pool);
   if (action.empty()) return action;
 

@@ -21,7 +21,7 @@ Array* fillDimensions(Thread& thread, Class& arrayClass, std::span<const int32_t
   for (int32_t i = 0; array && lengths.size() > 1 && i < lengths.front(); ++i) {
     Array* element = fillDimensions(thread, *arrayClass.component, lengths.subspan(1));
     if (!element) return nullptr;
-    thread.engine().heap().storeReference(&array.array()->at<Object*>(i), element);
+    thread.engine().heap().storeReference(array.array()->slotOf(i), element);
   }
   return array.array();
 }
@@ -66,6 +66,13 @@ Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t>
   return fillDimensions(thread, arrayClass, lengths);
 }
 
+void storeValue(Object& holder, size_t offset, BasicType type, Value value) {
+  if (type == BasicType::Reference)
+    classOf(&holder).engine->heap().storeReference(&holder, offset, value.asObject());
+  else
+    storeValue(holder.address() + offset, type, value);
+}
+
 Object* cloneObject(Thread& thread, Object* object) {
   const Handle original(thread, object);
   Class& type = classOf(object);
@@ -82,7 +89,7 @@ Object* cloneObject(Thread& thread, Object* object) {
   for (size_t offset = heap::kHeaderSize; offset < type.instanceSize; offset += sizeof(uint64_t))
     copy->field<uint64_t>(offset) = std::atomic_ref(original->field<uint64_t>(offset)).load(std::memory_order_relaxed);
   if (type.instanceSize >= heap::kLargeObjectBytes)
-    for (const uint32_t offset : type.referenceOffsets) thread.engine().heap().markCard(copy->referenceSlot(offset));
+    for (const uint32_t offset : type.referenceOffsets) thread.engine().heap().markCard(copy->slotAt(offset));
   return registerIfFinalizable(thread, copy);
 }
 

@@ -28,6 +28,9 @@ Object* registerIfFinalizable(Thread& thread, Object* object);
 Array* newArray(Thread& thread, Class& arrayClass, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayClass, std::span<const int32_t> lengths);
 
+/// Writes a field or an element of any type, with the barrier if it needs one. Never collects.
+void storeValue(Object& holder, size_t offset, BasicType type, Value value);
+
 /// A shallow copy. Whether the class may be cloned is the caller's to check.
 Object* cloneObject(Thread& thread, Object* object);
 

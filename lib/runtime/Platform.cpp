@@ -11,7 +11,7 @@
 namespace hunch::runtime {
 
 bool Platform::linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, ResolvedCall&) {
-  const bool isDynamic = bytecode::Opcode{caller.code->bytes[bci]} == bytecode::Opcode::Invokedynamic;
+  const bool isDynamic = bytecode::Opcode{caller.code()->bytes[bci]} == bytecode::Opcode::Invokedynamic;
   throwNew(thread, "java/lang/LinkageError",
            fmt::format("{} is not supported on this platform (in {} at bci {})",
                        isDynamic ? "invokedynamic" : "calling a signature-polymorphic method", caller.qualifiedName(),

@@ -1,6 +1,7 @@
 #include "runtime/Primitives.h"
 
 #include "bytecode/ClassFile.h"
+#include "heap/metadata/MetadataArena.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
@@ -113,7 +114,7 @@ std::optional<std::string_view> labelOf(const Method& method) {
 const Assumption& assumptionOf(Object* guestAssumption) {
   Assumption* record = recordOf(guestAssumption).load();
   if (record) return *record;
-  auto* created = classOf(guestAssumption).engine->metadata().create<Assumption>();
+  auto* created = classOf(guestAssumption).metadata().create<Assumption>();
   return recordOf(guestAssumption).compare_exchange_strong(record, created) ? *created : *record;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bytecode/Descriptor.h"
 #include "heap/Object.h"
+#include "heap/Root.h"
 
 #include <bit>
 #include <cstdint>
@@ -11,6 +12,7 @@ namespace hunch::runtime {
 using bytecode::BasicType;
 using heap::Array;
 using heap::Object;
+using heap::Root;
 
 /// One local, operand, argument or result. A 32-bit value sits in the low half, and the high half is then arbitrary.
 class Value {
@@ -34,13 +36,18 @@ public:
   Array* asArray() const { return reinterpret_cast<Array*>(bits_); }
 
   /// This value's storage, for the collector.
-  Object** referenceSlot() { return reinterpret_cast<Object**>(&bits_); }
+  Root asRoot() { return Root(reinterpret_cast<Object**>(&bits_)); }
 
 private:
   uint64_t bits_;
 };
 
-/// Reads a field or an element of the given type, widening it to an int if it is narrower.
+/// The bytes that a field or an element of this type takes in the heap.
+inline uint32_t bytesInHeap(BasicType type, const heap::ReferenceFormat& references) {
+  return type == BasicType::Reference ? references.slotBytes() : bytecode::sizeInBytes(type);
+}
+
+/// Reads a number anywhere, or a reference in a root. What is narrower than an int is widened to one.
 inline Value loadValue(const void* address, BasicType type) {
   switch (type) {
   case BasicType::Boolean: return int32_t{*static_cast<const uint8_t*>(address)};
@@ -53,8 +60,13 @@ inline Value loadValue(const void* address, BasicType type) {
   }
 }
 
-/// Writes a field or an element with no write barrier.
-inline void storeValueWithoutBarrier(void* address, BasicType type, Value value) {
+/// Reads a field or an element of any type.
+inline Value loadValue(const Object& holder, size_t offset, BasicType type) {
+  return type == BasicType::Reference ? holder.loadReference(offset) : loadValue(holder.address() + offset, type);
+}
+
+/// Writes a number anywhere, or a reference into a root. Objects.h has the one for any field or element.
+inline void storeValue(void* address, BasicType type, Value value) {
   switch (type) {
   case BasicType::Boolean: *static_cast<uint8_t*>(address) = value.asInt() & 1; break;
   case BasicType::Byte: *static_cast<uint8_t*>(address) = value.asInt(); break;

@@ -101,9 +101,10 @@ bool Plugins::record(runtime::CodePosition site, runtime::Method& callee, runtim
   return wantsMore;
 }
 
-Expected<baseline::Compilation> Plugins::compile(baseline::Compiler& own, runtime::Method& method, int tier) const {
+Expected<baseline::Compilation> Plugins::compile(baseline::Compiler& own, runtime::MethodVersion& version,
+                                                 int tier) const {
   const auto other = baselineCompilers_.find(tier);
-  return other == baselineCompilers_.end() ? own.compile(method, tier) : other->second(own, method, tier);
+  return other == baselineCompilers_.end() ? own.compile(version, tier) : other->second(own, version, tier);
 }
 
 Expected<std::unique_ptr<CompiledCode>> Plugins::compile(optimizer::Compilation& compilation,

@@ -27,7 +27,7 @@ struct Speculator {
 
 /// Each is given Hunch's own compiler, to use or not. An error is a bailout.
 using BaselineCompiler =
-    std::function<Expected<baseline::Compilation>(baseline::Compiler&, runtime::Method&, int tier)>;
+    std::function<Expected<baseline::Compilation>(baseline::Compiler&, runtime::MethodVersion&, int tier)>;
 using OptimizingCompiler =
     std::function<Expected<std::unique_ptr<runtime::CompiledCode>>(optimizer::Compilation&, backend::Backend&)>;
 
@@ -63,7 +63,7 @@ public:
   const optimizer::Extensions& extensions() const { return extensions_; }
   bool observes(const runtime::Method& callee) const;
   bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
-  Expected<baseline::Compilation> compile(baseline::Compiler& own, runtime::Method& method, int tier) const;
+  Expected<baseline::Compilation> compile(baseline::Compiler& own, runtime::MethodVersion& version, int tier) const;
   Expected<std::unique_ptr<runtime::CompiledCode>> compile(optimizer::Compilation& compilation,
                                                            backend::Backend& own) const;
 

@@ -24,11 +24,12 @@ namespace hunch::tiering {
 using profile::MethodProfile;
 using runtime::CompiledCode;
 using runtime::Method;
+using runtime::MethodVersion;
 
 namespace {
 
-/// After so many calls, a copy that is only to be inlined hands its calls back to the original.
-constexpr uint64_t kCallsOfCopy = 1000;
+/// After so many calls, a version that is only to be inlined hands its calls back to the main one.
+constexpr uint64_t kCallsOfOwnVersion = 1000;
 /// Between the reports of a loop that a loaded profile wants compiled. A prime, so that each loop of a nest gets some.
 constexpr uint64_t kEagerInterval = 127;
 constexpr uint64_t kLongestUnprofiledRun = 64 * Detector::kReportInterval;
@@ -53,10 +54,12 @@ struct Tiers::Parts {
         deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
         compilers(engine, intrinsics, plugins, interpreter.compiledEntry(), installed, histories, reporter) {}
 
-  Situation assess(Method& method, const MethodHistory& history, bool isAtBackEdge, LoadedProfile::Advice advice);
-  void scheduleReport(Method& method, const MethodHistory& history, const Situation& now, const Plan& plan);
+  Situation assess(MethodVersion& version, const MethodHistory& history, bool isAtBackEdge,
+                   LoadedProfile::Advice advice);
+  void scheduleReport(MethodVersion& version, const MethodHistory& history, const Situation& now,
+                      const Decision& decision);
   /// `loop` is the bci of the loop head, at a back edge.
-  void onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop);
+  void onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop);
   void onDeoptimization(const deopt::Deoptimization& event);
 
   runtime::Engine& engine;
@@ -76,26 +79,26 @@ struct Tiers::Parts {
   Compilers compilers;
 };
 
-Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, bool isAtBackEdge,
+Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& history, bool isAtBackEdge,
                                LoadedProfile::Advice advice) {
   const auto loadOf = [](const CompilerPool& pool, const CompileQueue::Status& status) {
     return QueueLoad{status.waiting, pool.threadLimit()};
   };
-  const CompileQueue::Status optimizing = compilers.optimizerPool().queue().statusOf(method);
+  const CompileQueue::Status optimizing = compilers.optimizerPool().queue().statusOf(version);
   const QueueLoad optimizerLoad = loadOf(compilers.optimizerPool(), optimizing);
-  const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(method));
+  const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(version));
   const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
     const double scale = flags.TieredCompilation ? load.scale(feedback) : 1;
-    if (goal == Goal::Baseline) return detector->judge(method, history, goal, scale);
+    if (goal == Goal::Baseline) return detector->judge(version, history, goal, scale);
     if (advice.isDue) return Heat{.isMethodHot = true, .isLoopHot = true};
-    return detector->judge(method, history, goal, scale * advice.patience);
+    return detector->judge(version, history, goal, scale * advice.patience);
   };
-  const CompiledCode* baseline = method.baselineCode;
+  const CompiledCode* baseline = version.baselineCode;
   return {
       .isAtBackEdge = isAtBackEdge,
       .baselineTier = baseline ? baseline->tier : 0,
-      .isOptimized = method.optimizedCodeBytes != 0,
-      .isTrivial = baseline::isTrivial(method),
+      .isOptimized = version.optimizedCodeBytes != 0,
+      .isTrivial = baseline::isTrivial(*version.method),
       .optimizerHasBailedOut = history.optimizerHasBailedOut,
       .baselineHasBailedOut = history.baselineHasBailedOut,
       .awaitsOptimizer = optimizing.task.has_value(),
@@ -107,13 +110,13 @@ Situation Tiers::Parts::assess(Method& method, const MethodHistory& history, boo
   };
 }
 
-void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, const Situation& now,
-                                  const Plan& plan) {
-  MethodProfile& profile = MethodProfile::of(method);
-  if (plan.isFinal) return stopReports(profile);
-  Counts distance = detector->untilReport(method, history, Goal::Optimizer);
+void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& history, const Situation& now,
+                                  const Decision& decision) {
+  MethodProfile& profile = MethodProfile::of(version);
+  if (decision.isFinal) return stopReports(profile);
+  Counts distance = detector->untilReport(version, history, Goal::Optimizer);
   if (now.baselineTier == 0) {
-    const Counts forBaseline = detector->untilReport(method, history, Goal::Baseline);
+    const Counts forBaseline = detector->untilReport(version, history, Goal::Baseline);
     distance = {std::min(distance.invocations, forBaseline.invocations),
                 std::min(distance.backEdges, forBaseline.backEdges)};
   }
@@ -121,8 +124,8 @@ void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, 
   const auto isHot = [](const Heat& heat) { return heat.isMethodHot || heat.isLoopHot; };
   if (now.isAtBackEdge && (isHot(now.forOptimizer) || (now.baselineTier == 0 && isHot(now.forBaseline))))
     distance.invocations = 1;
-  if (loaded && !now.awaitsOptimizer && loaded->expects(method)) {
-    const Counts live = unspentCounts(method, history);
+  if (loaded && !now.awaitsOptimizer && loaded->expects(version)) {
+    const Counts live = unspentCounts(version, history);
     distance = {std::min(distance.invocations, 1 + (live.invocations / 2)),
                 std::min(distance.backEdges, kEagerInterval + (live.backEdges / 8))};
   }
@@ -131,49 +134,50 @@ void Tiers::Parts::scheduleReport(Method& method, const MethodHistory& history, 
   reportAfter(profile, distance, std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun));
 }
 
-void Tiers::Parts::onReport(runtime::Thread& thread, Method& method, std::optional<uint32_t> loop) {
+void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
+  const Method& method = *version.method;
   if (!isCompiling || compilers.hasStopped() ||
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
-    return stopReports(MethodProfile::of(method));
-  const LoadedProfile::Advice advice = loaded ? loaded->advise(method, loop) : LoadedProfile::Advice();
+    return stopReports(MethodProfile::of(version));
+  const LoadedProfile::Advice advice = loaded ? loaded->advise(version, loop) : LoadedProfile::Advice();
   if (advice.isDue && advice.isForMethod) loop.reset();
-  detector->observe(method);
+  detector->observe(version);
   if (flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate && flags.TieredStopAtLevel == 4)
-    installed.retireCallersOf(findSharedMethods(thread, method));
-  const MethodHistory history = histories.of(method);
-  const Situation now = assess(method, history, loop.has_value(), advice);
-  Plan plan = makePlan(flags, now);
-  if (plan.optimize != Plan::Optimize::Nothing && !detector->prepareToOptimize(method)) plan = {};
-  const bool servesInlining = method.copyOf && method.copyOf->sharing != runtime::Sharing::Loop;
-  if (servesInlining &&
-      (plan.optimize == Plan::Optimize::Method || unspentCounts(method, history).invocations >= kCallsOfCopy)) {
-    profile::routeContext(method, false);
-    if (plan.optimize == Plan::Optimize::Method) plan = {};
+    installed.retireCallersOf(findSharedMethods(thread, version));
+  const MethodHistory history = histories.of(version);
+  const Situation now = assess(version, history, loop.has_value(), advice);
+  Decision decision = decide(flags, now);
+  if (decision.optimize != Decision::Optimize::Nothing && !detector->prepareToOptimize(version)) decision = {};
+  const bool servesInlining = !version.isMain() && method.sharing != runtime::Sharing::Loop;
+  if (servesInlining && (decision.optimize == Decision::Optimize::Method ||
+                         unspentCounts(version, history).invocations >= kCallsOfOwnVersion)) {
+    profile::routeContext(version, false);
+    if (decision.optimize == Decision::Optimize::Method) decision = {};
   }
-  scheduleReport(method, history, now, plan);
-  if (servesInlining) MethodProfile::of(method).invocations.reportAfter(kCallsOfCopy / 4);
-  if (plan.optimize != Plan::Optimize::Nothing)
-    compilers.request(thread, {&method, CompiledCode::kOptimizingTier, loop, advice.priority});
-  else if (plan.baselineTier != 0)
-    compilers.request(thread, {&method, plan.baselineTier, loop});
+  scheduleReport(version, history, now, decision);
+  if (servesInlining) MethodProfile::of(version).invocations.reportAfter(kCallsOfOwnVersion / 4);
+  if (decision.optimize != Decision::Optimize::Nothing)
+    compilers.request(thread, {&version, CompiledCode::kOptimizingTier, loop, advice.priority});
+  else if (decision.baselineTier != 0)
+    compilers.request(thread, {&version, decision.baselineTier, loop});
 }
 
 void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   reporter.deoptimized(event);
   const bool hasLostNothing = event.reason == TrapReason::Forced || event.reason == TrapReason::Evicted;
   if (hasLostNothing || detector->toleratesExit(event))
-    MethodProfile::of(*event.code.method).backEdges.reportAt = 0; // The code is still good: go straight back in.
+    MethodProfile::of(*event.code.version).backEdges.reportAt = 0; // The code is still good: go straight back in.
   else
     installed.retire(event.code);
   if (hasLostNothing) return;
   // What has changed must reach the profiles that the next compilation will read.
   for (const runtime::FrameRecipe& frame : event.state.frames) {
-    Method& method = *frame.position.method;
-    if (!method.copyOf || &method == event.code.method) continue;
-    histories.update(method, [&](MethodHistory& history) {
-      history.spent.invocations = MethodProfile::of(method).invocations.count;
+    MethodVersion& version = *frame.position.version;
+    if (version.isMain() || &version == event.code.version) continue;
+    histories.update(version, [&](MethodHistory& history) {
+      history.spent.invocations = MethodProfile::of(version).invocations.count;
     });
-    profile::routeContext(method, true);
+    profile::routeContext(version, true);
   }
 }
 
@@ -209,7 +213,7 @@ void Tiers::startCompiling() {
   // What the library did to boot says nothing of what the program will ask of it.
   for (const runtime::Class* type : runtime::allLoadedClasses(parts_->engine))
     for (Method& method : type->methods)
-      if (method.profile) MethodProfile::of(method).clear();
+      if (method.main.profile) MethodProfile::of(method.main).clear();
 }
 
 void Tiers::stopCompiling() {
@@ -225,13 +229,16 @@ void Tiers::collectOnRequest(runtime::Thread& thread) const {
   parts_->engine.heap().collect();
 }
 
-const Method* Tiers::compiling() const { return parts_->compilers.compiling(); }
+const Method* Tiers::compiling() const {
+  const MethodVersion* version = parts_->compilers.compiling();
+  return version ? version->method : nullptr;
+}
 
-void Tiers::prepareMethod(Method& method) {
-  parts_->interpreter.prepare(method);
-  if (method.code && !method.copyOf && parts_->flags.mode != ExecutionMode::Interpret &&
-      parts_->plugins.observes(method))
-    method.sharing = runtime::Sharing::Observed;
+void Tiers::prepareVersion(MethodVersion& version) {
+  parts_->interpreter.prepare(version);
+  if (version.body && version.isMain() && parts_->flags.mode != ExecutionMode::Interpret &&
+      parts_->plugins.observes(*version.method))
+    version.method->sharing = runtime::Sharing::Observed;
 }
 
 void Tiers::reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) {
@@ -242,25 +249,27 @@ bool Tiers::reportArguments(runtime::CodePosition site, Method& callee, runtime:
   return parts_->plugins.record(site, callee, arguments);
 }
 
-void Tiers::reportInvocations(runtime::Thread& thread, Method& method) { parts_->onReport(thread, method, {}); }
+void Tiers::reportInvocations(runtime::Thread& thread, MethodVersion& version) {
+  parts_->onReport(thread, version, {});
+}
 
-const CompiledCode* Tiers::reportBackEdges(runtime::Thread& thread, Method& method, uint32_t bci) {
-  if (const CompiledCode* code = parts_->installed.osrCodeAt(method, bci)) {
-    MethodProfile& profile = MethodProfile::of(method);
+const CompiledCode* Tiers::reportBackEdges(runtime::Thread& thread, MethodVersion& version, uint32_t bci) {
+  if (const CompiledCode* code = parts_->installed.osrCodeAt(version, bci)) {
+    MethodProfile& profile = MethodProfile::of(version);
     reportAfter(profile, {1, Detector::kReportInterval}, Detector::kReportInterval);
     return code;
   }
-  parts_->onReport(thread, method, bci);
-  return parts_->installed.osrCodeAt(method, bci);
+  parts_->onReport(thread, version, bci);
+  return parts_->installed.osrCodeAt(version, bci);
 }
 
-void Tiers::reportUnlinkedExits(runtime::Thread& thread, Method& method, uint32_t bci) {
-  CompiledCode* code = method.baselineCode;
+void Tiers::reportUnlinkedExits(runtime::Thread& thread, MethodVersion& version, uint32_t bci) {
+  CompiledCode* code = version.baselineCode;
   if (!code) return;
   // An instruction that fails to link would leave the next code in the same way. A request may come to nothing.
-  const bool isLinked = baseline::isLinked(method, bci);
+  const bool isLinked = baseline::isLinked(*version.method, bci);
   code->unlinkedExitsLeft = isLinked ? Detector::kReportInterval : 1;
-  if (isLinked) parts_->compilers.request(thread, {&method, code->tier, std::nullopt});
+  if (isLinked) parts_->compilers.request(thread, {&version, code->tier, std::nullopt});
 }
 
 void Tiers::collectionEnded() {

@@ -40,10 +40,11 @@ public:
   void collectOnRequest(runtime::Thread& thread) const override;
 
   const runtime::Method* compiling() const override;
-  void prepareMethod(runtime::Method& method) override;
-  void reportInvocations(runtime::Thread& thread, runtime::Method& method) override;
-  const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
-  void reportUnlinkedExits(runtime::Thread& thread, runtime::Method& method, uint32_t bci) override;
+  void prepareVersion(runtime::MethodVersion& version) override;
+  void reportInvocations(runtime::Thread& thread, runtime::MethodVersion& version) override;
+  const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::MethodVersion& version,
+                                               uint32_t bci) override;
+  void reportUnlinkedExits(runtime::Thread& thread, runtime::MethodVersion& version, uint32_t bci) override;
   void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
   bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;
   void collectionEnded() override;

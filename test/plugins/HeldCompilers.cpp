@@ -11,9 +11,9 @@ HUNCH_PLUGIN(plugins) {
     do std::this_thread::sleep_for(std::chrono::milliseconds(10));
     while (!std::filesystem::exists(path));
   };
-  plugins.setBaselineCompiler(3, [hold](baseline::Compiler& own, runtime::Method& method, int tier) {
+  plugins.setBaselineCompiler(3, [hold](baseline::Compiler& own, runtime::MethodVersion& version, int tier) {
     hold();
-    return own.compile(method, tier);
+    return own.compile(version, tier);
   });
   plugins.setOptimizingCompiler([hold](optimizer::Compilation& compilation,
                                        backend::Backend& backend) -> Expected<std::unique_ptr<runtime::CompiledCode>> {

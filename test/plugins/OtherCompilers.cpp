@@ -5,9 +5,9 @@
 using namespace hunch;
 
 HUNCH_PLUGIN(plugins) {
-  plugins.setBaselineCompiler(3, [](baseline::Compiler& own, runtime::Method& method, int tier) {
-    printLine("baseline: " + method.qualifiedName());
-    return own.compile(method, tier);
+  plugins.setBaselineCompiler(3, [](baseline::Compiler& own, runtime::MethodVersion& version, int tier) {
+    printLine("baseline: " + version.method->qualifiedName());
+    return own.compile(version, tier);
   });
   plugins.setOptimizingCompiler([](optimizer::Compilation& compilation, backend::Backend& backend) {
     printLine("optimizer: " + compilation.graph.method.qualifiedName());

@@ -53,7 +53,7 @@ void foldWrongly(Graph& graph) {
 
 /// Hides one reference at each call from the collector.
 void missReference(runtime::CompiledCode& code) {
-  for (runtime::CallSite& site : code.sites)
+  for (runtime::StackMap& site : code.stackMaps)
     if (!site.references.empty()) site.references.pop_back();
 }
 

@@ -58,7 +58,7 @@ void MethodCompiler::compileCall() {
   const bool isSelected = selectForContext(dispatches ? nullptr : &target) || dispatches;
   if (call->appendix) {
     const Reg64 appendix = newGeneral();
-    mov(appendix, reinterpret_cast<uintptr_t>(call->appendix));
+    mov(appendix, reinterpret_cast<uintptr_t>(call->appendix.address()));
     mov(appendix, qword[appendix]);
     pushRegister(appendix);
   }
@@ -66,7 +66,7 @@ void MethodCompiler::compileCall() {
   passArguments(target, first);
   if (call->appendix) drop(1);
   isSelected ? mov(r12, rax) : mov(r12d, addressOf(&target));
-  CodeGenerator::call(qword[r12 + offsetof(Method, compiledEntry)]);
+  CodeGenerator::call(qword[r12 + offsetof(MethodVersion, compiledEntry)]);
   recordCall(first);
   drop(height() - first);
   state_.forgetRegisters(kAllRegisters);
@@ -112,7 +112,7 @@ void MethodCompiler::selectInterfaceMethod(const ResolvedCall& call, const Reg64
   bind(done);
 }
 
-/// Moves the operands from index `first` on to where Method::compiledEntry takes them. Keeps rax.
+/// Moves the operands from index `first` on to where MethodVersion::compiledEntry takes them. Keeps rax.
 void MethodCompiler::passArguments(const Method& target, size_t first) {
   const auto indexOf = [&](size_t argument) { return first + target.slotOfArgument[argument]; };
   for (size_t i = runtime::kRegisterArguments; i < target.argumentCount; ++i) {
@@ -228,27 +228,27 @@ bool MethodCompiler::replaceCall(Method& target, bool dispatches) {
 }
 
 bool MethodCompiler::mayInline(const Method& callee) const {
-  if (!flags_.Inline || !callee.code || scope_->depth >= kDeepestInlining) return false;
-  if (callee.code->bytes.size() > static_cast<size_t>(flags_.C1MaxInlineSize) >> (scope_->depth / 2)) return false;
-  if (!callee.code->handlers.empty() || callee.flags.isSynchronized() || callee.forbidsInline) return false;
-  if (callee.code->maxLocals > callee.argumentSlots + kMostInlinedLocals) return false;
+  if (!flags_.Inline || !callee.code() || scope_->depth >= kDeepestInlining) return false;
+  if (callee.code()->bytes.size() > static_cast<size_t>(flags_.C1MaxInlineSize) >> (scope_->depth / 2)) return false;
+  if (!callee.code()->handlers.empty() || callee.flags.isSynchronized() || callee.forbidsInline) return false;
+  if (callee.code()->maxLocals > callee.argumentSlots + kMostInlinedLocals) return false;
   if (callee.holder->state < runtime::ClassState::Linked) return false;
   return !flags_.CompileCommand.forbidsInline(callee.holder->name, callee.name, callee.descriptor);
 }
 
 bool MethodCompiler::tryInline(Method& callee) {
-  Scope inlined(callee);
+  Scope inlined(callee.main);
   // An exit needs the arguments as they were.
   if (inlined.hasLoop || inlined.firstWrittenLocal < callee.argumentSlots) return false;
   if (!isInlining()) {
     inlinedCallHeight_ = height();
     hasEffect_ = false;
   }
-  result_.inlined.push_back({{&scope_->method, instruction().bci}, &callee, scope_->depth});
+  result_.inlined.push_back({{&scope_->version, instruction().bci}, &callee, scope_->depth});
   if (tier_ == 3) inc(qword[at(&inlined.profile.invocations.count)]);
   inlined.depth = scope_->depth + 1;
   inlined.firstLocal = height() - callee.argumentSlots;
-  inlined.firstOperand = inlined.firstLocal + callee.code->maxLocals;
+  inlined.firstOperand = inlined.firstLocal + callee.code()->maxLocals;
   while (height() < inlined.firstOperand) pushOperand(Operand::nothing());
 
   Scope* const caller = std::exchange(scope_, &inlined);

@@ -23,7 +23,7 @@ Xbyak::Address MethodCompiler::lockedObject() const {
 }
 
 const runtime::Position& MethodCompiler::positionAt(uint32_t bci) const {
-  return interpreter::positionOf(root_.method, bci, runtime::ResumeMode::Execute);
+  return interpreter::positionOf(root_.version, bci, runtime::ResumeMode::Execute);
 }
 
 void MethodCompiler::resetStackPointer() {
@@ -32,9 +32,9 @@ void MethodCompiler::resetStackPointer() {
 }
 
 void MethodCompiler::patchFrameSize() {
-  const size_t slots = root_.method.code->maxLocals + greatestHeight_;
+  const size_t slots = root_.method.code()->maxLocals + greatestHeight_;
   const size_t needed = runtime::kInterpreterHeaderBytes + (slots * sizeof(runtime::Value));
-  const size_t bytes = std::max<size_t>(llvm::alignTo(needed, kStackAlignment), root_.method.interpreterFrameBytes);
+  const size_t bytes = std::max<size_t>(llvm::alignTo(needed, kStackAlignment), root_.version.interpreterFrameBytes);
   for (const size_t end : frameSizeUses_)
     rewrite(end - sizeof(int32_t), static_cast<uint32_t>(-bytes), sizeof(int32_t));
 }
@@ -49,7 +49,7 @@ void MethodCompiler::compilePrologue() {
     bind(report);
     askForReport(false);
     bind(interpret);
-    mov(r12d, addressOf(&method));
+    mov(r12d, addressOf(&root_.version));
     jumpOutside(routines_.interpretCall);
   }
   lea(rax, ptr[rsp - kUnknownSize]);
@@ -74,12 +74,12 @@ void MethodCompiler::compilePrologue() {
   if (!method.flags.isSynchronized()) return;
   const Reg64 object = method.isStatic() ? newGeneral() : Reg64(cacheLocal(0, kGeneralRegisters));
   if (method.isStatic()) {
-    mov(object, reinterpret_cast<uintptr_t>(method.holder->mirrorRoot));
+    mov(object, reinterpret_cast<uintptr_t>(method.holder->mirrorRoot.address()));
     mov(object, qword[object]);
   }
   enterMonitor(object, [&] {
     mov(lockedObject(), 0);
-    return exitAt(interpreter::positionOf(method, 0, runtime::ResumeMode::AtEntry), 0, ExitKind::Rare);
+    return exitAt(interpreter::positionOf(root_.version, 0, runtime::ResumeMode::AtEntry), 0, ExitKind::Rare);
   });
   mov(lockedObject(), object);
 }
@@ -143,14 +143,14 @@ void MethodCompiler::compileExitTails() {
     bind(*tail);
     if (static_cast<ExitKind>(kind) == ExitKind::BackEdge) askForReport(true);
     if (!root_.method.flags.isSynchronized()) mov(lockedObject(), 0);
-    mov(r14d, addressOf(&root_.method));
+    mov(r14d, addressOf(&root_.version));
     jumpOutside(engine_.codeCache().stubs().interpreterTakeOver[kind]);
   }
 }
 
 void MethodCompiler::recordCall(size_t firstStaleOperand) {
   result_.code->baselineCalls.push_back(
-      {static_cast<uint32_t>(getSize()), static_cast<uint32_t>(root_.method.code->maxLocals + firstStaleOperand),
+      {static_cast<uint32_t>(getSize()), static_cast<uint32_t>(root_.method.code()->maxLocals + firstStaleOperand),
        static_cast<uint32_t>(height() - firstStaleOperand), &positionAt(instruction().bci)});
 }
 

@@ -41,7 +41,8 @@ bool MethodCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& 
     drop(1);
     return true;
   case CurrentThread:
-    mov(rax, threadField(offsetof(runtime::Thread, guestThread)));
+    mov(rax, threadField(offsetof(ThreadRegisters, guest)));
+    mov(rax, qword[rax + offsetof(runtime::GuestThread, object)]);
     pushResult(BasicType::Reference);
     return true;
   case Allocate:

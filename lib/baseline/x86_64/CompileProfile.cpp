@@ -40,13 +40,13 @@ void MethodCompiler::count(size_t offset) {
 /// false, having done nothing, where no call runs a copy.
 bool MethodCompiler::selectForContext(const Method* known) {
   const bool isObserved = known && known->sharing == runtime::Sharing::Observed;
-  if (tier_ == 1 || (!isObserved && (!flags_.UseContextProfiles || (known && !known->code)))) return false;
+  if (tier_ == 1 || (!isObserved && (!flags_.UseContextProfiles || (known && !known->code())))) return false;
   if (known) mov(eax, addressOf(known));
   const profile::ContextLinks& links = root_.profile.linksAt(instruction().bci);
   const Label done = newLabel();
   const Label search = outOfLine(done, [&] {
     aroundCall([&] {
-      mov(edi, addressOf(&root_.method));
+      mov(edi, addressOf(&root_.version));
       mov(esi, instruction().bci);
       mov(edx, eax);
       mov(ecx, addressOf(&links));
@@ -62,7 +62,7 @@ bool MethodCompiler::selectForContext(const Method* known) {
     jump(Condition::NotEqual, search);
     mov(rax, qword[rcx + offsetof(profile::ContextLink, target)]);
   });
-  if (root_.method.copyOf) {
+  if (!root_.version.isMain()) {
     jump(tryFirstLink);
   } else {
     // Tier 2 does not count its calls, so it could never tell that one is warm.

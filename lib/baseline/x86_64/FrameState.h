@@ -18,7 +18,7 @@ inline constexpr Register kRegisterCount = 32;
 inline constexpr RegisterSet kGeneralRegisters = 0x0000'FFC8;
 inline constexpr RegisterSet kVectorRegisters = 0xFFFC'0000;
 inline constexpr RegisterSet kAllRegisters = kGeneralRegisters | kVectorRegisters;
-/// Of Method::compiledEntry: r13, r14, r15, rdi, rsi, rdx, rcx and r8.
+/// Of MethodVersion::compiledEntry: r13, r14, r15, rdi, rsi, rdx, rcx and r8.
 inline constexpr Register kArgumentRegisters[] = {13, 14, 15, 7, 6, 2, 1, 8};
 /// rbx and r12 to r15.
 inline constexpr RegisterSet kKeptByNativeCalls = 0x0000'F008;

@@ -33,16 +33,16 @@ Compiler::Compiler(const runtime::Intrinsics& intrinsics, const Routines& routin
     : intrinsics_(intrinsics), routines_(routines),
       scratch_(std::make_unique_for_overwrite<uint8_t[]>(Emitter::kScratchBytes)) {}
 
-Expected<Compilation> Compiler::compile(Method& method, int tier) {
-  if (method.code->maxStack > kMaxStackSlots) return Error{"the operand stack is too deep"};
-  return MethodCompiler(scratch_.get(), intrinsics_, routines_, method, tier).compile();
+Expected<Compilation> Compiler::compile(MethodVersion& version, int tier) {
+  if (version.code().maxStack > kMaxStackSlots) return Error{"the operand stack is too deep"};
+  return MethodCompiler(scratch_.get(), intrinsics_, routines_, version, tier).compile();
 }
 
 MethodCompiler::MethodCompiler(uint8_t* scratch, const runtime::Intrinsics& intrinsics, const Routines& routines,
-                               Method& method, int tier)
-    : VirtualFrame(scratch, method.code->maxLocals), engine_(*method.holder->engine), flags_(engine_.flags()),
-      intrinsics_(intrinsics), routines_(routines), tier_(tier), result_{std::make_unique<runtime::CompiledCode>()},
-      root_(method) {}
+                               MethodVersion& version, int tier)
+    : VirtualFrame(scratch, version.code().maxLocals), engine_(*version.method->holder->engine),
+      flags_(engine_.flags()), intrinsics_(intrinsics), routines_(routines), tier_(tier),
+      result_{std::make_unique<runtime::CompiledCode>()}, root_(version) {}
 
 Expected<Compilation> MethodCompiler::compile() {
   compilePrologue();
@@ -58,7 +58,7 @@ Expected<Compilation> MethodCompiler::finish() {
   uint8_t* memory = engine_.codeCache().allocate(bytes);
   if (!memory) return Error{runtime::CodeCache::kFull};
   runtime::CompiledCode& code = *result_.code;
-  code.method = &root_.method;
+  code.version = &root_.version;
   code.tier = tier_;
   code.entry = memory;
   code.memory = {memory, bytes};

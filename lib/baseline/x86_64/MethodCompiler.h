@@ -28,6 +28,7 @@ using bytecode::Opcode;
 using runtime::Class;
 using runtime::ExitKind;
 using runtime::Method;
+using runtime::MethodVersion;
 using runtime::ThreadRegisters;
 
 /// One compilation. Its members are spread over the Compile*.cpp files, by family of instructions.
@@ -37,8 +38,8 @@ using runtime::ThreadRegisters;
 /// none may come after an effect.
 class MethodCompiler : VirtualFrame {
 public:
-  MethodCompiler(uint8_t* scratch, const runtime::Intrinsics& intrinsics, const Routines& routines, Method& method,
-                 int tier);
+  MethodCompiler(uint8_t* scratch, const runtime::Intrinsics& intrinsics, const Routines& routines,
+                 runtime::MethodVersion& version, int tier);
 
   Expected<Compilation> compile();
 

@@ -12,7 +12,8 @@ class MethodProfile;
 
 namespace hunch::runtime {
 class Method;
-}
+class MethodVersion;
+} // namespace hunch::runtime
 
 namespace hunch::baseline {
 
@@ -36,7 +37,7 @@ struct Block {
 /// operands of the outermost one, starting with the arguments of the call.
 class Scope {
 public:
-  explicit Scope(runtime::Method& method);
+  explicit Scope(runtime::MethodVersion& version);
 
   const bytecode::Instruction& instruction() const { return instructions[index]; }
   /// The next instruction, if nothing else leads to it.
@@ -44,6 +45,7 @@ public:
   /// Null if no branch leads there.
   Block* blockAt(uint32_t bci) { return blockNumbers_[bci] != 0 ? &blocks_[blockNumbers_[bci] - 1] : nullptr; }
 
+  runtime::MethodVersion& version;
   runtime::Method& method;
   profile::MethodProfile& profile;
   std::span<const uint8_t> code;

@@ -75,7 +75,7 @@ constexpr std::string_view kLateMembers = R"(.field static count I
 
 class ProgramWriter {
 public:
-  explicit ProgramWriter(uint64_t seed) : plan_(seed), dice_(plan_.dice), hardships_(seed) {}
+  explicit ProgramWriter(uint64_t seed) : outline_(seed), dice_(outline_.dice), hardships_(seed) {}
 
   std::string write() {
     choosePlan();
@@ -83,12 +83,12 @@ public:
     for (int count = dice_.between(0, 3); count > 0; --count) addStaticMethod();
     const Callee root{.name = "run"};
     members_["Main"] +=
-        method("static " + root.signature(), MethodWriter(plan_, root, dice_.between(40, 200), kRootBudget).write());
+        method("static " + root.signature(), MethodWriter(outline_, root, dice_.between(40, 200), kRootBudget).write());
 
     std::string text =
         ".class public Main\n.field static hash I\n.field static pool [LNode;\n.field static chosen LNode;\n"
         ".field static setting I\n.field static box Ljava/lang/Object;\n";
-    for (const size_t index : plan_.stored) {
+    for (const size_t index : outline_.stored) {
       for (const Type type : {kStoredTypes[index], kArrays[index]}) text += field("static ", type);
     }
     text += writeMain() + writeSetUp() + members_["Main"] + hardships_.methods() + std::string(kNoteMethods);
@@ -96,24 +96,25 @@ public:
     text += "\n.class abstract Base\n" + members_["Callable"] +
             method("<init>()V", lines("aload_0|invokespecial java/lang/Object.<init>()V|return"));
     text += "\n.class Node\n.super Base\n.implements Callable\n.field seed I\n";
-    for (const size_t index : plan_.stored) text += field("", kStoredTypes[index]);
+    for (const size_t index : outline_.stored) text += field("", kStoredTypes[index]);
     text += method("<init>(I)V", lines("aload_0|invokespecial Base.<init>()V|aload_0|iload_1|"
                                        "putfield intValue I|aload_0|iconst_5|putfield seed I|return"));
     text += members_["Node"] + subclass("Left", "Node", ".implements Marker\n") + subclass("Right", "Node", "");
     text += subclass("Leaf", "Left", "");
-    return text + subclass("Late", dice_.among(plan_.classes), kLateMembers);
+    return text + subclass("Late", dice_.among(outline_.classes), kLateMembers);
   }
 
 private:
   void choosePlan() {
     iterations_ = kWarmIterations;
     for (int count = dice_.between(1, 3); count > 0; --count) {
-      plan_.changes.push_back(iterations_ + dice_.between(0, 99));
+      outline_.changes.push_back(iterations_ + dice_.between(0, 99));
       iterations_ += kIterationsBetweenChanges;
     }
-    plan_.classes = {"Node", "Left", "Right", "Leaf"};
+    outline_.classes = {"Node", "Left", "Right", "Leaf"};
     for (size_t index = 0; index < std::size(kStoredTypes); ++index)
-      if (kStoredTypes[index] == kInt || kStoredTypes[index] == kNode || dice_.oneIn(2)) plan_.stored.push_back(index);
+      if (kStoredTypes[index] == kInt || kStoredTypes[index] == kNode || dice_.oneIn(2))
+        outline_.stored.push_back(index);
   }
 
   std::string field(std::string_view flags, Type type) {
@@ -121,11 +122,11 @@ private:
   }
 
   Callee newCallee() {
-    Callee callee{.name = fmt::format("m{}", plan_.callees.size())};
+    Callee callee{.name = fmt::format("m{}", outline_.callees.size())};
     // More than eight do not fit in registers.
     for (int count = dice_.among({0, 0, 1, 1, 2, 2, 3, 9}); count > 0; --count)
       callee.parameters.push_back(dice_.oneIn(4)   ? kNode
-                                  : dice_.oneIn(8) ? kArrays[dice_.among(plan_.stored)]
+                                  : dice_.oneIn(8) ? kArrays[dice_.among(outline_.stored)]
                                                    : dice_.among(kNumbers));
     callee.result = dice_.oneIn(6) ? kVoid : dice_.oneIn(2) ? dice_.among(kNumbers) : dice_.among(kStoredTypes);
     return callee;
@@ -133,7 +134,7 @@ private:
 
   /// Returns its cost.
   double addBody(std::string_view holder, const Callee& callee, int size, double budget) {
-    MethodWriter writer(plan_, callee, size, budget);
+    MethodWriter writer(outline_, callee, size, budget);
     const std::string body = writer.write();
     const std::string header = fmt::format("{} {}{}", callee.isVirtual ? "public" : "static",
                                            dice_.oneIn(8) ? "synchronized " : "", callee.signature());
@@ -153,7 +154,7 @@ private:
       if (defines)
         callee.cost = std::max(callee.cost, addBody(holder, callee, dice_.among({3, 5, 8, 12, 25}), kLeafBudget));
     }
-    plan_.callees.push_back(callee);
+    outline_.callees.push_back(callee);
   }
 
   void addStaticMethod() {
@@ -163,7 +164,7 @@ private:
     const double factor = callee.isRecursive ? kRecursionFactor : 1;
     const int size = dice_.among({5, 12, 30, 50, 90});
     callee.cost = factor * addBody("Main", callee, size, dice_.among({kLeafBudget, kRootBudget / 2}) / factor);
-    plan_.callees.push_back(callee);
+    outline_.callees.push_back(callee);
   }
 
   std::string subclass(std::string_view name, std::string_view super, std::string_view members) {
@@ -182,9 +183,9 @@ private:
       if (index >= kPoolSize / 2 && dice_.oneIn(4)) continue;
       body += lines(
           fmt::format("getstatic pool [LNode;|iconst {0}|new {1}|dup|iconst {0}|invokespecial {1}.<init>(I)V|aastore",
-                      index, index == 0 ? "Left" : dice_.among(plan_.classes)));
+                      index, index == 0 ? "Left" : dice_.among(outline_.classes)));
     }
-    for (const size_t index : plan_.stored)
+    for (const size_t index : outline_.stored)
       body += newStaticArray(kArrays[index], dice_.between(kShortestArray, kLongestArray));
     body += lines("getstatic pool [LNode;|iconst_1|aaload|putstatic chosen LNode;|iconst_3|putstatic setting I");
     return method("static <clinit>()V", body + lines("return"));
@@ -193,7 +194,7 @@ private:
   /// What `main` does to the heap at a change.
   std::string writeChange() {
     switch (dice_.between(0, 6)) {
-    case 0: return newStaticArray(kArrays[dice_.among(plan_.stored)], dice_.between(0, kLongestArray));
+    case 0: return newStaticArray(kArrays[dice_.among(outline_.stored)], dice_.between(0, kLongestArray));
     case 1: return lines(fmt::format("iconst {}|anewarray Left|putstatic nodes [LNode;", kShortestArray));
     case 2: return lines("invokestatic java/lang/System.gc()V");
     case 3: return lines("iload_1|putstatic setting I");
@@ -207,7 +208,7 @@ private:
     const std::string print = lines("getstatic java/lang/System.out Ljava/io/PrintStream;|getstatic hash "
                                     "I|invokevirtual java/io/PrintStream.println(I)V");
     std::string body = lines("iconst_0|istore_1") + "loop:\n";
-    for (const int change : plan_.changes)
+    for (const int change : outline_.changes)
       body += lines(fmt::format("iload_1|iconst {0}|if_icmpne not{0}", change)) + print + writeChange() +
               hardships_.writeCall() + fmt::format("not{}:\n", change);
     body += "call:\n" + lines("iload_1|invokestatic run(I)V") + "called:\n" + lines("goto next");
@@ -221,7 +222,7 @@ private:
   /// Adds to the hash what has been stored and perhaps never read.
   std::string writeHeapCheck() {
     std::string body;
-    for (const size_t index : plan_.stored) {
+    for (const size_t index : outline_.stored) {
       const Type type = kStoredTypes[index];
       const std::string note = type == kNode   ? "instanceof Left|invokestatic note(I)V"
                                : type == kLong ? "invokestatic note(J)V"
@@ -242,7 +243,7 @@ private:
     return method("static noteHeap()V", body + lines("return"));
   }
 
-  Plan plan_;
+  Outline outline_;
   Dice& dice_;
   Hardships hardships_;
   int iterations_ = 0;

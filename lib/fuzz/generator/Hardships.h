@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/generator/Plan.h"
+#include "fuzz/generator/Outline.h"
 
 namespace hunch::fuzz {
 

@@ -16,8 +16,8 @@ std::string newArrayInstruction(Type array) {
   return isReference(array.substr(1)) ? "anewarray Node" : "newarray " + name.substr(0, name.size() - 1);
 }
 
-MethodWriter::MethodWriter(Plan& plan, const Callee& method, int size, double budget)
-    : plan_(plan), dice_(plan.dice), method_(method), fuel_(size), budget_(budget) {
+MethodWriter::MethodWriter(Outline& outline, const Callee& method, int size, double budget)
+    : outline_(outline), dice_(outline.dice), method_(method), fuel_(size), budget_(budget) {
   if (method.isVirtual) declare(kNode, true);
   iteration_ = declare(kInt, true);
   for (const Type& parameter : method.parameters)
@@ -51,7 +51,7 @@ std::string MethodWriter::newLabel() { return fmt::format("L{}", labels_++); }
 void MethodWriter::place(const std::string& label) { code_.append(label).append(":\n"); }
 
 bool MethodWriter::writeOneOf(std::span<const Shape> shapes, Type type) {
-  Dice taste(plan_.taste + shapes.size());
+  Dice taste(outline_.taste + shapes.size());
   std::vector<const Shape*> tickets;
   for (const Shape& shape : shapes) tickets.insert(tickets.end(), shape.weight * taste.among({0, 1, 1, 1, 3}), &shape);
   for (int attempt = 0; attempt < 8 && !tickets.empty(); ++attempt)
@@ -89,14 +89,14 @@ void MethodWriter::drop(Type type) { emitLine(isWide(type) ? "pop2" : "pop"); }
 
 Type MethodWriter::anyType() {
   if (dice_.oneIn(5)) return kNode;
-  return dice_.oneIn(8) ? kArrays[dice_.among(plan_.stored)] : dice_.among(kNumbers);
+  return dice_.oneIn(8) ? kArrays[dice_.among(outline_.stored)] : dice_.among(kNumbers);
 }
 
-Type MethodWriter::storedType() { return kStoredTypes[dice_.among(plan_.stored)]; }
+Type MethodWriter::storedType() { return kStoredTypes[dice_.among(outline_.stored)]; }
 
 std::optional<Type> MethodWriter::storedTypeFor(Type type) {
   std::vector<Type> found;
-  for (const size_t index : plan_.stored)
+  for (const size_t index : outline_.stored)
     if (widened(kStoredTypes[index]) == type) found.push_back(kStoredTypes[index]);
   return found.empty() ? std::nullopt : std::optional(dice_.among(found));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/generator/Plan.h"
+#include "fuzz/generator/Outline.h"
 
 #include <fmt/core.h>
 
@@ -14,7 +14,7 @@ namespace hunch::fuzz {
 class MethodWriter {
 public:
   /// `size` is roughly the number of instructions to write, and `budget` the number that one call may execute.
-  MethodWriter(Plan& plan, const Callee& method, int size, double budget);
+  MethodWriter(Outline& outline, const Callee& method, int size, double budget);
 
   std::string write();
   double cost() const { return cost_; }
@@ -151,7 +151,7 @@ private:
   bool subroutine(Type);
   bool recursion(Type);
 
-  Plan& plan_;
+  Outline& outline_;
   Dice& dice_;
   const Callee& method_;
   int fuel_;

@@ -41,7 +41,7 @@ bool MethodWriter::carriedObject(Type) {
   const std::optional<Local> local = findLocal(kNode, true);
   if (!local || !canAfford(25)) return false;
   cost_ += 25 * here_.frequency;
-  const std::string_view name = dice_.oneIn(4) ? dice_.among(plan_.classes) : "Node";
+  const std::string_view name = dice_.oneIn(4) ? dice_.among(outline_.classes) : "Node";
   emit("new {}", name);
   emit("dup");
   load(*local);

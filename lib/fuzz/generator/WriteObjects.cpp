@@ -83,7 +83,7 @@ bool MethodWriter::allocation(Type type) {
   if (type == kNode) {
     const Scope scope(*this);
     here_.hasUninitialized = true;
-    const std::string_view name = dice_.among(plan_.classes);
+    const std::string_view name = dice_.among(outline_.classes);
     emit("new {}", name);
     emit("dup");
     value(kInt);
@@ -139,14 +139,14 @@ bool MethodWriter::elementLoad(Type type) {
 
 bool MethodWriter::typeTest(Type type) {
   if (type != kInt) return false;
-  const Type tested = dice_.oneIn(5) ? kArrays[dice_.among(plan_.stored)] : kNode;
+  const Type tested = dice_.oneIn(5) ? kArrays[dice_.among(outline_.stored)] : kNode;
   value(tested);
   if (dice_.oneIn(4))
     emit("invokestatic java/lang/Thread.holdsLock(Ljava/lang/Object;)Z");
   else if (isArray(tested))
     emit("instanceof {}", dice_.among({"[I", "[LLeft;", "[Ljava/lang/Object;", "java/lang/Cloneable"}));
   else
-    emit("instanceof {}", dice_.oneIn(4) ? dice_.among({"Marker", "Late"}) : dice_.among(plan_.classes));
+    emit("instanceof {}", dice_.oneIn(4) ? dice_.among({"Marker", "Late"}) : dice_.among(outline_.classes));
   return true;
 }
 
@@ -172,8 +172,9 @@ bool MethodWriter::cast(Type type) {
 
 /// For `kVoid`, a statement.
 bool MethodWriter::call(Type type) {
-  if (plan_.callees.empty() || isArray(type)) return false;
-  const Callee& callee = dice_.oneIn(2) ? plan_.callees.back() : plan_.callees[dice_.bits() % plan_.callees.size()];
+  if (outline_.callees.empty() || isArray(type)) return false;
+  const Callee& callee =
+      dice_.oneIn(2) ? outline_.callees.back() : outline_.callees[dice_.bits() % outline_.callees.size()];
   const bool fits = type == kVoid || (type == kNode ? callee.result == kNode : callee.result != kVoid);
   if (!fits || !canAfford(callee.cost)) return false;
   cost_ += callee.cost * here_.frequency;
@@ -212,7 +213,7 @@ bool MethodWriter::fieldStore(Type) {
 }
 
 bool MethodWriter::elementStore(Type) {
-  Type array = kArrays[dice_.among(plan_.stored)];
+  Type array = kArrays[dice_.among(outline_.stored)];
   for (const Local& local : here_.locals)
     if (isArray(local.type) && dice_.oneIn(2)) array = local.type;
   const Type element = array.substr(1);
@@ -229,7 +230,7 @@ bool MethodWriter::elementStore(Type) {
 }
 
 bool MethodWriter::arrayCopy(Type) {
-  const Type array = kArrays[dice_.among(plan_.stored)];
+  const Type array = kArrays[dice_.among(outline_.stored)];
   for (int side = 0; side < 2; ++side) {
     value(array);
     emit("iconst {}", dice_.between(0, 1));
@@ -246,7 +247,7 @@ bool MethodWriter::localObject(Type) {
   const Scope scope(*this);
   const size_t first = here_.locals.size();
   for (int count = dice_.among({1, 1, 2}); count > 0; --count) {
-    const Type type = dice_.oneIn(4) ? kArrays[dice_.among(plan_.stored)] : kNode;
+    const Type type = dice_.oneIn(4) ? kArrays[dice_.among(outline_.stored)] : kNode;
     {
       const Scope operands(*this);
       if (!allocation(type)) leaf(type);

@@ -61,7 +61,7 @@ void MethodWriter::jumpUnlessRare(const std::string& label) {
     return emit("ifeq {}", label);
   }
   load(iteration_);
-  emit("iconst {}", dice_.among(plan_.changes));
+  emit("iconst {}", dice_.among(outline_.changes));
   emit("if_icmp{} {}", dice_.among({"ne", "lt"}), label);
 }
 
@@ -218,7 +218,7 @@ bool MethodWriter::countedLoop(Type) {
 /// Walks an array by a linear index, whose range checks can be hoisted. After a change it may run off an end.
 bool MethodWriter::arrayLoop(Type) {
   if (here_.hasUninitialized || !canAfford(kLongestArray * kBodyCost / 2)) return false;
-  const Type type = kArrays[dice_.among(plan_.stored)];
+  const Type type = kArrays[dice_.among(outline_.stored)];
   const bool ascends = !dice_.oneIn(3);
   const int scale = dice_.among({1, 1, 1, 2});
   const std::string head = newLabel(), next = newLabel(), end = newLabel();

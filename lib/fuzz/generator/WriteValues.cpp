@@ -94,7 +94,7 @@ void MethodWriter::constant(Type type) {
 /// Pushes 0 until one of the changes, and from then on 0 and 1 in turn. It has no branch, which would be pruned and
 /// would trap before the check that the value is meant to fail.
 void MethodWriter::pulse() {
-  emit("iconst {}", dice_.among(plan_.changes));
+  emit("iconst {}", dice_.among(outline_.changes));
   load(iteration_);
   emit("isub");
   emit("iconst 31");
@@ -123,7 +123,7 @@ void MethodWriter::convert(Type from, Type to) {
     from = from.substr(1);
     emit("{}aload", elementPrefixOf(from));
     if (from == kNode) {
-      emit("instanceof {}", dice_.among(plan_.classes));
+      emit("instanceof {}", dice_.among(outline_.classes));
       from = kInt;
     }
   } else if (from == kNode) {

@@ -33,7 +33,7 @@ __attribute__((naked)) HUNCH_HANDLER(callMethod) {
       "add $%c[cellSize], %%r12\n"
       "jmp *%c[handler](%%r12)\n"
       :
-      : [entry] "i"(offsetof(Method, interpretedEntry)), [header] "i"(kInterpreterHeaderBytes),
+      : [entry] "i"(offsetof(MethodVersion, interpretedEntry)), [header] "i"(kInterpreterHeaderBytes),
         [position] "i"(offsetof(Frame, position)), [sp] "i"(offsetof(Frame, sp)),
         [self] "i"(offsetof(ThreadRegisters, self)), [resultSlots] "i"(offsetof(Cell, resultSlots)),
         [cellSize] "i"(sizeof(Cell)), [handler] "i"(offsetof(Cell, handler)));
@@ -72,7 +72,7 @@ private:
     Xbyak::Label copyMore;
     Xbyak::Label copied;
     entries.interpretedEntry = beginStub();
-    mov(ecx, dword[r12 + offsetof(Method, interpreterFrameBytes)]);
+    mov(ecx, dword[r12 + offsetof(MethodVersion, interpreterFrameBytes)]);
     lea(rdx, ptr[rsp - 16]);
     sub(rdx, rcx);
     cmp(rdx, threadField(offsetof(ThreadRegisters, stackLimit)));
@@ -82,18 +82,19 @@ private:
     lea(rsp, ptr[rdx + 8]);
     pushReturnAddress();
     lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
-    mov(ptr[r14 + offsetof(Frame, method)], r12);
+    mov(ptr[r14 + offsetof(Frame, version)], r12);
     mov(qword[r14 + offsetof(Frame, lockedObject)], 0);
     for (size_t slot = 0; slot < kEagerlyCopiedSlots; ++slot) {
       mov(rax, ptr[r13 - 8 * slot]);
       mov(ptr[r14 - 8 * (slot + 1)], rax);
     }
-    movzx(ecx, word[r12 + offsetof(Method, argumentSlots)]);
+    mov(rcx, ptr[r12 + offsetof(MethodVersion, method)]);
+    movzx(ecx, word[rcx + offsetof(Method, argumentSlots)]);
     cmp(ecx, kEagerlyCopiedSlots);
     ja(copyMore);
     L(copied);
     mov(r15, threadField(offsetof(ThreadRegisters, self)));
-    mov(r12, ptr[r12 + offsetof(Method, interpreterStart)]);
+    mov(r12, ptr[r12 + offsetof(MethodVersion, interpreterStart)]);
     jmp(ptr[r12 + offsetof(Cell, handler)]);
 
     Xbyak::Label nextSlot;
@@ -119,8 +120,9 @@ private:
     for (size_t i = 0; i < runtime::kRegisterArguments; ++i) mov(threadField(kBuffer + (8 * i)), argumentRegisters_[i]);
     mov(r13, threadField(offsetof(ThreadRegisters, self)));
     add(r13, kFirstSlot);
-    movzx(ecx, word[r12 + offsetof(Method, argumentCount)]);
-    mov(rsi, ptr[r12 + offsetof(Method, slotOfArgument)]);
+    mov(rsi, ptr[r12 + offsetof(MethodVersion, method)]);
+    movzx(ecx, word[rsi + offsetof(Method, argumentCount)]);
+    mov(rsi, ptr[rsi + offsetof(Method, slotOfArgument)]);
     L(next);
     sub(ecx, 1);
     jb(entries.interpretedEntry);
@@ -147,8 +149,8 @@ private:
     pushReturnAddress();
     mov(rax, r14);
     lea(r14, ptr[rbp - kInterpreterHeaderBytes]);
-    mov(ptr[r14 + offsetof(Frame, method)], rax);
-    mov(rax, ptr[rax + offsetof(Method, profile)]);
+    mov(ptr[r14 + offsetof(Frame, version)], rax);
+    mov(rax, ptr[rax + offsetof(MethodVersion, profile)]);
     mov(ptr[r14 + offsetof(Frame, profile)], rax);
     mov(r15, threadField(offsetof(ThreadRegisters, self)));
     mov(rax, reinterpret_cast<uintptr_t>(handler));

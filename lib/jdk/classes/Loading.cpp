@@ -70,6 +70,7 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
                               {.expectedName = definition.name,
                                .trusted = loader.isBoot() && !definition.isFromUser,
                                .hidden = definition.isHidden,
+                               .isWeak = definition.isWeak,
                                .enablePreview = jvm().options.enablesPreview,
                                .nestHost = definition.nestHost,
                                .platformData = &definition});
@@ -99,7 +100,7 @@ bool prepareClass(Thread& thread, Class& type) {
   if (type.file) {
     if (!checkReflectiveSuperclass(thread, type)) return false;
     if (type.loader->isBoot() && type.name == "java/lang/System")
-      vm.securityManager = &staticField<Object*>(type, "security");
+      vm.securityManager = requireField(type, "security").root();
     if (type.loader->isBoot()) recordKnownFields(type);
     if (type.loader->isBoot() && type.name == "java/lang/ref/SoftReference") vm.softClock.attach(type);
     applyHints(type, type.loader->isBoot() || (definition && definition->honorsVmAnnotations));

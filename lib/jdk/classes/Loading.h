@@ -8,12 +8,13 @@
 namespace hunch::jdk {
 
 /// What the library says about a class that it defines.
-struct Definition {
+struct Definition : runtime::PlatformData {
   std::string_view name; ///< Empty accepts any.
   const Handle* protectionDomain = nullptr;
   const Handle* classData = nullptr;
   Class* nestHost = nullptr;
   bool isHidden = false;
+  bool isWeak = false;
   bool isFromUser = false;          ///< Checked and verified, although the boot loader defines it.
   bool honorsVmAnnotations = false; ///< As the boot loader's classes always do.
 };

@@ -20,7 +20,7 @@ struct Module {
   std::string name;
   std::string version;
   std::string location;
-  Object** root = nullptr;
+  Root root = nullptr;
   bool isOpen = false;
   bool readsAllUnnamed = false;
   std::set<const Module*> reads;
@@ -61,7 +61,7 @@ private:
     std::set<const Module*> exportedTo;
   };
   /// ClassLoader::platformData points at one.
-  struct Namespace {
+  struct Namespace : runtime::PlatformData {
     Module unnamed;
     std::map<std::string, Package, std::less<>> packages;
   };

@@ -1,5 +1,6 @@
 #include "jdk/invoke/CallSites.h"
 
+#include "heap/metadata/MetadataArena.h"
 #include "jdk/KnownFields.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
@@ -25,7 +26,7 @@ const Assumption* watchCallSite(Thread& thread, const Field& field, Object* hold
   if (known::callSiteChanges.get(holder) >= kMostChanges) return nullptr;
   Assumption* current = assumptionOf(*holder).load();
   if (current) return current;
-  auto* fresh = thread.engine().metadata().create<Assumption>();
+  auto* fresh = classOf(holder).metadata().create<Assumption>();
   return assumptionOf(*holder).compare_exchange_strong(current, fresh) ? fresh : current;
 }
 

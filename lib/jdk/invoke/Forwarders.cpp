@@ -36,9 +36,9 @@ Method* linkToDispatched(Thread& thread, Method& forwarder, Arguments arguments)
   return selected;
 }
 
-/// A Method::compiledEntry: the method, and then the arguments that travel in registers.
-using CompiledEntry = __attribute__((preserve_none)) uint64_t (*)(Method*, Object*, Object*, Object*, Object*, Object*,
-                                                                  Object*, Object*, Object*);
+/// A MethodVersion::compiledEntry: the version, and then the arguments that travel in registers.
+using CompiledEntry = __attribute__((preserve_none)) uint64_t (*)(runtime::MethodVersion*, Object*, Object*, Object*,
+                                                                  Object*, Object*, Object*, Object*, Object*);
 static_assert(runtime::kRegisterArguments == 8);
 
 /// The interpreter's, which every forwarder starts with. A process has one JDK.
@@ -46,12 +46,13 @@ std::atomic<const void*> generalEntry;
 
 /// Takes a compiled call straight to its target, with no frame between. A null is left to the interpreter.
 template <size_t Holder, Method* (*TargetOf)(const Object*), bool HasReceiver>
-__attribute__((preserve_none)) uint64_t forwardCompiled(Method* forwarder, Object* a, Object* b, Object* c, Object* d,
-                                                        Object* e, Object* f, Object* g, Object* h) {
+__attribute__((preserve_none)) uint64_t forwardCompiled(runtime::MethodVersion* forwarder, Object* a, Object* b,
+                                                        Object* c, Object* d, Object* e, Object* f, Object* g,
+                                                        Object* h) {
   Method* target = HasReceiver && !a ? nullptr : TargetOf(std::get<Holder>(std::tuple(a, b, c, d, e, f, g, h)));
-  const void* entry = (target ? target->compiledEntry : generalEntry).load(std::memory_order_acquire);
-  [[clang::musttail]] return reinterpret_cast<CompiledEntry>(const_cast<void*>(entry))(target ? target : forwarder, a,
-                                                                                       b, c, d, e, f, g, h);
+  const void* entry = (target ? target->main.compiledEntry : generalEntry).load(std::memory_order_acquire);
+  [[clang::musttail]] return reinterpret_cast<CompiledEntry>(const_cast<void*>(entry))(
+      target ? &target->main : forwarder, a, b, c, d, e, f, g, h);
 }
 
 template <bool HasReceiver, size_t... Last>
@@ -103,8 +104,9 @@ Method* Forwarders::find(Class& holder, std::string_view name, std::string_view 
     method = &runtime::createSyntheticMethod(holder, name, erased, {flags});
     method->forward = forward;
     method->isHidden = true;
-    generalEntry = method->compiledEntry.load();
-    if (const auto shortcut = shortcutFor(*method)) method->compiledEntry = reinterpret_cast<const void*>(shortcut);
+    generalEntry = method->main.compiledEntry.load();
+    if (const auto shortcut = shortcutFor(*method))
+      method->main.compiledEntry = reinterpret_cast<const void*>(shortcut);
   }
   return method;
 }

@@ -6,6 +6,7 @@
 #include "jdk/classes/Reflection.h"
 #include "jdk/invoke/MemberNames.h"
 #include "jdk/invoke/Targets.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Members.h"
 
@@ -139,7 +140,7 @@ Object* linkInvoker(Thread& thread, Class& from, const Class& holder, const byte
 
 bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) {
   Class& from = *caller.holder;
-  const uint16_t index = bytecode::readU2(&caller.code->bytes[bci + 1]);
+  const uint16_t index = bytecode::readU2(&caller.code()->bytes[bci + 1]);
   const Handle appendix(thread, newObjectArray(thread, "java/lang/Object", 1));
   if (!appendix) return false;
 
@@ -165,8 +166,7 @@ bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::Reso
     adapter = linkInvoker(thread, from, *holder, member, appendix);
   }
   if (!adapter) return false;
-  result = {.method = targetOfMemberName(adapter),
-            .appendix = thread.engine().strongRoots().add(appendix.array()->at<Object*>(0))};
+  result = {.method = targetOfMemberName(adapter), .appendix = from.owner->addRoot(appendix.array()->referenceAt(0))};
   return true;
 }
 

@@ -71,7 +71,7 @@ std::string descriptorOfType(const Object* type) {
   if (&classOf(type) == jvm().stringClass) return textOf(type);
   if (&classOf(type) == jvm().classClass) return descriptorOf(classOfMirror(type));
   std::string descriptor = "(";
-  for (const Object* parameter : known::typeParameters.array(type)->elements<Object*>())
+  for (const Object* parameter : known::typeParameters.array(type)->references())
     descriptor += descriptorOfType(parameter);
   return descriptor + ")" + descriptorOfType(known::typeResult.get(type));
 }

@@ -155,7 +155,7 @@ void addArrayFunctions(JNINativeInterface_& table) {
   table.NewObjectArray = newFilledArray;
   table.GetObjectArrayElement = [](JNIEnv* env, jobjectArray array, jsize index) {
     const Entry vm(env);
-    return checkIndex(vm.thread, arrayOf(array), index) ? vm.local(arrayOf(array)->at<Object*>(index)) : nullptr;
+    return checkIndex(vm.thread, arrayOf(array), index) ? vm.local(arrayOf(array)->referenceAt(index)) : nullptr;
   };
   table.SetObjectArrayElement = setElement;
   table.GetPrimitiveArrayCritical = [](JNIEnv* env, jarray array, jboolean* isCopy) -> void* {

@@ -1,5 +1,6 @@
 #include "jdk/jni/Binding.h"
 
+#include "heap/metadata/MetadataArena.h"
 #include "jdk/Jvm.h"
 #include "jdk/jni/Entry.h"
 
@@ -10,14 +11,14 @@
 namespace hunch::jdk::jni {
 namespace {
 
-/// Method::platformData of a bound method.
-struct Binding {
+/// Method::closure of a bound method.
+struct Binding : runtime::PlatformData {
   void* address = nullptr;
   ffi_cif signature;
   std::vector<ffi_type*> parameters;
 };
 
-const Binding& bindingOf(const Method& method) { return *static_cast<const Binding*>(method.platformData); }
+const Binding& bindingOf(const Method& method) { return *static_cast<const Binding*>(method.closure.load()); }
 
 ffi_type* ffiTypeOf(BasicType type) {
   static ffi_type* const kTypes[] = {&ffi_type_uint8,   &ffi_type_uint16, &ffi_type_float,  &ffi_type_double,
@@ -91,21 +92,21 @@ void* findInLibraries(Thread& thread, const ClassLoader& loader, const std::stri
 }
 
 void createBinding(Method& method, void* address) {
-  Binding& binding = *method.holder->engine->metadata().create<Binding>();
+  Binding& binding = *method.holder->metadata().create<Binding>();
   binding.address = address;
   binding.parameters.assign(method.isStatic() ? 2 : 1, &ffi_type_pointer);
   for (const BasicType type : method.arguments()) binding.parameters.push_back(ffiTypeOf(type));
   const ffi_status status = ffi_prep_cif(&binding.signature, FFI_DEFAULT_ABI, binding.parameters.size(),
                                          ffiTypeOf(method.resultType), binding.parameters.data());
   HUNCH_CHECK(status == FFI_OK, "libffi refused a JNI signature");
-  std::atomic_ref(method.platformData) = &binding;
+  method.closure = &binding;
 }
 
 } // namespace
 
 runtime::NativeFunction bind(Method& method, void* address) {
   // A binding is never freed, and some libraries register their natives again and again.
-  if (!method.platformData || bindingOf(method).address != address) createBinding(method, address);
+  if (!method.closure || bindingOf(method).address != address) createBinding(method, address);
   return method.holder->name == "java/lang/StrictMath" && method.descriptor == "(D)D" ? callPureFunction
                                                                                       : callThroughJni;
 }

@@ -11,11 +11,11 @@ namespace hunch::jdk::jni {
 
 inline constexpr uintptr_t kTagMask = 3;
 
-inline Object** slotOf(jobject reference) {
-  return reinterpret_cast<Object**>(reinterpret_cast<uintptr_t>(reference) & ~kTagMask);
+inline Root slotOf(jobject reference) {
+  return Root(reinterpret_cast<Object**>(reinterpret_cast<uintptr_t>(reference) & ~kTagMask));
 }
-inline jobject referenceTo(Object** slot, jobjectRefType type) {
-  return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(slot) | (type - 1));
+inline jobject referenceTo(Root slot, jobjectRefType type) {
+  return reinterpret_cast<jobject>(reinterpret_cast<uintptr_t>(slot.address()) | (type - 1));
 }
 
 inline Object* objectOf(jobject reference) { return reference ? *slotOf(reference) : nullptr; }
@@ -24,7 +24,7 @@ inline Class& classNamedBy(jclass reference) { return classOfMirror(objectOf(ref
 
 template <class Reference = jobject>
 Reference newLocal(JavaThread& thread, Object* object) {
-  return object ? reinterpret_cast<Reference>(thread.locals.add(object)) : nullptr;
+  return object ? reinterpret_cast<Reference>(thread.locals.add(object).address()) : nullptr;
 }
 
 /// The body of a JNI function: Running, with no exception pending. One that it throws is kept for the native code.

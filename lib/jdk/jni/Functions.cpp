@@ -71,7 +71,7 @@ void describeException(JNIEnv* env) {
   const Entry vm(env);
   const Handle exception(vm.thread, std::exchange(vm.self.nativeException, nullptr));
   if (!exception) return;
-  const std::string name = bytecode::toStandardUtf8(textOf(known::threadName.get(vm.thread.guestThread)));
+  const std::string name = bytecode::toStandardUtf8(textOf(known::threadName.get(vm.thread.guest->object)));
   printMessage(stderr, fmt::format("Exception in thread \"{}\" ", name));
   callVirtual(vm.thread, "printStackTrace", "()V", {exception});
   vm.thread.takeException();

@@ -46,7 +46,7 @@ jint attach(JavaVM*, void** env, void* rawArguments) {
       const Handle group(thread, arguments && arguments->group ? objectOf(arguments->group) : *jvm().mainThreadGroup);
       const Handle name(thread, arguments && arguments->name ? newString(thread, arguments->name) : nullptr);
       jvm().threads.createGuest(thread, group, name, isDaemon);
-      const Handle guest(thread, thread.guestThread);
+      const Handle guest(thread, thread.guest->object);
       // The constructor has reset the field.
       if (guest) known::threadIsDaemon.set(guest, isDaemon);
       callVirtual(thread, "add", "(Ljava/lang/Thread;)V", {group, guest});

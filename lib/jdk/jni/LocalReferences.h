@@ -12,16 +12,16 @@ namespace hunch::jdk::jni {
 /// creates needs no more room, whatever it calls in between.
 class LocalReferences {
 public:
-  heap::Object** add(heap::Object* object) {
+  heap::Root add(heap::Object* object) {
     Slot*& firstFree = frames_.back().firstFree;
     Slot& slot = firstFree ? *std::exchange(firstFree, firstFree->nextFree) : slots_.emplace_back();
     slot = {.object = object, .frame = frames_.size() - 1};
-    return &slot.object;
+    return heap::Root(&slot.object);
   }
 
   /// The slot may belong to an outer frame.
-  void remove(heap::Object** root) {
-    Slot& slot = *reinterpret_cast<Slot*>(root);
+  void remove(heap::Root root) {
+    Slot& slot = *reinterpret_cast<Slot*>(root.address());
     if (!std::exchange(slot.object, nullptr) || slot.frame >= frames_.size()) return;
     Slot*& firstFree = frames_[slot.frame].firstFree;
     slot.nextFree = std::exchange(firstFree, &slot);
@@ -44,7 +44,7 @@ public:
   }
 
   void visit(heap::RootVisitor& visitor) {
-    for (Slot& slot : slots_) visitor.visit(&slot.object);
+    for (Slot& slot : slots_) visitor.visit(heap::Root(&slot.object));
   }
 
 private:

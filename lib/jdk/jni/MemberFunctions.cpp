@@ -72,18 +72,14 @@ jfieldID findField(JNIEnv* env, jclass holder, const char* name, const char* des
 jvalue readField(JNIEnv* env, jobject holder, jfieldID id) {
   const Entry vm(env);
   const Field& field = fieldNamedBy(id);
-  const void* address = field.isStatic() ? field.staticAddress() : objectOf(holder)->address() + field.offset;
-  return toNative(vm, runtime::loadValue(address, field.type), field.type);
+  return toNative(vm, field.load(field.isStatic() ? nullptr : objectOf(holder)), field.type);
 }
 
 void writeField(JNIEnv* env, jobject holder, jfieldID id, jvalue value) {
   const Entry vm(env);
   Field& field = fieldNamedBy(id);
   runtime::breakAssumption(vm.thread, field.isUnchanged);
-  if (field.isStatic())
-    runtime::storeValueWithoutBarrier(field.staticAddress(), field.type, toGuest(value, field.type));
-  else
-    storeField(objectOf(holder), field, toGuest(value, field.type));
+  field.store(field.isStatic() ? nullptr : objectOf(holder), toGuest(value, field.type));
 }
 
 template <class T, class Holder>

@@ -35,7 +35,7 @@ Value executePrivileged(Thread& thread, Method& method, runtime::Arguments argum
 
 runtime::InterpreterFrame* innermostPrivilegedFrame(Thread& thread) {
   for (runtime::FrameWalker walker(thread); !walker.done(); walker.next())
-    if (!walker.code() && walker.interpreted().method->native == executePrivileged) return &walker.interpreted();
+    if (!walker.code() && walker.interpreted().method().native == executePrivileged) return &walker.interpreted();
   return nullptr;
 }
 
@@ -78,7 +78,7 @@ void addAccessControlNatives(Natives& natives) {
       .add<protectionDomainOf>("getProtectionDomain")
       .add<stackContext>("getStackAccessControlContext")
       .add("getInheritedAccessControlContext",
-           [](Thread& thread) { return known::threadAccessContext.get(thread.guestThread); });
+           [](Thread& thread) { return known::threadAccessContext.get(thread.guest->object); });
 }
 
 } // namespace hunch::jdk

@@ -38,6 +38,7 @@ Value requireMatch(Thread& thread, std::optional<Value> converted) {
 
 Object* getBoxed(Thread& thread, Object* array, int32_t index) {
   const Element element = locate(thread, array, index);
+  if (element.type == BasicType::Reference) return array->asArray()->referenceAt(index);
   return element.address ? box(thread, runtime::loadValue(element.address, element.type), element.type) : nullptr;
 }
 
@@ -50,13 +51,14 @@ void setBoxed(Thread& thread, Object* array, int32_t index, Object* value) {
     return storeElement(array->asArray(), index, value);
   }
   const Value unboxed = requireMatch(thread, unbox(value, element.type));
-  if (!thread.hasException()) runtime::storeValueWithoutBarrier(element.address, element.type, unboxed);
+  if (!thread.hasException()) runtime::storeValue(element.address, element.type, unboxed);
 }
 
 /// getInt and its kin, which differ in their result type.
 Value getPrimitive(Thread& thread, Method& method, runtime::Arguments arguments) {
   const Element element = locate(thread, arguments[0].asObject(), arguments[1].asInt());
   if (!element.address) return nullptr;
+  if (element.type == BasicType::Reference) return requireMatch(thread, std::nullopt);
   return requireMatch(thread,
                       widen(runtime::loadValue(element.address, element.type), element.type, method.resultType));
 }
@@ -65,7 +67,7 @@ Value setPrimitive(Thread& thread, Method& method, runtime::Arguments arguments)
   const Element element = locate(thread, arguments[0].asObject(), arguments[1].asInt());
   if (!element.address) return nullptr;
   const Value widened = requireMatch(thread, widen(arguments[2], method.argumentTypes[2], element.type));
-  if (!thread.hasException()) runtime::storeValueWithoutBarrier(element.address, element.type, widened);
+  if (!thread.hasException()) runtime::storeValue(element.address, element.type, widened);
   return nullptr;
 }
 

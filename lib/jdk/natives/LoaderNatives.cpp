@@ -72,6 +72,7 @@ Class* defineForLookup(Thread& thread, const Handle& loader, Class& lookup, cons
                        const Handle& classData) {
   constexpr int32_t kNestmate = 1;
   constexpr int32_t kHidden = 2;
+  constexpr int32_t kStrong = 4;
   constexpr int32_t kVmAnnotations = 8;
   Class* host = flags & kNestmate ? runtime::nestHostOf(thread, lookup) : nullptr;
   if (thread.hasException()) return nullptr;
@@ -82,6 +83,7 @@ Class* defineForLookup(Thread& thread, const Handle& loader, Class& lookup, cons
                                  .classData = &classData,
                                  .nestHost = host,
                                  .isHidden = (flags & kHidden) != 0,
+                                 .isWeak = (flags & (kHidden | kStrong)) == kHidden,
                                  .isFromUser = (flags & kHidden) == 0,
                                  .honorsVmAnnotations = (flags & kVmAnnotations) != 0});
   if (!type) return nullptr;
@@ -110,7 +112,7 @@ Object* assertionDirectives(Thread& thread) {
 void defineModule(Thread& thread, Object& guest, bool isOpen, Object* version, Object* location, Array* packageNames) {
   std::vector<std::string> packages;
   if (packageNames)
-    for (const Object* name : packageNames->elements<Object*>()) packages.push_back(internalName(textOf(name)));
+    for (const Object* name : packageNames->references()) packages.push_back(internalName(textOf(name)));
   Module module{.loader = &loaderOf(known::moduleLoader.get(&guest)),
                 .name = textOf(known::moduleName.get(&guest)),
                 .version = textOrEmpty(version),

@@ -91,7 +91,7 @@ Object* newFlag(Thread& thread, const std::string& name, const FlagValue& flag) 
 /// Null `names` means every flag. Returns how many it has found.
 int32_t fillFlags(Thread& thread, const Handle& names, const Handle& result, int32_t room) {
   const auto isWanted = [&](const std::string& name) {
-    return !names || std::ranges::any_of(names.array()->elements<Object*>(),
+    return !names || std::ranges::any_of(names.array()->references(),
                                          [&](const Object* wanted) { return wanted && textOf(wanted) == name; });
   };
   int32_t count = 0;

@@ -90,8 +90,8 @@ Value invokeWithBoxes(Thread& thread, Method& method, Object* receiver, Array* t
   std::vector<Value> arguments;
   if (!method.isStatic()) arguments.emplace_back(receiver);
   for (int32_t i = 0; i < types->length(); ++i) {
-    const Class& type = classOfMirror(types->at<Object*>(i));
-    Object* given = boxes->at<Object*>(i);
+    const Class& type = classOfMirror(types->referenceAt(i));
+    Object* given = boxes->referenceAt(i);
     std::optional<Value> argument;
     if (type.isPrimitive())
       argument = unbox(given, type.basicType);

@@ -49,7 +49,7 @@ void fillElements(Thread& thread, const Handle& elements, Object& throwable) {
   int32_t index = 0;
   for (const StackTraceEntry& entry : recordedStackTrace(&throwable)) {
     if (index == elements.array()->length()) return;
-    fillStackTraceElement(thread, Handle(thread, elements.array()->at<Object*>(index++)), entry);
+    fillStackTraceElement(thread, Handle(thread, elements.array()->referenceAt(index++)), entry);
   }
 }
 
@@ -77,7 +77,7 @@ int32_t fetchFrames(Thread&, Object*, int64_t mode, Walk* walk, int32_t count, i
     if (mode & Walk::kClassesOnly) {
       storeElement(&buffer, index, entry.method->holder->mirror());
     } else {
-      Object* frame = buffer.at<Object*>(index);
+      Object* frame = buffer.referenceAt(index);
       initializeMemberName(known::frameMember.get(frame), *entry.method);
       known::frameBci.set(frame, static_cast<int32_t>(entry.bci));
     }

@@ -15,7 +15,7 @@ namespace {
 Thread* findThread(Thread& caller, int64_t id) {
   if (id == 0) return &caller;
   for (Thread* each : jvm().threads.list())
-    if (known::threadId.get(each->guestThread) == id) return each;
+    if (known::threadId.get(each->guest->object) == id) return each;
   return nullptr;
 }
 
@@ -65,20 +65,20 @@ public:
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot() { locals_.release(mark_); }
 
-  Object** keep(Object* object) { return locals_.add(object); }
+  Root keep(Object* object) { return locals_.add(object); }
   void resume() { thread_.engine().threads().resumeAll(); }
 
   /// The monitor or synchronizer that a thread is held up by, or null.
   static Object* obstacleOf(const Thread& thread) {
-    return thread.blockedOn ? thread.blockedOn : known::threadParkBlocker.get(thread.guestThread);
+    return thread.guest->blockedOn ? thread.guest->blockedOn : known::threadParkBlocker.get(thread.guest->object);
   }
 
   Thread* ownerOfObstacle(const Thread& waiter) const {
     const Object* obstacle = obstacleOf(waiter);
     if (!obstacle) return nullptr;
-    if (waiter.blockedOn) {
+    if (waiter.guest->blockedOn) {
       for (Thread* each : threads)
-        if (each->blockedOn != obstacle && std::ranges::count(each->heldLocks, obstacle) > 0) return each;
+        if (each->guest->blockedOn != obstacle && std::ranges::count(each->heldLocks, obstacle) > 0) return each;
       return nullptr;
     }
     if (!extendsBootClass(classOf(obstacle), "java/util/concurrent/locks/AbstractOwnableSynchronizer")) return nullptr;
@@ -95,40 +95,40 @@ private:
 };
 
 struct ThreadState {
-  Object** guest = nullptr; ///< Null if the thread is not alive.
+  Root guest = nullptr; ///< Null if the thread is not alive.
   int32_t status = 0;
   int64_t blockedCount = 0;
   int64_t waitedCount = 0;
-  Object** obstacle = nullptr;
-  Object** owner = nullptr;
+  Root obstacle = nullptr;
+  Root owner = nullptr;
   std::vector<StackTraceEntry> trace;
-  std::vector<Object**> monitors;
-  std::vector<Object**> synchronizers; ///< Only those that another thread waits for.
+  std::vector<Root> monitors;
+  std::vector<Root> synchronizers; ///< Only those that another thread waits for.
 };
 
 ThreadState noteState(Snapshot& snapshot, Thread& target, int32_t maxDepth, bool wantsMonitors,
                       bool wantsSynchronizers) {
   const Thread* owner = snapshot.ownerOfObstacle(target);
-  ThreadState state{.guest = snapshot.keep(target.guestThread),
-                    .status = known::threadStatus.get(target.guestThread),
-                    .blockedCount = known::threadBlockedCount.get(target.guestThread),
-                    .waitedCount = known::threadWaitedCount.get(target.guestThread),
+  ThreadState state{.guest = snapshot.keep(target.guest->object),
+                    .status = known::threadStatus.get(target.guest->object),
+                    .blockedCount = known::threadBlockedCount.get(target.guest->object),
+                    .waitedCount = known::threadWaitedCount.get(target.guest->object),
                     .obstacle = snapshot.keep(Snapshot::obstacleOf(target)),
-                    .owner = snapshot.keep(owner ? owner->guestThread : nullptr),
+                    .owner = snapshot.keep(owner ? owner->guest->object : nullptr),
                     .trace = runtime::captureStackTrace(target)};
   if (maxDepth >= 0 && std::cmp_less(maxDepth, state.trace.size())) state.trace.resize(maxDepth);
   for (Object* monitor : target.heldLocks)
-    if (wantsMonitors && monitor != target.blockedOn) state.monitors.push_back(snapshot.keep(monitor));
+    if (wantsMonitors && monitor != target.guest->blockedOn) state.monitors.push_back(snapshot.keep(monitor));
   std::set<Object*> synchronizers;
   for (const Thread* waiter : snapshot.threads)
-    if (wantsSynchronizers && !waiter->blockedOn && snapshot.ownerOfObstacle(*waiter) == &target)
+    if (wantsSynchronizers && !waiter->guest->blockedOn && snapshot.ownerOfObstacle(*waiter) == &target)
       synchronizers.insert(Snapshot::obstacleOf(*waiter));
   for (Object* synchronizer : synchronizers) state.synchronizers.push_back(snapshot.keep(synchronizer));
   return state;
 }
 
-Array* newArrayOf(Thread& thread, std::string_view elementClass, const std::vector<Object**>& slots) {
-  return mapToArray(thread, elementClass, slots, [](Object** slot) { return *slot; });
+Array* newArrayOf(Thread& thread, std::string_view elementClass, const std::vector<Root>& slots) {
+  return mapToArray(thread, elementClass, slots, [](Root slot) { return *slot; });
 }
 
 Object* newThreadInfo(Thread& thread, const ThreadState& state) {
@@ -174,15 +174,16 @@ void fillThreadInfos(Thread& thread, const Handle& ids, int32_t maxDepth, const 
 template <bool countsSynchronizers>
 Array* findDeadlocks(Thread& thread) {
   Snapshot snapshot(thread);
-  std::vector<Object**> deadlocked;
+  std::vector<Root> deadlocked;
   for (const Thread* start : snapshot.threads) {
     const Thread* next = start;
     for (size_t steps = 0; next && steps < snapshot.threads.size(); ++steps) {
-      const bool isStuck = next->status == runtime::ThreadStatus::Blocked ||
-                           (countsSynchronizers && !next->blockedOn && next->status != runtime::ThreadStatus::Runnable);
+      const bool isStuck =
+          next->guest->status == runtime::ThreadStatus::Blocked ||
+          (countsSynchronizers && !next->guest->blockedOn && next->guest->status != runtime::ThreadStatus::Runnable);
       next = isStuck ? snapshot.ownerOfObstacle(*next) : nullptr;
       if (next != start) continue;
-      deadlocked.push_back(snapshot.keep(start->guestThread));
+      deadlocked.push_back(snapshot.keep(start->guest->object));
       break;
     }
   }

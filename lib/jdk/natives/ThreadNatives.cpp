@@ -35,7 +35,7 @@ void park(Thread& thread, Object*, bool isAbsolute, int64_t time) {
 Array* stackTracesOf(Thread& thread, const Handle& guests) {
   std::vector<std::optional<std::vector<StackTraceEntry>>> traces;
   thread.engine().threads().stopAll(thread);
-  for (const Object* guest : guests.array()->elements<Object*>()) {
+  for (const Object* guest : guests.array()->references()) {
     Thread* target = guest ? known::threadPeer.get(guest) : nullptr;
     traces.push_back(target ? std::optional(runtime::captureStackTrace(*target)) : std::nullopt);
   }
@@ -46,7 +46,7 @@ Array* stackTracesOf(Thread& thread, const Handle& guests) {
 
 void setNativeName(Thread& thread, Object* guest, const std::string& name) {
   constexpr size_t kLongestName = 15;
-  if (guest == thread.guestThread) pthread_setname_np(pthread_self(), name.substr(0, kLongestName).c_str());
+  if (guest == thread.guest->object) pthread_setname_np(pthread_self(), name.substr(0, kLongestName).c_str());
 }
 
 } // namespace
@@ -54,7 +54,7 @@ void setNativeName(Thread& thread, Object* guest, const std::string& name) {
 void addThreadNatives(Natives& natives) {
   natives.of("java/lang/Thread")
       .ignore("registerNatives")
-      .add("currentThread", [](Thread& thread) { return thread.guestThread; })
+      .add("currentThread", [](Thread& thread) { return thread.guest->object; })
       .add("start0", [](Thread& thread, const Handle& self) { jvm().threads.start(thread, self); })
       .add("holdsLock", [](Thread& thread, Object& object) { return runtime::holdsMonitor(thread, &object); })
       .add("getThreads", [](Thread& thread) { return jvm().threads.newGuestArray(thread); })

@@ -35,11 +35,6 @@ void accessMemory(Thread& thread, bool isWithinObject, Access access) {
 }
 
 template <class T>
-void afterStore(Thread& thread, Object* base, int64_t offset) {
-  if (std::is_same_v<T, Object*> && !isAbsolute(base, offset)) thread.engine().heap().markCard(locate(base, offset));
-}
-
-template <class T>
 T get(Thread& thread, Object*, Object* base, int64_t offset) {
   std::conditional_t<std::is_same_v<T, bool>, uint8_t, T> value{};
   // It may be unaligned.
@@ -50,7 +45,20 @@ T get(Thread& thread, Object*, Object* base, int64_t offset) {
 template <class T>
 void put(Thread& thread, Object*, Object* base, int64_t offset, T value) {
   accessMemory(thread, base, [&] { std::memcpy(locate(base, offset), static_cast<const void*>(&value), sizeof(T)); });
-  afterStore<T>(thread, base, offset);
+}
+
+/// A reference within an object is a heap slot, which may be compressed. Any other is a root.
+template <>
+Object* get(Thread&, Object*, Object* base, int64_t offset) {
+  return isAbsolute(base, offset) ? *locate<Object*>(base, offset) : base->loadReference(offset);
+}
+
+template <>
+void put(Thread& thread, Object*, Object* base, int64_t offset, Object* value) {
+  if (isAbsolute(base, offset))
+    *locate<Object*>(base, offset) = value;
+  else
+    thread.engine().heap().storeReference(base, offset, value);
 }
 
 void fence(Thread&) { std::atomic_thread_fence(std::memory_order_seq_cst); }
@@ -63,11 +71,20 @@ void putVolatile(Thread& thread, Object* unsafe, Object* base, int64_t offset, T
 
 template <class T>
 T compareAndExchange(Thread& thread, Object*, Object* base, int64_t offset, T expected, T value) {
-  accessMemory(thread, base, [&] {
-    if (std::atomic_ref(*locate<T>(base, offset)).compare_exchange_strong(expected, value))
-      afterStore<T>(thread, base, offset);
-  });
+  accessMemory(thread, base,
+               [&] { std::atomic_ref(*locate<T>(base, offset)).compare_exchange_strong(expected, value); });
   return expected;
+}
+
+template <>
+Object* compareAndExchange(Thread& thread, Object*, Object* base, int64_t offset, Object* expected, Object* value) {
+  if (isAbsolute(base, offset)) {
+    std::atomic_ref(*locate<Object*>(base, offset)).compare_exchange_strong(expected, value);
+    return expected;
+  }
+  Object* found = thread.references.exchangeWithoutBarrier(base->slotAt(offset), expected, value);
+  thread.engine().heap().markCard(base->slotAt(offset));
+  return found;
 }
 
 template <class T>

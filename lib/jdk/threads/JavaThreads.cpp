@@ -46,7 +46,7 @@ void reportUncaughtException(Thread& thread, const Handle& guest) {
 }
 
 void endGuest(Thread& thread) {
-  const Handle guest(thread, thread.guestThread);
+  const Handle guest(thread, thread.guest->object);
   if (thread.hasException()) reportUncaughtException(thread, guest);
   callVirtual(thread, "exit", "()V", {guest});
   thread.takeException();
@@ -65,7 +65,8 @@ void endGuest(Thread& thread) {
 JavaThread::JavaThread(Thread& thread) : JNIEnv{&jni::functionTable()}, thread(thread) {}
 
 void publishStatus(Thread& thread) {
-  if (thread.guestThread) known::threadStatus.atomic(thread.guestThread) = kAlive | stateBitsOf(thread.status);
+  if (thread.guest->object)
+    known::threadStatus.atomic(thread.guest->object) = kAlive | stateBitsOf(thread.guest->status);
 }
 
 void JavaThreads::adopt(Thread& thread) {
@@ -76,7 +77,7 @@ void JavaThreads::adopt(Thread& thread) {
 
 void JavaThreads::bind(Thread& thread, Object* guest) {
   const std::scoped_lock lock(mutex_);
-  thread.guestThread = guest;
+  thread.guest->object = guest;
   known::threadPeer.atomic(guest) = &thread;
   javaThreadOf(thread).isDaemon = known::threadIsDaemon.get(guest);
   ++counts_.started;
@@ -100,9 +101,9 @@ void JavaThreads::createGuest(Thread& thread, const Handle& group, const Handle&
 }
 
 void JavaThreads::retire(Thread& thread) {
-  if (thread.guestThread) endGuest(thread);
+  if (thread.guest->object) endGuest(thread);
   const std::scoped_lock lock(mutex_);
-  if (std::exchange(thread.guestThread, nullptr)) {
+  if (std::exchange(thread.guest->object, nullptr)) {
     --counts_.live;
     counts_.daemons -= javaThreadOf(thread).isDaemon;
   }
@@ -126,7 +127,7 @@ void JavaThreads::start(Thread& parent, const Handle& guest, const std::function
     if (body) {
       body(thread);
     } else {
-      const Handle self(thread, thread.guestThread);
+      const Handle self(thread, thread.guest->object);
       callVirtual(thread, "run", "()V", {self});
     }
     retire(thread);
@@ -149,16 +150,16 @@ std::vector<Thread*> JavaThreads::list() {
   const std::scoped_lock lock(mutex_);
   std::vector<Thread*> alive;
   for (const JavaThread& each : threads_)
-    if (each.thread.guestThread && known::threadName.get(each.thread.guestThread)) alive.push_back(&each.thread);
+    if (each.thread.guest->object && known::threadName.get(each.thread.guest->object)) alive.push_back(&each.thread);
   return alive;
 }
 
 Array* JavaThreads::newGuestArray(Thread& thread) {
   jni::LocalReferences& locals = javaThreadOf(thread).locals;
   const size_t mark = locals.mark();
-  std::vector<Object**> guests;
-  for (const Thread* each : list()) guests.push_back(locals.add(each->guestThread));
-  Array* array = mapToArray(thread, "java/lang/Thread", guests, [](Object** slot) { return *slot; });
+  std::vector<Root> guests;
+  for (const Thread* each : list()) guests.push_back(locals.add(each->guest->object));
+  Array* array = mapToArray(thread, "java/lang/Thread", guests, [](Root slot) { return *slot; });
   locals.release(mark);
   return array;
 }
@@ -180,7 +181,7 @@ bool JavaThreads::findCpuClock(const Thread& thread, clockid_t& clock) {
 
 void JavaThreads::visitRoots(heap::RootVisitor& visitor) {
   for (JavaThread& each : threads_) {
-    visitor.visit(&each.nativeException);
+    visitor.visit(heap::Root(&each.nativeException));
     each.locals.visit(visitor);
   }
 }

@@ -12,7 +12,7 @@
 namespace hunch::jdk {
 
 /// What this platform keeps for a thread, which native code sees as its JNIEnv. Thread::platformData points at it.
-struct JavaThread : JNIEnv {
+struct JavaThread : JNIEnv, runtime::PlatformData {
   explicit JavaThread(Thread& thread);
 
   Thread& thread;

@@ -29,15 +29,15 @@ std::string describeLock(std::string_view relation, const Object* object) {
 }
 
 std::string describeThread(Thread& thread) {
-  const Object* guest = thread.guestThread;
+  const Object* guest = thread.guest->object;
   std::string text =
       fmt::format("\n\"{}\" #{}{} prio={}\n   java.lang.Thread.State: {}\n", textOf(known::threadName.get(guest)),
                   known::threadId.get(guest), known::threadIsDaemon.get(guest) ? " daemon" : "",
-                  known::threadPriority.get(guest), describeStatus(thread.status));
+                  known::threadPriority.get(guest), describeStatus(thread.guest->status));
   for (const StackTraceEntry& entry : runtime::captureStackTrace(thread)) text += "\tat " + describeFrame(entry) + "\n";
-  if (thread.blockedOn)
-    text += describeLock(thread.status == runtime::ThreadStatus::Blocked ? "waiting to lock" : "waiting on",
-                         thread.blockedOn);
+  if (thread.guest->blockedOn)
+    text += describeLock(thread.guest->status == runtime::ThreadStatus::Blocked ? "waiting to lock" : "waiting on",
+                         thread.guest->blockedOn);
   if (const Object* blocker = known::threadParkBlocker.get(guest)) text += describeLock("parking to wait for", blocker);
   for (const Object* lock : thread.heldLocks) text += describeLock("locked", lock);
   return text;

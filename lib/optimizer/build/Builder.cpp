@@ -41,7 +41,7 @@ Node* Builder::lengthOf(Node* array) {
 }
 
 Node* Builder::mirrorOf(const runtime::Class& type) {
-  return readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.mirrorRoot));
+  return readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.mirrorRoot.address()));
 }
 
 Node* Builder::toInt(Test test) {
@@ -110,13 +110,13 @@ Node* Builder::objectConstant(runtime::Object* object) {
   for (Node* known : objects_)
     if (*known->root == object) return known;
   Node* node = objects_.emplace_back(graph.newNode(Op::Object, Type::Ref));
-  node->root = compilation.thread.engine().strongRoots().add(object);
+  node->root = compilation.thread.engine().strongRoots().add(object).address();
   node->stamp = {&runtime::classOf(object), true, true};
-  graph.roots.push_back(node->root);
+  graph.roots.emplace_back(node->root);
   return node;
 }
 
-const profile::ProfileSnapshot& Builder::profileOf(runtime::Method& method) {
+const profile::ProfileSnapshot& Builder::profileOf(runtime::MethodVersion& method) {
   const auto [entry, isNew] = compilation.profiles.try_emplace(&method);
   if (isNew && compilation.completeProfile) compilation.completeProfile(method);
   if (isNew) entry->second = profile::MethodProfile::of(method).snapshot();

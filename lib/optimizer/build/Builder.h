@@ -68,7 +68,7 @@ public:
   static runtime::Object* objectOf(ir::Node* node);
 
   /// The profile as this compilation first saw it.
-  const profile::ProfileSnapshot& profileOf(runtime::Method& method);
+  const profile::ProfileSnapshot& profileOf(runtime::MethodVersion& method);
 
 private:
   ir::Node* objectConstant(runtime::Object* object);

@@ -67,7 +67,7 @@ bool inferReceivers(Compilation& compilation) {
       if (!type->isConstant()) continue;
       InliningPlan::Path path;
       for (const ir::Node* frame = node->state; frame; frame = frame->state)
-        path.emplace_back(frame->method, frame->number);
+        path.emplace_back(frame->version, frame->number);
       hasLearned |=
           compilation.plan.receivers.emplace(std::move(path), reinterpret_cast<runtime::Class*>(type->number)).second;
     }
@@ -86,7 +86,7 @@ bool shareBudgetByBenefit(Compilation& compilation) {
   const double bestRefused = (*llvm::find_if_not(candidates, isInlined))->benefit;
   size_t room = 0;
   for (const InliningDecision* decision : candidates)
-    room += decision->isInlined ? decision->callee->code->bytes.size() : 0;
+    room += decision->isInlined ? decision->callee->code()->bytes.size() : 0;
   const auto last = llvm::find_if(llvm::reverse(candidates), isInlined);
   if (last == candidates.rend() || bestRefused < kBenefitToDisplace * (*last)->benefit || bestRefused < kHotFrequency)
     return false;
@@ -96,8 +96,8 @@ bool shareBudgetByBenefit(Compilation& compilation) {
   compilation.plan.refund = compilation.inlinedNodes - std::min(surviving, compilation.inlinedNodes);
   for (const InliningDecision* decision : candidates) {
     compilation.plan.leastBenefit = decision->benefit;
-    if (decision->callee->code->bytes.size() > room) break;
-    room -= decision->callee->code->bytes.size();
+    if (decision->callee->code()->bytes.size() > room) break;
+    room -= decision->callee->code()->bytes.size();
   }
   // What the refused calls call in turn has not been seen yet, and needs room too.
   compilation.plan.leastBenefit =
@@ -124,30 +124,31 @@ void warnOfForcedCallsLeft(const Compilation& compilation) {
                      left->callee->qualifiedName(), root.qualifiedName(), left->reason));
 }
 
-InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const CallSiteFacts& site) {
+InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version, const CallSiteFacts& site) {
   const Flags& flags = builder.compilation.flags;
-  if (!target.code) return {false, "no bytecode"};
+  const runtime::Method& target = *version.method;
+  if (!target.code()) return {false, "no bytecode"};
   if (!flags.Inline) return {false, "inlining is off"};
   if (target.forbidsInline) return {false, "forbidden by annotation"};
   if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor))
     return {false, "forbidden by CompileCommand"};
   if (target.holder->state < runtime::ClassState::Linked) return {false, "class not linked"};
-  if (site.frameBytes + target.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {false, kPastFrames};
+  if (site.frameBytes + version.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {false, kPastFrames};
 
-  const size_t size = target.code->bytes.size();
+  const size_t size = target.code()->bytes.size();
   const size_t total = builder.inlinedBytes + size;
   if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
     return decideForcedInlining(target, site, total);
   if (site.depth > static_cast<unsigned>(flags.MaxInlineLevel)) return {false, "too deep"};
   if (site.recursion > static_cast<unsigned>(flags.MaxRecursiveInlineLevel)) return {false, "recursion too deep"};
-  if (builder.profileOf(target).invocations() == 0 && size > 1) return {false, "never executed"};
+  if (builder.profileOf(version).invocations() == 0 && size > 1) return {false, "never executed"};
   if (size <= kTrivialBytes && total <= kBudgetForForcedMethods) return {true, "trivial"};
   if (site.frequency < kColdFrequency) return {false, "call is rare"};
 
-  const profile::MethodProfile& profile = profile::MethodProfile::of(target);
-  if (target.copyOf && profile.backEdges.count > kLongLoopIterations * profile.invocations.count)
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
+  if (!version.isMain() && profile.backEdges.count > kLongLoopIterations * profile.invocations.count)
     return {false, "its loop is compiled apart for this caller"};
-  if (target.optimizedCodeBytes > kLargeMachineCode && !site.passesLambda)
+  if (version.optimizedCodeBytes > kLargeMachineCode && !site.passesLambda)
     return {false, "already compiled into a large method"};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
   if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency))

@@ -21,7 +21,7 @@ struct InliningVerdict {
   double benefit = 0;
 };
 
-InliningVerdict decideInlining(Builder& builder, runtime::Method& target, const CallSiteFacts& site);
+InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version, const CallSiteFacts& site);
 
 /// Warns if a call of a @ForceInline method met one of the bounds on that wish, and so stayed a call.
 void warnOfForcedCallsLeft(const Compilation& compilation);

@@ -18,7 +18,7 @@ namespace hunch::optimizer {
 class MethodParser {
 public:
   /// `frequency` is how often the method runs for each run of the compilation's root.
-  MethodParser(Builder& builder, runtime::Method& method, MethodParser* caller, double frequency);
+  MethodParser(Builder& builder, runtime::MethodVersion& version, MethodParser* caller, double frequency);
 
   /// Builds the whole graph, with this method as its root.
   void parseRoot();
@@ -59,7 +59,7 @@ private:
   void parseBranch();
   bool mayTestCounter(const Node& condition) const;
   /// The profile that all the method's callers share.
-  const profile::ProfileSnapshot& sharedProfile() const { return builder_.profileOf(method_.original()); }
+  const profile::ProfileSnapshot& sharedProfile() const { return builder_.profileOf(method_.main); }
   Test parseCondition();
   Test compareInts(bytecode::Opcode unaryOpcode, Node* left, Node* right);
   void parseSwitch();
@@ -147,11 +147,11 @@ private:
   Node* callVirtually(const runtime::ResolvedCall& resolved, Nodes arguments);
   /// `share` is the part of this instruction's calls that go to `target`.
   Node* callExactly(runtime::Method& target, Nodes arguments, double share = 1);
-  Node* invoke(Node* target, runtime::Method* known, Nodes arguments);
-  Node* inlineCall(runtime::Method& target, Nodes arguments, double frequency);
+  Node* invoke(Node* target, runtime::MethodVersion* known, Nodes arguments);
+  Node* inlineCall(runtime::MethodVersion& target, Nodes arguments, double frequency);
   /// The copy of `target` that has this call's profile, or `target`.
-  runtime::Method& profiledFor(runtime::Method& target);
-  CallSiteFacts describeCall(const runtime::Method& target, Nodes arguments, double share) const;
+  runtime::MethodVersion& profiledFor(runtime::Method& target);
+  CallSiteFacts describeCall(const runtime::MethodVersion& target, Nodes arguments, double share) const;
 
   // Receivers.
   /// A way out of a call, which is taken if the receiver is of `type`, or else if it selects `target`.
@@ -232,6 +232,7 @@ private:
   Builder& builder_;
   ir::Graph& graph_;
   const Flags& flags_;
+  runtime::MethodVersion& version_;
   runtime::Method& method_;
   const bytecode::Code& code_;
   const bytecode::MethodFlow& flow_;

@@ -12,6 +12,7 @@ namespace hunch::optimizer {
 using namespace ir;
 using bytecode::Opcode;
 using runtime::Method;
+using runtime::MethodVersion;
 using runtime::ResolvedCall;
 
 constexpr uint64_t kCallsToTrustCopy = 50;
@@ -33,8 +34,8 @@ void MethodParser::parseCall() {
     if (hasReceiver) arguments[0] = requireNonNull(arguments[0]);
     if (parsePrimitive(*resolved->method, arguments)) return;
     if (resolved->appendix)
-      arguments.push_back(
-          builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(resolved->appendix)));
+      arguments.push_back(builder_.readConstant(BasicType::Reference, nullptr,
+                                                reinterpret_cast<intptr_t>(resolved->appendix.address())));
     result = call(*resolved, arguments);
   } else {
     // A method ignores an argument that it does not take, so the appendix is passed whether or not there is one.
@@ -102,13 +103,13 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
     return folded;
   llvm::SmallVector<Node*> revised(arguments);
   for (const auto& speculator : builder_.compilation.extensions.speculators)
-    speculator(CallSite(*this, builder_, {&method_, bci()}, target, revised));
+    speculator(CallSite(*this, builder_, {&version_, bci()}, target, revised));
   arguments = revised;
 
-  Method& profiled = profiledFor(target);
+  MethodVersion& profiled = profiledFor(target);
   const CallSiteFacts site = describeCall(profiled, arguments, share);
   const auto record = [&](InliningVerdict verdict) {
-    builder_.compilation.inlining.push_back({{&method_, bci()},
+    builder_.compilation.inlining.push_back({{&version_, bci()},
                                              &target,
                                              site.depth,
                                              verdict.inlines,
@@ -125,21 +126,21 @@ Node* MethodParser::callExactly(Method& target, Nodes arguments, double share) {
     return *result;
   }
   if (record(decideInlining(builder_, profiled, site))) return inlineCall(profiled, arguments, site.frequency);
-  Method& called = target.sharing == runtime::Sharing::Loop ? profiled : target;
+  MethodVersion& called = target.sharing == runtime::Sharing::Loop ? profiled : target.main;
   return invoke(graph_.address(&called), &called, arguments);
 }
 
-Method& MethodParser::profiledFor(Method& target) {
-  if (!profile::mayRunCopy(method_, target)) return target;
+MethodVersion& MethodParser::profiledFor(Method& target) {
+  if (!profile::mayRunOwnVersion(version_, target)) return target.main;
   // This call may not have run since its target was found to be shared.
   if (target.sharing == runtime::Sharing::Loop)
-    return profile::selectForContext(method_, bci(), target, profile::MethodProfile::of(method_).linksAt(bci()));
-  const profile::ContextLink* link = profile::findContext(method_, bci(), target);
-  const bool isInformed = link && link->copy && builder_.profileOf(*link->copy).invocations() >= kCallsToTrustCopy;
-  return isInformed ? *link->copy : target;
+    return profile::selectForContext(version_, bci(), target, profile::MethodProfile::of(version_).linksAt(bci()));
+  const profile::ContextLink* link = profile::findContext(version_, bci(), target);
+  const bool isInformed = link && link->own && builder_.profileOf(*link->own).invocations() >= kCallsToTrustCopy;
+  return isInformed ? *link->own : target.main;
 }
 
-CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, double share) const {
+CallSiteFacts MethodParser::describeCall(const MethodVersion& target, Nodes arguments, double share) const {
   const double count = static_cast<double>(profile_.callCountAt(bci())) * share;
   const double runs = static_cast<double>(std::max<uint64_t>(profile_.invocations(), 1));
   const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
@@ -155,26 +156,26 @@ CallSiteFacts MethodParser::describeCall(const Method& target, Nodes arguments, 
   // A forced helper that is met again inside an ordinary method is not recursing by itself: that method has the say.
   bool mayRecurse = true;
   for (const MethodParser* scope = this; scope; scope = scope->caller_) {
-    mayRecurse &= !target.forcesInline || scope->method_.forcesInline;
-    site.recursion += mayRecurse && &scope->method_ == &target;
+    mayRecurse &= !target.method->forcesInline || scope->method_.forcesInline;
+    site.recursion += mayRecurse && &scope->version_ == &target;
     if (!scope->caller_) break;
-    site.depth += !scope->method_.isHidden && !scope->method_.copyOf;
-    site.frameBytes += scope->method_.interpreterFrameBytes;
+    site.depth += !scope->method_.isHidden && scope->version_.isMain();
+    site.frameBytes += scope->version_.interpreterFrameBytes;
   }
   return site;
 }
 
-Node* MethodParser::invoke(Node* target, Method* known, Nodes arguments) {
+Node* MethodParser::invoke(Node* target, MethodVersion* known, Nodes arguments) {
   const std::string_view result = bytecode::resultDescriptorOf(pool().descriptorOf(instruction_.operand));
   Node* node = graph_.newNode(Op::Invoke, typeOf(bytecode::basicTypeOf(result)), {target});
   node->inputs.append(arguments.begin(), arguments.end());
-  node->method = known;
+  node->version = known;
   node->stamp = declaredStamp(*method_.holder, result);
   return emitThrowing(node, runtime::ResumeMode::AfterCall);
 }
 
-Node* MethodParser::inlineCall(Method& target, Nodes arguments, double frequency) {
-  builder_.inlinedBytes += target.code->bytes.size();
+Node* MethodParser::inlineCall(MethodVersion& target, Nodes arguments, double frequency) {
+  builder_.inlinedBytes += target.code().bytes.size();
   MethodParser callee(builder_, target, this, frequency);
   ++builder_.inliningDepth;
   Node* result = callee.parseBody(arguments);

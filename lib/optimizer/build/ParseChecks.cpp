@@ -32,14 +32,14 @@ bool MethodParser::mayBet(SpeculationKind kind) const {
   if (profile_.hasTrapped(bci(), reason)) return false;
   // Other callers' classes are no evidence against this one's, but all else that they have met is.
   const bool isOnClass = kind >= SpeculationKind::Monomorphic && kind <= SpeculationKind::ProfiledType;
-  if (method_.copyOf && !isOnClass && sharedProfile().hasTrapped(bci(), reason)) return false;
+  if (!version_.isMain() && !isOnClass && sharedProfile().hasTrapped(bci(), reason)) return false;
   return builder_.compilation.allows(kind, [&] { return betHere(kind); });
 }
 
 runtime::Speculation MethodParser::betHere(SpeculationKind kind) const {
   runtime::Speculation bet{kind};
   for (const MethodParser* scope = this; scope; scope = scope->caller_)
-    bet.path.push_back({&scope->method_, scope->bci()});
+    bet.path.push_back({&scope->version_, scope->bci()});
   return bet;
 }
 

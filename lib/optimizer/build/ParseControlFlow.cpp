@@ -24,9 +24,10 @@ constexpr size_t kUncheckedFrameBytes = 32 * kKiB;
 
 } // namespace
 
-MethodParser::MethodParser(Builder& builder, runtime::Method& method, MethodParser* caller, double frequency)
-    : builder_(builder), graph_(builder.graph), flags_(builder.compilation.flags), method_(method), code_(*method.code),
-      flow_(method.flow()), profile_(builder.profileOf(method)), caller_(caller), frequency_(frequency),
+MethodParser::MethodParser(Builder& builder, runtime::MethodVersion& version, MethodParser* caller, double frequency)
+    : builder_(builder), graph_(builder.graph), flags_(builder.compilation.flags), version_(version),
+      method_(*version.method), code_(version.code()), flow_(version.body->flow()),
+      profile_(builder.profileOf(version)), caller_(caller), frequency_(frequency),
       callerState_(caller ? caller->frameState(ResumeMode::AfterCall) : nullptr),
       blocks_(flow_, code_, caller ? std::nullopt : graph_.osrBci), incoming_(blocks_.size()), loops_(blocks_.size()),
       slots_(code_.maxLocals + code_.maxStack), depth_(code_.maxLocals), depthBefore_(depth_) {}
@@ -49,7 +50,7 @@ void MethodParser::parseRoot() {
     bytecode::forEachParameter(method_.descriptor,
                                [&](std::string_view type) { addArgument(declaredStamp(*method_.holder, type)); });
     Node* check = builder_.emit(Op::CheckStack, Type::Void);
-    check->number = method_.interpreterFrameBytes > kUncheckedFrameBytes ? method_.interpreterFrameBytes : 0;
+    check->number = version_.interpreterFrameBytes > kUncheckedFrameBytes ? version_.interpreterFrameBytes : 0;
     check->state = newFrame(std::move(slots), nullptr, ResumeMode::AtEntry);
     parseBody(arguments);
   }
@@ -233,7 +234,7 @@ void MethodParser::parseBranch() {
   const profile::BranchCounts counts = profile_.branchAt(bci());
   const uint64_t total = counts.taken + counts.notTaken;
   // A copy has run too briefly to rule out what its original has done.
-  const profile::BranchCounts shared = method_.copyOf ? sharedProfile().branchAt(bci()) : counts;
+  const profile::BranchCounts shared = !version_.isMain() ? sharedProfile().branchAt(bci()) : counts;
   const bool isOneSided =
       total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
   if (isOneSided && flags_.PruneBranches && mayBet(SpeculationKind::PrunedBranch)) {
@@ -279,7 +280,7 @@ void MethodParser::parseSwitch() {
     builder_.block = graph_.newBlock();
     source->addSuccessor(builder_.block);
     source->weights.push_back(count + 1);
-    const bool isUnused = count == 0 && !method_.copyOf && total >= kMinimumEvidence && flags_.PruneBranches;
+    const bool isUnused = count == 0 && version_.isMain() && total >= kMinimumEvidence && flags_.PruneBranches;
     if (!isUnused || !trap(SpeculationKind::PrunedBranch, fmt::format("never taken in {} runs", total))) jumpTo(target);
   };
   for (const auto [target, count] : countOfTarget)

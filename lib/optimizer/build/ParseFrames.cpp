@@ -42,7 +42,7 @@ Node* MethodParser::newFrame(Slots slots, Node* lockedObject, ResumeMode mode) {
   for (Node*& slot : slots)
     if (slot) slot = unrefined(slot);
   Node* frame = graph_.newNode(Op::Frame, Type::State, slots);
-  frame->method = &method_;
+  frame->version = &version_;
   frame->number = mode == ResumeMode::AtEntry ? 0 : bci();
   frame->mode = mode;
   frame->state = callerState_;

@@ -164,7 +164,7 @@ bool MethodParser::mayDeferCollection(size_t bytes) {
 }
 
 Node* MethodParser::noteOrigin(Node* node) {
-  graph_.origins.push_back({{&method_, bci()}, callerState_});
+  graph_.origins.push_back({{&version_, bci()}, callerState_});
   node->origin = graph_.origins.size();
   return node;
 }

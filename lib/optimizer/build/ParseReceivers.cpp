@@ -19,7 +19,7 @@ constexpr double kDominantShare = 0.75;
 /// So are those with small methods, if together they have that share.
 constexpr size_t kSmallTargetBytes = 70;
 
-bool isSmall(const Method& target) { return target.code && target.code->bytes.size() <= kSmallTargetBytes; }
+bool isSmall(const Method& target) { return target.code() && target.code()->bytes.size() <= kSmallTargetBytes; }
 
 Stamp stampOfReceiver(const Method& target) {
   Stamp stamp = declaredStamp(target.holder);
@@ -66,7 +66,7 @@ MethodParser::ReceiverCases MethodParser::chooseCases(const ResolvedCall& resolv
   if (!plan.receivers.empty() && mayBet(SpeculationKind::InferredType)) {
     InliningPlan::Path path;
     for (const MethodParser* scope = this; scope; scope = scope->caller_)
-      path.emplace_back(&scope->method_, scope->bci());
+      path.emplace_back(&scope->version_, scope->bci());
     const auto found = plan.receivers.find(path);
     if (Method* target = found != plan.receivers.end() ? selectFor(resolved, *found->second) : nullptr)
       return {{{found->second, target, 1}},

@@ -62,9 +62,10 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
   }
   case NewArray: return expandNewArray(intrinsic, target, arguments);
   case CurrentThread: {
-    Node* thread = builder_.emit(Op::LoadThread, Type::Ref);
-    thread->number = offsetof(runtime::Thread, guestThread);
-    return thread;
+    Node* guest = builder_.emit(Op::LoadThread, Type::Long);
+    guest->number = offsetof(runtime::ThreadRegisters, guest);
+    static_assert(offsetof(runtime::GuestThread, object) == 0);
+    return builder_.access(Op::LoadRaw, BasicType::Reference, {graph_.zero(Type::Ref), guest});
   }
   case Load:
   case Store:
@@ -104,7 +105,8 @@ std::optional<Node*> MethodParser::expandIntrinsic(const Intrinsic& intrinsic, r
 
 Node* MethodParser::expandRootConstructor(runtime::Method& target, Node* object) {
   const Stamp& known = object->stamp;
-  if (known.isExact) return known.type->hasFinalizer ? invoke(graph_.address(&target), &target, {object}) : nullptr;
+  if (known.isExact)
+    return known.type->hasFinalizer ? invoke(graph_.address(&target), &target.main, {object}) : nullptr;
   Node* flagAddress =
       builder_.arithmetic(Op::Add, {builder_.classOf(object),
                                     graph_.constant(Type::Long, int64_t{offsetof(runtime::Class, hasFinalizer)})});
@@ -169,7 +171,8 @@ Node* MethodParser::expandIdentityHash(Node* object) {
 
 std::optional<Node*> MethodParser::expandBox(runtime::Class& type, Node* value) {
   if (!flags_.EliminateAutoBox || !type.boxCache.array || !type.isInitialized()) return std::nullopt;
-  Node* shared = builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.boxCache.array));
+  Node* shared =
+      builder_.readConstant(BasicType::Reference, nullptr, reinterpret_cast<intptr_t>(type.boxCache.array.address()));
   if (shared->isNull() || !mayDeferCollection(type.instanceSize)) return std::nullopt;
   Node* box = allocate(Op::Box, type, {value, shared});
   box->number = builder_.lengthOf(shared)->number;
@@ -259,7 +262,7 @@ Node* MethodParser::expandOrCall(Test isCovered, runtime::Method& target, Nodes 
   Block* uncovered = builder_.branch(isCovered, Builder::kLikely, 1);
   finishPath(expand());
   builder_.block = uncovered;
-  if (!rare || !trap(SpeculationKind::Intrinsic)) finishPath(invoke(graph_.address(&target), &target, arguments));
+  if (!rare || !trap(SpeculationKind::Intrinsic)) finishPath(invoke(graph_.address(&target), &target.main, arguments));
   return merge(std::move(edges))[0];
 }
 

@@ -23,7 +23,7 @@ bool promotes(const runtime::ResolvedCall* call) {
 } // namespace
 
 MethodParser::Promotion MethodParser::readPromotion(runtime::Method& primitive, const Node* value) {
-  const profile::ContextLink* link = profile::findContext(method_, bci(), primitive);
+  const profile::ContextLink* link = profile::findContext(version_, bci(), primitive);
   if (!link || !link->observed) return {};
   Promotion promotion{.misses = link->observed->misses()};
   const runtime::RunningScope running(builder_.compilation.thread);

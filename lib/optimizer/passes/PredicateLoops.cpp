@@ -191,7 +191,7 @@ private:
     runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::SpeculationKind::LoopPredicate);
     bet.evidence = "the counter does not wrap around";
     for (const Node* frame = loop_.poll->state; frame; frame = frame->state)
-      if (frame->is(Op::Frame)) bet.path.push_back({frame->method, static_cast<uint32_t>(frame->number)});
+      if (frame->is(Op::Frame)) bet.path.push_back({frame->version, static_cast<uint32_t>(frame->number)});
     makePredicate(*guard);
     noteThatCounterNeverWraps();
   }

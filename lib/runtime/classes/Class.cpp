@@ -1,8 +1,20 @@
 #include "runtime/classes/Class.h"
+#include "runtime/Objects.h"
+#include "runtime/classes/MetadataOwner.h"
 
 namespace hunch::runtime {
 
 std::string Field::qualifiedName() const { return holder->externalName().append(".").append(name); }
+
+Value Field::load(const Object* object) const {
+  return isStatic() ? loadValue(staticAddress(), type) : loadValue(*object, offset, type);
+}
+
+void Field::store(Object* object, Value value) const {
+  isStatic() ? storeValue(staticAddress(), type, value) : storeValue(*object, offset, type, value);
+}
+
+heap::MetadataArena& Class::metadata() const { return owner->arena(); }
 
 std::string Class::externalName() const {
   std::string text = bytecode::externalName(name);

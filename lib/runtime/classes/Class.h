@@ -11,10 +11,15 @@ namespace hunch::bytecode {
 struct ClassFile;
 }
 
+namespace hunch::heap {
+class MetadataArena;
+}
+
 namespace hunch::runtime {
 
 class ClassLoader;
 class Engine;
+class MetadataOwner;
 
 /// Layout and dispatch tables are complete from Loaded on. Linking verifies.
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
@@ -28,14 +33,14 @@ struct InterfaceEntry {
 /// The boxes that a class such as Integer shares among all who box one value.
 struct BoxCache {
   /// A static that holds their array, once that is full.
-  Object** array = nullptr;
+  Root array = nullptr;
   int32_t lowest = 0;
 
   /// Null if the value has no shared box.
   Object* find(int64_t value) const {
     const uint64_t index = static_cast<uint64_t>(value) - lowest;
     Array& boxes = *(*array)->asArray();
-    return index < static_cast<uint64_t>(boxes.length()) ? boxes.at<Object*>(static_cast<int32_t>(index)) : nullptr;
+    return index < static_cast<uint64_t>(boxes.length()) ? boxes.referenceAt(static_cast<int32_t>(index)) : nullptr;
   }
 };
 
@@ -55,12 +60,13 @@ public:
   uint32_t depth = 0;
   std::atomic<ClassState> state = ClassState::Loaded;
   /// A root that holds the java.lang.Class.
-  Object** mirrorRoot = nullptr;
+  Root mirrorRoot = nullptr;
   /// Of an array class: the class of its elements, which may be a primitive type.
   Class* component = nullptr;
 
   Engine* engine = nullptr;
   ClassLoader* loader = nullptr;
+  MetadataOwner* owner = nullptr;            ///< Its loader's, unless it or its element type is a weak hidden class.
   const bytecode::ClassFile* file = nullptr; ///< Null for array classes and primitive types.
   std::string_view name;                     ///< "java/lang/String", "[I" or "int".
   bytecode::AccessFlags flags;
@@ -78,7 +84,7 @@ public:
   std::atomic<Class*> nestHost = nullptr;     ///< Null until nestHostOf has settled it.
   std::atomic<Thread*> initializer = nullptr; ///< The thread that is running the class's initializer.
   /// Of a class whose initialization failed: a root that holds the cause for later NoClassDefFoundErrors, or null.
-  Object** initializationError = nullptr;
+  Root initializationError = nullptr;
   /// Every interface in interfaceTable but the class itself, each after its own superinterfaces.
   std::span<Class* const> allInterfaces;
   /// Instances: the end of the last field, before rounding.
@@ -89,7 +95,10 @@ public:
   bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer once they are constructed.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
   BoxCache boxCache;
-  void* platformData = nullptr;
+  PlatformData* platformData = nullptr;
+
+  /// Where whatever lives as long as the class is allocated.
+  heap::MetadataArena& metadata() const;
 
   bool isInterface() const { return flags.isInterface(); }
   bool isPrimitive() const { return basicType != BasicType::Reference; }

@@ -24,28 +24,30 @@ using bytecode::kAccPublic;
 
 static_assert(std::is_trivially_destructible_v<Class>);
 
-Class& allocateClass(ClassLoader& loader, const Supertypes& supertypes, size_t newSlots) {
+Class& allocateClass(ClassLoader& loader, MetadataOwner& owner, const Supertypes& supertypes, size_t newSlots) {
   Engine& engine = loader.engine();
   const size_t slots = (supertypes.super ? supertypes.super->vtableSize : 0) + newSlots;
-  Class& type = *new (engine.metadata().allocate(sizeof(Class) + (slots * sizeof(Method*)), alignof(Class))) Class;
+  Class& type = *new (owner.arena().allocate(sizeof(Class) + (slots * sizeof(Method*)), alignof(Class))) Class;
   type.engine = &engine;
   type.loader = &loader;
+  type.owner = &owner;
+  type.references = &engine.heap().references();
   type.super = supertypes.super;
-  type.interfaces = copyToArena(engine.metadata(), supertypes.interfaces);
-  type.mirrorRoot = engine.strongRoots().add(nullptr);
+  type.interfaces = copyToArena(type.metadata(), supertypes.interfaces);
+  type.mirrorRoot = owner.addRoot(nullptr);
   type.depth = Class::kDisplaySize;
   if (type.super) std::ranges::copy(type.super->display, type.display);
   return type;
 }
 
 void declareMethods(Class& type) {
-  type.methods = constructArray<Method>(type.engine->metadata(), type.file->methods.size());
+  type.methods = constructArray<Method>(type.metadata(), type.file->methods.size());
   auto next = type.methods.begin();
   for (const bytecode::MethodInfo& info : type.file->methods) {
     Method& method = *next++;
     method.holder = &type;
     method.info = &info;
-    method.code = info.code ? &*info.code : nullptr;
+    if (info.code) method.main.body = type.metadata().create<MethodBody>(method, *info.code);
     method.name = info.name;
     method.descriptor = info.descriptor;
     method.flags = info.flags;
@@ -60,13 +62,12 @@ void declareMethods(Class& type) {
 bool needsFinalization(const Class& type) {
   const Method* finalize = type.findMethod("finalize", "()V");
   if (!finalize || finalize->isStatic()) return type.super && type.super->hasFinalizer;
-  return !finalize->code || finalize->code->bytes.size() > 1;
+  return !finalize->code() || finalize->code()->bytes.size() > 1;
 }
 
 void removeReferent(Class& type) {
   std::vector<uint32_t> offsets(type.referenceOffsets.begin(), type.referenceOffsets.end());
-  if (std::erase(offsets, type.referentOffset) != 0)
-    type.referenceOffsets = copyToArena(type.engine->metadata(), offsets);
+  if (std::erase(offsets, type.referentOffset) != 0) type.referenceOffsets = copyToArena(type.metadata(), offsets);
 }
 
 Class* finishFilelessClass(Thread& thread, Class& type) {
@@ -81,10 +82,11 @@ Class* finishFilelessClass(Thread& thread, Class& type) {
 Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Supertypes& supertypes,
                   const DefineOptions& options) {
   Engine& engine = loader.engine();
-  const auto& file = *engine.metadata().create<bytecode::ClassFile>(std::move(parsed));
+  MetadataOwner& owner = options.isWeak ? engine.classes().addOwner() : loader.owner();
+  const auto& file = *owner.arena().create<bytecode::ClassFile>(std::move(parsed));
   const auto newSlots = std::ranges::count_if(
       file.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
-  Class& type = allocateClass(loader, supertypes, file.flags.isInterface() ? 0 : newSlots);
+  Class& type = allocateClass(loader, owner, supertypes, file.flags.isInterface() ? 0 : newSlots);
   type.file = &file;
   type.name = file.name;
   type.flags = file.flags;
@@ -93,7 +95,7 @@ Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Super
   type.platformData = options.platformData;
   if (options.hidden) {
     const std::string_view stem = options.expectedName.empty() ? file.name : options.expectedName;
-    type.name = copyToArena(engine.metadata(), fmt::format("{}+0x{:016x}", stem, engine.classes().nextHiddenNumber()));
+    type.name = copyToArena(type.metadata(), fmt::format("{}+0x{:016x}", stem, engine.classes().nextHiddenNumber()));
     type.nestHost = options.nestHost ? options.nestHost : &type;
   }
   if (!type.isInterface()) {
@@ -105,7 +107,7 @@ Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Super
 
 bool finishClass(Thread& thread, Class& type) {
   Engine& engine = thread.engine();
-  type.resolved = engine.metadata().allocateArray<std::atomic<void*>>(type.file->pool.size()).data();
+  type.resolved = type.metadata().allocateArray<std::atomic<void*>>(type.file->pool.size()).data();
   type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
   layOutFields(type);
   declareMethods(type);
@@ -126,19 +128,20 @@ bool finishClass(Thread& thread, Class& type) {
 
 Class* buildArrayClass(Thread& thread, Class& component, const Supertypes& supertypes) {
   if (!ensureMetadataRoom(thread)) return nullptr;
-  Class& type = allocateClass(*component.loader, supertypes, 0);
+  Class& type = allocateClass(*component.loader, *component.owner, supertypes, 0);
   const std::string element = component.isPrimitive() ? std::string(1, bytecode::descriptorCharOf(component.basicType))
                                                       : bytecode::descriptorOfClassName(component.name);
-  type.name = copyToArena(thread.engine().metadata(), "[" + element);
+  type.name = copyToArena(type.metadata(), "[" + element);
   type.flags.bits = (component.flags.bits & kAccPublic) | kAccFinal | kAccAbstract;
   type.kind = component.isPrimitive() ? heap::ShapeKind::PrimitiveArray : heap::ShapeKind::ReferenceArray;
-  type.elementSize = bytecode::sizeInBytes(component.basicType);
+  type.elementSize = bytesInHeap(component.basicType, *type.references);
   type.component = &component;
   return finishFilelessClass(thread, type);
 }
 
 Class* buildPrimitiveClass(Thread& thread, BasicType basicType) {
-  Class& type = allocateClass(thread.engine().bootLoader(), {}, 0);
+  ClassLoader& loader = thread.engine().bootLoader();
+  Class& type = allocateClass(loader, loader.owner(), {}, 0);
   type.name = bytecode::nameOf(basicType);
   type.flags.bits = kAccPublic | kAccFinal | kAccAbstract;
   type.basicType = basicType;

@@ -7,12 +7,18 @@
 namespace hunch::runtime {
 
 ClassLoader& createClassLoader(Engine& engine, Object* guest) {
-  return engine.classes().addLoader(std::make_unique<ClassLoader>(engine, engine.strongRoots().add(guest), false));
+  return engine.classes().addLoader(engine, guest, false);
 }
 
-ClassLoader& ClassRegistry::addLoader(std::unique_ptr<ClassLoader> loader) {
+ClassLoader& ClassRegistry::addLoader(Engine& engine, Object* guest, bool isBoot) {
+  auto loader = std::make_unique<ClassLoader>(engine, addOwner(), engine.strongRoots().add(guest), isBoot);
   const std::lock_guard lock(mutex_);
   return *loaders_.emplace_back(std::move(loader));
+}
+
+MetadataOwner& ClassRegistry::addOwner() {
+  const std::lock_guard lock(mutex_);
+  return *owners_.emplace_back(std::make_unique<MetadataOwner>(pool_));
 }
 
 std::vector<Class*> allLoadedClasses(Engine& engine) { return engine.classes().all(); }
@@ -83,16 +89,9 @@ bool ClassRegistry::constrain(std::string_view name, const ClassLoader& first, c
   return true;
 }
 
-void ClassRegistry::addStatics(std::span<Object*> references) {
+void ClassRegistry::visitRoots(heap::RootVisitor& visitor) {
   const std::lock_guard lock(mutex_);
-  statics_.push_back(references);
-}
-
-void ClassRegistry::visitStatics(heap::RootVisitor& visitor) const {
-  const std::lock_guard lock(mutex_);
-  for (const std::span<Object*> references : statics_)
-    for (Object*& reference : references)
-      if (reference) visitor.visit(&reference);
+  for (const std::unique_ptr<MetadataOwner>& owner : owners_) owner->visitRoots(visitor);
 }
 
 } // namespace hunch::runtime

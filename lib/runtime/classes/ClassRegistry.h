@@ -1,14 +1,12 @@
 #pragma once
 
+#include "heap/metadata/MetadataPool.h"
 #include "runtime/classes/Class.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/MetadataOwner.h"
 
 #include <condition_variable>
 #include <mutex>
-
-namespace hunch::heap {
-class RootVisitor;
-}
 
 namespace hunch::runtime {
 
@@ -16,8 +14,10 @@ namespace hunch::runtime {
 /// it in any state: its lock is never held across a safepoint.
 class ClassRegistry {
 public:
-  /// A loader is not in the metadata arena, which may be full: making one cannot fail.
-  ClassLoader& addLoader(std::unique_ptr<ClassLoader> loader);
+  /// A loader takes no metadata until it has a class, so making one cannot fail.
+  ClassLoader& addLoader(Engine& engine, Object* guest, bool isBoot);
+  /// For a weak hidden class.
+  MetadataOwner& addOwner();
 
   Class* find(const ClassLoader& loader, std::string_view name) const;
 
@@ -40,8 +40,8 @@ public:
   /// they already differ.
   bool constrain(std::string_view name, const ClassLoader& first, const ClassLoader& second);
 
-  void addStatics(std::span<Object*> references);
-  void visitStatics(heap::RootVisitor& visitor) const;
+  /// Mirrors, statics and resolved constants.
+  void visitRoots(heap::RootVisitor& visitor);
 
   uint32_t nextInterfaceHash() { return interfaceCount_++; }
   uint64_t nextHiddenNumber() { return ++hiddenCount_; }
@@ -61,9 +61,10 @@ private:
   static Constraint* constraintOn(std::vector<Constraint>& constraints, const ClassLoader& loader);
 
   mutable std::mutex mutex_;
+  heap::MetadataPool pool_;
+  std::vector<std::unique_ptr<MetadataOwner>> owners_;
   std::vector<std::unique_ptr<ClassLoader>> loaders_;
   std::vector<Class*> classes_;
-  std::vector<std::span<Object*>> statics_;
   std::unordered_map<std::string_view, std::vector<Constraint>> constraints_;
   std::atomic<uint32_t> interfaceCount_ = 0;
   std::atomic<uint64_t> hiddenCount_ = 0;

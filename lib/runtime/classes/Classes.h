@@ -26,9 +26,10 @@ struct DefineOptions {
   std::string_view expectedName; ///< Empty accepts any. A hidden class is named after it, plus "+0x" and a number.
   bool trusted = false;          ///< Skips format checks and verification.
   bool hidden = false;           ///< No loader finds it by name, and it resolves its own name to itself.
+  bool isWeak = false;           ///< Of a hidden class: its loader does not keep it alive.
   bool enablePreview = false;    ///< Accepts a class that depends on preview features.
   Class* nestHost = nullptr;     ///< Of a hidden class that joins a nest.
-  void* platformData = nullptr;  ///< Becomes Class::platformData, before Platform::prepareClass is called.
+  PlatformData* platformData = nullptr; ///< Becomes Class::platformData, before Platform::prepareClass is called.
 };
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options);

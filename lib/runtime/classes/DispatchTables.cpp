@@ -37,9 +37,9 @@ const ResolvedCall* innermostCall(Thread& thread, const Method& selected) {
   const ResolvedCall* call = nullptr;
   walkActivations(thread, [&](const StackTraceEntry& entry) {
     const Method& method = *entry.method;
-    if (method.code) call = peekCall(method, entry.bci);
+    if (method.code()) call = peekCall(method, entry.bci);
     // Go past the frames of forwarders, and of whatever stands for the selected method.
-    return !method.code && (method.forward || (method.isHidden && method.name == selected.name));
+    return !method.code() && (method.forward || (method.isHidden && method.name == selected.name));
   });
   return call;
 }
@@ -116,7 +116,7 @@ Method& selectForInterface(Class& type, const Method& wanted, Method* inherited)
 Method** selectAllFor(Class& type, const Class& interface) {
   const auto count =
       std::ranges::count_if(interface.methods, [](const Method& method) { return method.tableIndex >= 0; });
-  Method** selected = constructArray<Method*>(type.engine->metadata(), count).data();
+  Method** selected = constructArray<Method*>(type.metadata(), count).data();
   const InterfaceEntry* inherited = type.super->findInterface(interface);
   for (const Method& method : interface.methods)
     if (const int32_t index = method.tableIndex; index >= 0)
@@ -184,7 +184,7 @@ std::vector<Method*> buildVtable(Class& type) {
 }
 
 void buildInterfaceTable(Class& type) {
-  heap::MetadataArena& arena = type.engine->metadata();
+  heap::MetadataArena& arena = type.metadata();
   std::vector<Class*> interfaces = collectInterfaces(type);
   type.allInterfaces = copyToArena(arena, interfaces);
   if (type.isInterface()) {

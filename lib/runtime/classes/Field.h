@@ -35,6 +35,12 @@ struct Field {
   /// "pkg.Class.name"
   std::string qualifiedName() const;
   void* staticAddress() const { return reinterpret_cast<void*>(offset); }
+  /// Of a static field that holds a reference.
+  Root root() const { return Root(reinterpret_cast<Object**>(offset)); }
+
+  // A static field ignores `object`. The caller of `store` has announced the write: see FieldWrites.h.
+  Value load(const Object* object) const;
+  void store(Object* object, Value value) const;
 };
 
 } // namespace hunch::runtime

@@ -4,15 +4,15 @@
 #include "runtime/Engine.h"
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassLoader.h"
-#include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Metadata.h"
+#include "runtime/classes/MetadataOwner.h"
 
 namespace hunch::runtime {
 namespace {
 
 void declareFields(Class& type) {
   const auto injected = type.engine->platform().injectedFields(*type.loader, type.name);
-  type.fields = constructArray<Field>(type.engine->metadata(), type.file->fields.size() + injected.size());
+  type.fields = constructArray<Field>(type.metadata(), type.file->fields.size() + injected.size());
   auto next = type.fields.begin();
   for (const bytecode::FieldInfo& info : type.file->fields)
     *next++ = {&type, &info, info.name, info.descriptor, info.flags, bytecode::basicTypeOf(info.descriptor)};
@@ -26,13 +26,15 @@ void declareFields(Class& type) {
 
 constexpr uint32_t kWord = 8;
 
+uint32_t sizeOf(const Field& field) { return bytesInHeap(field.type, *field.holder->references); }
+
 /// The bytes of an instance that the header and the fields placed so far take.
 class Occupancy {
 public:
   explicit Occupancy(const Class* super) : isTaken_(heap::kHeaderSize, true) {
     for (const Class* ancestor = super; ancestor; ancestor = ancestor->super)
       for (const Field& field : ancestor->fields)
-        if (!field.isStatic()) take(field.offset, bytecode::sizeInBytes(field.type));
+        if (!field.isStatic()) take(field.offset, sizeOf(field));
   }
 
   /// Takes the first aligned gap of that size, and returns its offset.
@@ -64,7 +66,7 @@ private:
   uint32_t searched_[kWord + 1] = {}; ///< By size: no gap of that size lies before it.
 };
 
-/// Fields smaller than a word come first, the largest of them leading, and then references, longs and doubles.
+/// Numbers smaller than a word come first, the largest of them leading, and then references, longs and doubles.
 ///
 /// So as on HotSpot, the offset of a class's only boolean does not depend on its wider fields. Lombok and others rely
 /// on that: they take the offset of a field that reflection hides from a stand-in class of their own.
@@ -73,7 +75,7 @@ void placeInstanceFields(Class& type) {
   for (Field& field : type.fields)
     if (!field.isStatic()) fields.push_back(&field);
   std::ranges::sort(fields, {}, [](const Field* field) {
-    const uint32_t size = bytecode::sizeInBytes(field->type);
+    const uint32_t size = field->type == BasicType::Reference ? kWord : sizeOf(*field);
     return std::tuple(size == kWord, kWord - size, field->type != BasicType::Reference, field);
   });
 
@@ -81,12 +83,12 @@ void placeInstanceFields(Class& type) {
   if (type.super) references.assign(type.super->referenceOffsets.begin(), type.super->referenceOffsets.end());
   Occupancy occupancy(type.super);
   for (Field* field : fields) {
-    field->offset = occupancy.takeFirst(bytecode::sizeInBytes(field->type));
+    field->offset = occupancy.takeFirst(sizeOf(*field));
     if (field->type == BasicType::Reference) references.push_back(field->offset);
   }
   type.fieldsEnd = occupancy.end();
   type.instanceSize = heap::alignObjectSize(occupancy.end());
-  type.referenceOffsets = copyToArena(type.engine->metadata(), references);
+  type.referenceOffsets = copyToArena(type.metadata(), references);
 }
 
 Value numberAt(const bytecode::ConstantPool& pool, uint32_t index, BasicType type) {
@@ -94,20 +96,18 @@ Value numberAt(const bytecode::ConstantPool& pool, uint32_t index, BasicType typ
   return bytecode::slotCount(type) == 2 ? Value(pool.longValue(index)) : Value(pool.intValue(index));
 }
 
-/// Each static takes a word, with the references first.
+/// Each static takes a word. One that holds a reference is a root.
 void placeStatics(Class& type) {
-  const auto count = static_cast<size_t>(std::ranges::count_if(type.fields, &Field::isStatic));
-  const std::span<Object*> words = constructArray<Object*>(type.engine->metadata(), count);
-  size_t references = 0;
-  size_t firstNumber = count;
   for (Field& field : type.fields) {
     if (!field.isStatic()) continue;
-    const bool isReference = field.type == BasicType::Reference;
-    field.offset = reinterpret_cast<intptr_t>(&words[isReference ? references++ : --firstNumber]);
-    if (const uint16_t constant = field.info->constantValue; constant != 0 && !isReference)
-      storeValueWithoutBarrier(field.staticAddress(), field.type, numberAt(type.file->pool, constant, field.type));
+    if (field.type == BasicType::Reference) {
+      field.offset = reinterpret_cast<intptr_t>(type.owner->addRoot(nullptr).address());
+      continue;
+    }
+    field.offset = reinterpret_cast<intptr_t>(type.metadata().create<uint64_t>());
+    if (const uint16_t constant = field.info->constantValue; constant != 0)
+      field.store(nullptr, numberAt(type.file->pool, constant, field.type));
   }
-  if (references != 0) type.engine->classes().addStatics(words.first(references));
 }
 
 } // namespace

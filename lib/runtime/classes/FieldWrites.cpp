@@ -15,9 +15,9 @@ namespace {
 constexpr size_t kLongestConstructor = 1000;
 
 bool storesOnceInThis(const Method& constructor, const Field& field) {
-  if (constructor.code->bytes.size() > kLongestConstructor) return false;
+  if (constructor.code()->bytes.size() > kLongestConstructor) return false;
   const bytecode::ClassFile& file = *constructor.holder->file;
-  const bytecode::Receivers receivers = bytecode::findReceivers(*constructor.code, file.pool);
+  const bytecode::Receivers receivers = bytecode::findReceivers(*constructor.code(), file.pool);
   if (receivers.mayRepeat || receivers.writesFirstLocal) return false;
   unsigned stores = 0;
   for (const auto& [instruction, local] : receivers.uses) {

@@ -7,6 +7,7 @@
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/MetadataOwner.h"
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ bool setConstantStrings(Thread& thread, Class& type) {
     if (!field.isStatic() || field.type != BasicType::Reference || field.info->constantValue == 0) continue;
     Object* text = thread.engine().platform().internString(thread, type.file->pool.string(field.info->constantValue));
     if (!text) return false;
-    *static_cast<Object**>(field.staticAddress()) = text;
+    *field.root() = text;
   }
   return true;
 }
@@ -72,7 +73,7 @@ bool runInitializer(Thread& thread, Class& type) {
 void recordFailure(Thread& thread, Class& type) {
   const Handle thrown(thread, thread.takeException());
   if (Object* summary = thread.engine().platform().summarizeInitializationFailure(thread, thrown))
-    type.initializationError = thread.engine().strongRoots().add(summary);
+    type.initializationError = type.owner->addRoot(summary);
   thread.pendingException = thrown;
   conclude(type, ClassState::Failed);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heap/MetadataArena.h"
+#include "heap/metadata/MetadataArena.h"
 
 #include <algorithm>
 #include <memory>

@@ -30,7 +30,7 @@ void Method::prepare() {
   }));
 
   // A slot for one past the last argument, so that the tables are never empty.
-  auto* slots = static_cast<uint8_t*>(holder->engine->metadata().allocate((2 * count) + 1, 1));
+  auto* slots = static_cast<uint8_t*>(holder->metadata().allocate((2 * count) + 1, 1));
   auto* storedTypes = reinterpret_cast<BasicType*>(slots + count + 1);
   for (size_t i = 0; i < count; ++i) {
     storedTypes[i] = types[i];
@@ -41,22 +41,34 @@ void Method::prepare() {
   argumentCount = count;
   slotOfArgument = slots;
   argumentTypes = storedTypes;
-  holder->engine->executor().prepareMethod(*this);
+  holder->engine->executor().prepareVersion(main);
 }
 
-const bytecode::MethodFlow& Method::flow() const {
+const bytecode::MethodFlow& MethodBody::flow() const {
   const bytecode::MethodFlow* known = flow_.load(std::memory_order_acquire);
   if (known) return *known;
-  if (copyOf) return copyOf->flow();
-  auto analyzed = bytecode::analyzeFlow(*holder->file, *info);
-  HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", qualifiedName(), analyzed.error().message));
-  const auto* made = holder->engine->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
+  auto analyzed = bytecode::analyzeFlow(*method.holder->file, *method.info);
+  HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", method.qualifiedName(), analyzed.error().message));
+  const auto* made = method.holder->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
   return flow_.compare_exchange_strong(known, made) ? *made : *known;
+}
+
+heap::MetadataArena& MethodVersion::metadata() const {
+  return caller ? caller->metadata() : method->holder->metadata();
+}
+
+MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci) {
+  MethodVersion& version = *caller.metadata().create<MethodVersion>(method);
+  version.body = method.main.body;
+  version.caller = &caller;
+  version.callerBci = bci;
+  method.holder->engine->executor().prepareVersion(version);
+  return version;
 }
 
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
                               bytecode::AccessFlags flags) {
-  heap::MetadataArena& arena = holder.engine->metadata();
+  heap::MetadataArena& arena = holder.metadata();
   Method& method = *arena.create<Method>();
   method.holder = &holder;
   method.name = copyToArena(arena, name);
@@ -67,10 +79,10 @@ Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_
 }
 
 void makeNative(Method& method) {
-  method.code = nullptr;
+  method.main.body = nullptr;
   method.flags.bits |= bytecode::kAccNative;
   method.forcesInline = false;
-  method.holder->engine->executor().prepareMethod(method);
+  method.holder->engine->executor().prepareVersion(method.main);
 }
 
 } // namespace hunch::runtime

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "bytecode/AccessFlags.h"
+#include "runtime/PlatformData.h"
 #include "runtime/Value.h"
+#include "runtime/classes/MethodVersion.h"
 #include "runtime/code/Assumption.h"
 
 #include <atomic>
@@ -9,9 +11,7 @@
 #include <string>
 
 namespace hunch::bytecode {
-struct Code;
 struct MethodInfo;
-class MethodFlow;
 } // namespace hunch::bytecode
 
 namespace hunch::runtime {
@@ -19,9 +19,7 @@ namespace hunch::runtime {
 class Class;
 class Method;
 class Thread;
-struct CompiledCode;
 struct Intrinsic;
-struct Position;
 
 /// The arguments of a native method, the receiver first. They are slots of its frame, so the collector updates them.
 class Arguments {
@@ -44,12 +42,12 @@ using NativeFunction = Value (*)(Thread&, Method&, Arguments);
 /// takes. Returns null with an exception pending.
 using ForwardFunction = Method* (*)(Thread&, Method&, Arguments);
 
-/// Why the tiers that profile run something else in place of a method: see profile/Contexts.h.
+/// Why the tiers that profile may run something else than a method's main version: see profile/Contexts.h.
 enum class Sharing : uint8_t {
   None,
-  Call,     ///< It calls what it is given. A copy serves to be inlined.
+  Call,     ///< It calls what it is given. A version for one call serves to be inlined.
   Observed, ///< Its arguments are recorded: see profile/ObservedCall.h.
-  Loop,     ///< It calls what it is given in a long loop, or leads to one that does. A copy is compiled by itself too.
+  Loop,     ///< It calls what it is given in a long loop, or leads to one that does. Such a version is compiled too.
 };
 
 /// What a method of hunch.Speculation, or one that is annotated as pure, means to the compiler.
@@ -65,26 +63,23 @@ enum class Primitive : uint8_t {
   Pure,
 };
 
-/// A method of a loaded class. It lives below 2 GiB and never moves. Generated code reads the leading fields.
+/// A method of a loaded class: its identity, and what holds however it is run. Its bytecode is in a MethodBody, and its
+/// profiles and machine code are in its versions. It lives below 2 GiB and never moves.
 class Method {
 public:
-  /// Takes arguments in registers: compiled code, or the adapter to the interpreter.
-  std::atomic<const void*> compiledEntry = nullptr;
-  /// Takes arguments in slots: the interpreter, or the adapter to compiled code.
-  std::atomic<const void*> interpretedEntry = nullptr;
-  /// Where a new interpreter frame starts.
-  std::atomic<const Position*> interpreterStart = nullptr;
-  /// The profile::MethodProfile, once the method has run.
-  std::atomic<void*> profile = nullptr;
+  Method() : main(*this) {}
+
+  /// The version that a call runs, unless the call has one of its own. It comes first, so that generated code can
+  /// call a method from a dispatch table with no further load.
+  MethodVersion main;
+
   /// For each argument, the local that it arrives in.
   const uint8_t* slotOfArgument = nullptr;
-  uint32_t interpreterFrameBytes = 0;
   uint16_t argumentCount = 0; ///< With the receiver.
   uint16_t argumentSlots = 0; ///< With the receiver.
 
   Class* holder = nullptr;
   const bytecode::MethodInfo* info = nullptr; ///< Null for a method that the VM made up.
-  const bytecode::Code* code = nullptr;       ///< Null for native, abstract and forwarding methods.
   std::string_view name;
   std::string_view descriptor;
   const BasicType* argumentTypes = nullptr; ///< With the receiver.
@@ -98,7 +93,8 @@ public:
   /// failed selection, abstract ones among them, have one that throws the right error.
   std::atomic<NativeFunction> native = nullptr;
   ForwardFunction forward = nullptr;
-  void* platformData = nullptr;
+  /// What `native` or `forward` needs to know beside the method.
+  std::atomic<PlatformData*> closure = nullptr;
 
   bool isHidden = false; ///< Left out of stack traces.
   bool isCallerSensitive = false;
@@ -107,8 +103,6 @@ public:
   Primitive primitive = Primitive::None;
   /// Of a host function that compiled code may call directly.
   std::atomic<const Intrinsic*> intrinsic = nullptr;
-  /// Of a pure method: its profile::ValueTable, once it has been observed.
-  std::atomic<void*> results = nullptr;
 
   /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a
   /// body.
@@ -117,19 +111,10 @@ public:
   /// Of an abstract method or one of an interface: what the first concrete class selected for it.
   std::atomic<Method*> onlyTarget = nullptr;
 
-  /// Of a copy: the method that its class declares, and the call that it was made for.
-  Method* copyOf = nullptr;
-  Method* contextCaller = nullptr;
-  uint32_t contextBci = 0;
-
-  /// The code that takes calls. It may be freed at any safepoint after it is replaced, as may the next.
-  std::atomic<CompiledCode*> compiledCode = nullptr;
-  /// The code of tier 1, 2 or 3 that the interpreter enters at loop heads.
-  std::atomic<CompiledCode*> baselineCode = nullptr;
-  /// The size of the tier-4 code that takes calls, or 0.
-  std::atomic<uint32_t> optimizedCodeBytes = 0;
-
-  Method& original() { return copyOf ? *copyOf : *this; }
+  /// Null for native, abstract and forwarding methods.
+  const bytecode::Code* code() const { return main.body ? &main.body->code : nullptr; }
+  /// It must have code.
+  const bytecode::MethodFlow& flow() const { return main.body->flow(); }
   bool isStatic() const { return flags.isStatic(); }
   bool isConstructor() const { return name == "<init>"; }
   std::span<const BasicType> arguments() const { return {argumentTypes, argumentCount}; }
@@ -144,17 +129,16 @@ public:
 
   /// Fills in what follows from the holder, descriptor and flags, and hands the method to the executor.
   void prepare();
-
-  /// The flow analysis of a method with code, made at first use. It never touches the heap, so the collector may ask.
-  const bytecode::MethodFlow& flow() const;
-
-private:
-  mutable std::atomic<const bytecode::MethodFlow*> flow_ = nullptr;
 };
+
+static_assert(offsetof(Method, main) == 0);
 
 /// Makes a method that no class file declares, ready to be called once `native` or `forward` is set. Copies the text.
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
                               bytecode::AccessFlags flags);
+
+/// Makes a version of a method with code, for the call at `bci` in `caller`.
+MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci);
 
 /// Drops the bytecode of a method that has never run.
 void makeNative(Method& method);

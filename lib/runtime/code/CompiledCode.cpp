@@ -8,7 +8,7 @@
 namespace hunch::runtime {
 
 std::string CompiledCode::symbol() const {
-  std::string name = method->qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
+  std::string name = method().qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
   std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
   return name;
 }
@@ -25,9 +25,10 @@ const void* CompiledCode::loopEntryAt(uint32_t bci) const {
   return loop != loopEntries.end() && loop->bci == bci ? memory.data() + loop->offset : nullptr;
 }
 
-const CallSite& CompiledCode::siteAt(uintptr_t returnAddress) const {
-  const auto site = std::ranges::lower_bound(sites, returnAddress, {}, &CallSite::returnAddress);
-  HUNCH_CHECK(site != sites.end() && site->returnAddress == returnAddress, "a call in compiled code has no stack map");
+const StackMap& CompiledCode::stackMapAt(uintptr_t returnAddress) const {
+  const auto site = std::ranges::lower_bound(stackMaps, returnAddress, {}, &StackMap::returnAddress);
+  HUNCH_CHECK(site != stackMaps.end() && site->returnAddress == returnAddress,
+              "a call in compiled code has no stack map");
   return *site;
 }
 

@@ -32,7 +32,7 @@ struct StateValue {
     Zero,
     Constant, ///< CompiledCode::constants holds its bits.
     Root,     ///< CompiledCode::constants holds the address of a root.
-    Operand,  ///< CallSite::operands says where it is.
+    Operand,  ///< StackMap::operands says where it is.
     Object,   ///< EncodedState::objects says how to rebuild it.
   };
 
@@ -104,9 +104,10 @@ struct DerivedPointer {
   StackSlot base;
 };
 
-struct CallSite {
+/// Where tier-4 code keeps its references and its state during one call.
+struct StackMap {
   uintptr_t returnAddress;
-  uint32_t state; ///< Into CompiledCode::states. Unrolling makes several sites of one state.
+  uint32_t state; ///< Into CompiledCode::states. Unrolling makes several calls of one state.
   std::vector<Location> operands;
   std::vector<StackSlot> references;
   std::vector<DerivedPointer> derived;
@@ -150,7 +151,7 @@ struct CompiledCode {
     Invalidated, ///< An assumption broke. No frame may go on.
   };
 
-  Method* method = nullptr;
+  MethodVersion* version = nullptr;
   std::optional<uint32_t> osrBci;
   uint32_t compileId = 0;
   uint8_t tier = kOptimizingTier;
@@ -158,29 +159,30 @@ struct CompiledCode {
 
   const void* entry = nullptr;
   std::span<uint8_t> memory;
-  std::vector<CallSite> sites; ///< In the order of their addresses.
+  std::vector<StackMap> stackMaps; ///< In the order of their addresses.
   std::vector<EncodedState> states;
   std::vector<uint64_t> constants;
   std::vector<Speculation> speculations;
   std::vector<NullCheck> nullChecks;
-  std::vector<const Method*> callees; ///< Those that it calls directly.
-  std::vector<Object**> roots;        ///< The slots of the strong root table that hold its object constants.
+  std::vector<const MethodVersion*> callees; ///< Those that it calls directly.
+  std::vector<Root> roots;                   ///< The slots of the strong root table that hold its object constants.
 
-  // Baseline code has these in place of sites and states, each in ascending order.
+  // Baseline code has these in place of stack maps and states, each in ascending order.
   std::vector<BaselineCall> baselineCalls;
   std::vector<LoopEntry> loopEntries;
   std::vector<FaultExit> faultExits;
   /// How many more times the code may meet an instruction that was not linked when it was compiled.
   std::atomic<int32_t> unlinkedExitsLeft = 0;
 
+  Method& method() const { return *version->method; }
   bool isBaseline() const { return tier < kOptimizingTier; }
   /// "pkg.Class::name [tier 4]", for native tools.
   std::string symbol() const;
   const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
   /// Null if the code has no entry for the loop head at `bci`.
   const void* loopEntryAt(uint32_t bci) const;
-  const CallSite& siteAt(uintptr_t returnAddress) const;
-  const EncodedState& stateAt(uintptr_t returnAddress) const { return states[siteAt(returnAddress).state]; }
+  const StackMap& stackMapAt(uintptr_t returnAddress) const;
+  const EncodedState& stateAt(uintptr_t returnAddress) const { return states[stackMapAt(returnAddress).state]; }
 };
 
 } // namespace hunch::runtime

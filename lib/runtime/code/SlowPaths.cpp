@@ -21,7 +21,7 @@ namespace {
 using bytecode::Opcode;
 
 bytecode::Instruction instructionAt(const Method& method, uint32_t bci) {
-  return bytecode::decode(method.code->bytes, bci);
+  return bytecode::decode(method.code()->bytes, bci);
 }
 
 void doPoll(Thread& thread) {
@@ -73,8 +73,8 @@ int32_t doTryCopyArray(Thread& thread, Object* source, int32_t from, Object* tar
 
 void doMoveBytes(Thread&, void* to, const void* from, size_t bytes) { moveElements(to, from, bytes); }
 
-void doMoveReferences(Thread& thread, Object** to, Object* const* from, size_t bytes) {
-  thread.engine().heap().copyReferences(to, from, bytes / heap::kReferenceSize);
+void doMoveReferences(Thread& thread, heap::HeapSlot to, heap::HeapSlot from, size_t bytes) {
+  thread.engine().heap().copyReferences(to, from, bytes);
 }
 
 int32_t doAcceptsElement(Thread&, const Object* array, const Object* element) {

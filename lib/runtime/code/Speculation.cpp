@@ -62,9 +62,9 @@ std::optional<SpeculationKind> parseSpeculationKind(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view CodePosition::file() const { return method->holder->file->sourceFile; }
+std::string_view CodePosition::file() const { return method().holder->file->sourceFile; }
 
-int CodePosition::line() const { return method->code->lineAt(bci); }
+int CodePosition::line() const { return version->code().lineAt(bci); }
 
 std::string CodePosition::source() const {
   if (file().empty()) return "unknown source";
@@ -75,7 +75,7 @@ std::string Speculation::name() const {
   std::string text(nameOf(kind));
   char separator = '@';
   for (const CodePosition& position : std::views::reverse(path)) {
-    text += separator + stableNameOf(*position.method) + ':' + std::to_string(position.bci);
+    text += separator + stableNameOf(position.method()) + ':' + std::to_string(position.bci);
     separator = '>';
   }
   return text;

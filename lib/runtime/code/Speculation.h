@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/classes/MethodVersion.h"
 #include "support/TrapReason.h"
 
 #include <string>
@@ -9,7 +10,6 @@ namespace hunch::runtime {
 
 class Assumption;
 class Class;
-class Method;
 
 // The kinds of bet: enumerator, name in logs, and the reason recorded when one is lost.
 // clang-format off
@@ -64,9 +64,13 @@ constexpr bool isPromise(SpeculationKind kind) {
 /// The class's name without the address that a hidden one has, which differs from run to run.
 std::string repeatableNameOf(const Class& type);
 
+/// An instruction in one version of a method.
 struct CodePosition {
-  Method* method;
+  MethodVersion* version;
   uint32_t bci;
+
+  Method& method() const { return *version->method; }
+  friend bool operator==(CodePosition, CodePosition) = default;
 
   /// The source file, or "" if the class names none.
   std::string_view file() const;

@@ -3,15 +3,15 @@
 #include "runtime/Value.h"
 
 // The calling convention, which docs/architecture.md explains. No register but rbp survives a call, and every result
-// returns as raw bits in rax.
+// returns as raw bits in rax. A MethodVersion has two entries:
 //
-//   Method::interpretedEntry   r12 the method, r13 its first argument slot, with the later ones below
-//   Method::compiledEntry      r12 the method, then kRegisterArguments arguments as raw bits, in the order of
-//                              `preserve_none`; the others are in ThreadRegisters::compiledArguments
+//   interpretedEntry   r12 the version, r13 its first argument slot, with the later ones below
+//   compiledEntry      r12 the version, then kRegisterArguments arguments as raw bits, in the order of
+//                      `preserve_none`; the others are in ThreadRegisters::compiledArguments
 namespace hunch::runtime {
 
 class CodeCache;
-class Method;
+class MethodVersion;
 
 inline constexpr unsigned kRegisterArguments = 8;
 
@@ -26,14 +26,14 @@ inline constexpr unsigned kExitKindCount = 3;
 /// Addresses of generated code that more than one tier needs.
 struct Stubs {
   /// Enters guest code from C++.
-  uint64_t (*enter)(Method* method, Value* firstSlot) = nullptr;
+  uint64_t (*enter)(MethodVersion* version, Value* firstSlot) = nullptr;
   const void* enterReturn = nullptr;
   /// As `enter`, with the stack pointer moved to `top` for the length of the call.
-  uint64_t (*enterOnStack)(Method* method, Value* firstSlot, uintptr_t top) = nullptr;
+  uint64_t (*enterOnStack)(MethodVersion* version, Value* firstSlot, uintptr_t top) = nullptr;
 
   /// Jump here in place of a return to deliver the pending exception to the caller.
   const void* throwToCaller = nullptr;
-  /// A Method::interpretedEntry for a method with compiled code.
+  /// A MethodVersion::interpretedEntry for a method with compiled code.
   const void* interpretedToCompiled = nullptr;
 
   /// Compiled code calls `function(thread, a, b, c, d)` through these as `stub(function, a, b, c, d)`, with the
@@ -50,7 +50,7 @@ struct Stubs {
   /// Goes on in the interpreter frame at rbp: with the pending exception, or else at its position.
   const void* interpreterResume = nullptr;
   /// Each goes on with the baseline frame at rbp, at the position in r12. r13 is its first free slot and r14 its
-  /// method, and its `lockedObject` is set.
+  /// version, and its `lockedObject` is set.
   const void* interpreterTakeOver[kExitKindCount] = {};
 
   // The deoptimizer fills these in.

@@ -55,8 +55,8 @@ void printActivation(const StackTraceEntry& entry) {
   const Method& method = *entry.method;
   print("  at ");
   printName(method);
-  if (method.code)
-    print("({}:{}) bci {}, tier {}\n", method.holder->file->sourceFile, method.code->lineAt(entry.bci), entry.bci,
+  if (method.code())
+    print("({}:{}) bci {}, tier {}\n", method.holder->file->sourceFile, method.code()->lineAt(entry.bci), entry.bci,
           entry.tier);
   else
     print("(Native Method)\n");
@@ -73,7 +73,7 @@ bool isGuestReturnAddress(CodeCache& cache, uintptr_t address) {
 void printUnanchoredFrame(Thread& thread, const InterruptedRegisters& registers) {
   if (const CompiledCode* code = thread.engine().codeCache().find(registers.pc)) {
     print("  in ");
-    printName(*code->method);
+    printName(code->method());
     print(", tier {}, compilation {}, at offset {:#x}\n", code->tier, code->compileId,
           registers.pc - reinterpret_cast<uintptr_t>(code->memory.data()));
     // LLVM builds a frame only on the paths that need one. On the others, the frame pointer is still the caller's.
@@ -83,7 +83,7 @@ void printUnanchoredFrame(Thread& thread, const InterruptedRegisters& registers)
     }
   } else if (registers.isInInterpreterFrame && registers.fp != thread.anchor.fp) {
     print("  in ");
-    printName(*InterpreterFrame::at(registers.fp).method);
+    printName(InterpreterFrame::at(registers.fp).method());
     print(", tier 0\n");
   } else {
     return;

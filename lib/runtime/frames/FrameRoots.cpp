@@ -15,26 +15,27 @@ public:
   explicit FrameVisitor(heap::RootVisitor& visitor) : visitor_(visitor) {}
 
   void visitInterpreted(InterpreterFrame& frame) {
-    visitor_.visit(&frame.lockedObject);
-    const Method& method = *frame.method;
+    visitor_.visit(Root(&frame.lockedObject));
+    const MethodVersion& version = *frame.version;
+    const Method& method = frame.method();
     // Before the body starts every argument counts, read or not: a receiver may still have to be locked.
-    if (!method.code || frame.position == method.interpreterStart.load(std::memory_order_relaxed)) {
+    if (!version.body || frame.position == version.interpreterStart.load(std::memory_order_relaxed)) {
       for (size_t i = 0; i < method.argumentCount; ++i)
         if (method.argumentTypes[i] == BasicType::Reference)
-          visitor_.visit(frame.slot(method.slotOfArgument[i])->referenceSlot());
+          visitor_.visit(frame.slot(method.slotOfArgument[i])->asRoot());
       return;
     }
     // Deep stacks are mostly recursion, so the last answer is often the next.
-    if (frame.position != lastPosition_) kinds_ = method.flow().slotsAt(frame.position->bci);
+    if (frame.position != lastPosition_) kinds_ = version.body->flow().slotsAt(frame.position->bci);
     lastPosition_ = frame.position;
     for (size_t i = 0; i < kinds_.size(); ++i)
-      if (kinds_[i] == bytecode::SlotKind::Reference) visitor_.visit(frame.slot(i)->referenceSlot());
+      if (kinds_[i] == bytecode::SlotKind::Reference) visitor_.visit(frame.slot(i)->asRoot());
   }
 
-  void visitCompiled(const CallSite& site, uintptr_t* fp, uintptr_t* sp) {
+  void visitCompiled(const StackMap& site, uintptr_t* fp, uintptr_t* sp) {
     // A derived pointer is held as an offset while its base moves.
     for (const DerivedPointer& derived : site.derived) *derived.slot.in(fp, sp) -= *derived.base.in(fp, sp);
-    for (const StackSlot slot : site.references) visitor_.visit(reinterpret_cast<Object**>(slot.in(fp, sp)));
+    for (const StackSlot slot : site.references) visitor_.visit(Root(reinterpret_cast<Object**>(slot.in(fp, sp))));
     for (const DerivedPointer& derived : site.derived) *derived.slot.in(fp, sp) += *derived.base.in(fp, sp);
   }
 
@@ -50,7 +51,7 @@ void visitFrameRoots(Thread& thread, heap::RootVisitor& visitor) {
   FrameVisitor frames(visitor);
   for (FrameWalker walker(thread); !walker.done(); walker.next()) {
     if (const CompiledCode* code = walker.code())
-      frames.visitCompiled(code->siteAt(walker.returnAddress()), walker.fp(), walker.sp());
+      frames.visitCompiled(code->stackMapAt(walker.returnAddress()), walker.fp(), walker.sp());
     else
       frames.visitInterpreted(walker.interpreted());
   }

@@ -25,10 +25,10 @@ void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
 void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t returnAddress) {
   const BaselineCall& call = code.baselineCallAt(returnAddress);
   InterpreterFrame& frame = InterpreterFrame::at(fp);
-  frame.method = code.method;
+  frame.version = code.version;
   frame.position = call.position;
-  frame.profile = code.method->profile.load(std::memory_order_relaxed);
-  if (!code.method->flags.isSynchronized()) frame.lockedObject = nullptr;
+  frame.profile = code.version->profile.load(std::memory_order_relaxed);
+  if (!code.method().flags.isSynchronized()) frame.lockedObject = nullptr;
   for (uint32_t i = 0; i < call.staleSlots; ++i) *frame.slot(call.firstStaleSlot + i) = nullptr;
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "runtime/Value.h"
+#include "runtime/classes/MethodVersion.h"
 
 namespace hunch::runtime {
-
-class Method;
 
 /// The instruction that a frame is at. The interpreter keeps more behind it.
 struct Position {
@@ -16,12 +15,13 @@ struct Position {
 struct InterpreterFrame {
   Value* sp;            ///< During a call: the slot that takes the result.
   Object* lockedObject; ///< Of a synchronized method, once it holds the lock.
-  void* profile;
+  profile::MethodProfile* profile;
   const Position* position; ///< Up to date whenever the frame calls anything.
-  Method* method;
+  MethodVersion* version;
   uintptr_t* callerFp;
   uintptr_t returnAddress;
 
+  Method& method() const { return *version->method; }
   Value* slot(size_t index) { return reinterpret_cast<Value*>(this) - 1 - index; }
   uintptr_t* fp() { return reinterpret_cast<uintptr_t*>(&callerFp); }
 

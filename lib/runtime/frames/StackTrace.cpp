@@ -12,21 +12,20 @@
 
 namespace hunch::runtime {
 
-void walkContexts(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
+void walkVersions(Thread& thread, const std::function<bool(CodePosition, uint8_t)>& visit) {
   for (FrameWalker walker(thread); !walker.done(); walker.next()) {
     if (const CompiledCode* code = walker.code()) {
       for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
-        if (!visit({frame.position.method, frame.position.bci, code->tier})) return;
+        if (!visit(frame.position, code->tier)) return;
     } else {
       const uint8_t tier = walker.machineCode() ? walker.machineCode()->tier : 0;
-      if (!visit({walker.interpreted().method, walker.interpreted().position->bci, tier})) return;
+      if (!visit({walker.interpreted().version, walker.interpreted().position->bci}, tier)) return;
     }
   }
 }
 
 void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
-  walkContexts(thread,
-               [&](const StackTraceEntry& entry) { return visit({&entry.method->original(), entry.bci, entry.tier}); });
+  walkVersions(thread, [&](CodePosition at, uint8_t tier) { return visit({&at.method(), at.bci, tier}); });
 }
 
 std::vector<StackTraceEntry> captureStackTrace(Thread& thread) {
@@ -46,7 +45,7 @@ std::string describeFrame(const StackTraceEntry& entry) {
     place = "Native Method";
   else if (place.empty())
     place = "Unknown Source";
-  else if (const int32_t line = method.code ? method.code->lineAt(entry.bci) : -1; line >= 0)
+  else if (const int32_t line = method.code() ? method.code()->lineAt(entry.bci) : -1; line >= 0)
     place += fmt::format(":{}", line);
   return fmt::format("{}.{}({})", method.holder->externalName(), method.name, place);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/code/Speculation.h"
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,7 +9,6 @@
 
 namespace hunch::runtime {
 
-class Method;
 class Thread;
 
 /// One activation of a method, whichever tier runs it and whether or not it was inlined.
@@ -18,8 +18,8 @@ struct StackTraceEntry {
   uint8_t tier;
 };
 
-/// As walkActivations, but where a copy of a method runs, it gives the copy.
-void walkContexts(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit);
+/// As walkActivations, but it tells the versions of a method apart.
+void walkVersions(Thread& thread, const std::function<bool(CodePosition, uint8_t tier)>& visit);
 
 /// Visits the activations of the calling thread or a stopped one, innermost first and hidden ones included, until
 /// `visit` returns false. Never collects.

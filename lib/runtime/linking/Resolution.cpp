@@ -16,6 +16,7 @@
 #include "runtime/Platform.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/FieldWrites.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Members.h"
 
@@ -41,14 +42,14 @@ T* peek(const Class& from, uint32_t index) {
 
 /// Runs `attempt` unless the entry has an outcome, and returns the outcome that stands.
 template <class Attempt>
-void* settle(Thread& thread, std::atomic<void*>& entry, Attempt attempt) {
+void* settle(Thread& thread, Class& from, std::atomic<void*>& entry, Attempt attempt) {
   void* outcome = entry.load(std::memory_order_acquire);
   if (!outcome) {
     void* result = attempt();
     void* proposed = result;
     if (!result) {
       if (!hasExceptionOf(thread, "java/lang/LinkageError")) return nullptr;
-      proposed = reinterpret_cast<char*>(thread.engine().strongRoots().add(thread.pendingException)) + kFailed;
+      proposed = reinterpret_cast<char*>(from.owner->addRoot(thread.pendingException).address()) + kFailed;
     }
     if (entry.compare_exchange_strong(outcome, proposed)) return result;
     thread.takeException();
@@ -91,9 +92,9 @@ struct CallLink {
   std::atomic<void*> outcome = nullptr; ///< The ResolvedCall, or a failure.
 };
 
-struct CallSite {
-  CallSite(const Method& from, uint32_t bci)
-      : bytes(&from.code->bytes[bci]), opcode(Opcode{*bytes}), index(bytecode::readU2(bytes + 1)) {}
+struct CallInstruction {
+  CallInstruction(const Method& from, uint32_t bci)
+      : bytes(&from.code()->bytes[bci]), opcode(Opcode{*bytes}), index(bytecode::readU2(bytes + 1)) {}
 
   uintptr_t key() const { return opcode == Opcode::Invokedynamic ? reinterpret_cast<uintptr_t>(bytes) : *bytes; }
 
@@ -108,12 +109,12 @@ CallLink* findLink(void* list, uintptr_t key) {
   return link;
 }
 
-CallLink& linkFor(Class& from, const CallSite& site) {
+CallLink& linkFor(Class& from, const CallInstruction& site) {
   std::atomic<void*>& entry = from.resolved[site.index];
   void* list = entry.load(std::memory_order_acquire);
   for (CallLink* added = nullptr;;) {
     if (CallLink* link = findLink(list, site.key())) return *link;
-    if (!added) added = from.engine->metadata().create<CallLink>();
+    if (!added) added = from.metadata().create<CallLink>();
     added->key = site.key();
     added->next = static_cast<CallLink*>(list);
     if (entry.compare_exchange_weak(list, added)) return *added;
@@ -132,14 +133,16 @@ bool checkConstantKind(Thread& thread, const MemberName& member, ConstantTag tag
   return false;
 }
 
-ResolvedCall* keep(Engine& engine, const ResolvedCall& call) { return engine.metadata().create<ResolvedCall>(call); }
+ResolvedCall* keep(const Method& from, const ResolvedCall& call) {
+  return from.holder->metadata().create<ResolvedCall>(call);
+}
 
 ResolvedCall* linkDynamically(Thread& thread, Method& from, uint32_t bci) {
   ResolvedCall call;
-  return thread.engine().platform().linkDynamicCall(thread, from, bci, call) ? keep(thread.engine(), call) : nullptr;
+  return thread.engine().platform().linkDynamicCall(thread, from, bci, call) ? keep(from, call) : nullptr;
 }
 
-ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const CallSite& site) {
+ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const CallInstruction& site) {
   const bytecode::ConstantPool& pool = from.holder->file->pool;
   const bytecode::MemberRef reference = pool.memberRef(site.index);
   Class* named = resolveClass(thread, *from.holder, reference.classIndex);
@@ -156,7 +159,7 @@ ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const 
   if (!checkConstantKind(thread, member, pool.tag(site.index), site.opcode)) return nullptr;
   if (!linkMethod(thread, from.holder, member, site.opcode, call)) return nullptr;
   thread.engine().platform().beforeLinking(thread, *from.holder, *call.method);
-  return keep(thread.engine(), call);
+  return keep(from, call);
 }
 
 Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
@@ -170,11 +173,13 @@ Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
     return nullptr;
   }
   if (bytecode::basicTypeOf(pool.loadableDescriptor(index)) != BasicType::Reference)
-    return engine.metadata().create<Value>(value);
-  return reinterpret_cast<Value*>(engine.strongRoots().add(value.asObject()));
+    return from.metadata().create<Value>(value);
+  return reinterpret_cast<Value*>(from.owner->addRoot(value.asObject()).address());
 }
 
-Value* mirrorValueOf(const Class* type) { return type ? reinterpret_cast<Value*>(type->mirrorRoot) : nullptr; }
+Value* mirrorValueOf(const Class* type) {
+  return type ? reinterpret_cast<Value*>(type->mirrorRoot.address()) : nullptr;
+}
 
 } // namespace
 
@@ -183,7 +188,7 @@ Class* peekClass(const Class& from, uint32_t index) { return peek<Class>(from, i
 Class* resolveClass(Thread& thread, Class& from, uint32_t index) {
   if (Class* known = peekClass(from, index)) [[likely]]
     return known;
-  return static_cast<Class*>(settle(thread, from.resolved[index],
+  return static_cast<Class*>(settle(thread, from, from.resolved[index],
                                     [&] { return loadAndCheck(thread, from, from.file->pool.className(index)); }));
 }
 
@@ -212,8 +217,8 @@ Field* resolveField(Thread& thread, Method& from, Opcode opcode, uint32_t index)
 }
 
 const ResolvedCall* peekCall(const Method& from, uint32_t bci) {
-  if (!bytecode::isInvoke(Opcode{from.code->bytes[bci]})) return nullptr;
-  const CallSite site(from, bci);
+  if (!bytecode::isInvoke(Opcode{from.code()->bytes[bci]})) return nullptr;
+  const CallInstruction site(from, bci);
   const CallLink* link = findLink(from.holder->resolved[site.index].load(std::memory_order_acquire), site.key());
   const void* outcome = link ? link->outcome.load(std::memory_order_acquire) : nullptr;
   return isFailure(outcome) ? nullptr : static_cast<const ResolvedCall*>(outcome);
@@ -223,8 +228,8 @@ const ResolvedCall* resolveCall(Thread& thread, Method& from, uint32_t bci) {
   if (const ResolvedCall* known = peekCall(from, bci)) [[likely]]
     return known;
   if (!ensureMetadataRoom(thread)) return nullptr;
-  const CallSite site(from, bci);
-  return static_cast<ResolvedCall*>(settle(thread, linkFor(*from.holder, site).outcome, [&] {
+  const CallInstruction site(from, bci);
+  return static_cast<ResolvedCall*>(settle(thread, *from.holder, linkFor(*from.holder, site).outcome, [&] {
     return site.opcode == Opcode::Invokedynamic ? linkDynamically(thread, from, bci)
                                                 : linkNamedMethod(thread, from, bci, site);
   }));
@@ -238,7 +243,7 @@ Value* peekConstant(const Class& from, uint32_t index) {
 Value* resolveConstant(Thread& thread, Class& from, uint32_t index) {
   if (from.file->pool.tag(index) == ConstantTag::Class) return mirrorValueOf(resolveClass(thread, from, index));
   return static_cast<Value*>(
-      settle(thread, from.resolved[index], [&] { return evaluateConstant(thread, from, index); }));
+      settle(thread, from, from.resolved[index], [&] { return evaluateConstant(thread, from, index); }));
 }
 
 } // namespace hunch::runtime

@@ -25,7 +25,7 @@ struct ResolvedCall {
   /// `invokeinterface`, whatever its dispatch, and for an `invokespecial` inside an interface.
   Class* requiredInterface = nullptr;
   /// If not null, a root whose object is passed as one more argument: `invokedynamic` and signature-polymorphic calls.
-  Object** appendix = nullptr;
+  Root appendix = nullptr;
 
   /// Whether the receiver's class selects the target.
   bool dispatches() const { return dispatch == Dispatch::Virtual || dispatch == Dispatch::Interface; }

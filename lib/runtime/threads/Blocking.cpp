@@ -9,17 +9,17 @@
 namespace hunch::runtime {
 
 void setStatus(Thread& thread, ThreadStatus status) {
-  thread.status.store(status, std::memory_order_release);
+  thread.guest->status.store(status, std::memory_order_release);
   thread.engine().platform().threadStatusChanged(thread);
 }
 
 StatusScope::StatusScope(Thread& thread, ThreadStatus status, Object* blockedOn) : thread_(thread) {
-  thread.blockedOn = blockedOn;
+  thread.guest->blockedOn = blockedOn;
   setStatus(thread, status);
 }
 
 StatusScope::~StatusScope() {
-  thread_.blockedOn = nullptr;
+  thread_.guest->blockedOn = nullptr;
   setStatus(thread_, ThreadStatus::Runnable);
 }
 
@@ -53,17 +53,17 @@ bool sleepThread(Thread& thread, int64_t millis) {
 }
 
 void parkThread(Thread& thread, Deadline deadline) {
-  if (thread.permit.tryPark() || thread.engine().platform().isInterrupted(thread)) return;
+  if (thread.guest->permit.tryPark() || thread.engine().platform().isInterrupted(thread)) return;
   const StatusScope status(thread, deadline == kNoDeadline ? ThreadStatus::Parked : ThreadStatus::TimedParked);
   const StoppedScope stopped(thread);
-  thread.permit.park(deadline);
+  thread.guest->permit.park(deadline);
 }
 
-void unparkThread(Thread& target) { target.permit.unpark(); }
+void unparkThread(Thread& target) { target.guest->permit.unpark(); }
 
 void interruptThread(Thread& target) {
   target.wakeup.unpark();
-  target.permit.unpark();
+  target.guest->permit.unpark();
 }
 
 } // namespace hunch::runtime

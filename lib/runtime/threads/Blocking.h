@@ -18,7 +18,7 @@ void unparkThread(Thread& target);
 /// Wakes `target` from a sleep, a wait or a park. Set its interrupt flag first.
 void interruptThread(Thread& target);
 
-/// Sets Thread::status and tells the platform. The caller is Running.
+/// Sets GuestThread::status and tells the platform. The caller is Running.
 void setStatus(Thread& thread, ThreadStatus status);
 
 /// Publishes what a Running thread is about to block in, and on which monitor, for its lifetime.

@@ -24,7 +24,7 @@ void MonitorTable::deflateIfIdle(Monitor& monitor) {
 
 void MonitorTable::visitRoots(heap::RootVisitor& visitor) {
   for (auto& [key, monitor] : monitors_) {
-    visitor.visit(&monitor.object);
+    visitor.visit(Root(&monitor.object));
     hasMoved_ |= monitor.object != key;
   }
 }

@@ -68,10 +68,10 @@ bool acquireOrEnqueue(Monitor::Entry& entry, Object* object, bool atFront) {
   return false;
 }
 
-/// Blocks until the thread has the lock of its Thread::blockedOn.
+/// Blocks until the thread has the lock of its GuestThread::blockedOn.
 void acquireBlocking(Monitor::Entry& entry) {
   Thread& thread = entry.thread;
-  for (bool hasWaited = false; !acquireOrEnqueue(entry, thread.blockedOn, hasWaited); hasWaited = true) {
+  for (bool hasWaited = false; !acquireOrEnqueue(entry, thread.guest->blockedOn, hasWaited); hasWaited = true) {
     const StoppedScope stopped(thread);
     thread.wakeup.park();
   }
@@ -90,7 +90,7 @@ bool awaitNotification(Monitor::Entry& entry, Deadline deadline) {
     const std::lock_guard lock(table.mutex());
     if (entry.place != Place::Waiting) return true;
     if (!timedOut && !thread.engine().platform().isInterrupted(thread)) continue;
-    Monitor& monitor = *table.find(thread.blockedOn);
+    Monitor& monitor = *table.find(thread.guest->blockedOn);
     monitor.waiting.erase(std::ranges::find(monitor.waiting, &entry));
     entry.place = Place::Nowhere;
     table.deflateIfIdle(monitor);
@@ -112,7 +112,7 @@ bool releaseAndWait(Thread& thread, Object* object, int64_t millis) {
   release(thread, object);
   const bool notified = awaitNotification(entry, millis == 0 ? kNoDeadline : deadlineAfterMillis(millis));
   acquireBlocking(entry);
-  for (size_t i = 0; i < depth; ++i) thread.heldLocks.push(thread.blockedOn);
+  for (size_t i = 0; i < depth; ++i) thread.heldLocks.push(thread.guest->blockedOn);
   return notified;
 }
 
@@ -149,7 +149,7 @@ void enterMonitor(Thread& thread, Object* object) {
   const StatusScope status(thread, ThreadStatus::Blocked, object);
   Monitor::Entry entry{thread};
   acquireBlocking(entry);
-  thread.heldLocks.push(thread.blockedOn);
+  thread.heldLocks.push(thread.guest->blockedOn);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
@@ -198,11 +198,11 @@ bool notifyMonitor(Thread& thread, Object* object, bool all) {
 int32_t identityHash(Thread& thread, Object* object) {
   if (const uint32_t hash = object->hash()) return static_cast<int32_t>(hash);
   // Seeded at first use, since compiler threads come and go with the flags but never hash.
-  if (thread.hashState == 0) {
+  if (thread.guest->hashState == 0) {
     uint64_t seed = thread.engine().threads().nextHashSeed();
-    thread.hashState = nextRandom(seed);
+    thread.guest->hashState = nextRandom(seed);
   }
-  return static_cast<int32_t>(object->ensureHash(static_cast<uint32_t>(nextRandom(thread.hashState))));
+  return static_cast<int32_t>(object->ensureHash(static_cast<uint32_t>(nextRandom(thread.guest->hashState))));
 }
 
 } // namespace hunch::runtime

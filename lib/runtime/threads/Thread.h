@@ -1,7 +1,9 @@
 #pragma once
 
 #include "heap/AllocationBuffer.h"
+#include "runtime/PlatformData.h"
 #include "runtime/Value.h"
+#include "runtime/threads/GuestThread.h"
 #include "runtime/threads/LockStack.h"
 #include "runtime/threads/Parker.h"
 #include "runtime/threads/ThreadStack.h"
@@ -27,6 +29,8 @@ struct ThreadRegisters {
   static constexpr size_t kMaxArguments = 256;
 
   Thread* self = nullptr;
+  /// Who the program takes this thread for.
+  GuestThread* guest = nullptr;
   /// Guest code may not push frames below this. The reserve under it is for native code and deoptimization.
   uintptr_t stackLimit = 0;
   /// Equals stackLimit, or is above every address when the thread should call Thread::poll: one comparison with the
@@ -51,19 +55,19 @@ enum class ThreadState : uint8_t {
   Stopped, ///< In native code, blocked, or compiling: may not touch the heap.
 };
 
-/// What the guest sees a thread doing.
-enum class ThreadStatus : uint8_t { Runnable, Sleeping, Waiting, TimedWaiting, Parked, TimedParked, Blocked };
-
 /// A compiled frame whose return address now leads to deoptimization.
 struct RedirectedReturn {
   uintptr_t* fp;
   uintptr_t returnAddress;
 };
 
-/// A native thread while it is attached to an engine.
+/// A native thread while it is attached to an engine, with the stack of guest frames that it runs.
 class Thread : public ThreadRegisters {
 public:
-  explicit Thread(Engine& engine) : engine_(engine) { self = this; }
+  Thread(Engine& engine, heap::ReferenceFormat references) : references(references), engine_(engine) {
+    self = this;
+    guest = &ownGuest_;
+  }
 
   /// The thread that the calling native thread is attached as, or null.
   static Thread* current();
@@ -110,25 +114,19 @@ public:
       awaitResumption();
   }
 
+  /// That of the heap, at hand for the interpreter.
+  const heap::ReferenceFormat references;
+
   std::atomic<ThreadState> state = ThreadState::Stopped;
-  /// A root: the guest's thread object.
-  Object* guestThread = nullptr;
   /// Roots: the slots that live Handles own, innermost last.
-  std::vector<Object**> handles;
+  std::vector<Root> handles;
   std::vector<RedirectedReturn> redirectedReturns;
   /// Carries frames across deoptimization and on-stack replacement. Not a root.
   std::vector<Value> transferBuffer;
-  void* platformData = nullptr;
+  PlatformData* platformData = nullptr;
 
-  std::atomic<ThreadStatus> status = ThreadStatus::Runnable;
-  /// A root: the object whose monitor the thread is waiting on, or blocked on entering.
-  Object* blockedOn = nullptr;
-  /// The permit of LockSupport.
-  Parker permit;
   /// Ends a sleep, a wait or a wait for a monitor. Whoever parks on it checks why it woke.
   Parker wakeup;
-  /// The state of the generator of identity hashes; 0 until the first is drawn.
-  uint64_t hashState = 0;
   /// The classes that this thread is loading the supertypes of, outermost first.
   std::vector<std::pair<const class ClassLoader*, std::string_view>> classesBeingDefined;
   /// The class that this thread is asking the boot loader for.
@@ -151,6 +149,7 @@ private:
   void awaitResumption();
 
   Engine& engine_;
+  GuestThread ownGuest_;
   Thread* outer_ = nullptr; ///< What the native thread was attached as before, in another engine.
   size_t listIndex_ = 0;
 };
@@ -182,7 +181,9 @@ private:
 /// A reference that stays right across collections. Create and destroy it in the Running state, in stack order.
 class Handle {
 public:
-  Handle(Thread& thread, Object* object) : thread_(thread), object_(object) { thread.handles.push_back(&object_); }
+  Handle(Thread& thread, Object* object) : thread_(thread), object_(object) {
+    thread.handles.push_back(Root(&object_));
+  }
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
   ~Handle() { thread_.handles.pop_back(); }

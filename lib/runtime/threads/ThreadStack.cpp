@@ -11,19 +11,23 @@
 namespace hunch::runtime {
 namespace {
 
-/// The bounds of the process's first stack come from /proc, which may be missing. Then it is taken to be small.
+/// A stack whose bounds are unknown is taken to be small.
 uintptr_t lowestStackAddress() {
+  const StackBounds bounds = findThreadStack();
+  return bounds.size != 0 ? bounds.lowest : reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kMiB;
+}
+
+} // namespace
+
+StackBounds findThreadStack() {
   pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kMiB;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
   void* lowest = nullptr;
   size_t size = 0;
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(lowest);
+  return {reinterpret_cast<uintptr_t>(lowest), size};
 }
-
-} // namespace
 
 size_t stackBytesFor(size_t askedBytes) {
   // A recursion long enough to fill more than this ends in tier 4, whose frames are no larger than HotSpot's.

@@ -13,6 +13,15 @@ inline constexpr size_t kStackReserve = size_t{256} * 1024;
 /// sizes by the depth that they give on HotSpot, whose compiled frames are smaller than baseline frames here.
 size_t stackBytesFor(size_t askedBytes);
 
+struct StackBounds {
+  uintptr_t lowest = 0;
+  size_t size = 0;
+};
+
+/// Those of the calling native thread. Empty if the system does not tell: for the process's first stack they come from
+/// /proc, which may be missing.
+StackBounds findThreadStack();
+
 /// Readies the calling native thread for guest frames, and returns the lowest address that they may have: `stackBytes`
 /// below the caller, or as far as its stack allows.
 uintptr_t claimStack(size_t stackBytes);

@@ -147,7 +147,7 @@ void Threads::joinAll() {
 
 Thread& Threads::attach(size_t stackBytes) {
   const Flags& flags = state_->engine.flags();
-  auto owned = std::make_unique<Thread>(state_->engine);
+  auto owned = std::make_unique<Thread>(state_->engine, state_->engine.heap().references());
   Thread& thread = *owned;
 
   thread.stackLimit = claimStack(stackBytes != 0 ? stackBytes : stackBytesFor(flags.ThreadStackSize));

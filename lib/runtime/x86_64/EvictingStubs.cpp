@@ -27,7 +27,7 @@ public:
     if (target)
       jmp(target, T_NEAR);
     else
-      jmp(ptr[r12 + offsetof(Method, compiledEntry)]);
+      jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
     return start;
   }
 };

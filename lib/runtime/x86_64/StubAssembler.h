@@ -40,7 +40,7 @@ protected:
     call(rax);
   }
 
-  /// The registers of Method::compiledEntry's arguments.
+  /// The registers of MethodVersion::compiledEntry's arguments.
   const Xbyak::Reg64 argumentRegisters_[kRegisterArguments] = {r13, r14, r15, rdi, rsi, rdx, rcx, r8};
   Stubs& stubs_;
 

@@ -36,7 +36,7 @@ private:
     for (const Xbyak::Reg64& reg : saved) push(reg);
     mov(r12, rdi);
     mov(r13, rsi);
-    call(ptr[r12 + offsetof(Method, interpretedEntry)]);
+    call(ptr[r12 + offsetof(MethodVersion, interpretedEntry)]);
     stubs_.enterReturn = getCurr();
     for (const Xbyak::Reg64& reg : std::views::reverse(saved)) pop(reg);
     pop(threadField(offsetof(ThreadRegisters, anchor.fp)));
@@ -84,8 +84,9 @@ private:
     Xbyak::Label next;
     Xbyak::Label gathered;
     stubs_.interpretedToCompiled = beginStub();
-    movzx(ecx, word[r12 + offsetof(Method, argumentCount)]);
-    mov(rsi, ptr[r12 + offsetof(Method, slotOfArgument)]);
+    mov(rsi, ptr[r12 + offsetof(MethodVersion, method)]);
+    movzx(ecx, word[rsi + offsetof(Method, argumentCount)]);
+    mov(rsi, ptr[rsi + offsetof(Method, slotOfArgument)]);
     L(next);
     sub(ecx, 1);
     jb(gathered);
@@ -96,7 +97,7 @@ private:
     jmp(next);
     L(gathered);
     for (size_t i = 0; i < kRegisterArguments; ++i) mov(argumentRegisters_[i], threadField(kBuffer + (8 * i)));
-    jmp(ptr[r12 + offsetof(Method, compiledEntry)]);
+    jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
   }
 
   const void* emitCallRuntime(bool deliversException) {

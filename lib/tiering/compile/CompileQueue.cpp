@@ -11,25 +11,25 @@ namespace {
 /// A rate measured over less time than this would be mostly noise.
 constexpr std::chrono::milliseconds kShortestMeasurement{1};
 
-uint64_t eventsOf(runtime::Method& method) {
-  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+uint64_t eventsOf(runtime::MethodVersion& version) {
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   return profile.invocations.count + profile.backEdges.count + profile.unprofiledInvocations.count +
          profile.unprofiledBackEdges.count;
 }
 
 } // namespace
 
-std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const runtime::Method& method) {
-  return std::ranges::find(entries_, &method, [](const Entry& entry) { return entry.task.method; });
+std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const runtime::MethodVersion& version) {
+  return std::ranges::find(entries_, &version, [](const Entry& entry) { return entry.task.version; });
 }
 
 void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_point now,
                        const std::function<void()>& announce) {
   {
     const std::lock_guard lock(mutex_);
-    if (isClosed_ || find(*task.method) != entries_.end()) return;
+    if (isClosed_ || find(*task.version) != entries_.end()) return;
     announce();
-    entries_.push_back({task, isAwaited, eventsOf(*task.method), now, now});
+    entries_.push_back({task, isAwaited, eventsOf(*task.version), now, now});
   }
   added_.notify_one();
 }
@@ -37,7 +37,7 @@ void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_poin
 std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
   for (Entry& entry : entries_) {
     if (now - entry.seenAt < kShortestMeasurement) continue;
-    const uint64_t events = std::max(eventsOf(*entry.task.method), entry.eventsSeen);
+    const uint64_t events = std::max(eventsOf(*entry.task.version), entry.eventsSeen);
     const double rate =
         static_cast<double>(events - entry.eventsSeen) / std::chrono::duration<double>(now - entry.seenAt).count();
     entry.rate = entry.rate == 0 ? rate : (entry.rate + rate) / 2;
@@ -69,22 +69,22 @@ std::optional<CompileTask> CompileQueue::take() {
   return std::nullopt;
 }
 
-void CompileQueue::finish(const runtime::Method& method) {
+void CompileQueue::finish(const runtime::MethodVersion& version) {
   const std::lock_guard lock(mutex_);
-  entries_.erase(find(method));
+  entries_.erase(find(version));
   --started_;
   finished_.notify_all();
 }
 
-void CompileQueue::await(const runtime::Method& method) {
+void CompileQueue::await(const runtime::MethodVersion& version) {
   std::unique_lock lock(mutex_);
-  finished_.wait(lock, [&] { return isClosed_ || find(method) == entries_.end(); });
+  finished_.wait(lock, [&] { return isClosed_ || find(version) == entries_.end(); });
 }
 
-CompileQueue::Status CompileQueue::statusOf(const runtime::Method& method) {
+CompileQueue::Status CompileQueue::statusOf(const runtime::MethodVersion& version) {
   const std::lock_guard lock(mutex_);
   Status status{.waiting = entries_.size() - started_, .started = started_};
-  if (const auto entry = find(method); entry != entries_.end()) {
+  if (const auto entry = find(version); entry != entries_.end()) {
     status.task = entry->task;
     status.isStarted = entry->isStarted;
   }

@@ -8,13 +8,13 @@
 #include <vector>
 
 namespace hunch::runtime {
-class Method;
+class MethodVersion;
 }
 
 namespace hunch::tiering {
 
 struct CompileTask {
-  runtime::Method* method;
+  runtime::MethodVersion* version;
   int tier;
   /// The loop that asked. Baseline code serves the whole method all the same.
   std::optional<uint32_t> osrBci;
@@ -40,10 +40,10 @@ public:
   std::optional<CompileTask> tryTake(Clock::time_point now);
   /// Waits for a task. Returns nothing once the queue is closed.
   std::optional<CompileTask> take();
-  void finish(const runtime::Method& method);
+  void finish(const runtime::MethodVersion& version);
 
   /// Waits until the method's task is finished, or the queue is closed.
-  void await(const runtime::Method& method);
+  void await(const runtime::MethodVersion& version);
 
   struct Status {
     size_t waiting = 0;
@@ -51,7 +51,7 @@ public:
     std::optional<CompileTask> task; ///< Of the method that was asked about.
     bool isStarted = false;
   };
-  Status statusOf(const runtime::Method& method);
+  Status statusOf(const runtime::MethodVersion& version);
 
   void close();
   bool isClosed();
@@ -67,7 +67,7 @@ private:
     bool isStarted = false;
   };
 
-  std::vector<Entry>::iterator find(const runtime::Method& method);
+  std::vector<Entry>::iterator find(const runtime::MethodVersion& version);
   std::optional<CompileTask> select(Clock::time_point now);
 
   Clock::duration timeout_;

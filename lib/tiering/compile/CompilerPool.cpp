@@ -32,10 +32,10 @@ void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, con
   const runtime::StoppedScope stopped(thread);
   if (threads_ < threadLimit_) {
     const std::lock_guard lock(mutex_);
-    const CompileQueue::Status status = queue_.statusOf(*task.method);
+    const CompileQueue::Status status = queue_.statusOf(*task.version);
     if (threads_ < std::min(threadLimit_, status.waiting + status.started) && !queue_.isClosed()) addThread();
   }
-  if (waits) queue_.await(*task.method);
+  if (waits) queue_.await(*task.version);
 }
 
 void CompilerPool::addThread() {
@@ -58,11 +58,11 @@ void CompilerPool::addThread() {
 void CompilerPool::serve(runtime::Thread& thread) {
   const Worker compile = makeWorker_();
   while (const std::optional<CompileTask> task = queue_.take()) {
-    const runtime::Method* method = task->method;
-    compiling_ = method;
+    const runtime::MethodVersion* version = task->version;
+    compiling_ = version;
     compile(thread, *task);
-    compiling_.compare_exchange_strong(method, nullptr);
-    queue_.finish(*task->method);
+    compiling_.compare_exchange_strong(version, nullptr);
+    queue_.finish(*task->version);
   }
 }
 

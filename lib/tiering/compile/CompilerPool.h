@@ -29,8 +29,8 @@ public:
 
   CompileQueue& queue() { return queue_; }
   size_t threadLimit() const { return threadLimit_; }
-  /// The method that one of the threads has taken most recently, until it is done.
-  const runtime::Method* compiling() const { return compiling_; }
+  /// The version that one of the threads has taken most recently, until it is done.
+  const runtime::MethodVersion* compiling() const { return compiling_; }
 
 private:
   void addThread();
@@ -43,7 +43,7 @@ private:
   std::mutex mutex_;
   std::condition_variable exited_;
   std::atomic<size_t> threads_ = 0;
-  std::atomic<const runtime::Method*> compiling_ = nullptr;
+  std::atomic<const runtime::MethodVersion*> compiling_ = nullptr;
 };
 
 } // namespace hunch::tiering

@@ -1,6 +1,6 @@
 #include "tiering/compile/Compilers.h"
 
-#include "heap/LowMemory.h"
+#include "heap/metadata/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/code/CodeCache.h"
@@ -52,8 +52,8 @@ CompilerPool::Worker Compilers::makeOptimizerWorker() {
   auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
   return [this, backend](runtime::Thread& thread, const CompileTask& task) {
     // The task may have been asked for just as an earlier one was ending.
-    if (task.osrBci ? installed_.osrCodeAt(*task.method, *task.osrBci) != nullptr
-                    : task.method->optimizedCodeBytes != 0)
+    if (task.osrBci ? installed_.osrCodeAt(*task.version, *task.osrBci) != nullptr
+                    : task.version->optimizedCodeBytes != 0)
       return;
     run(task, [&](uint32_t compileId) { return optimize(thread, *backend, task, compileId); });
   };
@@ -83,9 +83,9 @@ void Compilers::stop() {
   optimizerPool_.queue().close();
 }
 
-const runtime::Method* Compilers::compiling() const {
-  const runtime::Method* method = baselinePool_.compiling();
-  return method ? method : optimizerPool_.compiling();
+const runtime::MethodVersion* Compilers::compiling() const {
+  const runtime::MethodVersion* version = baselinePool_.compiling();
+  return version ? version : optimizerPool_.compiling();
 }
 
 void Compilers::run(const CompileTask& task, const std::function<Expected<void>(uint32_t)>& compile) {
@@ -102,19 +102,19 @@ void Compilers::run(const CompileTask& task, const std::function<Expected<void>(
     return stop();
   }
   if (!result) {
-    histories_.update(*task.method, [&](MethodHistory& history) {
+    histories_.update(*task.version, [&](MethodHistory& history) {
       (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
           true;
     });
     reporter_.bailedOut(task, compileId, result.error().message);
-    profile::MethodProfile::of(*task.method).reportSoon();
+    profile::MethodProfile::of(*task.version).reportSoon();
   }
   if (installed_.hasMuchRetiredCode()) installed_.freeUnusedCode();
 }
 
 Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId) {
   const Clock::time_point start = Clock::now();
-  Expected<baseline::Compilation> compilation = plugins_.compile(compiler, *task.method, task.tier);
+  Expected<baseline::Compilation> compilation = plugins_.compile(compiler, *task.version, task.tier);
   if (!compilation) return compilation.error();
   if (hasStopped_) return {};
   compilation->code->compileId = compileId;
@@ -137,13 +137,13 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
     optimizing_.erase(compileId);
     optimizationEnded_.notify_all();
   });
-  runtime::Method& method = *task.method;
+  runtime::MethodVersion& version = *task.version;
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
-  const uint32_t retirements = histories_.of(method).retirements;
+  const uint32_t retirements = histories_.of(version).retirements;
   const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
   optimizer::Compilation compilation{
-      thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {method, task.osrBci},
+      thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {version, task.osrBci},
       retirements};
   compilation.graph.compileId = compileId;
   if (loadedProfile_) loadedProfile_->attach(compilation);
@@ -153,13 +153,13 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
     const auto announce = [&](const CompiledCode& accepted) {
       reporter_.compiled(accepted, compilation, Clock::now() - start);
       for (const optimizer::InliningDecision& decision : compilation.inlining)
-        if (decision.isInlined && decision.callee != &method)
-          histories_.update(const_cast<runtime::Method&>(*decision.callee),
+        if (decision.isInlined && &decision.callee->main != &version)
+          histories_.update(const_cast<runtime::MethodVersion&>(decision.callee->main),
                             [](MethodHistory& history) { history.wasInlined = true; });
     };
     if (installed_.installOptimized(std::move(*code), announce)) return {};
   }
-  for (runtime::Object** root : compilation.graph.roots) engine_.strongRoots().remove(root);
+  for (runtime::Root root : compilation.graph.roots) engine_.strongRoots().remove(root);
   if (!code) return code.error();
   return {};
 }

@@ -37,7 +37,7 @@ public:
 
   void stop();
   bool hasStopped() const { return hasStopped_; }
-  const runtime::Method* compiling() const;
+  const runtime::MethodVersion* compiling() const;
 
 private:
   CompilerPool::Worker makeBaselineWorker();

@@ -14,7 +14,7 @@
 namespace hunch::tiering {
 
 using runtime::CompiledCode;
-using runtime::Method;
+using runtime::MethodVersion;
 
 namespace {
 
@@ -24,17 +24,17 @@ constexpr size_t kOverheadBytes = kKiB;
 
 } // namespace
 
-void InstalledCode::sendCallsTo(Method& method, CompiledCode* code) const {
-  method.optimizedCodeBytes = code && !code->isBaseline() ? code->memory.size() : 0;
-  method.compiledCode.store(code, std::memory_order_release);
-  if (!code) return interpreter_.takeCalls(method);
-  method.compiledEntry.store(code->entry, std::memory_order_release);
-  method.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
+void InstalledCode::sendCallsTo(MethodVersion& version, CompiledCode* code) const {
+  version.optimizedCodeBytes = code && !code->isBaseline() ? code->memory.size() : 0;
+  version.compiledCode.store(code, std::memory_order_release);
+  if (!code) return interpreter_.takeCalls(version);
+  version.compiledEntry.store(code->entry, std::memory_order_release);
+  version.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
 }
 
-void InstalledCode::restartCounting(Method& method, bool hasLostCode) {
-  profile::MethodProfile& profile = profile::MethodProfile::of(method);
-  histories_.update(method, [&](MethodHistory& history) {
+void InstalledCode::restartCounting(MethodVersion& version, bool hasLostCode) {
+  profile::MethodProfile& profile = profile::MethodProfile::of(version);
+  histories_.update(version, [&](MethodHistory& history) {
     history.retirements += hasLostCode ? 1 : 0;
     history.spent = {profile.invocations.count, profile.backEdges.count};
     history.samples = std::min<uint32_t>(history.samples, engine_.flags().Tier3SampleThreshold);
@@ -46,10 +46,10 @@ void InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, cons
   const std::lock_guard lock(mutex_);
   announce(*compiled);
   CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
-  Method& method = *code.method;
-  CompiledCode* replaced = method.baselineCode.exchange(&code);
+  MethodVersion& version = *code.version;
+  CompiledCode* replaced = version.baselineCode.exchange(&code);
   // Beside tier-4 code it serves the loops of older frames, until that code is lost.
-  if (method.compiledCode == replaced || !method.compiledCode) sendCallsTo(method, &code);
+  if (version.compiledCode == replaced || !version.compiledCode) sendCallsTo(version, &code);
   if (replaced) retireLocked(*replaced);
 }
 
@@ -66,14 +66,14 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
   for (const runtime::Speculation& bet : code.speculations)
     if (bet.assumption) dependents_[bet.assumption].insert(&code);
   optimizedInUse_.insert(&code);
-  Method& method = *code.method;
+  MethodVersion& version = *code.version;
   if (code.osrBci) {
-    osrCode_[{&method, *code.osrBci}] = &code;
+    osrCode_[{&version, *code.osrBci}] = &code;
     return true;
   }
-  sendCallsTo(method, &code);
-  restartCounting(method, false);
-  if (CompiledCode* replaced = method.baselineCode) retireLocked(*replaced);
+  sendCallsTo(version, &code);
+  restartCounting(version, false);
+  if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   return true;
 }
 
@@ -90,24 +90,24 @@ void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation*
   broken ? reporter_.invalidated(code, *broken, culprit) : reporter_.retired(code);
   if (before != CompiledCode::Status::InUse) return;
 
-  Method& method = *code.method;
-  if (method.baselineCode == &code) method.baselineCode = nullptr;
-  if (method.compiledCode == &code) sendCallsTo(method, method.baselineCode);
+  MethodVersion& version = *code.version;
+  if (version.baselineCode == &code) version.baselineCode = nullptr;
+  if (version.compiledCode == &code) sendCallsTo(version, version.baselineCode);
   if (!code.isBaseline()) {
     optimizedInUse_.erase(&code);
-    if (code.osrBci) osrCode_.erase({&method, *code.osrBci});
-    restartCounting(method, true);
+    if (code.osrBci) osrCode_.erase({&version, *code.osrBci});
+    restartCounting(version, true);
   }
   retired_.push_back(&code);
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
 }
 
-void InstalledCode::retireCallersOf(std::span<const Method* const> methods) {
-  if (methods.empty()) return;
+void InstalledCode::retireCallersOf(std::span<const MethodVersion* const> callees) {
+  if (callees.empty()) return;
   const std::lock_guard lock(mutex_);
   for (CompiledCode* code : std::vector(optimizedInUse_.begin(), optimizedInUse_.end()))
-    if (code->method->sharing == runtime::Sharing::None &&
-        std::ranges::find_first_of(code->callees, methods) != code->callees.end())
+    if ((!code->version->isMain() || code->method().sharing == runtime::Sharing::None) &&
+        std::ranges::find_first_of(code->callees, callees) != code->callees.end())
       retireLocked(*code);
 }
 
@@ -132,23 +132,23 @@ std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumpti
   return invalidated;
 }
 
-const CompiledCode* InstalledCode::osrCodeAt(const Method& method, uint32_t bci) {
+const CompiledCode* InstalledCode::osrCodeAt(const MethodVersion& version, uint32_t bci) {
   const std::lock_guard lock(mutex_);
-  const auto found = osrCode_.find({&method, bci});
+  const auto found = osrCode_.find({&version, bci});
   return found == osrCode_.end() ? nullptr : found->second;
 }
 
-std::vector<uint32_t> InstalledCode::loopsOf(const Method& method) {
+std::vector<uint32_t> InstalledCode::loopsOf(const MethodVersion& version) {
   const std::lock_guard lock(mutex_);
   std::vector<uint32_t> heads;
-  for (auto at = osrCode_.lower_bound({&method, 0}); at != osrCode_.end() && at->first.first == &method; ++at)
+  for (auto at = osrCode_.lower_bound({&version, 0}); at != osrCode_.end() && at->first.first == &version; ++at)
     heads.push_back(at->first.second);
   return heads;
 }
 
-std::set<const Method*> InstalledCode::directCallees() {
+std::set<const MethodVersion*> InstalledCode::directCallees() {
   const std::lock_guard lock(mutex_);
-  std::set<const Method*> callees;
+  std::set<const MethodVersion*> callees;
   for (const CompiledCode* code : optimizedInUse_) callees.insert(code->callees.begin(), code->callees.end());
   return callees;
 }
@@ -184,7 +184,7 @@ void InstalledCode::destroy(CompiledCode& code) {
     dependents->second.erase(&code);
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
-  for (runtime::Object** root : code.roots) engine_.strongRoots().remove(root);
+  for (runtime::Root root : code.roots) engine_.strongRoots().remove(root);
   reporter_.freed(code);
   engine_.codeCache().destroy(code);
 }

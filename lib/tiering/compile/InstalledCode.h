@@ -40,19 +40,19 @@ public:
   /// Lets no further call or loop enter the code.
   void retire(runtime::CompiledCode& code);
 
-  /// Retires the tier-4 code that calls one of these methods without having inlined it.
-  void retireCallersOf(std::span<const runtime::Method* const> methods);
+  /// Retires the tier-4 code that calls one of these versions without having inlined it.
+  void retireCallersOf(std::span<const runtime::MethodVersion* const> callees);
 
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
   /// Retires all code that relies on one of these, marks it as invalidated, and returns it.
   std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions,
                                                  const runtime::Class* culprit);
 
-  const runtime::CompiledCode* osrCodeAt(const runtime::Method& method, uint32_t bci);
+  const runtime::CompiledCode* osrCodeAt(const runtime::MethodVersion& version, uint32_t bci);
   /// The loop heads that have OSR code.
-  std::vector<uint32_t> loopsOf(const runtime::Method& method);
-  /// The methods that tier-4 code in use calls directly.
-  std::set<const runtime::Method*> directCallees();
+  std::vector<uint32_t> loopsOf(const runtime::MethodVersion& version);
+  /// The versions that tier-4 code in use calls directly.
+  std::set<const runtime::MethodVersion*> directCallees();
 
 private:
   struct ByAge {
@@ -64,8 +64,8 @@ private:
   /// With a bet that is `broken`, the code is invalidated too.
   void retireLocked(runtime::CompiledCode& code, const runtime::Speculation* broken = nullptr,
                     const runtime::Class* culprit = nullptr);
-  void sendCallsTo(runtime::Method& method, runtime::CompiledCode* code) const;
-  void restartCounting(runtime::Method& method, bool hasLostCode);
+  void sendCallsTo(runtime::MethodVersion& version, runtime::CompiledCode* code) const;
+  void restartCounting(runtime::MethodVersion& version, bool hasLostCode);
   void destroy(runtime::CompiledCode& code);
 
   runtime::Engine& engine_;
@@ -73,7 +73,7 @@ private:
   MethodHistories& histories_;
   const Reporter& reporter_;
   std::mutex mutex_;
-  std::map<std::pair<const runtime::Method*, uint32_t>, runtime::CompiledCode*> osrCode_;
+  std::map<std::pair<const runtime::MethodVersion*, uint32_t>, runtime::CompiledCode*> osrCode_;
   std::unordered_map<const runtime::Assumption*, std::set<runtime::CompiledCode*, ByAge>> dependents_;
   std::set<runtime::CompiledCode*, ByAge> optimizedInUse_;
   std::vector<runtime::CompiledCode*> retired_;

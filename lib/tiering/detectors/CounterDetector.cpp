@@ -39,18 +39,19 @@ Thresholds thresholdsOf(const Flags& flags, const MethodHistory& history, Goal g
 }
 
 /// The optimizer needs a profile, so only what was profiled counts for it.
-Counts countsOf(const Flags& flags, runtime::Method& method, const MethodHistory& history, Goal goal) {
-  if (goal == Goal::Optimizer || !flags.TieredCompilation) return unspentCounts(method, history);
-  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+Counts countsOf(const Flags& flags, runtime::MethodVersion& version, const MethodHistory& history, Goal goal) {
+  if (goal == Goal::Optimizer || !flags.TieredCompilation) return unspentCounts(version, history);
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   return {profile.invocations.count + profile.unprofiledInvocations.count,
           profile.backEdges.count + profile.unprofiledBackEdges.count};
 }
 
 } // namespace
 
-Heat CounterDetector::judge(runtime::Method& method, const MethodHistory& history, Goal goal, double scale) const {
+Heat CounterDetector::judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal,
+                            double scale) const {
   const Thresholds thresholds = thresholdsOf(flags_, history, goal);
-  const auto [invocations, backEdges] = countsOf(flags_, method, history, goal);
+  const auto [invocations, backEdges] = countsOf(flags_, version, history, goal);
   const auto reaches = [scale](uint64_t count, uint64_t threshold) {
     return static_cast<double>(count) >= static_cast<double>(threshold) * scale;
   };
@@ -63,9 +64,9 @@ Heat CounterDetector::judge(runtime::Method& method, const MethodHistory& histor
   };
 }
 
-Counts CounterDetector::untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const {
+Counts CounterDetector::untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const {
   const Thresholds thresholds = thresholdsOf(flags_, history, goal);
-  const auto [invocations, backEdges] = countsOf(flags_, method, history, goal);
+  const auto [invocations, backEdges] = countsOf(flags_, version, history, goal);
   const auto until = [](uint64_t threshold, uint64_t count, uint64_t otherwise) {
     return count < threshold ? threshold - count : otherwise;
   };
@@ -83,8 +84,8 @@ void CounterDetector::decay(Clock::time_point now) {
   if (now - lastDecay_ < std::chrono::seconds(flags_.CounterHalfLifeTime)) return;
   lastDecay_ = now;
   // The profile keeps its own count, to which those of its instructions are in proportion.
-  histories_.updateAll([](runtime::Method& method, MethodHistory& history) {
-    history.spent.invocations += (unspentCounts(method, history).invocations + 1) / 2;
+  histories_.updateAll([](runtime::MethodVersion& version, MethodHistory& history) {
+    history.spent.invocations += (unspentCounts(version, history).invocations + 1) / 2;
   });
 }
 

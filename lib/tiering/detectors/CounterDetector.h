@@ -13,8 +13,8 @@ public:
 
   CounterDetector(const Flags& flags, MethodHistories& histories) : flags_(flags), histories_(histories) {}
 
-  Heat judge(runtime::Method& method, const MethodHistory& history, Goal goal, double scale) const override;
-  Counts untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const override;
+  Heat judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal, double scale) const override;
+  Counts untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const override;
   void collectionEnded() override { decay(Clock::now()); }
 
   /// Halves every invocation count, if the flags ask for that and it is time.

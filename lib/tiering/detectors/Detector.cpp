@@ -16,10 +16,10 @@ std::unique_ptr<Detector> createDetector(runtime::Engine& engine, MethodHistorie
   }
 }
 
-Counts unspentCounts(runtime::Method& method, const MethodHistory& history) {
+Counts unspentCounts(runtime::MethodVersion& version, const MethodHistory& history) {
   // Threads race on the counters, so one may step back.
   const auto since = [](uint64_t count, uint64_t spent) { return count - std::min(count, spent); };
-  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   return {since(profile.invocations.count, history.spent.invocations),
           since(profile.backEdges.count, history.spent.backEdges)};
 }

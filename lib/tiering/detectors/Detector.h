@@ -30,14 +30,14 @@ public:
   virtual ~Detector() = default;
 
   /// The method has reported, and is about to be judged.
-  virtual void observe(runtime::Method& method) {}
+  virtual void observe(runtime::MethodVersion& version) {}
   /// `scale` is 1, or more while the goal's queue is long.
-  virtual Heat judge(runtime::Method& method, const MethodHistory& history, Goal goal, double scale) const = 0;
+  virtual Heat judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal, double scale) const = 0;
   /// How many more events of each kind may pass before the verdict could change.
-  virtual Counts untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const = 0;
+  virtual Counts untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const = 0;
 
   /// Says whether the method may go to the optimizer now. If not, it is asked again at the next report.
-  virtual bool prepareToOptimize(runtime::Method& method) { return true; }
+  virtual bool prepareToOptimize(runtime::MethodVersion& version) { return true; }
   /// Says whether the code stays in use although a bet of it was lost. Must not reach a safepoint.
   virtual bool toleratesExit(const deopt::Deoptimization& event) { return false; }
 
@@ -49,6 +49,6 @@ public:
 std::unique_ptr<Detector> createDetector(runtime::Engine& engine, MethodHistories& histories);
 
 /// The profile's counters, less what is spent.
-Counts unspentCounts(runtime::Method& method, const MethodHistory& history);
+Counts unspentCounts(runtime::MethodVersion& version, const MethodHistory& history);
 
 } // namespace hunch::tiering

@@ -22,23 +22,24 @@ SamplingDetector::SamplingDetector(runtime::Engine& engine, MethodHistories& his
 
 void SamplingDetector::sample(const runtime::FrameWalker& top) {
   if (top.code()) return;
-  runtime::Method& method = *top.interpreted().method;
-  histories_.update(method, [](MethodHistory& history) { ++history.samples; });
-  profile::MethodProfile::of(method).reportSoon();
+  runtime::MethodVersion& version = *top.interpreted().version;
+  histories_.update(version, [](MethodHistory& history) { ++history.samples; });
+  profile::MethodProfile::of(version).reportSoon();
 }
 
-Heat SamplingDetector::judge(runtime::Method& method, const MethodHistory& history, Goal goal, double scale) const {
+Heat SamplingDetector::judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal,
+                             double scale) const {
   const Flags& flags = engine_.flags();
   const double needed = flags.Tier3SampleThreshold + (goal == Goal::Optimizer ? flags.Tier4SampleThreshold * scale : 0);
-  const auto [invocations, backEdges] = unspentCounts(method, history);
+  const auto [invocations, backEdges] = unspentCounts(version, history);
   const bool isHot = history.samples >= needed;
   return {.isMethodHot = isHot || (flags.mode == ExecutionMode::Compile && history.retirements == 0),
           .isLoopHot = isHot,
           .hasShortLoops = backEdges < invocations * kShortLoopIterations};
 }
 
-Counts SamplingDetector::untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const {
-  const uint64_t distance = judge(method, history, goal, 1).isLoopHot ? kReportInterval : kNever;
+Counts SamplingDetector::untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const {
+  const uint64_t distance = judge(version, history, goal, 1).isLoopHot ? kReportInterval : kNever;
   return {distance, distance};
 }
 

@@ -10,8 +10,8 @@ class SamplingDetector final : public Detector {
 public:
   SamplingDetector(runtime::Engine& engine, MethodHistories& histories);
 
-  Heat judge(runtime::Method& method, const MethodHistory& history, Goal goal, double scale) const override;
-  Counts untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const override;
+  Heat judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal, double scale) const override;
+  Counts untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const override;
 
 private:
   void sample(const runtime::FrameWalker& top);

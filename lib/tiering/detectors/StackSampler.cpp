@@ -25,9 +25,9 @@ void StackSampler::run(runtime::Engine& engine, std::chrono::microseconds interv
     lock.unlock();
     engine.threads().stopAll();
     engine.threads().forEach([this](runtime::Thread& thread) {
-      if (thread.status != runtime::ThreadStatus::Runnable) return;
+      if (thread.guest->status != runtime::ThreadStatus::Runnable) return;
       const runtime::FrameWalker top(thread);
-      if (!top.done() && (top.code() || top.interpreted().method->code)) visit_(top);
+      if (!top.done() && (top.code() || top.interpreted().version->body)) visit_(top);
     });
     engine.threads().resumeAll();
     lock.lock();

@@ -11,7 +11,7 @@
 namespace hunch::tiering {
 
 using profile::MethodProfile;
-using runtime::Method;
+using runtime::MethodVersion;
 
 namespace {
 
@@ -19,30 +19,32 @@ namespace {
 constexpr size_t kMostRecordedMethods = 64;
 
 /// The methods with code that the profile has seen this one call.
-std::vector<Method*> calleesOf(const Method& method, const profile::ProfileSnapshot& profile) {
-  std::vector<Method*> callees;
-  const std::span<const uint8_t> code = method.code->bytes;
+std::vector<MethodVersion*> calleesOf(const MethodVersion& version, const profile::ProfileSnapshot& profile) {
+  std::vector<MethodVersion*> callees;
+  const auto add = [&](runtime::Method* callee) {
+    if (callee && callee->code()) callees.push_back(&callee->main);
+  };
+  const std::span<const uint8_t> code = version.code().bytes;
   for (uint32_t bci = 0; bci < code.size(); bci = bytecode::decode(code, bci).next()) {
     if (!bytecode::isInvoke(bytecode::Opcode{code[bci]}) || profile.callCountAt(bci) == 0) continue;
-    const runtime::ResolvedCall* call = runtime::peekCall(method, bci);
+    const runtime::ResolvedCall* call = runtime::peekCall(*version.method, bci);
     if (!call) continue;
     if (!call->dispatches()) {
-      callees.push_back(call->method);
+      add(call->method);
       continue;
     }
-    for (const auto& receiver : profile.typesAt(bci).receivers) callees.push_back(receiver.type->select(*call->method));
+    for (const auto& receiver : profile.typesAt(bci).receivers) add(receiver.type->select(*call->method));
   }
-  std::erase_if(callees, [](const Method* callee) { return !callee || !callee->code; });
   return callees;
 }
 
 } // namespace
 
-void TraceDetector::startRecording(Method& root, Trace& trace) {
+void TraceDetector::startRecording(MethodVersion& root, Trace& trace) {
   auto& before = trace.before;
   before = {{&root, MethodProfile::of(root).snapshot()}};
   for (size_t i = 0; i < before.size(); ++i) {
-    for (Method* callee : calleesOf(*before[i].first, before[i].second)) {
+    for (MethodVersion* callee : calleesOf(*before[i].first, before[i].second)) {
       const bool isKnown = std::ranges::any_of(before, [&](const auto& each) { return each.first == callee; });
       if (!isKnown && before.size() < kMostRecordedMethods)
         before.emplace_back(callee, MethodProfile::of(*callee).snapshot());
@@ -51,40 +53,40 @@ void TraceDetector::startRecording(Method& root, Trace& trace) {
   MethodProfile::of(root).reportSoon();
 }
 
-void TraceDetector::observe(Method& method) {
+void TraceDetector::observe(MethodVersion& version) {
   const std::lock_guard lock(mutex_);
-  const auto found = traces_.find(&method);
+  const auto found = traces_.find(&version);
   if (found == traces_.end() || found->second.before.empty()) return;
   Trace& trace = found->second;
   for (const auto& [each, before] : std::exchange(trace.before, {})) MethodProfile::of(*each).recordPathSince(before);
   trace.hasNewPath = true;
 }
 
-Counts TraceDetector::untilReport(Method& method, const MethodHistory& history, Goal goal) const {
+Counts TraceDetector::untilReport(MethodVersion& version, const MethodHistory& history, Goal goal) const {
   {
     const std::lock_guard lock(mutex_);
-    if (const auto found = traces_.find(&method); found != traces_.end() && !found->second.before.empty())
+    if (const auto found = traces_.find(&version); found != traces_.end() && !found->second.before.empty())
       return {1, 1};
   }
-  return CounterDetector::untilReport(method, history, goal);
+  return CounterDetector::untilReport(version, history, goal);
 }
 
-bool TraceDetector::prepareToOptimize(Method& method) {
+bool TraceDetector::prepareToOptimize(MethodVersion& version) {
   const std::lock_guard lock(mutex_);
-  Trace& trace = traces_[&method];
+  Trace& trace = traces_[&version];
   if (std::exchange(trace.hasNewPath, false) || flags_.mode == ExecutionMode::Compile) return true;
-  startRecording(method, trace);
+  startRecording(version, trace);
   return false;
 }
 
 bool TraceDetector::toleratesExit(const deopt::Deoptimization& event) {
   if (event.reason != TrapReason::UnstableIf || event.code.status != runtime::CompiledCode::Status::InUse) return false;
-  Method& method = *event.code.method;
+  MethodVersion& version = *event.code.version;
   const std::lock_guard lock(mutex_);
-  Trace& trace = traces_[&method];
+  Trace& trace = traces_[&version];
   if (++trace.exits < static_cast<uint32_t>(flags_.TraceExitThreshold)) return true;
   trace.exits = 0;
-  startRecording(method, trace);
+  startRecording(version, trace);
   // Code with very many paths would otherwise be recompiled until it may not speculate at all.
   if (++trace.extensions > static_cast<uint32_t>(flags_.PerMethodRecompilationCutoff) / 4)
     for (const auto& [each, before] : trace.before) MethodProfile::of(*each).stopRecordingPaths();

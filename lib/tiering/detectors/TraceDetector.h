@@ -14,24 +14,24 @@ class TraceDetector final : public CounterDetector {
 public:
   using CounterDetector::CounterDetector;
 
-  void observe(runtime::Method& method) override;
-  Counts untilReport(runtime::Method& method, const MethodHistory& history, Goal goal) const override;
-  bool prepareToOptimize(runtime::Method& method) override;
+  void observe(runtime::MethodVersion& version) override;
+  Counts untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const override;
+  bool prepareToOptimize(runtime::MethodVersion& version) override;
   bool toleratesExit(const deopt::Deoptimization& event) override;
 
 private:
   struct Trace {
     /// While a path is being recorded: the profiles as they were at its start.
-    std::vector<std::pair<runtime::Method*, profile::ProfileSnapshot>> before;
+    std::vector<std::pair<runtime::MethodVersion*, profile::ProfileSnapshot>> before;
     bool hasNewPath = false;
     uint32_t exits = 0;
     uint32_t extensions = 0;
   };
 
-  static void startRecording(runtime::Method& root, Trace& trace);
+  static void startRecording(runtime::MethodVersion& root, Trace& trace);
 
   mutable std::mutex mutex_;
-  std::unordered_map<const runtime::Method*, Trace> traces_;
+  std::unordered_map<const runtime::MethodVersion*, Trace> traces_;
 };
 
 } // namespace hunch::tiering

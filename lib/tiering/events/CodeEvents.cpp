@@ -15,12 +15,12 @@ using runtime::CompiledCode;
 
 namespace {
 
-/// The calls that a copy was made for, outermost first: "Main::run:12>java.util.HashMap::get:2".
-std::string contextOf(const runtime::Method& method) {
-  if (!method.copyOf) return {};
-  const runtime::Method& caller = *method.contextCaller;
-  return fmt::format("{}{}{}:{}", contextOf(caller), caller.copyOf ? ">" : "", caller.qualifiedName(),
-                     method.contextBci);
+/// The calls that a version was made for, outermost first: "Main::run:12>java.util.HashMap::get:2".
+std::string contextOf(const runtime::MethodVersion& version) {
+  if (version.isMain()) return {};
+  const runtime::MethodVersion& caller = *version.caller;
+  return fmt::format("{}{}{}:{}", contextOf(caller), caller.isMain() ? "" : ">", caller.method->qualifiedName(),
+                     version.callerBci);
 }
 
 std::vector<EventField> withLabel(std::vector<EventField> fields, std::string_view label) {
@@ -40,7 +40,7 @@ public:
   explicit PathRows(std::span<const CodePosition> path) {
     names_.reserve(path.size());
     for (const CodePosition position : path)
-      addPosition(rows_.emplace_back(1, EventField("method", names_.emplace_back(position.method->qualifiedName()))),
+      addPosition(rows_.emplace_back(1, EventField("method", names_.emplace_back(position.method().qualifiedName()))),
                   position);
   }
 
@@ -57,22 +57,22 @@ int64_t wholeRuns(double runs) { return std::llround(std::min(runs, 1e18)); }
 
 std::vector<const runtime::Class*> classesAt(CodePosition site) {
   std::vector<const runtime::Class*> classes;
-  const std::optional<bytecode::Opcode> opcode = profile::profiledOpcodeAt(*site.method, site.bci);
+  const std::optional<bytecode::Opcode> opcode = profile::profiledOpcodeAt(*site.version, site.bci);
   if (opcode && profile::recordsTypes(*opcode))
-    for (const auto& receiver : profile::MethodProfile::of(*site.method).snapshot().typesAt(site.bci).receivers)
+    for (const auto& receiver : profile::MethodProfile::of(*site.version).snapshot().typesAt(site.bci).receivers)
       classes.push_back(receiver.type);
   return classes;
 }
 
 } // namespace
 
-void CodeEvents::record(std::string_view event, runtime::Method& method, std::optional<uint32_t> bci, Fields fields,
-                        const Fields& late, EventLog::Delivery delivery) {
-  const std::string name = method.qualifiedName();
-  fields.insert(fields.begin(), {{"method", name}, {"descriptor", method.descriptor}});
-  if (bci) addPosition(fields, {&method, *bci});
-  const std::string context = contextOf(method);
-  if (method.copyOf) fields.emplace_back("context", context);
+void CodeEvents::record(std::string_view event, runtime::MethodVersion& version, std::optional<uint32_t> bci,
+                        Fields fields, const Fields& late, EventLog::Delivery delivery) {
+  const std::string name = version.method->qualifiedName();
+  fields.insert(fields.begin(), {{"method", name}, {"descriptor", version.method->descriptor}});
+  if (bci) addPosition(fields, {&version, *bci});
+  const std::string context = contextOf(version);
+  if (!version.isMain()) fields.emplace_back("context", context);
   llvm::append_range(fields, late);
   log_.record(event, fields, delivery);
 }
@@ -81,19 +81,19 @@ void CodeEvents::recordAlong(std::string_view event, std::span<const CodePositio
                              EventLog::Delivery delivery) {
   const PathRows callers(path.subspan(1));
   callers.addTo(late, "callers");
-  record(event, *path.front().method, path.front().bci, std::move(fields), late, delivery);
+  record(event, *path.front().version, path.front().bci, std::move(fields), late, delivery);
 }
 
 void CodeEvents::hot(const CompileTask& task) {
-  const profile::MethodProfile& profile = profile::MethodProfile::of(*task.method);
-  record("hot", *task.method, task.osrBci,
+  const profile::MethodProfile& profile = profile::MethodProfile::of(*task.version);
+  record("hot", *task.version, task.osrBci,
          {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}}, {},
          routine_);
 }
 
 void CodeEvents::decided(const CompiledCode& code, const baseline::Compilation& compilation) {
   for (const auto& [call, callee, depth] : compilation.inlined)
-    record("inline", *call.method, call.bci,
+    record("inline", *call.version, call.bci,
            {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}},
            {{"depth", depth}}, routine_);
 }
@@ -111,7 +111,7 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
                                  bet.label)),
                 {{"runs", wholeRuns(compilation.estimateRuns(bet.path))}}, routine_);
   for (const optimizer::InliningDecision& decision : compilation.inlining)
-    record(decision.isInlined ? "inline" : "no_inline", *decision.call.method, decision.call.bci,
+    record(decision.isInlined ? "inline" : "no_inline", *decision.call.version, decision.call.bci,
            withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}},
                             labelOf(*decision.callee).value_or(""))),
            {{"depth", decision.level}}, routine_);
@@ -135,12 +135,12 @@ void CodeEvents::compiled(const CompiledCode& code, std::chrono::nanoseconds tim
                    {"ms", std::chrono::duration<double, std::milli>(time).count()},
                    {"code_bytes", code.memory.size()}};
   if (allocations) fields.emplace_back("allocations", *allocations);
-  record("compile", *code.method, code.osrBci, std::move(fields), {{"bytes", bytecodeBytes}},
+  record("compile", *code.version, code.osrBci, std::move(fields), {{"bytes", bytecodeBytes}},
          code.isBaseline() ? routine_ : EventLog::Delivery::AtOnce);
 }
 
 void CodeEvents::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) {
-  record("bailout", *task.method, task.osrBci, {{"compile_id", compileId}, {"tier", task.tier}, {"reason", reason}});
+  record("bailout", *task.version, task.osrBci, {{"compile_id", compileId}, {"tier", task.tier}, {"reason", reason}});
 }
 
 void CodeEvents::deoptimized(const deopt::Deoptimization& event, size_t locks) {
@@ -178,24 +178,25 @@ void CodeEvents::explainLostPredicates() {
 }
 
 void CodeEvents::wentGeneric(CodePosition site, std::string_view label, std::string_view values) {
-  record("generic", *site.method, site.bci, {{"label", label}, {"values", values}});
+  record("generic", *site.version, site.bci, {{"label", label}, {"values", values}});
 }
 
 void CodeEvents::invalidated(const CompiledCode& code, const runtime::Speculation& broken,
                              const runtime::Class* culprit) {
   const std::string met = culprit ? culprit->externalName() : "";
-  record("invalidate", *code.method, code.osrBci,
+  record("invalidate", *code.version, code.osrBci,
          withLabel({{"compile_id", code.compileId}, {"cause", broken.breach}, {"speculation", broken.name()}},
                    broken.label),
          culprit ? Fields{{"met", met}} : Fields());
 }
 
 void CodeEvents::freed(const CompiledCode& code) {
-  record("free", *code.method, code.osrBci, {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
+  record("free", *code.version, code.osrBci, {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
 }
 
-void CodeEvents::sampled(runtime::Method& method, const CompiledCode* code) {
-  record("sample", method, std::nullopt, {{"compile_id", code ? code->compileId : 0}, {"tier", code ? code->tier : 0}});
+void CodeEvents::sampled(runtime::MethodVersion& version, const CompiledCode* code) {
+  record("sample", version, std::nullopt,
+         {{"compile_id", code ? code->compileId : 0}, {"tier", code ? code->tier : 0}});
 }
 
 void CodeEvents::ended() {

@@ -37,7 +37,7 @@ public:
                    const runtime::Class* culprit);
   void freed(const runtime::CompiledCode& code);
   /// `code` is null in the interpreter.
-  void sampled(runtime::Method& method, const runtime::CompiledCode* code);
+  void sampled(runtime::MethodVersion& version, const runtime::CompiledCode* code);
   void ended();
 
 private:
@@ -51,7 +51,7 @@ private:
   };
 
   /// `late` are the fields that follow those of the position.
-  void record(std::string_view event, runtime::Method& method, std::optional<uint32_t> bci, Fields fields,
+  void record(std::string_view event, runtime::MethodVersion& version, std::optional<uint32_t> bci, Fields fields,
               const Fields& late = {}, EventLog::Delivery delivery = EventLog::Delivery::AtOnce);
   void recordAlong(std::string_view event, std::span<const runtime::CodePosition> path, Fields fields, Fields late = {},
                    EventLog::Delivery delivery = EventLog::Delivery::AtOnce);

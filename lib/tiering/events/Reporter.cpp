@@ -30,11 +30,11 @@ namespace {
 constexpr std::chrono::milliseconds kSampleInterval{5};
 
 std::string describe(const runtime::Method& method) {
-  return method.code ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code->bytes.size())
-                     : method.qualifiedName();
+  return method.code() ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code()->bytes.size())
+                       : method.qualifiedName();
 }
 
-CompileTask taskOf(const CompiledCode& code) { return {code.method, code.tier, code.osrBci}; }
+CompileTask taskOf(const CompiledCode& code) { return {code.version, code.tier, code.osrBci}; }
 
 size_t countAllocations(const ir::Graph& graph) {
   const auto allocates = [](const ir::Node* node) {
@@ -67,9 +67,9 @@ Expected<void> Reporter::open() {
 void Reporter::started() {
   if (!events() || !engine_.flags().LogSamples) return;
   sampler_ = std::make_unique<StackSampler>(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
-    runtime::Method& method = top.code() ? *top.code()->method : *top.interpreted().method;
+    runtime::MethodVersion& version = top.code() ? *top.code()->version : *top.interpreted().version;
     // Baseline code hands its frame to the interpreter to stop at a back edge.
-    events_->sampled(method, top.machineCode() ? top.machineCode() : method.baselineCode.load());
+    events_->sampled(version, top.machineCode() ? top.machineCode() : version.baselineCode.load());
   });
 }
 
@@ -90,12 +90,12 @@ void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time,
 
 void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
   if (!engine_.flags().PrintCompilation) return;
-  const runtime::Method& method = *task.method;
+  const runtime::Method& method = *task.version->method;
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
   printLine(fmt::format("{:7} {:4} {}{}{}   {}       {}{} ({} bytes){}{}", elapsed.count(), compileId,
                         task.osrBci ? '%' : ' ', method.flags.isSynchronized() ? 's' : ' ',
-                        method.code->handlers.empty() ? ' ' : '!', task.tier, method.qualifiedName(),
-                        task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code->bytes.size(),
+                        method.code()->handlers.empty() ? ' ' : '!', task.tier, method.qualifiedName(),
+                        task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code()->bytes.size(),
                         remark.empty() ? "" : "   ", remark));
 }
 
@@ -118,8 +118,8 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
 
 void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
                         std::chrono::nanoseconds time) const {
-  size_t bytes = code.method->code->bytes.size();
-  for (const baseline::InlinedCall& call : compilation.inlined) bytes += call.callee->code->bytes.size();
+  size_t bytes = code.method().code()->bytes.size();
+  for (const baseline::InlinedCall& call : compilation.inlined) bytes += call.callee->code()->bytes.size();
   announce(code, time, bytes);
   if (engine_.flags().PrintInlining)
     for (const auto& [call, callee, depth] : compilation.inlined)
@@ -136,7 +136,7 @@ void Reporter::printInlining(CodePosition call, const runtime::Method& callee, u
 }
 
 void Reporter::showListings(const CompiledCode& code) const {
-  const runtime::Method& method = *code.method;
+  const runtime::Method& method = code.method();
   ir::showListing(method, code.compileId, "bytecode", {}, [&] {
     const Expected<std::string> text = bytecode::disassemble(*method.holder->file, *method.info);
     return text ? *text : text.error().message;
@@ -167,15 +167,15 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
   const std::string_view label = event.speculation ? event.speculation->label : std::string_view();
   if (engine_.flags().PrintDeoptimization)
     printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}{}",
-                          event.code.method->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
-                          position.method->qualifiedName(), position.bci, position.source(), frames, objects, locks,
+                          event.code.method().qualifiedName(), event.code.compileId, trapReasonName(event.reason),
+                          position.method().qualifiedName(), position.bci, position.source(), frames, objects, locks,
                           label.empty() ? "" : fmt::format(" label={:?}", label)));
   if (events()) events_->deoptimized(event, locks);
 }
 
 void Reporter::wentGeneric(CodePosition site, std::string_view label, std::string_view values) const {
   if (events()) events_->wentGeneric(site, label, values);
-  const profile::ProfileSnapshot profile = profile::MethodProfile::of(*site.method).snapshot();
+  const profile::ProfileSnapshot profile = profile::MethodProfile::of(*site.version).snapshot();
   const bool hasLostBet =
       profile.hasTrapped(site.bci, TrapReason::Promotion) || profile.hasTrapped(site.bci, TrapReason::Predicate);
   if (hasLostBet && engine_.flags().WarnOnGenericSites)

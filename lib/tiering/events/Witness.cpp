@@ -21,8 +21,8 @@ std::string nameOfClass(Value object) { return object.asObject() ? classOf(objec
 class Operands {
 public:
   Operands(InterpreterFrame& frame, const FrameRecipe& recipe)
-      : frame_(frame), method_(*recipe.position.method), depth_(recipe.slots.size()),
-        instruction_(bytecode::decode(method_.code->bytes, recipe.position.bci)) {}
+      : frame_(frame), method_(recipe.position.method()), depth_(recipe.slots.size()),
+        instruction_(bytecode::decode(method_.code()->bytes, recipe.position.bci)) {}
 
   std::string describe(TrapReason reason) const {
     const bytecode::Opcode opcode = instruction_.opcode;
@@ -83,8 +83,7 @@ std::string describeWitness(const deopt::Deoptimization& event) {
   }
   const FrameRecipe& recipe = event.state.frames.front();
   const CodePosition bet = event.speculation->path.front();
-  if (recipe.mode != ResumeMode::Execute || recipe.position.method != bet.method || recipe.position.bci != bet.bci)
-    return "";
+  if (recipe.mode != ResumeMode::Execute || recipe.position != bet) return "";
   return Operands(*event.frame, recipe).describe(event.reason);
 }
 

@@ -35,9 +35,9 @@ public:
   LoadedProfile(runtime::Engine& engine, MethodHistories& histories, std::vector<profile::SavedMethod> methods);
 
   /// `loop` is the bci of the loop head, at a back edge.
-  Advice advise(runtime::Method& method, std::optional<uint32_t> loop);
+  Advice advise(runtime::MethodVersion& version, std::optional<uint32_t> loop);
   /// Whether advise may yet give Optimize for the method, so that it should report often.
-  bool expects(runtime::Method& method);
+  bool expects(runtime::MethodVersion& version);
 
   /// Has the compilation read the saved profiles, and give up if it comes too early.
   void attach(optimizer::Compilation& compilation);
@@ -45,23 +45,23 @@ public:
 private:
   struct Entry {
     const profile::SavedMethod* saved = nullptr;
-    /// The saved classes and copies that have been added to the profile.
+    /// The saved classes and versions that have been added to the profile.
     std::set<const void*> bound;
     // Of the latest compilation that was premature.
     std::vector<runtime::CodePosition> unlinked;
-    std::vector<runtime::Method*> lackingClasses;
+    std::vector<runtime::MethodVersion*> lackingClasses;
     unsigned attempts = 0;
   };
 
-  Entry& entryOf(runtime::Method& method);
-  const profile::SavedMethod* findSaved(runtime::Method& method);
+  Entry& entryOf(runtime::MethodVersion& version);
+  const profile::SavedMethod* findSaved(runtime::MethodVersion& version);
   /// Adds the classes that have been loaded by now. Returns whether those are all.
-  bool bindClasses(runtime::Method& method);
-  void bindCopies(runtime::Method& method);
+  bool bindClasses(runtime::MethodVersion& version);
+  void bindOwnVersions(runtime::MethodVersion& version);
   void indexNewClasses();
   /// Among those that have been indexed.
-  runtime::Class* findClass(const std::string& name, const runtime::Method& user) const;
-  bool isExpected(runtime::Method& method);
+  runtime::Class* findClass(const std::string& name, const runtime::MethodVersion& user) const;
+  bool isExpected(runtime::MethodVersion& version);
   bool hasCaughtUp(const Entry& entry);
   bool isPremature(const optimizer::Compilation& compilation);
 
@@ -70,7 +70,7 @@ private:
   const std::vector<profile::SavedMethod> methods_;
   std::unordered_multimap<std::string_view, const profile::SavedMethod*> methodsByName_;
   std::mutex mutex_;
-  std::unordered_map<runtime::Method*, Entry> entries_;
+  std::unordered_map<runtime::MethodVersion*, Entry> entries_;
   std::multimap<std::string, runtime::Class*> classesByName_;
 };
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 namespace hunch::runtime {
-class Method;
+class MethodVersion;
 }
 
 namespace hunch::tiering {
@@ -36,26 +36,26 @@ struct MethodHistory {
 class MethodHistories {
 public:
   /// Makes the history if there is none.
-  MethodHistory of(runtime::Method& method) {
+  MethodHistory of(runtime::MethodVersion& version) {
     const std::lock_guard lock(mutex_);
-    return histories_[&method];
+    return histories_[&version];
   }
 
   template <class Change>
-  void update(runtime::Method& method, Change change) {
+  void update(runtime::MethodVersion& version, Change change) {
     const std::lock_guard lock(mutex_);
-    change(histories_[&method]);
+    change(histories_[&version]);
   }
 
   template <class Change>
   void updateAll(Change change) {
     const std::lock_guard lock(mutex_);
-    for (auto& [method, history] : histories_) change(*method, history);
+    for (auto& [version, history] : histories_) change(*version, history);
   }
 
 private:
   std::mutex mutex_;
-  std::unordered_map<runtime::Method*, MethodHistory> histories_;
+  std::unordered_map<runtime::MethodVersion*, MethodHistory> histories_;
 };
 
 } // namespace hunch::tiering

@@ -6,9 +6,9 @@ namespace hunch::tiering {
 
 namespace {
 
-using enum Plan::Optimize;
+using enum Decision::Optimize;
 
-Plan::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
+Decision::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
   const Heat& heat = now.forOptimizer;
   if (now.awaitsOptimizer) return Nothing;
   if (!now.isAtBackEdge) return !now.isOptimized && (heat.isMethodHot || heat.isLoopHot) ? Method : Nothing;
@@ -27,19 +27,21 @@ int nextBaselineTier(const Flags& flags, const Situation& now, bool wantsBaselin
 
 } // namespace
 
-Plan makePlan(const Flags& flags, const Situation& now) {
+Decision decide(const Flags& flags, const Situation& now) {
   const bool mayUseBaseline = (flags.TieredCompilation || flags.TieredStopAtLevel < 4) && !now.baselineHasBailedOut;
   const bool mayOptimize = flags.TieredStopAtLevel == 4 && !now.optimizerHasBailedOut;
   const bool wantsBaseline = now.isAtBackEdge ? now.forBaseline.isLoopHot && flags.UseOnStackReplacement
                                               : now.forBaseline.isMethodHot && !now.isOptimized;
-  if (!mayUseBaseline) return mayOptimize ? Plan{.optimize = whatToOptimize(flags, now)} : Plan{.isFinal = true};
+  if (!mayUseBaseline)
+    return mayOptimize ? Decision{.optimize = whatToOptimize(flags, now)} : Decision{.isFinal = true};
 
   if (now.isTrivial || !mayOptimize) {
     const int last = now.isTrivial || flags.TieredStopAtLevel == 4 ? 1 : flags.TieredStopAtLevel;
     if (now.baselineTier == last) return {.isFinal = true};
     return {.baselineTier = wantsBaseline || now.baselineTier != 0 ? last : 0};
   }
-  if (const Plan::Optimize optimize = whatToOptimize(flags, now); optimize != Nothing) return {.optimize = optimize};
+  if (const Decision::Optimize optimize = whatToOptimize(flags, now); optimize != Nothing)
+    return {.optimize = optimize};
   return {.baselineTier = nextBaselineTier(flags, now, wantsBaseline)};
 }
 

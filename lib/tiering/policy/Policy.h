@@ -45,7 +45,7 @@ struct Situation {
   QueueLoad optimizerLoad;
 };
 
-struct Plan {
+struct Decision {
   enum class Optimize : unsigned char { Nothing, Method, Loop };
 
   /// The tier of the baseline code to ask for, or 0.
@@ -54,9 +54,9 @@ struct Plan {
   /// No later report could change anything.
   bool isFinal = false;
 
-  friend bool operator==(const Plan&, const Plan&) = default;
+  friend bool operator==(const Decision&, const Decision&) = default;
 };
 
-Plan makePlan(const Flags& flags, const Situation& situation);
+Decision decide(const Flags& flags, const Situation& situation);
 
 } // namespace hunch::tiering

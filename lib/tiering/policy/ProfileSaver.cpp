@@ -20,9 +20,9 @@ namespace {
 constexpr uint64_t kLeastEvents = 16;
 constexpr std::chrono::milliseconds kSampleInterval{5};
 
-bool isWorthSaving(runtime::Method& method) {
-  if (!method.profile) return false;
-  const profile::MethodProfile& profile = profile::MethodProfile::of(method);
+bool isWorthSaving(runtime::MethodVersion& version) {
+  if (!version.body || !version.profile) return false;
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   return profile.invocations.count + profile.backEdges.count >= kLeastEvents || !profile.traps().empty();
 }
 
@@ -39,24 +39,24 @@ void ProfileSaver::start() {
   // Under -Xbatch, a run is to give the same file every time.
   if (!file_.isOpen() || !engine_.flags().BackgroundCompilation) return;
   sampler_.emplace(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
-    if (top.code()) histories_.update(*top.code()->method, [](MethodHistory& history) { ++history.optimizedSamples; });
+    if (top.code()) histories_.update(*top.code()->version, [](MethodHistory& history) { ++history.optimizedSamples; });
   });
 }
 
 void ProfileSaver::save() {
   if (!file_.isOpen()) return;
-  const std::set<const runtime::Method*> called = installed_.directCallees();
-  const auto outcomeOf = [&](runtime::Method& method) -> profile::Outcome {
-    const MethodHistory history = histories_.of(method);
+  const std::set<const runtime::MethodVersion*> called = installed_.directCallees();
+  const auto outcomeOf = [&](runtime::MethodVersion& version) -> profile::Outcome {
+    const MethodHistory history = histories_.of(version);
     // Its own code has only served until its callers were compiled.
-    if (history.wasInlined && !called.contains(&method)) return {.isInlined = true};
-    if (method.optimizedCodeBytes != 0) return {.isOptimized = true, .priority = history.optimizedSamples};
-    return {.loops = installed_.loopsOf(method), .priority = history.optimizedSamples};
+    if (history.wasInlined && !called.contains(&version)) return {.isInlined = true};
+    if (version.optimizedCodeBytes != 0) return {.isOptimized = true, .priority = history.optimizedSamples};
+    return {.loops = installed_.loopsOf(version), .priority = history.optimizedSamples};
   };
   std::vector<profile::SavedMethod> methods;
   for (const runtime::Class* type : runtime::allLoadedClasses(engine_))
     for (runtime::Method& method : type->methods)
-      if (isWorthSaving(method)) methods.push_back(profile::capture(method, outcomeOf));
+      if (isWorthSaving(method.main)) methods.push_back(profile::capture(method.main, outcomeOf));
   // Read again, since another run may have saved to it meanwhile.
   if (!loadedFrom_.empty())
     if (auto earlier = profile::readProfile(loadedFrom_)) profile::mergeEarlier(methods, std::move(*earlier));

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "heap/Heap.h"
-#include "heap/MetadataArena.h"
 #include "heap/RootTable.h"
+#include "heap/metadata/MetadataArena.h"
+#include "heap/metadata/MetadataPool.h"
 #include "support/EventLog.h"
 #include "support/FlagParser.h"
 #include "support/Statistics.h"
@@ -24,7 +25,11 @@ protected:
   // A reference object is a node whose left is the referent.
   static constexpr uint32_t kReferenceSlots[] = {kRight};
 
-  void start(const std::vector<std::string>& options) { heap.emplace(*parseFlags(options), statistics, events, *this); }
+  void start(const std::vector<std::string>& options) {
+    heap.emplace(*parseFlags(options), statistics, events, *this);
+    references = heap->references();
+    objectsShape.elementSize = references.slotBytes();
+  }
 
   Object* newNode(int64_t number) {
     Object* node = heap->allocateInstance(buffer, nodeShape);
@@ -33,7 +38,7 @@ protected:
   }
   static int64_t numberOf(const Object* node) { return node->field<int64_t>(kNumber); }
 
-  Object** newReference(ReferenceStrength strength, Object** referent) {
+  Root newReference(ReferenceStrength strength, Root referent) {
     Object* reference = heap->allocateInstance(buffer, newShape({.referenceStrength = strength,
                                                                  .instanceSize = kNodeBytes,
                                                                  .referenceOffsets = kReferenceSlots,
@@ -44,7 +49,7 @@ protected:
   }
 
   /// Puts nodes in front of a list until it has `count` more or memory runs out. Returns how many it added.
-  size_t prepend(Object** list, size_t count) {
+  size_t prepend(Root list, size_t count) {
     for (size_t added = 0; added < count; ++added) {
       Object* node = newNode(static_cast<int64_t>(added));
       if (!node) return added;
@@ -54,7 +59,10 @@ protected:
     return count;
   }
 
-  const Shape& newShape(const Shape& shape) { return *arena.create<Shape>(shape); }
+  Shape& newShape(Shape shape) {
+    shape.references = &references;
+    return *arena.create<Shape>(shape);
+  }
 
   void stopWorld() override { EXPECT_FALSE(std::exchange(isStopped, true)); }
   void resumeWorld() override { EXPECT_TRUE(std::exchange(isStopped, false)); }
@@ -69,14 +77,16 @@ protected:
     weakRoots.visit(visitor);
     weakRoots.visit(visitor);
   }
-  void enqueueReferences(std::span<Object* const> references) override {
-    for (Object* reference : references) enqueued.push_back(roots.add(reference));
+  void enqueueReferences(std::span<Object* const> cleared) override {
+    for (Object* reference : cleared) enqueued.push_back(roots.add(reference));
   }
 
-  MetadataArena arena;
+  ReferenceFormat references;
+  MetadataPool pool;
+  MetadataArena arena{pool};
   const Shape& nodeShape = newShape({.instanceSize = kNodeBytes, .referenceOffsets = kNodeSlots});
   const Shape& bytesShape = newShape({.kind = ShapeKind::PrimitiveArray, .elementSize = 1});
-  const Shape& objectsShape = newShape({.kind = ShapeKind::ReferenceArray, .elementSize = kReferenceSize});
+  Shape& objectsShape = newShape({.kind = ShapeKind::ReferenceArray});
 
   Statistics statistics;
   EventLog events;
@@ -84,7 +94,7 @@ protected:
   AllocationBuffer buffer;
   RootTable roots;
   RootTable weakRoots;
-  std::vector<Object**> enqueued;
+  std::vector<Root> enqueued;
   bool isStopped = false;
 };
 

@@ -1,6 +1,8 @@
 #include "HeapFixture.h"
+#include "heap/MoveSlots.h"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <shared_mutex>
 #include <thread>
@@ -13,7 +15,7 @@ using HeapTest = HeapFixture;
 
 TEST_F(HeapTest, MovingKeepsHashAndLockBits) {
   start({"-Xmx16m", "-XX:+VerifyHeap"});
-  Object** root = roots.add(newNode(7));
+  Root root = roots.add(newNode(7));
   const Object* before = *root;
   const uint32_t hash = (*root)->ensureHash(0xFFFFFFFF);
   (*root)->mark() |= kInflated;
@@ -30,8 +32,8 @@ TEST_F(HeapTest, MovingKeepsHashAndLockBits) {
 TEST_F(HeapTest, RootsMayPointOutsideTheHeap) {
   start({"-Xmx16m", "-XX:+VerifyHeap"});
   auto* outside = reinterpret_cast<Object*>(&buffer);
-  Object** strong = roots.add(outside);
-  Object** weak = weakRoots.add(outside);
+  Root strong = roots.add(outside);
+  Root weak = weakRoots.add(outside);
   heap->collect();
   EXPECT_EQ(*strong, outside);
   EXPECT_EQ(*weak, outside);
@@ -59,7 +61,7 @@ TEST_F(HeapTest, CountsAllocatedBytesExactly) {
 
 TEST_F(HeapTest, LiveDataFillsTheHeapAndThenRunsOut) {
   start({"-Xmx128m"});
-  Object** list = roots.add(nullptr);
+  Root list = roots.add(nullptr);
   const size_t nodes = prepend(list, SIZE_MAX);
   EXPECT_GT(nodes * kNodeBytes, 125 * kMiB);
   EXPECT_LE(nodes * kNodeBytes, 128 * kMiB);
@@ -82,7 +84,7 @@ TEST_F(HeapTest, ANearlyFullHeapFailsRatherThanThrashes) {
 
 TEST_F(HeapTest, CapacityFollowsLiveData) {
   start({"-Xms8m", "-Xmx256m", "-Xmn2m"});
-  Object** list = roots.add(nullptr);
+  Root list = roots.add(nullptr);
   prepend(list, 32 * kMiB / kNodeBytes);
   EXPECT_GE(heap->capacityBytes(), 32 * kMiB);
   *list = nullptr;
@@ -115,23 +117,49 @@ TEST_F(HeapTest, StressCollectsAtEachNthAllocationAndPoisons) {
 TEST_F(HeapTest, CopiesOverlappingReferences) {
   start({"-Xmx16m", "-XX:+VerifyHeap"});
   constexpr int32_t kLength = 200;
-  Object** root = roots.add(heap->allocateArray(buffer, objectsShape, kLength));
+  const Root root = roots.add(heap->allocateArray(buffer, objectsShape, kLength));
   for (const auto [to, from, count] :
        {std::array{0, 1, 199}, {1, 0, 199}, {130, 3, 64}, {3, 2, 2}, {0, 5, 13}, {9, 3, 0}}) {
     heap->collect();
-    auto** slots = (*root)->asArray()->data<Object*>();
-    for (int i = 0; i < count; ++i) heap->storeReference(slots + from + i, newNode(i));
-    heap->copyReferences(slots + to, slots + from, count);
+    const Array& array = *(*root)->asArray();
+    for (int i = 0; i < count; ++i) heap->storeReference(array.slotOf(from + i), newNode(i));
+    heap->copyReferences(array.slotOf(to), array.slotOf(from), count * references.slotBytes());
     heap->collect(CollectionKind::Young);
-    for (int i = 0; i < count; ++i) ASSERT_EQ(numberOf(slots[to + i]), i);
+    for (int i = 0; i < count; ++i) ASSERT_EQ(numberOf(array.referenceAt(to + i)), i);
   }
+}
+
+TEST(MoveSlots, AgreesWithMemmove) {
+  constexpr size_t kSlots = 260;
+  std::vector<uint32_t> original(kSlots);
+  std::iota(original.begin(), original.end(), 1);
+  for (size_t count = 0; count <= 180; ++count) {
+    for (const auto& [to, from] : {std::pair{0, 1}, {1, 0}, {7, 7}, {3, 40}, {40, 3}, {79, 18}, {5, 6}}) {
+      std::vector<uint32_t> expected = original;
+      std::vector<uint32_t> actual = original;
+      std::memmove(&expected[to], &expected[from], count * sizeof(uint32_t));
+      moveSlots(HeapSlot(&actual[to]), HeapSlot(&actual[from]), count * sizeof(uint32_t));
+      ASSERT_EQ(actual, expected) << count << " slots from " << from << " to " << to;
+    }
+  }
+}
+
+TEST(MetadataArena, ReusesTheMemoryOfADeadArenaZeroed) {
+  MetadataPool pool;
+  std::optional<MetadataArena> arena(std::in_place, pool);
+  const std::span<char> first = arena->allocateArray<char>(300);
+  std::ranges::fill(first, 'x');
+  arena.emplace(pool);
+  const std::span<char> second = arena->allocateArray<char>(300);
+  EXPECT_EQ(second.data(), first.data());
+  EXPECT_EQ(std::ranges::count(second, 0), 300);
 }
 
 TEST_F(HeapTest, VerificationNamesAMissingBarrier) {
   start({"-Xmx16m", "-XX:+VerifyHeap"});
-  Object** old = roots.add(newNode(0));
+  Root old = roots.add(newNode(0));
   heap->collect();
-  *(*old)->referenceSlot(kLeft) = newNode(1);
+  references.storeWithoutBarrier((*old)->slotAt(kLeft), newNode(1));
   EXPECT_DEATH(heap->collect(), "write barrier is missing");
 }
 
@@ -140,26 +168,25 @@ class RandomGraph : public HeapFixture, public testing::WithParamInterface<std::
 protected:
   // An array's first element is a node with its number.
   static int64_t identify(Object* object) {
-    return !object ? -1 : numberOf(object->isArray() ? object->asArray()->at<Object*>(0) : object);
+    return !object ? -1 : numberOf(object->isArray() ? object->asArray()->referenceAt(0) : object);
   }
-  static Object** edge(Object* object, size_t index) {
-    return object->isArray() ? object->asArray()->data<Object*>() + 1 + index
-                             : object->referenceSlot(kNodeSlots[index]);
+  static size_t edge(Object* object, size_t index) {
+    return object->isArray() ? object->asArray()->offsetOf(static_cast<int32_t>(1 + index)) : kNodeSlots[index];
   }
 
-  void create(Object** root, int32_t edges) {
+  void create(Root root, int32_t edges) {
     *root = newNode(static_cast<int64_t>(model.size()));
     model.emplace_back(edges, -1);
     if (edges == 2) return;
     Array* array = heap->allocateArray(buffer, objectsShape, edges + 1);
-    heap->storeReference(array->data<Object*>(), *root);
+    heap->storeReference(array->slotOf(0), *root);
     *root = array;
   }
 
-  void expectModel(const std::vector<Object**>& starts) {
+  void expectModel(const std::vector<Root>& starts) {
     std::unordered_map<int64_t, Object*> seen;
     std::vector<Object*> pending(starts.size());
-    std::ranges::transform(starts, pending.begin(), [](Object** root) { return *root; });
+    std::ranges::transform(starts, pending.begin(), [](Root root) { return *root; });
     while (!pending.empty()) {
       Object* object = pending.back();
       pending.pop_back();
@@ -168,8 +195,8 @@ protected:
       if (!isNew) continue;
       const std::vector<int64_t>& edges = model.at(entry->first);
       for (size_t i = 0; i < edges.size(); ++i) {
-        ASSERT_EQ(identify(*edge(object, i)), edges[i]);
-        if (edges[i] >= 0) pending.push_back(*edge(object, i));
+        ASSERT_EQ(identify(object->loadReference(edge(object, i))), edges[i]);
+        if (edges[i] >= 0) pending.push_back(object->loadReference(edge(object, i)));
       }
     }
   }
@@ -181,11 +208,11 @@ TEST_P(RandomGraph, SurvivesCollections) {
   start({"-Xms2m", "-Xmx64m", "-Xmn1m", "-XX:+VerifyHeap", std::get<1>(GetParam())});
   heap->startStress();
   std::mt19937 random(std::get<0>(GetParam()));
-  std::vector<Object**> starts(64);
-  for (Object**& root : starts) create(root = roots.add(nullptr), 2);
+  std::vector<Root> starts(64);
+  for (Root& root : starts) create(root = roots.add(nullptr), 2);
 
   for (int step = 1; step <= 60'000; ++step) {
-    Object** root = starts[random() % starts.size()];
+    Root root = starts[random() % starts.size()];
     std::vector<int64_t>& edges = model[identify(*root)];
     const size_t index = random() % edges.size();
     const uint32_t choice = random() % 10'000;
@@ -197,10 +224,10 @@ TEST_P(RandomGraph, SurvivesCollections) {
       heap->allocateArray(buffer, bytesShape, static_cast<int32_t>(random() % 2000));
     } else if (choice < 8000) {
       Object* target = *starts[random() % starts.size()];
-      heap->storeReference(edge(*root, index), target);
+      heap->storeReference(*root, edge(*root, index), target);
       edges[index] = identify(target);
     } else if (choice < 9995) {
-      if (edges[index] >= 0) *root = *edge(*root, index);
+      if (edges[index] >= 0) *root = (*root)->loadReference(edge(*root, index));
     } else {
       heap->collect(choice == 9999 ? CollectionKind::Full : CollectionKind::Young);
     }
@@ -238,7 +265,7 @@ TEST_F(SeveralThreads, AllocateAndCollectAtOnce) {
   start({"-Xmx16m"});
   constexpr int64_t kNodes = 300'000;
   constexpr int64_t kListLength = 10'000;
-  std::vector<Object**> lists;
+  std::vector<Root> lists;
   std::vector<std::thread> threads;
   threads.reserve(buffers.size());
   for (AllocationBuffer& own : buffers) {
@@ -255,7 +282,7 @@ TEST_F(SeveralThreads, AllocateAndCollectAtOnce) {
   for (std::thread& thread : threads) thread.join();
 
   EXPECT_GT(statistics.collections(), 5);
-  for (Object** list : lists) {
+  for (Root list : lists) {
     int64_t expected = kNodes;
     for (const Object* node = *list; node; node = node->loadReference(kLeft)) ASSERT_EQ(numberOf(node), --expected);
     EXPECT_EQ(expected, kNodes - kListLength);
@@ -265,7 +292,8 @@ TEST_F(SeveralThreads, AllocateAndCollectAtOnce) {
 TEST(MetadataArena, GivesZeroedLowMemoryAndRunsDestructors) {
   const auto shared = std::make_shared<int>();
   {
-    MetadataArena arena;
+    MetadataPool pool;
+    MetadataArena arena(pool);
     arena.create<std::shared_ptr<int>>(shared);
     for (const size_t count : {1, 3, 1'000'000, 5}) {
       const std::span<int32_t> numbers = arena.allocateArray<int32_t>(count);

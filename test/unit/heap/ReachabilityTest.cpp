@@ -20,12 +20,12 @@ protected:
     bool isWeak;
     uint32_t hash = 0;
     std::array<int, 2> edges = {kNone, kNone}; ///< The first edge of a weak reference is its referent.
-    Object** object;                           ///< A weak root.
+    Root object;                               ///< A weak root.
   };
 
   Reachability() {
     start({"-Xms2m", "-Xmx8m", "-XX:+VerifyHeap"});
-    for (Object**& root : starts) root = roots.add(nullptr);
+    for (Root& root : starts) root = roots.add(nullptr);
   }
 
   // Delivered references would otherwise become roots.
@@ -33,7 +33,7 @@ protected:
 
   static int identify(const Object* object) { return object ? static_cast<int>(numberOf(object)) : kNone; }
 
-  void create(Object** root, bool isWeak, Object** first) {
+  void create(Root root, bool isWeak, Root first) {
     Object* object = heap->allocateInstance(buffer, isWeak ? weakShape : nodeShape);
     object->field<int64_t>(kNumber) = std::ssize(model);
     heap->storeReference(object, kLeft, *first);
@@ -45,8 +45,8 @@ protected:
     const auto pick = [](size_t count) {
       return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<size_t>(0, count));
     };
-    Object** root = starts[pick(kRoots)];
-    Object** other = starts[pick(kRoots)];
+    Root root = starts[pick(kRoots)];
+    Root other = starts[pick(kRoots)];
     const size_t action = pick(12);
     if (action < 4 || !*root) return create(root, action == 0, other);
     Model& node = model[identify(*root)];
@@ -69,7 +69,7 @@ protected:
   std::vector<bool> stronglyReachable() const {
     std::vector<bool> reached(model.size());
     std::vector<int> pending(kRoots);
-    std::ranges::transform(starts, pending.begin(), [](Object** root) { return identify(*root); });
+    std::ranges::transform(starts, pending.begin(), [](Root root) { return identify(*root); });
     while (!pending.empty()) {
       const int number = pending.back();
       pending.pop_back();
@@ -104,7 +104,7 @@ protected:
                                      .instanceSize = kNodeBytes,
                                      .referenceOffsets = kReferenceSlots,
                                      .referentOffset = kLeft});
-  std::array<Object**, kRoots> starts;
+  std::array<Root, kRoots> starts;
   std::vector<Model> model;
 };
 

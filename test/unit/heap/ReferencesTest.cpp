@@ -8,13 +8,13 @@ class References : public HeapFixture, public testing::WithParamInterface<Collec
 protected:
   void SetUp() override { start({"-Xmx16m", "-XX:+VerifyHeap"}); }
   void collect() { heap->collect(GetParam()); }
-  static Object* referentOf(Object** reference) { return (*reference)->loadReference(kLeft); }
+  static Object* referentOf(Root reference) { return (*reference)->loadReference(kLeft); }
 };
 
 TEST_P(References, WeakOnesFollowALiveReferentAndDropADeadOne) {
-  Object** target = roots.add(newNode(1));
-  Object** reference = newReference(ReferenceStrength::Weak, target);
-  Object** weakRoot = weakRoots.add(*target);
+  Root target = roots.add(newNode(1));
+  Root reference = newReference(ReferenceStrength::Weak, target);
+  Root weakRoot = weakRoots.add(*target);
   collect();
   EXPECT_EQ(referentOf(reference), *target);
   EXPECT_EQ(*weakRoot, *target);
@@ -30,7 +30,7 @@ TEST_P(References, WeakOnesFollowALiveReferentAndDropADeadOne) {
 }
 
 TEST_P(References, ADeadReferenceIsNotDelivered) {
-  Object** target = roots.add(newNode(1));
+  Root target = roots.add(newNode(1));
   roots.remove(newReference(ReferenceStrength::Weak, target));
   roots.remove(target);
   collect();
@@ -39,8 +39,8 @@ TEST_P(References, ADeadReferenceIsNotDelivered) {
 }
 
 TEST_P(References, SoftOnesHoldUntilMemoryRunsOut) {
-  Object** target = roots.add(heap->allocateArray(buffer, bytesShape, kMiB));
-  Object** reference = newReference(ReferenceStrength::Soft, target);
+  Root target = roots.add(heap->allocateArray(buffer, bytesShape, kMiB));
+  Root reference = newReference(ReferenceStrength::Soft, target);
   *target = nullptr;
   collect();
   EXPECT_NE(referentOf(reference), nullptr);
@@ -50,12 +50,12 @@ TEST_P(References, SoftOnesHoldUntilMemoryRunsOut) {
 }
 
 TEST_P(References, FinalizationComesBetweenWeakAndPhantom) {
-  Object** target = roots.add(newNode(1));
+  Root target = roots.add(newNode(1));
   Object* child = newNode(2);
   heap->storeReference(*target, kRight, child);
-  Object** weak = newReference(ReferenceStrength::Weak, target);
-  Object** finalizer = newReference(ReferenceStrength::Final, target);
-  Object** phantom = newReference(ReferenceStrength::Phantom, target);
+  Root weak = newReference(ReferenceStrength::Weak, target);
+  Root finalizer = newReference(ReferenceStrength::Final, target);
+  Root phantom = newReference(ReferenceStrength::Phantom, target);
   *target = nullptr;
   collect();
   collect();
@@ -71,8 +71,8 @@ TEST_P(References, FinalizationComesBetweenWeakAndPhantom) {
 }
 
 TEST_P(References, FinalizableObjectsInACycleAreAllDelivered) {
-  Object** first = roots.add(newNode(1));
-  Object** second = roots.add(newNode(2));
+  Root first = roots.add(newNode(1));
+  Root second = roots.add(newNode(2));
   heap->storeReference(*first, kRight, *second);
   heap->storeReference(*second, kRight, *first);
   newReference(ReferenceStrength::Final, first);
@@ -83,8 +83,8 @@ TEST_P(References, FinalizableObjectsInACycleAreAllDelivered) {
 }
 
 TEST_P(References, AnOldReferenceFollowsAYoungReferent) {
-  Object** target = roots.add(nullptr);
-  Object** reference = newReference(ReferenceStrength::Weak, target);
+  Root target = roots.add(nullptr);
+  Root reference = newReference(ReferenceStrength::Weak, target);
   heap->collect();
   *target = newNode(1);
   heap->storeReference(*reference, kLeft, *target);

@@ -30,8 +30,8 @@ protected:
   std::string read(std::string text) {
     std::ranges::replace(text, '|', '\n');
     std::deque<Graph> graphs;
-    const auto newGraph = [&](runtime::Method& method, std::optional<uint32_t> osrBci) -> Graph& {
-      return graphs.emplace_back(method, osrBci);
+    const auto newGraph = [&](runtime::MethodVersion& version, std::optional<uint32_t> osrBci) -> Graph& {
+      return graphs.emplace_back(version, osrBci);
     };
     const Expected<void> parsed = parse(thread(), loader(), *bytecode::tokenize(text), newGraph);
     thread().takeException();

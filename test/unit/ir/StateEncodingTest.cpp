@@ -34,7 +34,7 @@ protected:
             .super Base
             .field wide D
             .field count I)");
-    graph.emplace(*load("Base").findMethod("m", "()V"), std::nullopt);
+    graph.emplace(load("Base").findMethod("m", "()V")->main, std::nullopt);
   }
 
   Node* anyValue(Type type) {
@@ -46,7 +46,7 @@ protected:
     std::vector<Node*>& used = values[type];
     if (choice == 2 && !used.empty()) return used[pick(used.size())];
     Node* node = used.emplace_back(graph->newNode(choice == 3 && type == Type::Ref ? Op::Object : Op::Parameter, type));
-    if (node->is(Op::Object)) node->root = engine().strongRoots().add(nullptr);
+    if (node->is(Op::Object)) node->root = engine().strongRoots().add(nullptr).address();
     return node;
   }
 
@@ -118,7 +118,7 @@ protected:
   void checkFrames(const runtime::EncodedState& state, const Node* frame) const {
     for (const runtime::FrameRecipe& recipe : state.frames) {
       RC_ASSERT(frame && recipe.slots.size() + 1 == frame->inputs.size());
-      RC_ASSERT(recipe.position.method == frame->method && recipe.position.bci == frame->number &&
+      RC_ASSERT(recipe.position.version == frame->version && recipe.position.bci == frame->number &&
                 recipe.mode == frame->mode);
       for (size_t i = 0; i < recipe.slots.size(); ++i) RC_ASSERT(standsFor(recipe.slots[i], frame->inputs[i]));
       RC_ASSERT(standsFor(recipe.lockedObject, frame->inputs.back()));

@@ -22,8 +22,8 @@ protected:
     boot(".class T\n.method static m(I)I\niload_0\nireturn\n.end");
     runtime::Class& type = load("T");
     ASSERT_TRUE(runtime::linkClass(thread(), type));
-    graph = std::make_unique<Graph>(*type.findMethod("m", "(I)I"), std::nullopt);
-    graph->speculations.push_back({runtime::SpeculationKind::PrunedBranch, {{&graph->method, 0}}});
+    graph = std::make_unique<Graph>(type.findMethod("m", "(I)I")->main, std::nullopt);
+    graph->speculations.push_back({runtime::SpeculationKind::PrunedBranch, {{&graph->version, 0}}});
     entry = graph->entry();
     left = graph->newBlock();
     right = graph->newBlock();

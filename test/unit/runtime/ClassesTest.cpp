@@ -66,7 +66,7 @@ TEST_F(ClassesTest, StaticsHaveTheirConstantsAndAreRoots) {
   EXPECT_EQ(loadValue(type.findField("d")->staticAddress(), BasicType::Double).asDouble(), 1.5);
   EXPECT_EQ(loadValue(type.findField("b")->staticAddress(), BasicType::Byte).asInt(), -3);
   const Handle object(thread(), newObject());
-  auto** slot = static_cast<Object**>(type.findField("r")->staticAddress());
+  const Root slot = type.findField("r")->root();
   *slot = object;
   engine().heap().collect(heap::CollectionKind::Young);
   EXPECT_EQ(*slot, object.get());
@@ -205,7 +205,7 @@ TEST_F(ClassesTest, PeekingSeesOnlyUsesThatLink) {
           .end
           .classversion 61)");
   Method& from = m("A");
-  const uint32_t field = bytecode::readU2(&from.code->bytes[6]);
+  const uint32_t field = bytecode::readU2(&from.code()->bytes[6]);
   EXPECT_EQ(peekCall(from, 1), nullptr);
   const ResolvedCall* call = resolveCall(thread(), from, 1);
   ASSERT_TRUE(call);

@@ -161,7 +161,7 @@ TEST_F(ThreadsTest, ATimedWaitEndsWithTheLockHeld) {
   enterMonitor(thread(), lock);
   EXPECT_TRUE(waitOnMonitor(thread(), lock, 1));
   EXPECT_TRUE(holdsMonitor(thread(), lock));
-  EXPECT_EQ(thread().status, ThreadStatus::Runnable);
+  EXPECT_EQ(thread().guest->status, ThreadStatus::Runnable);
   EXPECT_EQ(engine().monitors().size(), 0U);
 }
 
@@ -171,7 +171,7 @@ TEST_F(ThreadsTest, AParkedThreadShowsItsStatusAndLetsTheWorldStop) {
     parked = &thread;
     parkThread(thread);
   });
-  waitUntil([&] { return parked && parked.load()->status == ThreadStatus::Parked; });
+  waitUntil([&] { return parked && parked.load()->guest->status == ThreadStatus::Parked; });
   engine().heap().collect();
   EXPECT_FALSE(allFinished());
   unparkThread(*parked);

@@ -10,11 +10,11 @@ using namespace std::chrono_literals;
 class CompileQueueTest : public TieringTest {
 protected:
   void add(size_t index, bool isAwaited = false) {
-    queue_.add({&method(index), 4, std::nullopt}, isAwaited, {}, [this] { ++announced_; });
+    queue_.add({&version(index), 4, std::nullopt}, isAwaited, {}, [this] { ++announced_; });
   }
   std::string_view takeAt(std::chrono::milliseconds time) {
     const std::optional<CompileTask> task = queue_.tryTake(CompileQueue::Clock::time_point(time));
-    return task ? task->method->name : "none";
+    return task ? task->version->method->name : "none";
   }
 
   CompileQueue queue_{50ms};
@@ -38,7 +38,7 @@ TEST_F(CompileQueueTest, DropsWhatHasGoneCold) {
   add(1);
   ++profileOf(1).invocations.count;
   EXPECT_EQ(takeAt(51ms), "b");
-  EXPECT_FALSE(queue_.statusOf(method(0)).task);
+  EXPECT_FALSE(queue_.statusOf(version(0)).task);
   EXPECT_EQ(takeAt(51ms), "none");
 }
 
@@ -52,12 +52,12 @@ TEST_F(CompileQueueTest, AMethodThatAThreadWaitsForGoesFirstAndIsNeverCold) {
 TEST_F(CompileQueueTest, HoldsAMethodOnceUntilItIsFinished) {
   add(0);
   add(0);
-  EXPECT_EQ(queue_.statusOf(method(0)).waiting, 1U);
+  EXPECT_EQ(queue_.statusOf(version(0)).waiting, 1U);
   EXPECT_EQ(takeAt(0ms), "a");
   add(0);
   EXPECT_EQ(announced_, 1);
-  EXPECT_TRUE(queue_.statusOf(method(0)).isStarted);
-  queue_.finish(method(0));
+  EXPECT_TRUE(queue_.statusOf(version(0)).isStarted);
+  queue_.finish(version(0));
   add(0);
   EXPECT_EQ(announced_, 2);
 }

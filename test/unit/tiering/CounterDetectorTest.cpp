@@ -16,7 +16,7 @@ protected:
     profileOf().invocations.count = invocations;
     profileOf().backEdges.count = backEdges;
   }
-  Heat judge(Goal goal, double scale = 1) { return detector_.judge(method(), histories_.of(method()), goal, scale); }
+  Heat judge(Goal goal, double scale = 1) { return detector_.judge(version(), histories_.of(version()), goal, scale); }
   Heat heatAt(uint64_t invocations, uint64_t backEdges, Goal goal, double scale = 1) {
     setCounts(invocations, backEdges);
     return judge(goal, scale);
@@ -81,7 +81,7 @@ TEST_F(CounterDetectorTest, NoThresholdIsPassedBetweenTwoReports) {
     setCounts(0, 0);
     Counts due;
     for (uint64_t event = 0; !judge(Optimizer).isMethodHot; ++event) {
-      if (due.invocations == 0 || due.backEdges == 0) due = detector_.untilReport(method(), {}, Optimizer);
+      if (due.invocations == 0 || due.backEdges == 0) due = detector_.untilReport(version(), {}, Optimizer);
       const bool isCall = event % (iterations + 1) == 0;
       ++(isCall ? profileOf().invocations : profileOf().backEdges).count;
       --(isCall ? due.invocations : due.backEdges);
@@ -94,9 +94,9 @@ TEST_F(CounterDetectorTest, DecayHalvesInvocationsOnceInEachHalfLife) {
   flags_ = flagsOf({"-XX:-TieredCompilation", "-XX:CounterHalfLifeTime=1000"});
   const auto start = CounterDetector::Clock::now();
   const auto countsAfter = [&](std::chrono::seconds time) {
-    histories_.of(method());
+    histories_.of(version());
     detector_.decay(start + time);
-    return unspentCounts(method(), histories_.of(method()));
+    return unspentCounts(version(), histories_.of(version()));
   };
   setCounts(8000, 600);
   EXPECT_EQ(countsAfter(1s), (Counts{8000, 600}));
@@ -127,7 +127,7 @@ TEST_F(CounterDetectorTest, CountsPast32BitsStayHot) {
 }
 
 TEST_F(CounterDetectorTest, AMethodThatLostItsCodeCountsAfreshToAQuarter) {
-  histories_.update(method(), [](MethodHistory& history) { history = {.retirements = 1, .spent = {kPast32Bits, 0}}; });
+  histories_.update(version(), [](MethodHistory& history) { history = {.retirements = 1, .spent = {kPast32Bits, 0}}; });
   EXPECT_FALSE(heatAt(kPast32Bits + 1249, 0, Optimizer).isMethodHot);
   EXPECT_TRUE(heatAt(kPast32Bits + 1250, 0, Optimizer).isMethodHot);
 }

@@ -6,7 +6,7 @@ namespace {
 
 int nextTier(int tier, size_t queued, const std::string& option) {
   const Situation now{.baselineTier = tier, .forBaseline = {.isMethodHot = true}, .optimizerLoad = {queued, 1}};
-  return makePlan(flagsOf({option}), now).baselineTier;
+  return decide(flagsOf({option}), now).baselineTier;
 }
 
 TEST(DelayFlags, SayAboveWhichQueueTier2ReplacesTier3) {

@@ -5,97 +5,97 @@
 namespace hunch::tiering {
 namespace {
 
-using enum Plan::Optimize;
+using enum Decision::Optimize;
 
 constexpr Heat kHotMethod{.isMethodHot = true};
 constexpr Heat kHotLoop{.isLoopHot = true};
-constexpr Plan kWait;
-constexpr Plan kOptimizeMethod{.optimize = Method};
-constexpr Plan kOptimizeLoop{.optimize = Loop};
-constexpr Plan kFinal{.isFinal = true};
+constexpr Decision kWait;
+constexpr Decision kOptimizeMethod{.optimize = Method};
+constexpr Decision kOptimizeLoop{.optimize = Loop};
+constexpr Decision kFinal{.isFinal = true};
 
-Plan plan(const Situation& situation, const std::vector<std::string>& options = {}) {
-  return makePlan(flagsOf(options), situation);
+Decision decision(const Situation& situation, const std::vector<std::string>& options = {}) {
+  return decide(flagsOf(options), situation);
 }
 
-constexpr Plan toTier(int tier) { return {.baselineTier = tier}; }
+constexpr Decision toTier(int tier) { return {.baselineTier = tier}; }
 
 TEST(Policy, TheUsualPathIs0To3To4) {
-  EXPECT_EQ(plan({}), kWait);
-  EXPECT_EQ(plan({.forBaseline = kHotMethod}), toTier(3));
-  EXPECT_EQ(plan({.baselineTier = 3, .forBaseline = kHotMethod}), kWait);
-  EXPECT_EQ(plan({.baselineTier = 3, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kOptimizeMethod);
-  EXPECT_EQ(plan({.isOptimized = true, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kWait);
+  EXPECT_EQ(decision({}), kWait);
+  EXPECT_EQ(decision({.forBaseline = kHotMethod}), toTier(3));
+  EXPECT_EQ(decision({.baselineTier = 3, .forBaseline = kHotMethod}), kWait);
+  EXPECT_EQ(decision({.baselineTier = 3, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kOptimizeMethod);
+  EXPECT_EQ(decision({.isOptimized = true, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kWait);
 }
 
 TEST(Policy, ARunningLoopTakesTheSamePath) {
-  EXPECT_EQ(plan({.isAtBackEdge = true, .forBaseline = kHotMethod}), kWait);
-  EXPECT_EQ(plan({.isAtBackEdge = true, .forBaseline = kHotLoop}), toTier(3));
+  EXPECT_EQ(decision({.isAtBackEdge = true, .forBaseline = kHotMethod}), kWait);
+  EXPECT_EQ(decision({.isAtBackEdge = true, .forBaseline = kHotLoop}), toTier(3));
   const Situation hot{.isAtBackEdge = true, .baselineTier = 3, .forBaseline = kHotLoop, .forOptimizer = kHotLoop};
-  EXPECT_EQ(plan(hot), kOptimizeLoop);
-  EXPECT_EQ(plan(hot, {"-XX:-UseOnStackReplacement"}), kWait);
+  EXPECT_EQ(decision(hot), kOptimizeLoop);
+  EXPECT_EQ(decision(hot, {"-XX:-UseOnStackReplacement"}), kWait);
 }
 
 TEST(Policy, AShortLoopWaitsForTheNextCall) {
   constexpr Heat kShortLoop{.isLoopHot = true, .hasShortLoops = true};
-  EXPECT_EQ(plan({.isAtBackEdge = true, .baselineTier = 3, .forOptimizer = kShortLoop}), kWait);
-  EXPECT_EQ(plan({.baselineTier = 3, .forOptimizer = kShortLoop}), kOptimizeMethod);
-  EXPECT_EQ(plan({.isAtBackEdge = true, .isOptimized = true, .forOptimizer = kShortLoop}), kOptimizeLoop)
+  EXPECT_EQ(decision({.isAtBackEdge = true, .baselineTier = 3, .forOptimizer = kShortLoop}), kWait);
+  EXPECT_EQ(decision({.baselineTier = 3, .forOptimizer = kShortLoop}), kOptimizeMethod);
+  EXPECT_EQ(decision({.isAtBackEdge = true, .isOptimized = true, .forOptimizer = kShortLoop}), kOptimizeLoop)
       << "this frame has outlasted the compilation";
 }
 
 TEST(Policy, ATrivialMethodEndsAtTier1) {
-  EXPECT_EQ(plan({.isTrivial = true}), kWait);
-  EXPECT_EQ(plan({.isTrivial = true, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), toTier(1));
-  EXPECT_EQ(plan({.baselineTier = 1, .isTrivial = true, .forOptimizer = kHotMethod}), kFinal);
+  EXPECT_EQ(decision({.isTrivial = true}), kWait);
+  EXPECT_EQ(decision({.isTrivial = true, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), toTier(1));
+  EXPECT_EQ(decision({.baselineTier = 1, .isTrivial = true, .forOptimizer = kHotMethod}), kFinal);
 }
 
 TEST(Policy, AMethodThatTheOptimizerRefusesEndsAtTier1) {
-  EXPECT_EQ(plan({.baselineTier = 3, .optimizerHasBailedOut = true, .forOptimizer = kHotMethod}), toTier(1));
-  EXPECT_EQ(plan({.baselineTier = 1, .optimizerHasBailedOut = true, .forOptimizer = kHotMethod}), kFinal);
+  EXPECT_EQ(decision({.baselineTier = 3, .optimizerHasBailedOut = true, .forOptimizer = kHotMethod}), toTier(1));
+  EXPECT_EQ(decision({.baselineTier = 1, .optimizerHasBailedOut = true, .forOptimizer = kHotMethod}), kFinal);
 }
 
 TEST(Policy, AMethodThatTheBaselineRefusesGoesStraightTo4) {
-  EXPECT_EQ(plan({.baselineHasBailedOut = true, .forBaseline = kHotMethod}), kWait);
-  EXPECT_EQ(plan({.baselineHasBailedOut = true, .forOptimizer = kHotMethod}), kOptimizeMethod);
-  EXPECT_EQ(plan({.optimizerHasBailedOut = true, .baselineHasBailedOut = true}), kFinal);
+  EXPECT_EQ(decision({.baselineHasBailedOut = true, .forBaseline = kHotMethod}), kWait);
+  EXPECT_EQ(decision({.baselineHasBailedOut = true, .forOptimizer = kHotMethod}), kOptimizeMethod);
+  EXPECT_EQ(decision({.optimizerHasBailedOut = true, .baselineHasBailedOut = true}), kFinal);
 }
 
 TEST(Policy, TheInterpretersProfileTakesAMethodFrom0To4) {
-  EXPECT_EQ(plan({.forOptimizer = kHotMethod}), kOptimizeMethod) << "a long queue has raised tier 3's thresholds";
-  EXPECT_EQ(plan({.forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kOptimizeMethod) << "it is still queued";
+  EXPECT_EQ(decision({.forOptimizer = kHotMethod}), kOptimizeMethod) << "a long queue has raised tier 3's thresholds";
+  EXPECT_EQ(decision({.forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kOptimizeMethod) << "it is still queued";
 }
 
 TEST(Policy, ALongOptimizerQueueMakesThePath0To2To3) {
-  EXPECT_EQ(plan({.forBaseline = kHotMethod, .optimizerLoad = {10, 2}}), toTier(3));
-  EXPECT_EQ(plan({.forBaseline = kHotMethod, .optimizerLoad = {11, 2}}), toTier(2));
-  EXPECT_EQ(plan({.baselineTier = 2, .forBaseline = kHotMethod, .optimizerLoad = {5, 2}}), kWait);
-  EXPECT_EQ(plan({.baselineTier = 2, .forBaseline = kHotMethod, .optimizerLoad = {4, 2}}), toTier(3));
+  EXPECT_EQ(decision({.forBaseline = kHotMethod, .optimizerLoad = {10, 2}}), toTier(3));
+  EXPECT_EQ(decision({.forBaseline = kHotMethod, .optimizerLoad = {11, 2}}), toTier(2));
+  EXPECT_EQ(decision({.baselineTier = 2, .forBaseline = kHotMethod, .optimizerLoad = {5, 2}}), kWait);
+  EXPECT_EQ(decision({.baselineTier = 2, .forBaseline = kHotMethod, .optimizerLoad = {4, 2}}), toTier(3));
 }
 
 TEST(Policy, AMethodStopsProfilingWhileItWaitsInLine) {
   Situation waiting{.baselineTier = 3, .awaitsOptimizer = true, .waitsInLine = true, .forOptimizer = kHotMethod};
-  EXPECT_EQ(plan(waiting), toTier(2));
+  EXPECT_EQ(decision(waiting), toTier(2));
   waiting.baselineTier = 2;
-  EXPECT_EQ(plan(waiting), kWait);
+  EXPECT_EQ(decision(waiting), kWait);
   waiting.waitsInLine = false;
-  EXPECT_EQ(plan(waiting), kWait) << "it is being compiled";
+  EXPECT_EQ(decision(waiting), kWait) << "it is being compiled";
 }
 
 TEST(Policy, StopsAtTheLevelGiven) {
   for (const int level : {1, 2, 3}) {
     const std::vector<std::string> options = {"-XX:TieredStopAtLevel=" + std::to_string(level)};
-    EXPECT_EQ(plan({.forBaseline = kHotMethod, .forOptimizer = kHotMethod}, options), toTier(level));
-    EXPECT_EQ(plan({.baselineTier = level, .forOptimizer = kHotMethod}, options), kFinal);
+    EXPECT_EQ(decision({.forBaseline = kHotMethod, .forOptimizer = kHotMethod}, options), toTier(level));
+    EXPECT_EQ(decision({.baselineTier = level, .forOptimizer = kHotMethod}, options), kFinal);
   }
 }
 
 TEST(Policy, WithoutTiersThereIsOneCompiler) {
   const Situation hot{.forBaseline = kHotMethod, .forOptimizer = kHotMethod};
-  EXPECT_EQ(plan(hot, {"-client"}), toTier(1));
-  EXPECT_EQ(plan(hot, {"-XX:-TieredCompilation"}), kOptimizeMethod);
-  EXPECT_EQ(plan({.isTrivial = true, .forOptimizer = kHotMethod}, {"-XX:-TieredCompilation"}), kOptimizeMethod);
-  EXPECT_EQ(plan({.optimizerHasBailedOut = true}, {"-XX:-TieredCompilation"}), kFinal);
+  EXPECT_EQ(decision(hot, {"-client"}), toTier(1));
+  EXPECT_EQ(decision(hot, {"-XX:-TieredCompilation"}), kOptimizeMethod);
+  EXPECT_EQ(decision({.isTrivial = true, .forOptimizer = kHotMethod}, {"-XX:-TieredCompilation"}), kOptimizeMethod);
+  EXPECT_EQ(decision({.optimizerHasBailedOut = true}, {"-XX:-TieredCompilation"}), kFinal);
 }
 
 TEST(QueueLoad, ScalesByTheQueueForEachThread) {

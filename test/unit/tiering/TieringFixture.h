@@ -29,8 +29,8 @@ protected:
 )");
   }
 
-  runtime::Method& method(size_t index = 0) { return load("Methods").methods[index]; }
-  profile::MethodProfile& profileOf(size_t index = 0) { return profile::MethodProfile::of(method(index)); }
+  runtime::MethodVersion& version(size_t index = 0) { return load("Methods").methods[index].main; }
+  profile::MethodProfile& profileOf(size_t index = 0) { return profile::MethodProfile::of(version(index)); }
 };
 
 } // namespace hunch::tiering

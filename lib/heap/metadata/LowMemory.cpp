@@ -1,4 +1,4 @@
-#include "heap/LowMemory.h"
+#include "heap/metadata/LowMemory.h"
 
 #include <sys/mman.h>
 

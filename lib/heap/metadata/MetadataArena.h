@@ -10,11 +10,13 @@
 
 namespace hunch::heap {
 
+class MetadataPool;
+
 /// Zeroed memory below 2 GiB that never moves, for shapes and whatever else code names by a 32-bit address.
 /// Thread-safe. Everything is freed with the arena.
 class MetadataArena {
 public:
-  MetadataArena() = default;
+  explicit MetadataArena(MetadataPool& pool) : pool_(pool) {}
   MetadataArena(const MetadataArena&) = delete;
   MetadataArena& operator=(const MetadataArena&) = delete;
   ~MetadataArena();
@@ -47,11 +49,13 @@ private:
   using Destructor = void (*)(void*);
   void addDestructor(void* object, Destructor destructor);
 
+  MetadataPool& pool_;
   std::mutex mutex_;
   std::vector<std::span<char>> chunks_;
   std::vector<std::pair<void*, Destructor>> destructors_;
   void* next_ = nullptr;
   size_t remaining_ = 0;
+  size_t takenBytes_ = 0;
 };
 
 } // namespace hunch::heap

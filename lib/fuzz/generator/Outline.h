@@ -79,8 +79,8 @@ struct Callee {
 };
 
 /// What the methods of one program share.
-struct Plan {
-  explicit Plan(uint64_t seed) : dice(seed), taste(dice.bits()) {}
+struct Outline {
+  explicit Outline(uint64_t seed) : dice(seed), taste(dice.bits()) {}
 
   Dice dice;
   /// Makes each program favour some shapes and lack others, which finds more than one even mixture does.

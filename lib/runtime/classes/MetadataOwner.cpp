@@ -1,0 +1,33 @@
+#include "runtime/classes/MetadataOwner.h"
+
+#include <algorithm>
+
+namespace hunch::runtime {
+
+namespace {
+
+constexpr size_t kRootsInFirstBlock = 8;
+constexpr size_t kMostRootsInBlock = 512;
+
+} // namespace
+
+Root MetadataOwner::addRoot(Object* object) {
+  const std::scoped_lock lock(mutex_);
+  if (rootBlocks_.empty() || usedInLastBlock_ == rootBlocks_.back().size()) {
+    const size_t count = rootBlocks_.empty() ? kRootsInFirstBlock : std::min(2 * usedInLastBlock_, kMostRootsInBlock);
+    rootBlocks_.push_back(arena_.allocateArray<Object*>(count));
+    usedInLastBlock_ = 0;
+  }
+  const Root root(&rootBlocks_.back()[usedInLastBlock_++]);
+  *root = object;
+  return root;
+}
+
+void MetadataOwner::visitRoots(heap::RootVisitor& visitor) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::span<Object*> block : rootBlocks_)
+    for (Object*& reference : block)
+      if (reference) visitor.visit(Root(&reference));
+}
+
+} // namespace hunch::runtime
