@@ -10,7 +10,7 @@ install(FILES README.md LICENSE DESTINATION share/doc/hunch)
 install(DIRECTORY docs DESTINATION share/doc/hunch)
 
 # For plugins alone.
-foreach(layer support bytecode heap runtime profile ir optimizer baseline backend tiering)
+foreach(layer support bytecode heap runtime profile codegen ir optimizer baseline backend tiering)
   install(DIRECTORY lib/${layer} DESTINATION include/hunch-internal FILES_MATCHING PATTERN *.h)
 endforeach()
 

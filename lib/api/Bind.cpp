@@ -2,11 +2,13 @@
 
 #include "api/Conversion.h"
 #include "api/Text.h"
+#include "bare/BarePlatform.h"
+#include "codegen/Intrinsics.h"
 #include "heap/metadata/MetadataArena.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Intrinsics.h"
 #include "runtime/code/LeafStub.h"
+#include "tiering/Tiers.h"
 
 #include <fmt/core.h>
 
@@ -21,7 +23,6 @@ struct Binding : runtime::PlatformData {
   Session& session;
   HostFunction function;
   runtime::SlowPath leaf = {};
-  runtime::Intrinsic intrinsic = {};
 };
 
 /// Leaves pending what the guest sees of the C++ exception that is being handled.
@@ -135,8 +136,10 @@ MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, Ho
                              ? generateLeafStub(entry.engine().codeCache(), direct, binding.function.closure.get())
                              : nullptr) {
     binding.leaf = {method->name, stub, runtime::SlowPath::Effects::Leaf};
-    binding.intrinsic = {.kind = runtime::Intrinsic::Kind::Leaf, .slowPath = &binding.leaf};
-    method->intrinsic = &binding.intrinsic;
+    bare::BarePlatform::of(entry.thread())
+        .tiers()
+        .intrinsics()
+        .add(*method, {.kind = codegen::Intrinsic::Kind::Leaf, .slowPath = &binding.leaf});
   }
 
   MethodRef ref{method->isStatic() ? MethodRef::Static : MethodRef::Virtual, holder, std::string(name)};

@@ -4,15 +4,16 @@
 #include "bare/RunProgram.h"
 #include "bare/Throwables.h"
 #include "bytecode/assembly/Lexer.h"
-#include "ir/Parser.h"
-#include "ir/Printer.h"
+#include "codegen/Intrinsics.h"
 #include "ir/Verifier.h"
+#include "ir/text/Parser.h"
+#include "ir/text/Printer.h"
 #include "optimizer/Compilation.h"
 #include "optimizer/Optimizer.h"
 #include "runtime/Engine.h"
-#include "runtime/Intrinsics.h"
 #include "support/FlagParser.h"
 #include "support/Log.h"
+#include "support/Passes.h"
 #include "support/files/InputFile.h"
 #include "tiering/Plugins.h"
 
@@ -46,20 +47,23 @@ Expected<std::vector<Pass>> findPasses(const char* const* names, const optimizer
   return passes;
 }
 
-Expected<void> runPasses(Compilation& compilation, std::span<const Pass> passes) {
-  const runtime::StoppedScope stopped(compilation.thread);
-  const ir::Graph& graph = compilation.graph;
-  const auto isEmpty = [&] { return graph.entry()->nodes.empty(); };
+Expected<void> runPasses(runtime::Thread& thread, Compilation& compilation, std::span<const Pass> passes) {
+  const runtime::StoppedScope stopped(thread);
+  const auto latest = [&]() -> const ir::Graph& {
+    return compilation.lowered ? *compilation.lowered : compilation.graph;
+  };
+  const auto isEmpty = [&] { return latest().entry()->nodes.empty(); };
   for (const Pass& pass : passes) {
-    if (isEmpty() != (pass.name == "build-graph"))
+    if (isEmpty() != (pass.name == infoOf(PassId::BuildGraph).name))
       return Error{isEmpty() ? "it has no blocks, so the first pass must be build-graph"
                              : "it has blocks already, so build-graph cannot run"};
+    if (latest().isLowered) return Error{fmt::format("it has been lowered, so {} cannot run", pass.name)};
     pass.run(compilation);
-    if (const Expected<void> verdict = ir::verify(graph); !verdict)
+    if (const Expected<void> verdict = ir::verify(latest()); !verdict)
       return Error{fmt::format("bad IR after {}: {}", pass.name, verdict.error().message)};
   }
   if (isEmpty()) return Error{"it has no blocks: give it some, or run build-graph"};
-  printLine(ir::print(graph));
+  printLine(ir::print(latest()));
   return {};
 }
 
@@ -69,13 +73,12 @@ Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std
   const optimizer::Extensions& extensions = bare::BarePlatform::of(thread).tiers().plugins().extensions();
   const Expected<std::vector<Pass>> passes = findPasses(passNames, extensions);
   if (!passes) return fail(passes.error(), kWrongCall);
-  runtime::Intrinsics intrinsics;
-  runtime::addRootClassIntrinsics(intrinsics);
+  codegen::Intrinsics intrinsics;
+  codegen::addRootClassIntrinsics(intrinsics);
   std::vector<std::unique_ptr<Compilation>> compilations;
   const auto newGraph = [&](runtime::MethodVersion& version, std::optional<uint32_t> osrBci) -> ir::Graph& {
-    // NOLINTNEXTLINE(modernize-make-unique): a graph cannot be moved, so it is made in place.
     return compilations
-        .emplace_back(new Compilation{thread, flags, intrinsics, extensions, flags.Speculate, {version, osrBci}})
+        .emplace_back(std::make_unique<Compilation>(thread, flags, intrinsics, extensions, version, osrBci))
         ->graph;
   };
   if (auto parsed = ir::parse(thread, bare::BarePlatform::of(thread).programLoader(), tokens, newGraph); !parsed) {
@@ -84,7 +87,7 @@ Expected<int> optimizeGraphs(runtime::Thread& thread, std::string_view path, std
     return 1;
   }
   for (const auto& compilation : compilations)
-    if (auto done = runPasses(*compilation, *passes); !done)
+    if (auto done = runPasses(thread, *compilation, *passes); !done)
       return Error{
           fmt::format("{}: graph {}: {}", path, compilation->graph.method.qualifiedName(), done.error().message)};
   return 0;

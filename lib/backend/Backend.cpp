@@ -1,16 +1,18 @@
 #include "backend/Backend.h"
 
-#include "backend/Barriers.h"
 #include "backend/Linker.h"
-#include "backend/LowerToLlvm.h"
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
 #include "backend/WholeStores.h"
+#include "backend/translate/Translation.h"
 #include "ir/Graph.h"
 #include "ir/Listings.h"
-#include "runtime/Engine.h"
+#include "ir/PassRunner.h"
 #include "support/Flags.h"
+#include "support/Log.h"
 
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -36,6 +38,29 @@ void verify(const llvm::Module& module) {
   if (llvm::verifyModule(module, &stream)) fatal("bad LLVM IR: " + problems + print(module));
 }
 
+/// Hunch's name for it is not in the object file, since a hidden class's name differs from run to run.
+constexpr llvm::StringLiteral kFunctionName = "code";
+
+std::unique_ptr<runtime::CompiledCode> startCode(const ir::Graph& graph) {
+  auto code = std::make_unique<runtime::CompiledCode>();
+  code->version = &graph.version;
+  code->osrBci = graph.osrBci;
+  code->dependencies = graph.dependencies;
+  code->speculations = graph.speculations;
+  code->callees = graph.callees;
+  code->roots = graph.roots;
+  return code;
+}
+
+void printObject(const ir::Graph& graph, llvm::StringRef object, const SymbolTable& symbols) {
+  constexpr size_t kBytesInLine = 48;
+  std::string text = fmt::format("object {}: {} bytes", ir::nameOf(graph.method, true), object.size());
+  for (const Definition& definition : symbols.definitions()) text += "\n  symbol " + definition.name;
+  for (size_t start = 0; start < object.size(); start += kBytesInLine)
+    text += "\n  " + llvm::toHex(object.substr(start, kBytesInLine), true);
+  printLine(text);
+}
+
 } // namespace
 
 struct Backend::Parts {
@@ -44,7 +69,6 @@ struct Backend::Parts {
   const Flags& flags;
   Pipeline pipeline;
   Linker linker;
-  uint64_t functions = 0;
 };
 
 Backend::Backend(runtime::CodeCache& cache, const Flags& flags) : parts_(std::make_unique<Parts>(cache, flags)) {}
@@ -69,31 +93,45 @@ void Backend::rehearse(const Flags& flags) {
   pipeline.emitObject(module);
 }
 
-Expected<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
+codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
+  if (!graph.isLowered) return codegen::Bailout::refused("the graph has not been lowered");
   const Flags& flags = parts_->flags;
-  auto code = std::make_unique<runtime::CompiledCode>();
-  code->version = &graph.version;
-  code->osrBci = graph.osrBci;
-  code->speculations = graph.speculations;
-  code->roots = graph.roots;
+  Pipeline& pipeline = parts_->pipeline;
+  std::unique_ptr<runtime::CompiledCode> code = startCode(graph);
+  std::optional<ir::StepTimer> step(std::in_place, graph, "llvm: translation");
 
   llvm::LLVMContext context;
-  llvm::Module module(graph.method.qualifiedName(), context);
-  const std::string symbol = "method." + std::to_string(++parts_->functions);
-  parts_->pipeline.prepare(module);
-  llvm::Function& function = lowerToLlvm(graph, flags, module, symbol, *code);
-  if (flags.VerifyIR) verify(module);
-  parts_->pipeline.optimize(function, graph);
-  ir::showListing(graph.method, graph.compileId, "llvm", flags.PrintLLVM, [&] { return print(module); });
-  keepStoresWhole(function);
-  parts_->pipeline.rewriteStatepoints(module);
-  expandBarriers(module, graph.method.holder->engine->heap().cardBase());
+  llvm::Module module(kFunctionName, context);
+  pipeline.prepare(module);
+  SymbolTable symbols(module);
+  Translation translation(graph, module, symbols);
+  llvm::Function& function = translateGraph(translation, graph, kFunctionName, *code);
   if (flags.VerifyIR) verify(module);
 
-  std::unique_ptr<llvm::MemoryBuffer> object = parts_->pipeline.emitObject(module);
-  if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read) return read.error();
-  if (Expected<void> linked = parts_->linker.link(std::move(object), symbol, *code); !linked) return linked.error();
-  for (runtime::StackMap& site : code->stackMaps) site.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
+  step.emplace(graph, "llvm: passes");
+  pipeline.optimize(function, graph);
+  ir::showListing(graph.method, graph.compileId, "llvm", flags.PrintLLVM,
+                  [&] { return fmt::format("; {}\n{}", graph.method.qualifiedName(), print(module)); });
+
+  step.emplace(graph, "llvm: statepoints");
+  SymbolTable::narrowComparisons(function);
+  if (translation.compression) pinReferences(function);
+  keepStoresWhole(function);
+  pipeline.rewriteStatepoints(module);
+  expandPlaceholders(module, translation.compression.value_or(Compression()));
+  if (flags.VerifyIR) verify(module);
+
+  step.emplace(graph, "llvm: code generation");
+  std::unique_ptr<llvm::MemoryBuffer> object = pipeline.emitObject(module);
+  if (flags.PrintObjectCode.matches(graph.method.holder->name, graph.method.name, graph.method.descriptor))
+    printObject(graph, object->getBuffer(), symbols);
+
+  step.emplace(graph, "llvm: linking");
+  if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read)
+    return codegen::Bailout::refused(read.error().message);
+  if (auto linked = parts_->linker.link(std::move(object), kFunctionName, symbols.definitions(), *code); !linked)
+    return linked.error();
+  for (runtime::StackMap& map : code->stackMaps) map.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
   return code;
 }
 

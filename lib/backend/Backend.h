@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/Error.h"
+#include "codegen/Bailout.h"
 
 #include <memory>
 
@@ -19,14 +19,15 @@ struct CompiledCode;
 
 namespace hunch::backend {
 
-/// Turns graphs into machine code through LLVM. One thread uses one at a time, and needs no access to the heap.
+/// Turns lowered graphs into machine code through LLVM. It knows no layout of the VM's: all that is in the graph.
+/// One thread uses one at a time, and needs no access to the heap.
 class Backend {
 public:
   Backend(runtime::CodeCache& cache, const Flags& flags);
   ~Backend();
 
-  /// The code is in the cache's memory, but nothing knows of it yet. An error is a bailout.
-  Expected<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
+  /// The code is in the cache's memory, but nothing knows of it yet.
+  codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
 
   /// Fails if LLVM cannot read -XX:LLVMPasses.
   static Expected<void> checkPipeline(const Flags& flags);

@@ -1,6 +1,5 @@
 #include "backend/Linker.h"
 
-#include "backend/LowerToLlvm.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/code/CompiledCode.h"
 
@@ -23,8 +22,9 @@ class CacheMemory : public jitlink::JITLinkMemoryManager {
 public:
   explicit CacheMemory(runtime::CodeCache& cache) : cache_(cache) {}
 
-  /// Of the latest link. Empty if the cache had no room for it.
+  /// Of the latest link. Empty if it has no memory.
   std::span<uint8_t> latest;
+  bool ranOut = false;
 
   void allocate(const jitlink::JITLinkDylib*, jitlink::LinkGraph& graph, OnAllocatedFunction onAllocated) override {
     jitlink::BasicLayout layout(graph);
@@ -41,7 +41,8 @@ public:
     const size_t bytes = place(nullptr);
     uint8_t* start = cache_.allocate(bytes);
     latest = {start, start ? bytes : 0};
-    if (!start) return onAllocated(llvm::createStringError(runtime::CodeCache::kFull));
+    ranOut = !start;
+    if (ranOut) return onAllocated(llvm::createStringError("the code cache is full"));
     std::ranges::fill(latest, 0);
     place(start);
     if (llvm::Error problem = layout.apply()) return onAllocated(std::move(problem));
@@ -92,10 +93,6 @@ Linker::Linker(runtime::CodeCache& cache) : session_(std::make_unique<Session>(c
   const auto define = [&](const char* name, auto* address) {
     symbols[session_->session.intern(name)] = {orc::ExecutorAddr::fromPtr(address), llvm::JITSymbolFlags::Exported};
   };
-  define(kTrapSymbol, cache.stubs().trap);
-  define(kReturnThroughRuntimeSymbol, cache.stubs().returnThroughRuntime);
-  define(kCallRuntimeSymbol, cache.stubs().callRuntime);
-  define(kCallRuntimeCatchingSymbol, cache.stubs().callRuntimeCatching);
   // What LLVM calls on a processor that lacks the instruction.
   using Unary = double (*)(double);
   define("floor", static_cast<Unary>(::floor));
@@ -108,19 +105,25 @@ Linker::Linker(runtime::CodeCache& cache) : session_(std::make_unique<Session>(c
 
 Linker::~Linker() { llvm::cantFail(session_->session.endSession()); }
 
-Expected<void> Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
-                            runtime::CompiledCode& code) {
+codegen::Outcome<> Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef entryName,
+                                llvm::ArrayRef<Definition> definitions, runtime::CompiledCode& code) {
   session_->memory.latest = {};
+  session_->memory.ranOut = false;
   // ORC is needed only to link: the cache keeps the code, so its symbols are removed again.
   const orc::ResourceTrackerSP tracker = session_->library.createResourceTracker();
+  orc::SymbolMap symbols;
+  for (const auto& [name, address] : definitions)
+    symbols[session_->session.intern(name)] = {orc::ExecutorAddr(address), llvm::JITSymbolFlags::Exported};
+  llvm::cantFail(session_->library.define(orc::absoluteSymbols(std::move(symbols)), tracker));
   llvm::cantFail(session_->layer.add(tracker, std::move(object)));
-  llvm::Expected<orc::ExecutorSymbolDef> entry = session_->session.lookup({&session_->library}, symbol);
+  llvm::Expected<orc::ExecutorSymbolDef> entry = session_->session.lookup({&session_->library}, entryName);
   llvm::cantFail(tracker->remove());
   session_->session.getSymbolStringPool()->clearDeadEntries();
   if (!entry) {
     if (!session_->memory.latest.empty()) session_->cache.release(session_->memory.latest);
     llvm::consumeError(entry.takeError());
-    return Error{session_->problem};
+    if (session_->memory.ranOut) return codegen::Bailout{codegen::Bailout::Kind::CodeCacheFull};
+    return codegen::Bailout::refused(session_->problem);
   }
   code.entry = entry->getAddress().toPtr<const void*>();
   code.memory = session_->memory.latest;

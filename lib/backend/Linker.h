@@ -1,6 +1,7 @@
 #pragma once
 
-#include "support/Error.h"
+#include "backend/SymbolTable.h"
+#include "codegen/Bailout.h"
 
 #include <memory>
 #include <string>
@@ -22,9 +23,9 @@ public:
   explicit Linker(runtime::CodeCache& cache);
   ~Linker();
 
-  /// Sets the code's memory, and its entry to the function `symbol`.
-  Expected<void> link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
-                      runtime::CompiledCode& code);
+  /// Sets the code's memory, and its entry to the function `entryName`.
+  codegen::Outcome<> link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef entryName,
+                          llvm::ArrayRef<Definition> definitions, runtime::CompiledCode& code);
 
 private:
   struct Session;

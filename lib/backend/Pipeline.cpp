@@ -1,9 +1,10 @@
 #include "backend/Pipeline.h"
 
-#include "backend/Barriers.h"
-#include "ir/OptionalPasses.h"
+#include "backend/References.h"
+#include "ir/PassRunner.h"
 #include "support/Check.h"
 #include "support/Flags.h"
+#include "support/Passes.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
@@ -15,6 +16,8 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/RewriteStatepointsForGC.h>
 
+#include <fmt/format.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <mutex>
 
 namespace hunch::backend {
@@ -24,34 +27,48 @@ namespace {
 enum class Needs : uint8_t { Nothing, Loops, Vectors };
 
 struct Step {
-  std::string_view name; ///< One of kOptionalPasses.
+  PassId pass;
   std::string_view text;
   Needs needs = Needs::Nothing;
+  /// Neighbouring steps of this kind run as one: they all finish an inner loop before they start on the one around it.
+  bool isOnEachLoop = false;
 };
 
-constexpr Step kSimplifyCfg = {"llvm:simplifycfg", "simplifycfg"};
-constexpr Step kCombine = {"llvm:instcombine", "instcombine<no-verify-fixpoint>"};
+constexpr Step kSimplifyCfg = {PassId::SimplifyCfg, "simplifycfg"};
+constexpr Step kCombine = {PassId::InstCombine, "instcombine<no-verify-fixpoint>"};
 
 // Hunch's own passes have inlined and simplified already, so this is a small part of -O2, at well under its cost.
 constexpr Step kSteps[] = {
     kSimplifyCfg,
-    {"llvm:early-cse", "early-cse<memssa>"},
+    {PassId::EarlyCse, "early-cse<memssa>"},
     kCombine,
-    {"llvm:jump-threading", "jump-threading"},
-    {"llvm:correlated-propagation", "correlated-propagation"},
+    {PassId::JumpThreading, "jump-threading"},
+    {PassId::CorrelatedPropagation, "correlated-propagation"},
     kSimplifyCfg,
-    {"llvm:licm", "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>)", Needs::Loops},
-    {kCombine.name, kCombine.text, Needs::Loops},
-    {"llvm:indvars", "loop(indvars,loop-deletion)", Needs::Loops},
-    {"llvm:loop-unroll", "loop(loop-unroll-full)", Needs::Loops},
-    {"llvm:gvn", "gvn", Needs::Loops},
-    {"llvm:dse", "dse"},
-    {"llvm:adce", "adce"},
-    {"llvm:loop-vectorize", "loop-vectorize", Needs::Vectors},
-    {"llvm:loop-unroll", "loop-unroll<O2>", Needs::Loops},
+    {PassId::Licm, "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>)", Needs::Loops},
+    {kCombine.pass, kCombine.text, Needs::Loops},
+    {PassId::IndVars, "indvars,loop-deletion", Needs::Loops, true},
+    {PassId::LoopUnroll, "loop-unroll-full", Needs::Loops, true},
+    {PassId::Gvn, "gvn", Needs::Loops},
+    {PassId::Dse, "dse"},
+    {PassId::Adce, "adce"},
+    {PassId::LoopVectorize, "loop-vectorize", Needs::Vectors},
+    {PassId::LoopUnroll, "loop-unroll<O2>", Needs::Loops},
     kCombine,
     kSimplifyCfg,
 };
+
+/// In the syntax of `opt -passes`.
+std::string spell(llvm::ArrayRef<Step> steps) {
+  std::vector<std::string> parts;
+  while (!steps.empty()) {
+    const llvm::ArrayRef<Step> group = steps.take_while([](const Step& step) { return step.isOnEachLoop; });
+    const auto texts = llvm::map_to_vector(group, [](const Step& step) { return step.text; });
+    parts.push_back(group.empty() ? std::string(steps.front().text) : fmt::format("loop({})", fmt::join(texts, ",")));
+    steps = steps.drop_front(std::max<size_t>(group.size(), 1));
+  }
+  return fmt::to_string(fmt::join(parts, ","));
+}
 
 /// A pass builder with its analyses.
 struct Passes {
@@ -124,7 +141,8 @@ Pipeline::~Pipeline() = default;
 void Pipeline::prepare(llvm::Module& module) const {
   module.setTargetTriple(target_->getTargetTriple());
   // As non-integral pointers, references are never turned into numbers that a collection would leave stale.
-  module.setDataLayout(target_->createDataLayout().getStringRepresentation() + "-ni:" + std::to_string(kHeapSpace));
+  module.setDataLayout(
+      fmt::format("{}-ni:{}:{}", target_->createDataLayout().getStringRepresentation(), kHeapSpace, kCompressedSpace));
 }
 
 Expected<void> Pipeline::runCustomPasses(llvm::Module* module) const {
@@ -138,24 +156,21 @@ Expected<void> Pipeline::runCustomPasses(llvm::Module* module) const {
 
 void Pipeline::optimize(llvm::Function& function, const ir::Graph& source) const {
   if (!flags_.LLVMPasses.empty()) {
-    if (ir::admitsPass(source, "llvm:custom") && !runCustomPasses(function.getParent()))
+    if (ir::admitsPass(source, infoOf(PassId::CustomPipeline).name) && !runCustomPasses(function.getParent()))
       fatal("LLVMPasses was not checked");
     return;
   }
   const bool loops = hasLoops(function);
-  std::string text;
+  llvm::SmallVector<Step, std::size(kSteps)> steps;
   for (const Step& step : kSteps) {
     if ((step.needs != Needs::Nothing && !loops) || (step.needs == Needs::Vectors && !flags_.UseSuperWord)) continue;
-    if (ir::admitsPass(source, step.name)) text.append(text.empty() ? "" : ",").append(step.text);
+    if (ir::admitsPass(source, infoOf(step.pass).name)) steps.push_back(step);
   }
-  if (text.empty()) return;
-  // As one step, they finish an inner loop before they look at the loop around it.
-  constexpr std::string_view kSeam = "loop-deletion),loop(";
-  if (const size_t at = text.find(kSeam); at != std::string::npos) text.replace(at, kSeam.size(), "loop-deletion,");
+  if (steps.empty()) return;
 
   Passes passes(target_.get());
   llvm::FunctionPassManager manager;
-  llvm::cantFail(passes.builder.parsePassPipeline(manager, text));
+  llvm::cantFail(passes.builder.parsePassPipeline(manager, spell(steps)));
   manager.run(function, passes.functions);
 }
 

@@ -2,10 +2,11 @@
 
 #include "bare/HostFunctions.h"
 #include "bare/Throwables.h"
+#include "codegen/Intrinsics.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
-#include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
+#include "runtime/classes/BoxCaches.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
 #include "support/Statistics.h"
@@ -42,7 +43,7 @@ void BarePlatform::boot(Thread& thread) {
   for (Class* type : {mirrorClass_, stringClass_, &loadRootClass(thread, "java/lang/StackOverflowError"),
                       &loadRootClass(thread, "java/lang/OutOfMemoryError")})
     HUNCH_CHECK(ensureInitialized(thread, *type), "the root classes must initialize");
-  runtime::addRootClassIntrinsics(tiers_.intrinsics());
+  codegen::addRootClassIntrinsics(tiers_.intrinsics());
   tiers_.startCompiling();
 }
 

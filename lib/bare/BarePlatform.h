@@ -32,7 +32,7 @@ public:
   void shutDown();
 
   runtime::ClassLoader& programLoader() const { return programLoader_; }
-  const tiering::Tiers& tiers() const { return tiers_; }
+  tiering::Tiers& tiers() { return tiers_; }
   runtime::Class& stringClass() const { return *stringClass_; }
   runtime::Class& throwableClass() const { return *throwableClass_; }
   const ThrowableLayout& throwableLayout() const { return throwableLayout_; }

@@ -1,2 +1,1 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Llvm.cmake)
-hunch_layer(baseline USES interpreter LINKS hunch_llvm_support)
+hunch_layer(baseline USES codegen interpreter)

@@ -1,1 +1,1 @@
-hunch_layer(deopt USES interpreter)
+hunch_layer(deopt USES codegen interpreter)

@@ -1,9 +1,9 @@
 #include "deopt/Deoptimizer.h"
 
+#include "codegen/GuardSweep.h"
 #include "deopt/FrameBuilder.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
-#include "runtime/GuardSweep.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/frames/FrameWalker.h"
 #include "runtime/threads/Threads.h"
@@ -29,8 +29,8 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   const runtime::EncodedState& state = code.states[site.state];
 
   Deoptimization event{code, state, TrapReason::Invalidated, nullptr};
-  runtime::GuardSweep* sweep = thread.engine().guardSweep();
-  const bool isSweptGuard = sweep && sweep->recordTrap(code, site.state);
+  codegen::GuardSweep* sweep = self.sweep_;
+  const bool isSweptGuard = state.sweepSite && sweep->recordTrap(*state.sweepSite);
   const bool isUnhandled = thread.hasException() && state.onException == runtime::ExceptionMode::Deoptimize;
   if (!redirected || code.status != CompiledCode::Status::Invalidated) {
     const int32_t period = thread.engine().flags().FailGuardsEvery;
@@ -55,8 +55,12 @@ void Deoptimizer::evictFrames(runtime::Engine& engine, std::span<CompiledCode* c
   std::unordered_set<uint64_t> neededRoots;
   engine.threads().forEach([&](runtime::Thread& thread) {
     for (runtime::FrameWalker walker(thread); !walker.done(); walker.next()) {
-      const CompiledCode* code = walker.code();
+      const CompiledCode* code = walker.machineCode();
       if (!code || code->status != CompiledCode::Status::Invalidated) continue;
+      if (code->isBaseline()) {
+        walker.handToInterpreter();
+        continue;
+      }
       walker.redirectReturn();
       const auto keep = [&](runtime::StateValue value) {
         if (value.kind == runtime::StateValue::Kind::Root) neededRoots.insert(code->constants[value.index]);

@@ -4,6 +4,9 @@
 
 #include <functional>
 
+namespace hunch::codegen {
+class GuardSweep;
+}
 namespace hunch::runtime {
 class Engine;
 class Thread;
@@ -35,14 +38,18 @@ public:
   Deoptimizer& operator=(const Deoptimizer&) = delete;
   ~Deoptimizer() = default;
 
-  /// Makes each frame of this code, which is invalidated, deoptimize when its call returns. The code lets go of the
-  /// objects that no such frame needs. The world is stopped.
+  /// Call it before any code is compiled for the sweep.
+  void reportTo(codegen::GuardSweep& sweep) { sweep_ = &sweep; }
+
+  /// Has each frame of this code, which is invalidated, go on in the interpreter when its call returns. The code lets
+  /// go of the objects that no such frame needs. The world is stopped.
   static void evictFrames(runtime::Engine& engine, std::span<runtime::CompiledCode* const> invalidated);
 
 private:
   static void deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapContext& context);
 
   std::function<void(const Deoptimization&)> observer_;
+  codegen::GuardSweep* sweep_ = nullptr;
 };
 
 } // namespace hunch::deopt

@@ -13,6 +13,11 @@ class Generations {
   static size_t survivorReservation(size_t maxBytes) { return alignToHugePage(maxBytes + Space::kMaxDriftBytes); }
   /// Room for a full heap and for both reserves, so that promotion cannot fail.
   static size_t oldReservation(size_t maxHeapBytes) { return alignToHugePage(maxHeapBytes + (2 * kReserveBytes)); }
+  static ReferenceFormat compressWithin(const VirtualMemory& memory) {
+    const auto start = reinterpret_cast<uintptr_t>(memory.start());
+    return {.isCompressed = true,
+            .base = start + memory.size() <= ReferenceFormat::kReach ? 0 : start - kHugePageBytes};
+  }
 
 public:
   /// Addresses beyond the limits, for allocation that may not collect.
@@ -22,8 +27,14 @@ public:
     return edenReservation(maxEdenBytes) + (2 * survivorReservation(maxSurvivorBytes)) + oldReservation(maxHeapBytes);
   }
 
-  Generations(size_t maxHeapBytes, size_t maxEdenBytes, size_t maxSurvivorBytes)
-      : memory(reservation(maxHeapBytes, maxEdenBytes, maxSurvivorBytes)),
+  /// The most that compressed references can address. The rest of their reach keeps null apart from the first object.
+  static constexpr size_t kMostCompressedBytes = ReferenceFormat::kReach - kHugePageBytes;
+
+  /// With `compresses`, the reservation is at most kMostCompressedBytes, and does not start below `lowest`.
+  Generations(size_t maxHeapBytes, size_t maxEdenBytes, size_t maxSurvivorBytes, bool compresses, uintptr_t lowest)
+      : memory(reservation(maxHeapBytes, maxEdenBytes, maxSurvivorBytes), lowest,
+               compresses ? ReferenceFormat::kReach : 0),
+        references(compresses ? compressWithin(memory) : ReferenceFormat()),
         eden(memory.start(), edenReservation(maxEdenBytes)),
         survivors(eden.end(), survivorReservation(maxSurvivorBytes)),
         spareSurvivors(survivors.end(), survivorReservation(maxSurvivorBytes)),
@@ -46,7 +57,7 @@ public:
   }
 
   VirtualMemory memory;
-  const ReferenceFormat references = {};
+  const ReferenceFormat references;
   Space eden;
   Space survivors;
   Space spareSurvivors; ///< Empty between collections.

@@ -4,6 +4,7 @@
 #include "heap/Generations.h"
 #include "heap/MoveSlots.h"
 #include "heap/SizingPolicy.h"
+#include "heap/metadata/LowMemory.h"
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
@@ -50,7 +51,8 @@ private:
 class Heap::Implementation {
 public:
   Implementation(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
-      : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes()),
+      : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes(),
+                                   flags.UseCompressedOops, std::max(flags.HeapBaseMinAddress, kLowMemoryEnd)),
         collector_(flags, generations, policy, world, statistics, events), statistics_(statistics), world_(world),
         stressInterval_(flags.CollectEvery) {}
 

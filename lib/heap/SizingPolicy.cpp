@@ -31,8 +31,23 @@ SizingPolicy::SizingPolicy(const Flags& flags)
     maxEdenBytes_ = std::min(edenWithin(maxHeapBytes_ / 3), kLargestAdaptiveEdenBytes);
     minEdenBytes_ = std::min(kInitialEdenBytes, maxEdenBytes_);
   }
+  if (flags.UseCompressedOops) fitWithinCompressedReach();
   edenBytes_ = minEdenBytes_;
   adaptOld(0);
+}
+
+// The old space alone has addresses for the whole heap, so a heap of nearly 32 GiB cannot have all that it asks for. An
+// eden that -Xmn has made huge gives way first.
+void SizingPolicy::fitWithinCompressedReach() {
+  const auto excess = [&] {
+    const size_t wanted = Generations::reservation(maxHeapBytes_, maxEdenBytes_, maxSurvivorBytes());
+    return wanted - std::min(wanted, Generations::kMostCompressedBytes);
+  };
+  if (maxEdenBytes_ > kLargestAdaptiveEdenBytes)
+    maxEdenBytes_ -= std::min(excess(), maxEdenBytes_ - kLargestAdaptiveEdenBytes);
+  maxHeapBytes_ -= excess();
+  minEdenBytes_ = std::min(minEdenBytes_, maxEdenBytes_);
+  initialHeapBytes_ = std::min(initialHeapBytes_, maxHeapBytes_);
 }
 
 size_t SizingPolicy::capacityBytes() const {

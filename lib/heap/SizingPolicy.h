@@ -30,6 +30,8 @@ public:
   void adaptOld(size_t liveBytes);
 
 private:
+  void fitWithinCompressedReach();
+
   static constexpr size_t kEdenToSurvivor = 4;
   /// Lower than the header allows: little dies this late, and every further round copies the rest again.
   static constexpr uint32_t kMaxTenuringAge = 6;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -13,8 +14,21 @@ namespace hunch::heap {
 
 namespace {
 
-void* reserve(size_t bytes) {
-  return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+constexpr size_t kSearchStep = size_t{256} << 20;
+
+void* reserve(size_t bytes, uintptr_t hint = 0) {
+  return mmap(reinterpret_cast<void*>(hint), bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+              -1, 0);
+}
+
+void* reserveBetween(size_t bytes, uintptr_t lowest, uintptr_t highest) {
+  for (uintptr_t wanted = alignToHugePage(std::max<uintptr_t>(lowest, 1)); wanted + bytes <= highest;
+       wanted += kSearchStep) {
+    void* mapping = reserve(bytes, wanted);
+    if (mapping == MAP_FAILED || reinterpret_cast<uintptr_t>(mapping) == wanted) return mapping;
+    munmap(mapping, bytes);
+  }
+  return reserve(bytes);
 }
 
 } // namespace
@@ -24,8 +38,8 @@ bool VirtualMemory::canReserve(size_t bytes) {
   return mapping != MAP_FAILED && munmap(mapping, bytes) == 0;
 }
 
-VirtualMemory::VirtualMemory(size_t bytes)
-    : mapping_(reserve(bytes + kHugePageBytes)),
+VirtualMemory::VirtualMemory(size_t bytes, uintptr_t lowest, uintptr_t highest)
+    : mapping_(reserveBetween(bytes + kHugePageBytes, lowest, highest)),
       start_(reinterpret_cast<char*>(alignToHugePage(reinterpret_cast<uintptr_t>(mapping_)))), size_(bytes) {
   if (mapping_ == MAP_FAILED)
     fatal(fmt::format("could not reserve {} MiB of addresses for the heap ({}); try a smaller -Xmx", bytes >> 20,

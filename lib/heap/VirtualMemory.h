@@ -11,7 +11,8 @@ constexpr size_t alignToHugePage(size_t bytes) { return (bytes + kHugePageBytes 
 /// A range of addresses that starts on a huge page. It reads as zero, and costs memory only where it is touched.
 class VirtualMemory {
 public:
-  explicit VirtualMemory(size_t bytes);
+  /// It lies between the two addresses if there is room for it there.
+  explicit VirtualMemory(size_t bytes, uintptr_t lowest = 0, uintptr_t highest = 0);
   VirtualMemory(const VirtualMemory&) = delete;
   VirtualMemory& operator=(const VirtualMemory&) = delete;
   ~VirtualMemory();

@@ -42,7 +42,7 @@ using Handler = void(__attribute__((preserve_none)) *)(Cell* pc, Value* sp, Fram
 /// quickens the cell.
 struct Cell : runtime::Position {
   uint8_t argumentSlots; ///< Of a call: what it pops.
-  uint8_t resultSlots;   ///< Of a call: what it pushes.
+  uint8_t resultSlots;   ///< Of a call or an allocation: what it pushes.
   uint32_t profileOffset;
   Handler handler;
   union {

@@ -57,6 +57,10 @@ private:
     cell.profileOffset = profile_.offsetAt(instruction.bci);
     if (bytecode::isBranch(opcode)) cell.target = cellAt(instruction.operand);
     if (bytecode::isSwitch(opcode)) cell.cases = translateSwitch(instruction);
+    // Baseline code calls the runtime for these, and the interpreter may take the frame over during that call.
+    if (opcode == Opcode::New || opcode == Opcode::Newarray || opcode == Opcode::Anewarray ||
+        opcode == Opcode::Multianewarray)
+      cell.resultSlots = 1;
     if (bytecode::isInvoke(opcode)) {
       const std::string_view descriptor = pool_.descriptorOf(instruction.operand);
       const bool hasReceiver = opcode != Opcode::Invokestatic && opcode != Opcode::Invokedynamic;

@@ -12,6 +12,13 @@ llvm::SmallVector<const runtime::Field*> instanceFieldsOf(const runtime::Class& 
   return fields;
 }
 
+std::vector<runtime::CodePosition> pathOf(const Node* state) {
+  std::vector<runtime::CodePosition> path;
+  for (; state; state = state->state)
+    if (state->is(Op::Frame)) path.push_back(state->position());
+  return path;
+}
+
 size_t Block::indexOfPredecessor(const Block* predecessor) const {
   return std::ranges::find(predecessors, predecessor) - predecessors.begin();
 }
@@ -44,8 +51,8 @@ Block* Graph::newBlock() {
   return &block;
 }
 
-Node* Graph::newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs) {
-  Node& node = nodes_.emplace_back(Node{op, result});
+Node* Graph::newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs, Payload payload) {
+  Node& node = nodes_.emplace_back(Node{.op = op, .result = result, .payload = payload});
   node.id = nodes_.size() - 1;
   node.inputs.assign(inputs.begin(), inputs.end());
   return &node;
@@ -67,10 +74,13 @@ Node* Graph::newPhi(Block* block, Type result, llvm::ArrayRef<Node*> inputs) {
 
 Node* Graph::constant(Type type, int64_t bits) {
   Node*& node = constants_[{static_cast<unsigned>(type), bits}];
-  if (!node) {
-    node = newNode(Op::Constant, type);
-    node->number = bits;
-  }
+  if (!node) node = newNode(Op::Constant, type, {}, Bits{bits});
+  return node;
+}
+
+Node* Graph::symbol(Symbol symbol) {
+  Node*& node = symbols_[symbol.address()];
+  if (!node) node = newNode(Op::Symbol, Type::Long, {}, symbol);
   return node;
 }
 
@@ -86,6 +96,7 @@ void Graph::clear() {
   nodes_.clear();
   blockStorage_.clear();
   constants_.clear();
+  symbols_.clear();
   newBlock();
 }
 

@@ -6,6 +6,8 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <deque>
+#include <functional>
+#include <llvm/ADT/STLExtras.h>
 
 namespace hunch::ir {
 
@@ -30,6 +32,11 @@ struct Block {
   void append(Node* node);
   void insertBeforeTerminator(Node* node);
   void addSuccessor(Block* successor);
+  /// Whether any of its nodes has this effect.
+  template <class Query>
+  bool hasNodeThat(Query query) const {
+    return llvm::any_of(nodes, [&](const Node* node) { return std::invoke(query, effectsOf(*node)); });
+  }
   /// Drops an edge into this block, with the inputs of its phis.
   void removePredecessor(const Block* predecessor);
 };
@@ -62,13 +69,20 @@ public:
   std::vector<Origin> origins;
   uint32_t compileId = 0;
 
+  /// Whether it has the low operations in place of the high ones. Only then can the back end take it.
+  bool isLowered = false;
+  /// Of a lowered graph.
+  std::vector<runtime::Dependency> dependencies;
+  /// Likewise: the versions that it calls directly.
+  std::vector<const runtime::MethodVersion*> callees;
+
   Block* entry() const { return blocks.front(); }
   /// One more than the highest id of a node.
   size_t nodeCount() const { return nodes_.size(); }
 
   Block* newBlock();
   /// A node that is in no block yet.
-  Node* newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs = {});
+  Node* newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs = {}, Payload payload = {});
   Node* clone(const Node& node);
   Node* newPhi(Block* block, Type result, llvm::ArrayRef<Node*> inputs);
 
@@ -77,7 +91,12 @@ public:
   Node* constant(Type type, runtime::Value value);
   Node* intConstant(int32_t value) { return constant(Type::Int, int64_t{value}); }
   Node* boolConstant(bool value) { return constant(Type::Bool, int64_t{value}); }
-  Node* address(const void* metadata) { return constant(Type::Long, reinterpret_cast<int64_t>(metadata)); }
+  Node* symbol(Symbol symbol);
+  /// That of a class, a method or a version.
+  template <class Metadata>
+  Node* symbolOf(const Metadata& subject) {
+    return symbol(Symbol::of(subject));
+  }
   Node* zero(Type type) { return constant(type, int64_t{0}); }
 
   /// Leaves only an empty entry block, and the roots.
@@ -93,6 +112,7 @@ private:
   std::deque<Node> nodes_;
   std::deque<Block> blockStorage_;
   llvm::DenseMap<std::pair<unsigned, int64_t>, Node*> constants_;
+  llvm::DenseMap<uintptr_t, Node*> symbols_; ///< By address.
 };
 
 } // namespace hunch::ir

@@ -2,7 +2,8 @@
 //
 // Blocks  Each ends with its one terminator, which has the right number of successors and weights. Successors and
 //         predecessors agree. No edge is critical.
-// Values  A node has the number and the types of inputs that its operation needs. Each input is floating, or is in the
+// Values  A node has the payload, and the number and the types of inputs, that its operation needs. That is a low one
+//         only in a lowered graph, and a high one only in any other. Each input is floating, or is in the
 //         graph and dominates its use. A phi has an input for each predecessor.
 // States  A node has a state exactly if it may trap or reach a safepoint. A frame has a slot for each local, and each
 //         slot that is live holds a value of the kind that the flow analysis found. A virtual object appears only in
@@ -48,12 +49,12 @@ private:
   }
 
   void checkBlock(const Block& block) {
-    if (!require(!block.nodes.empty() && block.terminator()->has(kEnds), block, "has no terminator")) return;
+    if (!require(!block.nodes.empty() && block.terminator()->endsBlock(), block, "has no terminator")) return;
     for (const Node* phi : block.phis) places_[phi->id] = 0;
     for (const auto [index, node] : llvm::enumerate(block.nodes)) {
       places_[node->id] = index + 1;
-      require(node->block == &block && !node->has(kFloating) && !node->is(Op::Phi), block, "holds a misplaced node");
-      require(!node->has(kEnds) || node == block.terminator(), block, "has a terminator before its end");
+      require(node->block == &block && !node->isFloating() && !node->is(Op::Phi), block, "holds a misplaced node");
+      require(!node->endsBlock() || node == block.terminator(), block, "has a terminator before its end");
     }
     const size_t successors = block.successors.size();
     const Op end = block.terminator()->op;
@@ -68,9 +69,9 @@ private:
       require(llvm::is_contained(predecessor->successors, &block), block, "is not a successor of its predecessor");
   }
 
-  bool isAvailable(const Node* value, const Node& at) const {
+  bool isAvailable(const Node* value, const Node& at, bool isInState = false) const {
     if (!value || value->replacement) return false;
-    if (value->has(kFloating)) return value->isConstant() || value->is(Op::Object);
+    if (value->isFloating()) return value->isLiteral() || (value->is(Op::Object) && (isInState || !graph_.isLowered));
     if (places_[value->id] == kAbsent) return false;
     if (value->block == at.block) return places_[value->id] < places_[at.id];
     return dominators_->dominates(value->block, at.block);
@@ -85,12 +86,17 @@ private:
   }
 
   void checkNode(const Node& node) {
+    if (!require(suits(node.payload, node.op), node, "has the payload of another operation")) return;
+    if (!require(infoOf(node.op).level != (graph_.isLowered ? Level::High : Level::Low), node,
+                 graph_.isLowered ? "has not been lowered" : "belongs in a lowered graph"))
+      return;
     if (!require(hasRightNumberOfInputs(node), node, "has the wrong number of inputs")) return;
     for (const Node* input : node.inputs)
       if (!require(isAvailable(input, node), node, "has an input that does not dominate it")) return;
     require(hasRightTypes(node), node, "has an input of the wrong type");
-    require(node.has(kCalls | kTraps) == (node.state != nullptr), node, node.state ? "has a state" : "has no state");
-    if (node.has(kTraps) || node.onException == runtime::ExceptionMode::Deoptimize)
+    const Effects effects = effectsOf(node);
+    require(effects.needsState() == (node.state != nullptr), node, node.state ? "has a state" : "has no state");
+    if (effects.mayTrap || node.onException == runtime::ExceptionMode::Deoptimize)
       require(node.speculation < graph_.speculations.size(), node, "names no speculation");
     if (node.state) checkState(node);
   }
@@ -128,16 +134,25 @@ private:
     case Unlock: return input(0) == Type::Ref;
     case NewYoung: return node.inputs.empty() || (input(0) == Type::Int && node.inputs[0]->isConstant());
     case Box: {
-      const auto fields = instanceFieldsOf(*node.type);
+      const auto fields = instanceFieldsOf(node.type());
       return fields.size() == 1 && input(0) == typeOf(fields[0]->type) && input(1) == Type::Ref;
     }
     case LoadElement: return input(0) == Type::Ref && input(1) == Type::Int;
-    case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.memoryType);
+    case StoreElement: return input(0) == Type::Ref && input(1) == Type::Int && input(2) == typeOf(node.valueType());
     case CopyElements:
       return input(0) == Type::Ref && input(1) == Type::Int && input(2) == Type::Ref && input(3) == Type::Int &&
              input(4) == Type::Int;
-    case StoreField: return node.inputs.back()->result == typeOf(node.field->type);
-    case Return: return (node.inputs.empty() ? Type::Void : input(0)) == typeOf(graph_.method.resultType);
+    case StoreField: return node.inputs.back()->result == typeOf(node.field().type);
+    case Store: return node.inputs.back()->result == typeOf(node.as<Access>().storage);
+    case Load: return node.result == typeOf(node.as<Access>().storage);
+    case AddressOf:
+    case Compress: return input(0) == Type::Ref;
+    case Expand: return input(0) == Type::Compressed;
+    case ZeroExtend: return input(0) == Type::Int;
+    case Call: return input(0) == Type::Long;
+    // Lowered code returns floating point as its bits.
+    case Return:
+      return graph_.isLowered || (node.inputs.empty() ? Type::Void : input(0)) == typeOf(graph_.method.resultType);
     default: return true;
     }
   }
@@ -159,10 +174,17 @@ private:
     const size_t count = node.inputs.size();
     switch (node.op) {
     case Op::Math: return count >= 1 && count <= 3;
-    case Op::LoadField: return count == (node.field->isStatic() ? 0 : 1);
-    case Op::StoreField: return count == (node.field->isStatic() ? 1 : 2);
-    case Op::Invoke: return count >= 1;
-    case Op::NewYoung: return count == (node.type->isArray() ? 1 : 0);
+    case Op::LoadField: return count == (node.field().isStatic() ? 0 : 1);
+    case Op::StoreField: return count == (node.field().isStatic() ? 1 : 2);
+    case Op::Invoke:
+    case Op::Call: return count >= 1;
+    case Op::Locate: return count == node.as<Place>().inputCount();
+    case Op::Load: return count == node.as<Access>().place.inputCount();
+    case Op::Store: return count == node.as<Access>().place.inputCount() + 1;
+    case Op::Exchange: return count == node.as<Access>().place.inputCount() + 2;
+    case Op::Compress:
+    case Op::Expand: return count == 1 || count == 2;
+    case Op::NewYoung: return count == (node.type().isArray() ? 1 : 0);
     case Op::Return: return count <= 1;
     default: return infoOf(node.op).inputs < 0 || std::cmp_equal(count, infoOf(node.op).inputs);
     }
@@ -172,7 +194,7 @@ private:
     const Node* snapshot = node.state->is(Op::Snapshot) ? node.state : nullptr;
     const auto checkValue = [&](const Node* value) {
       if (!value->is(Op::Virtual))
-        return require(isAvailable(value, node), node, "has a state with a value that does not dominate it");
+        return require(isAvailable(value, node, true), node, "has a state with a value that does not dominate it");
       const auto describes = [&](const Node* contents) { return contents->inputs[0] == value; };
       return require(snapshot && llvm::any_of(snapshot->inputs, describes), node,
                      "has a state that lacks the contents of a virtual object");
@@ -188,11 +210,13 @@ private:
   }
 
   void checkSlots(const Node& node, const Node& frame) {
+    const auto [position, mode] = frame.as<ResumePoint>();
     const size_t slots = frame.inputs.size() - 1;
-    if (!require(frame.inputs.size() > frame.version->code().maxLocals, node, "has a frame that lacks a local")) return;
-    if (frame.mode == runtime::ResumeMode::AtEntry) return;
-    const std::vector<bytecode::SlotKind> kinds = frame.version->body->flow().slotsAt(frame.number);
-    const bool fits = frame.mode == runtime::ResumeMode::Execute ? slots == kinds.size() : slots <= kinds.size();
+    if (!require(frame.inputs.size() > position.version->code().maxLocals, node, "has a frame that lacks a local"))
+      return;
+    if (mode == runtime::ResumeMode::AtEntry) return;
+    const std::vector<bytecode::SlotKind> kinds = position.version->body->flow().slotsAt(position.bci);
+    const bool fits = mode == runtime::ResumeMode::Execute ? slots == kinds.size() : slots <= kinds.size();
     if (!require(fits, node, "has a frame whose stack has the wrong depth")) return;
     for (size_t i = 0; i < slots; ++i) {
       const Type wanted = typeOf(kinds[i]);

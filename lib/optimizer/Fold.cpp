@@ -15,9 +15,9 @@ using runtime::Value;
 template <class T>
 T read(const Node* constant) {
   if constexpr (sizeof(T) == 4)
-    return std::bit_cast<T>(static_cast<int32_t>(constant->number));
+    return std::bit_cast<T>(static_cast<int32_t>(constant->bits()));
   else
-    return std::bit_cast<T>(constant->number);
+    return std::bit_cast<T>(constant->bits());
 }
 
 template <class T>
@@ -40,7 +40,7 @@ std::optional<Value> evaluateBits(const Node& node, T a, T b) {
   case Op::Shr: return arithmetic::shiftRight(a, b);
   case Op::UShr: return arithmetic::shiftRightUnsigned(a, b);
   case Op::Below: return int32_t{static_cast<std::make_unsigned_t<T>>(a) < static_cast<std::make_unsigned_t<T>>(b)};
-  case Op::Narrow: return runtime::narrow(a, node.memoryType);
+  case Op::Narrow: return runtime::narrow(a, node.valueType());
   default: return std::nullopt;
   }
 }
@@ -63,7 +63,8 @@ std::optional<Value> evaluate(const Node& node) {
   case Op::Equal: return int32_t{a == b};
   case Op::Less: return int32_t{a < b};
   case Op::LessOrEqual: return int32_t{a <= b};
-  case Op::Compare: return node.number < 0 ? arithmetic::compare<T, -1>(a, b) : arithmetic::compare<T, 1>(a, b);
+  case Op::Compare:
+    return node.as<NanResult>().value < 0 ? arithmetic::compare<T, -1>(a, b) : arithmetic::compare<T, 1>(a, b);
   default:
     if constexpr (std::is_integral_v<T>) return evaluateBits(node, a, b);
     return std::nullopt;
@@ -71,8 +72,7 @@ std::optional<Value> evaluate(const Node& node) {
 }
 
 std::optional<Value> evaluateConstants(const Node& node) {
-  if (node.inputs.empty() || !llvm::all_of(node.inputs, [](const Node* input) { return input->isConstant(); }))
-    return std::nullopt;
+  if (!llvm::all_of(node.inputs, [](const Node* input) { return input->isConstant(); })) return std::nullopt;
   switch (node.inputs[0]->result) {
   case Type::Bool:
   case Type::Int: return evaluate<int32_t>(node);
@@ -104,7 +104,10 @@ Node* foldIntegerIdentity(Graph& graph, const Node& node) {
   case Op::Less:
     return left == right || (left->is(Op::Length) && right->isConstant(0)) ? graph.boolConstant(false) : nullptr;
   case Op::Below: return left == right || right->isConstant(0) ? graph.boolConstant(false) : nullptr;
-  case Op::Equal: return left == right ? graph.boolConstant(true) : nullptr;
+  case Op::Equal:
+    // Different symbols have different addresses.
+    return left == right || (left->is(Op::Symbol) && right->is(Op::Symbol)) ? graph.boolConstant(left == right)
+                                                                            : nullptr;
   default: return nullptr;
   }
 }
@@ -127,27 +130,28 @@ Node* foldInstanceOf(Graph& graph, const Node& object, const runtime::Class& wan
 
 bool isAlreadyNarrow(const Node& value, BasicType type) {
   if (value.is(Op::Select)) return isAlreadyNarrow(*value.inputs[1], type) && isAlreadyNarrow(*value.inputs[2], type);
-  if (value.isConstant()) return runtime::narrow(value.number, type).asInt() == value.number;
-  if (value.is(Op::LoadField)) return value.field->type == type;
-  return (value.is(Op::Narrow) || value.is(Op::LoadElement)) && value.memoryType == type;
+  if (value.isConstant()) return runtime::narrow(value.bits(), type).asInt() == value.bits();
+  if (value.is(Op::LoadField)) return value.field().type == type;
+  return (value.is(Op::Narrow) || value.is(Op::LoadElement)) && value.valueType() == type;
 }
 
 } // namespace
 
 Node* fold(Graph& graph, Node& node) {
-  if (!node.has(kPure)) return nullptr;
+  if (node.inputs.empty() || !effectsOf(node).isPure) return nullptr;
   if (const std::optional<Value> value = evaluateConstants(node)) return graph.constant(node.result, *value);
-  if (node.has(kCommutes) && node.inputs[0]->isConstant()) std::swap(node.inputs[0], node.inputs[1]);
+  if (node.commutes() && node.inputs[0]->isLiteral() && !node.inputs[1]->isConstant())
+    std::swap(node.inputs[0], node.inputs[1]);
 
   Node* first = node.inputs[0];
   switch (node.op) {
-  case Op::Select: return first->isConstant() ? node.inputs[first->number != 0 ? 1 : 2] : nullptr;
-  case Op::Narrow: return isAlreadyNarrow(*first, node.memoryType) ? first : nullptr;
-  case Op::InstanceOf: return foldInstanceOf(graph, *first, *node.type);
-  case Op::ClassOf: return first->stamp.isExact ? graph.address(first->stamp.type) : nullptr;
+  case Op::Select: return first->isConstant() ? node.inputs[first->bits() != 0 ? 1 : 2] : nullptr;
+  case Op::Narrow: return isAlreadyNarrow(*first, node.valueType()) ? first : nullptr;
+  case Op::InstanceOf: return foldInstanceOf(graph, *first, node.type());
+  case Op::ClassOf: return first->stamp.isExact ? graph.symbolOf(*first->stamp.type) : nullptr;
   case Op::Length: {
     const Node* array = unrefined(first);
-    return array->allocates() && array->type->isArray() ? array->inputs[0] : nullptr;
+    return effectsOf(*array).allocates && array->type().isArray() ? array->inputs[0] : nullptr;
   }
   default: break;
   }

@@ -14,4 +14,7 @@ inline ir::Node* unrefined(ir::Node* node) {
   return node;
 }
 
+/// Whether it is a number, null or an object that is known now.
+inline bool isKnownValue(ir::Node* node) { return node->isConstant() || unrefined(node)->is(ir::Op::Object); }
+
 } // namespace hunch::optimizer

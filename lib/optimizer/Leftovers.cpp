@@ -1,6 +1,5 @@
 #include "optimizer/Leftovers.h"
 
-#include "bytecode/Code.h"
 #include "optimizer/passes/Loops.h"
 
 #include <fmt/format.h>
@@ -15,11 +14,10 @@ namespace {
 /// For each run of the method.
 constexpr double kLeastFrequency = 0.01;
 
-InliningPath pathOfState(const Node* state) {
-  InliningPath path;
-  for (; state; state = state->state)
-    if (state->is(Op::Frame)) path.push_back({state->version, static_cast<uint32_t>(state->number)});
-  return path;
+/// The method that an Invoke names, or null if the call has not been linked.
+const runtime::Method* calleeOf(const Node& call) {
+  if (const runtime::MethodVersion* version = call.knownCallee()) return version->method;
+  return call.inputs[0]->is(Op::Dispatch) ? call.inputs[0]->as<NamedMethod>().method : nullptr;
 }
 
 class Explainer {
@@ -32,29 +30,25 @@ public:
   }
 
   Leftover explainCall(const Node& call, double runs) const {
-    Leftover leftover{true, pathOfState(call.state), "", "", {}, runs};
+    Leftover leftover{true, ir::pathOf(call.state), "", "", {}, runs};
     const runtime::CodePosition site = leftover.path.front();
-    if (call.version) {
-      leftover.subject = call.version->method->qualifiedName();
-      leftover.reason = whyNotInlined(site, *call.version->method);
-    } else if (call.inputs[0]->is(Op::Dispatch)) {
-      leftover.subject = call.inputs[0]->method->qualifiedName();
-      leftover.reason = whyVirtual(site);
-    } else {
-      leftover.subject = "a method";
-      leftover.reason = "not yet linked";
-    }
+    const runtime::Method* callee = calleeOf(call);
+    leftover.subject = callee ? callee->qualifiedName() : "a method";
+    if (call.knownCallee())
+      leftover.reason = whyNotInlined(site, *callee);
+    else
+      leftover.reason = callee ? whyVirtual(site) : "not yet linked";
     return leftover;
   }
 
   Leftover explainAllocation(const Node& allocation, double runs) const {
-    Leftover leftover{false, placeOf(allocation), allocation.type->externalName(), "", {}, runs};
+    Leftover leftover{false, placeOf(allocation), allocation.type().externalName(), "", {}, runs};
     const int64_t longest = compilation_.flags.EliminateAllocationArraySizeLimit;
     if (!compilation_.flags.DoEscapeAnalysis)
       leftover.reason = "escape analysis is off";
-    else if (allocation.type->isArray() && !allocation.inputs[0]->isConstant())
+    else if (allocation.type().isArray() && !allocation.inputs[0]->isConstant())
       leftover.reason = "its length is not a constant";
-    else if (allocation.type->isArray() && allocation.inputs[0]->number > longest)
+    else if (allocation.type().isArray() && allocation.inputs[0]->bits() > longest)
       leftover.reason = fmt::format("too large: it has more than {} elements", longest);
     else
       findEscape(allocation, leftover);
@@ -63,24 +57,22 @@ public:
 
 private:
   InliningPath placeOf(const Node& node) const {
-    return node.origin != 0 ? pathOf(graph_.origins[node.origin - 1]) : pathOfState(node.state);
+    return node.origin != 0 ? optimizer::pathOf(graph_.origins[node.origin - 1]) : ir::pathOf(node.state);
   }
 
   std::string whyNotInlined(runtime::CodePosition site, const runtime::Method& callee) const {
     for (const InliningDecision& decision : compilation_.inlining)
-      if (!decision.isInlined && decision.callee == &callee && decision.call == site)
-        return fmt::format("{}{}", decision.reason,
-                           callee.code() ? fmt::format(" ({} bytes)", callee.code()->bytes.size()) : "");
+      if (!decision.verdict.inlines() && decision.callee == &callee && decision.call == site)
+        return fmt::format("{}{}", decision.verdict.words(),
+                           decision.calleeBytes != 0 ? fmt::format(" ({} bytes)", decision.calleeBytes) : "");
     return "a case that its intrinsic does not cover";
   }
 
   std::string whyVirtual(runtime::CodePosition site) const {
     if (!compilation_.flags.UseTypeProfile || !compilation_.speculates) return "no bet on its receiver is allowed";
-    const auto profile = compilation_.profiles.find(site.version);
-    if (profile == compilation_.profiles.end() ||
-        !profile::recordsTypes(bytecode::Opcode{site.version->code().bytes[site.bci]}))
-      return "its receivers are not profiled";
-    const profile::ProfileSnapshot::Types types = profile->second.typesAt(site.bci);
+    const profile::ProfileSnapshot* profile = compilation_.view.profiles.find(*site.version);
+    if (!profile || !ProfileView::recordsTypesAt(site)) return "its receivers are not profiled";
+    const profile::ProfileSnapshot::Types types = profile->typesAt(site.bci);
     if (types.total == 0) return "never executed";
     std::vector<std::string> shares;
     const auto add = [&](const std::string& name, uint64_t count) {
@@ -96,16 +88,14 @@ private:
   static std::string describeEscape(const Node& user, const Node* object) {
     switch (user.op) {
     case Op::Invoke: {
-      const runtime::Method* callee = user.inputs[0]->is(Op::Dispatch) ? user.inputs[0]->method
-                                      : user.version                   ? user.version->method
-                                                                       : nullptr;
+      const runtime::Method* callee = calleeOf(user);
       return "escapes into a call of " + (callee ? callee->qualifiedName() : "a method");
     }
     case Op::CallRuntime:
-    case Op::CallLeaf: return fmt::format("escapes into the runtime ({})", user.slowPath->name);
+    case Op::CallLeaf: return fmt::format("escapes into the runtime ({})", user.helper().name);
     case Op::Return: return "escapes as the method's result";
     case Op::StoreField:
-      return user.inputs.back() == object ? "escapes into the field " + user.field->qualifiedName() : "";
+      return user.inputs.back() == object ? "escapes into the field " + user.field().qualifiedName() : "";
     case Op::StoreElement:
       if (user.inputs.back() == object) return "escapes into an array";
       [[fallthrough]];
@@ -141,16 +131,16 @@ private:
 } // namespace
 
 InliningPath pathOf(const Origin& origin) {
-  InliningPath path = pathOfState(origin.caller);
+  InliningPath path = ir::pathOf(origin.caller);
   path.insert(path.begin(), origin.position);
   return path;
 }
 
 std::vector<Leftover> explainLeftovers(const Compilation& compilation) {
   const Graph& graph = compilation.graph;
-  const auto root = compilation.profiles.find(&graph.version);
-  if (root == compilation.profiles.end()) return {}; // A plugin's compiler has built no graph.
-  const auto invocations = static_cast<double>(std::max<uint64_t>(root->second.invocations(), 1));
+  const profile::ProfileSnapshot* root = compilation.view.profiles.find(graph.version);
+  if (!root) return {}; // A plugin's compiler has built no graph.
+  const auto invocations = static_cast<double>(std::max<uint64_t>(root->invocations(), 1));
   const std::vector<double> frequencies = estimateFrequencies(graph, findLoops(graph, Dominators(graph)));
   const Explainer explainer(compilation);
   std::vector<Leftover> leftovers;
@@ -159,7 +149,8 @@ std::vector<Leftover> explainLeftovers(const Compilation& compilation) {
     const double runs = frequencies[block->id] * invocations;
     for (const Node* node : block->nodes) {
       if (node->is(Op::Invoke)) leftovers.push_back(explainer.explainCall(*node, runs));
-      if (node->allocates() && node->origin != 0) leftovers.push_back(explainer.explainAllocation(*node, runs));
+      if (effectsOf(*node).allocates && node->origin != 0)
+        leftovers.push_back(explainer.explainAllocation(*node, runs));
     }
   }
   return leftovers;

@@ -4,9 +4,6 @@
 
 namespace hunch::optimizer {
 
-/// An instruction, then each call through which its method was inlined.
-using InliningPath = std::vector<runtime::CodePosition>;
-
 /// A call or an allocation that is still in the code.
 struct Leftover {
   bool isCall;

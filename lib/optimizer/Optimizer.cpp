@@ -1,21 +1,10 @@
 #include "optimizer/Optimizer.h"
 
+#include "bytecode/Code.h"
 #include "ir/Listings.h"
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 #include "optimizer/RunPass.h"
-#include "optimizer/build/InliningPolicy.h"
-#include "optimizer/build/MethodParser.h"
-#include "optimizer/passes/CoarsenLocks.h"
-#include "optimizer/passes/EliminateLoads.h"
-#include "optimizer/passes/NumberValues.h"
-#include "optimizer/passes/PeelLoops.h"
-#include "optimizer/passes/PredicateLoops.h"
-#include "optimizer/passes/RemoveDeadCode.h"
-#include "optimizer/passes/RemoveRefinements.h"
-#include "optimizer/passes/RemoveStackCheck.h"
-#include "optimizer/passes/ReplaceScalars.h"
-#include "optimizer/passes/SimplifyControlFlow.h"
-#include "optimizer/passes/StripMineLoops.h"
+#include "optimizer/build/calls/InliningPolicy.h"
 
 #include <fmt/format.h>
 
@@ -23,41 +12,55 @@ namespace hunch::optimizer {
 
 namespace {
 
+using codegen::Bailout;
+using enum PassId;
+
 /// Past this, a compilation would take LLVM many seconds. It is also HotSpot's limit.
 constexpr size_t kMaxBytecodeBytes = 8000;
 /// Each frame state lists every slot.
 constexpr size_t kMaxSlotsTimesBytes = 16'000'000;
-
 constexpr unsigned kMostBuilds = 4;
 
-void buildGraph(Compilation& compilation) {
-  Builder builder(compilation);
-  MethodParser(builder, compilation.graph.version, nullptr, 1).parseRoot();
-  compilation.graph.orderBlocks();
-}
-
 void cleanUp(Compilation& compilation) {
-  runPass(compilation, "simplify-control-flow", simplifyControlFlow);
-  runPass(compilation, "number-values", numberValues);
-  runPass(compilation, "eliminate-loads", eliminateLoads);
-  runPass(compilation, "number-values", numberValues);
-  runPass(compilation, "simplify-control-flow", simplifyControlFlow);
-  runPass(compilation, "remove-dead-code", removeDeadCode);
+  for (const PassId pass :
+       {SimplifyControlFlow, NumberValues, EliminateLoads, NumberValues, SimplifyControlFlow, RemoveDeadCode})
+    runPass(compilation, pass);
 }
 
 /// Building is cheap beside LLVM, so a graph is inlined further by building it again with what is now known.
 void buildAndInline(Compilation& compilation) {
   for (unsigned builds = 1;; ++builds) {
-    runRequiredPass(compilation, "build-graph", buildGraph);
-    runRequiredPass(compilation, "remove-refinements", removeRefinements);
+    runPass(compilation, BuildGraph);
+    runPass(compilation, RemoveRefinements);
     cleanUp(compilation);
     if (!compilation.flags.IncrementalInline || !compilation.flags.Inline || builds == kMostBuilds ||
         !reviseInliningPlan(compilation))
       return;
     compilation.graph.clear();
+    compilation.view.startAgain();
     compilation.inlining.clear();
     compilation.inlinedNodes = 0;
   }
+}
+
+void runOptimizations(Compilation& compilation) {
+  const Flags& flags = compilation.flags;
+  if (flags.DoEscapeAnalysis) {
+    runPass(compilation, ReplaceScalars);
+    cleanUp(compilation);
+  }
+  if (flags.EliminateLocks) runPass(compilation, CoarsenLocks);
+  if (flags.UseLoopPredicate) {
+    runPass(compilation, PredicateLoops);
+    cleanUp(compilation);
+  }
+  if (const size_t nodes = compilation.graph.nodeCount(); flags.LoopPeeling) {
+    runPass(compilation, PeelLoops);
+    if (compilation.graph.nodeCount() != nodes) cleanUp(compilation);
+  }
+  runPass(compilation, StripMineLoops);
+  runPass(compilation, RemoveStackCheck);
+  for (const Pass& pass : compilation.extensions.passes) runPass(compilation, pass);
 }
 
 void dropUnusedSpeculations(Compilation& compilation) {
@@ -76,7 +79,7 @@ void dropUnusedSpeculations(Compilation& compilation) {
     for (ir::Node* node : block->nodes)
       if (node->speculation != ir::Node::kNoSpeculation) node->speculation = keep(node->speculation);
   const auto defersCollections = [](const ir::Block* block) {
-    return llvm::any_of(block->nodes, std::mem_fn(&ir::Node::defersCollection));
+    return block->hasNodeThat(&ir::Effects::defersCollection);
   };
   const bool needsRoom = llvm::any_of(graph.blocks, defersCollections);
   for (const auto [index, bet] : llvm::enumerate(graph.speculations))
@@ -88,52 +91,31 @@ void dropUnusedSpeculations(Compilation& compilation) {
 } // namespace
 
 std::vector<Pass> allPasses(const Extensions& extensions) {
-  std::vector<Pass> passes = {{"build-graph", buildGraph},
-                              {"remove-refinements", removeRefinements},
-                              {"simplify-control-flow", simplifyControlFlow},
-                              {"number-values", numberValues},
-                              {"remove-dead-code", removeDeadCode},
-                              {"eliminate-loads", eliminateLoads},
-                              {"replace-scalars", replaceScalars},
-                              {"coarsen-locks", coarsenLocks},
-                              {"peel-loops", peelLoops},
-                              {"predicate-loops", predicateLoops},
-                              {"strip-mine-loops", stripMineLoops},
-                              {"remove-stack-check", removeStackCheck}};
-  llvm::append_range(passes, extensions.passes);
+  std::vector<Pass> passes;
+  for (const auto [index, function] : llvm::enumerate(passFunctions()))
+    passes.push_back({std::string(kPasses[index].name), function});
+  passes.insert(passes.begin() + static_cast<ptrdiff_t>(Lower), extensions.passes.begin(), extensions.passes.end());
   return passes;
 }
 
-Expected<void> optimize(Compilation& compilation) {
-  const Flags& flags = compilation.flags;
-  const runtime::Method& method = compilation.graph.method;
-  if (method.code()->bytes.size() > kMaxBytecodeBytes)
-    return Error{fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes)};
-  if ((method.code()->maxLocals + method.code()->maxStack) * method.code()->bytes.size() > kMaxSlotsTimesBytes)
-    return Error{"the method has too many locals for its size"};
+codegen::Outcome<> optimize(Compilation& compilation) {
+  const ir::Graph& graph = compilation.graph;
+  const bytecode::Code& code = compilation.view.links.useBodyOf(graph.version).code;
+  if (code.bytes.size() > kMaxBytecodeBytes)
+    return Bailout::refused(fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes));
+  if ((code.maxLocals + code.maxStack) * code.bytes.size() > kMaxSlotsTimesBytes)
+    return Bailout::refused("the method has too many locals for its size");
 
   buildAndInline(compilation);
-  if (compilation.isPremature && compilation.isPremature()) return Error{Compilation::kPremature};
+  if (compilation.isPremature && compilation.isPremature()) return Bailout{Bailout::Kind::Premature};
   warnOfForcedCallsLeft(compilation);
-  if (flags.DoEscapeAnalysis) {
-    runPass(compilation, "replace-scalars", replaceScalars);
-    cleanUp(compilation);
-  }
-  if (flags.EliminateLocks) runPass(compilation, "coarsen-locks", coarsenLocks);
-  if (flags.UseLoopPredicate) {
-    runPass(compilation, "predicate-loops", predicateLoops);
-    cleanUp(compilation);
-  }
-  if (const size_t nodes = compilation.graph.nodeCount(); flags.LoopPeeling) {
-    runPass(compilation, "peel-loops", peelLoops);
-    if (compilation.graph.nodeCount() != nodes) cleanUp(compilation);
-  }
-  runPass(compilation, "strip-mine-loops", stripMineLoops);
-  runPass(compilation, "remove-stack-check", removeStackCheck);
-  for (const Pass& pass : compilation.extensions.passes) runPass(compilation, pass.name, pass.run);
+  runOptimizations(compilation);
   dropUnusedSpeculations(compilation);
-  ir::showListing(method, compilation.graph.compileId, "ir", flags.PrintIR,
-                  [&] { return ir::print(compilation.graph); });
+  // With -XX:PrintIRAfter, the passes that it names have printed it.
+  const Flags& flags = compilation.flags;
+  ir::showListing(graph.method, graph.compileId, "ir", flags.PrintIRAfter.empty() ? flags.PrintIR : MethodPattern(),
+                  [&] { return ir::print(graph); });
+  runPass(compilation, Lower);
   return {};
 }
 

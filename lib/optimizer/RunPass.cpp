@@ -1,46 +1,44 @@
 #include "optimizer/RunPass.h"
 
-#include "ir/OptionalPasses.h"
-#include "ir/Printer.h"
-#include "ir/Verifier.h"
-#include "optimizer/Compilation.h"
-#include "runtime/Engine.h"
-#include "support/EventLog.h"
-
-#include <fmt/format.h>
+#include "ir/PassRunner.h"
+#include "optimizer/Extensions.h"
 
 namespace hunch::optimizer {
 
+// Each is described in its own header.
+// NOLINTBEGIN(readability-redundant-declaration)
+#define HUNCH_DECLARE(enumerator, name, need, function) void function(Compilation& compilation);
+HUNCH_PASSES(HUNCH_DECLARE, HUNCH_SKIP_ROW)
+#undef HUNCH_DECLARE
+// NOLINTEND(readability-redundant-declaration)
+
 namespace {
 
-void verifyAfter(const Compilation& compilation, std::string_view name) {
-  if (!compilation.flags.VerifyIR) return;
-  if (const Expected<void> verdict = ir::verify(compilation.graph); !verdict)
-    fatal(fmt::format("bad IR after {}: {}\n{}", name, verdict.error().message, ir::print(compilation.graph)));
-}
+constexpr PassFunction kFunctions[] = {
+#define HUNCH_FUNCTION(enumerator, name, need, function) function,
+    HUNCH_PASSES(HUNCH_FUNCTION, HUNCH_SKIP_ROW)
+#undef HUNCH_FUNCTION
+};
 
-/// Records the bets from `first` on as they are made. A later pass may drop one, or crash, and still be wrong only
-/// because of it.
-void logBets(const Compilation& compilation, size_t first) {
-  const ir::Graph& graph = compilation.graph;
-  if (!compilation.flags.LogPasses) return;
-  for (const runtime::Speculation& bet : std::span(graph.speculations).subspan(first))
-    graph.method.holder->engine->events().record("bet", {{"method", graph.method.qualifiedName()},
-                                                         {"descriptor", graph.method.descriptor},
-                                                         {"speculation", bet.name()}});
+void observe(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> run) {
+  ir::runObserved(compilation.graph, name, [&]() -> const ir::Graph& {
+    run(compilation);
+    return compilation.lowered ? *compilation.lowered : compilation.graph;
+  });
 }
 
 } // namespace
 
-void runRequiredPass(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
-  const size_t earlierBets = compilation.graph.speculations.size();
-  pass(compilation);
-  logBets(compilation, earlierBets);
-  verifyAfter(compilation, name);
+std::span<const PassFunction> passFunctions() { return kFunctions; }
+
+void runPass(Compilation& compilation, PassId pass) {
+  const auto [name, need] = infoOf(pass);
+  if (need == PassNeed::Required || ir::admitsPass(compilation.graph, name))
+    observe(compilation, name, kFunctions[static_cast<size_t>(pass)]);
 }
 
-void runPass(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass) {
-  if (ir::admitsPass(compilation.graph, name)) runRequiredPass(compilation, name, pass);
+void runPass(Compilation& compilation, const Pass& pass) {
+  if (ir::admitsPass(compilation.graph, pass.name)) observe(compilation, pass.name, pass.run);
 }
 
 } // namespace hunch::optimizer

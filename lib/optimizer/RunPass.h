@@ -1,17 +1,22 @@
 #pragma once
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-#include <string_view>
+#include "support/Passes.h"
+
+#include <span>
 
 namespace hunch::optimizer {
 
 struct Compilation;
+struct Pass;
 
-/// Runs a pass that no option can leave out. Logs its bets and verifies the graph, if the flags ask for that.
-void runRequiredPass(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass);
+/// Runs a pass of support/Passes.h through ir::runObserved, unless it is optional and -XX:DisablePass names it. A pass
+/// that needs another one calls it through this too.
+void runPass(Compilation& compilation, PassId pass);
+/// The same for a plugin's.
+void runPass(Compilation& compilation, const Pass& pass);
 
-/// The same, unless -XX:DisablePass names it. The name is one of kOptionalPasses, or a plugin's. A pass that needs
-/// another one calls it through this too.
-void runPass(Compilation& compilation, std::string_view name, llvm::function_ref<void(Compilation&)> pass);
+using PassFunction = void (*)(Compilation&);
+/// Those of the optimizer's own passes, by PassId.
+std::span<const PassFunction> passFunctions();
 
 } // namespace hunch::optimizer

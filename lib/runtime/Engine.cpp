@@ -2,7 +2,6 @@
 
 #include "heap/Reservation.h"
 #include "runtime/Executor.h"
-#include "runtime/GuardSweep.h"
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassBuilder.h"
 #include "runtime/classes/ClassRegistry.h"
@@ -111,11 +110,6 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->heap_ =
       std::make_unique<heap::Heap>(*engine->flags_, *engine->statistics_, *engine->events_, *engine->world_);
   engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
-  if (flags.CountGuards || !flags.FailGuardsAt.empty()) {
-    auto sweep = GuardSweep::create(flags.FailGuardsAt, *engine->codeCache_);
-    if (!sweep) return sweep.error();
-    engine->guardSweep_ = std::move(*sweep);
-  }
   engine->bootLoader_ = &engine->classes_->addLoader(*engine, nullptr, true);
   return engine;
 }

@@ -17,7 +17,6 @@ class ClassRegistry;
 class CodeCache;
 class CriticalRegions;
 class Executor;
-class GuardSweep;
 class MonitorTable;
 class Platform;
 class Threads;
@@ -44,15 +43,13 @@ public:
   ClassRegistry& classes() const { return *classes_; }
   MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
-  /// Null unless a flag asks for it.
-  GuardSweep* guardSweep() const { return guardSweep_.get(); }
 
   Platform& platform() const { return *platform_; }
   void setPlatform(Platform& platform) { platform_ = &platform; }
   Executor& executor() const { return *executor_; }
   void setExecutor(Executor& executor) { executor_ = &executor; }
 
-  /// Held while an assumption is broken, and while tier-4 code is installed. A Running thread takes it through
+  /// Held while an assumption is broken, and while code is installed. A Running thread takes it through
   /// lockWhileStopped.
   std::mutex& assumptionLock() { return assumptionLock_; }
 
@@ -87,7 +84,6 @@ private:
   std::unique_ptr<World> world_;
   std::unique_ptr<heap::Heap> heap_;
   std::unique_ptr<CodeCache> codeCache_;
-  std::unique_ptr<GuardSweep> guardSweep_;
   std::unique_ptr<CriticalRegions> criticalRegions_;
   std::unique_ptr<Threads> threads_;
   Platform* platform_ = nullptr;

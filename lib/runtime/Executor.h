@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/classes/Method.h"
+#include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
 #include <initializer_list>
@@ -37,6 +38,10 @@ public:
   /// Throws away the code that relies on these, frames included. The caller is Running, and holds
   /// Engine::assumptionLock and no other lock. May stop the world.
   virtual void invalidate(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit) = 0;
+
+  /// Likewise for the installed code of any tier that has this dependency. The caller is Running and holds no lock.
+  /// `cause` says what is about to change, for reports.
+  virtual void invalidateDependents(Thread& thread, Dependency dependency, std::string_view cause) = 0;
 
   /// The method that is being compiled, or null; for crash reports.
   virtual const Method* compiling() const = 0;

@@ -3,7 +3,7 @@
 #include "support/FileFlags.h"
 #include "support/HotSpotOptions.h"
 #include "support/Log.h"
-#include "support/PassNames.h"
+#include "support/Passes.h"
 #include "support/SettleTiering.h"
 
 #include <fmt/format.h>
@@ -81,12 +81,15 @@ Expected<void> assignText(NameFilter& flag, std::string_view text) {
   return {};
 }
 
-Expected<void> checkPassNames(const NameFilter& filter) {
+Expected<void> checkPassNames(std::string_view flag, const NameFilter& filter, bool (*isOffered)(const PassInfo&)) {
+  std::vector<std::string_view> offered;
+  for (const PassInfo& pass : kPasses)
+    if (isOffered(pass)) offered.push_back(pass.name);
   for (std::string_view pattern : filter.patterns()) {
     if (pattern.starts_with('!')) pattern.remove_prefix(1);
     const auto matches = [&](std::string_view name) { return matchesWildcards(pattern, name); };
-    if (!pattern.starts_with(kPluginPassPrefix) && std::ranges::none_of(kOptionalPasses, matches))
-      return Error{fmt::format("DisablePass: '{}' is none of {}", pattern, fmt::join(kOptionalPasses, ", "))};
+    if (!pattern.starts_with(kPluginPassPrefix) && std::ranges::none_of(offered, matches))
+      return Error{fmt::format("{}: '{}' is none of {}", flag, pattern, fmt::join(offered, ", "))};
   }
   return {};
 }
@@ -246,7 +249,10 @@ Expected<void> FlagParser::finish() {
   if (flags_.Plugin.empty() && !flags_.pluginOptions.empty())
     noteUnrecognized(refuseUnknownFlag(flags_.pluginOptions.front()).message);
   if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
-  if (auto checked = checkPassNames(flags_.DisablePass); !checked) return checked;
+  const auto isOptional = [](const PassInfo& pass) { return pass.need == PassNeed::Optional; };
+  if (auto checked = checkPassNames("DisablePass", flags_.DisablePass, isOptional); !checked) return checked;
+  const auto isOwn = [](const PassInfo& pass) { return !pass.name.starts_with("llvm:"); };
+  if (auto checked = checkPassNames("PrintIRAfter", flags_.PrintIRAfter, isOwn); !checked) return checked;
   if (auto settled = settleFileFlags(flags_); !settled) return settled;
 
   flags_.MaxHeapSize = flags_.maxHeapBytes();
@@ -254,6 +260,10 @@ Expected<void> FlagParser::finish() {
   if (flags_.MaxHeapSize < kMinHeapBytes) return Error{"Too small maximum heap: specify at least -Xmx2m"};
   if (flags_.InitialHeapSize > flags_.MaxHeapSize)
     return Error{"Initial heap size set to a larger value than the maximum heap size"};
+
+  if (flags_.MaxHeapSize > kLargestCompressedHeap && std::exchange(flags_.UseCompressedOops, false) &&
+      std::ranges::count(given_.names, "UseCompressedOops") != 0)
+    warn("Max heap size too large for Compressed Oops");
 
   if (flags_.ThreadStackSize == 0) {
     flags_.ThreadStackSize = Flags().ThreadStackSize;

@@ -17,6 +17,8 @@ inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
 inline constexpr int32_t kMaxIntFlag = std::numeric_limits<int32_t>::max();
 inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
+/// A larger heap turns UseCompressedOops off.
+inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
 
 // Every -XX flag. docs/options.md describes each one.
 //   SWITCH(name, default, help)
@@ -100,6 +102,8 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   NUMBER(InitialRAMPercentage, double, 0, 100, 1.5625, "Share of MaxRAM for the initial heap") \
   NUMBER(MaxRAMPercentage, double, 0, 100, 25, "Share of MaxRAM for the largest heap") \
   NUMBER(MinRAMPercentage, double, 0, 100, 50, "The same, where this share is under 126 MiB") \
+  SWITCH(UseCompressedOops, true, "Keep references in four bytes, if the heap is at most 32 GiB") \
+  NUMBER(HeapBaseMinAddress, size_t, 0, kMaxSizeFlag, 2 * kGiB, "The lowest address for a heap with such references") \
   NUMBER(SoftRefLRUPolicyMSPerMB, int32_t, 0, kMaxIntFlag, 1000, "Life of an unused soft referent for each free MiB") \
   SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
@@ -116,18 +120,21 @@ inline constexpr size_t kMaxSizeFlag = 4096 * kGiB;
   SWITCH(PrintGC, false, "-verbose:gc; print a line for each collection") \
   SWITCH(PrintCompilation, false, "Print a line for each compilation") \
   SWITCH(PrintInlining, false, "Print each inlining decision") \
+  SWITCH(PrintDependencies, false, "Print what each piece of compiled code depends on") \
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
   SWITCH(WarnOnGenericSites, true, "Warn when a promotion gives up, or forced inlining meets a bound") \
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
+  TEXT(PrintIRAfter, NameFilter, "Have PrintIR show the graph after these passes, in place of the last") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
+  TEXT(PrintObjectCode, MethodPattern, "Print tier 4's relocatable object for the matching methods") \
   TEXT(PrintAssembly, MethodPattern, "Print the machine code of the matching methods") \
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \
   SWITCH(LogSamples, false, "Add an event every 5 ms for the code that each thread is in") \
   TEXT(LogCode, MethodPattern, "Add the bytecode, IR, LLVM IR and machine code of the matching methods") \
-  SWITCH(CITime, false, "Print at exit how long each tier took, and for how many bytes") \
+  SWITCH(CITime, false, "Print at exit how long each tier and each pass took") \
   SWITCH(DumpPerfMapAtExit, false, "Name compiled code for perf, in /tmp/perf-PID.map") \
   TEXT(JitDumpDirectory, std::string, "Write jit-PID.dump in this folder, for perf inject") \
   SWITCH(RegisterCodeWithDebugger, false, "Name compiled code for gdb") \

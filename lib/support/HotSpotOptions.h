@@ -19,9 +19,9 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
      "InitiatingHeapOccupancyPercent", "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent",
      "TargetSurvivorRatio", "ScavengeBeforeFullGC", "UseCondCardMark",
      // Memory layout.
-     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedOops",
-     "UseCompressedClassPointers", "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize",
-     "InitialCodeCacheSize", "StringTableSize", "SegmentedCodeCache",
+     "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedClassPointers",
+     "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "InitialCodeCacheSize", "StringTableSize",
+     "SegmentedCodeCache",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
      "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "OmitStackTraceInFastThrow", "OptimizeStringConcat",

@@ -45,6 +45,11 @@ uint64_t Statistics::compilations() const { return sum(compilationsByTier_); }
 
 uint64_t Statistics::deoptimizations() const { return sum(deoptimizationsByReason_); }
 
+void Statistics::recordPass(std::string_view name, std::chrono::nanoseconds time) {
+  const std::lock_guard lock(passLock_);
+  nanosByPass_[std::string(name)] += time.count();
+}
+
 std::string Statistics::describeCompileTimes() const {
   std::string table = "tier  compilations  bytes, with those inlined         ms  us for each byte";
   for (int i = 0; i < kMaxTier; ++i) {
@@ -53,6 +58,9 @@ std::string Statistics::describeCompileTimes() const {
     table += fmt::format("\n{:4}{:14}{:27}{:11.1f}{:18.2f}", i + 1, compilationsByTier_[i].load(), bytes, milliseconds,
                          milliseconds * 1000 / std::max<uint64_t>(bytes, 1));
   }
+  const std::lock_guard lock(passLock_);
+  if (!nanosByPass_.empty()) table += fmt::format("\n\n{:45}{:>11}", "step of tier 4", "ms");
+  for (const auto& [name, nanos] : nanosByPass_) table += fmt::format("\n{:45}{:11.1f}", name, toMilliseconds(nanos));
   return table;
 }
 

@@ -9,6 +9,7 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,8 @@ public:
 
   /// Counts a finished compilation at tier 1 to 4. Its bytes include those that it has inlined.
   void recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time, size_t bytecodeBytes);
+  /// For -XX:+CITime alone.
+  void recordPass(std::string_view name, std::chrono::nanoseconds time);
   void recordDeoptimization(TrapReason reason) { ++deoptimizationsByReason_[static_cast<size_t>(reason)]; }
   void recordCollection(bool isFull, std::chrono::nanoseconds pause);
 
@@ -35,7 +38,7 @@ public:
   std::chrono::nanoseconds pauseTime() const { return std::chrono::nanoseconds(totalPauseNanos_); }
   std::chrono::nanoseconds compileTime() const;
 
-  /// The table of -XX:+CITime, with no final newline.
+  /// The tables of -XX:+CITime, with no final newline.
   std::string describeCompileTimes() const;
   std::string toJson() const;
   /// The same numbers, each under its path: "compilations.by_tier.4".
@@ -65,6 +68,8 @@ private:
   Counter totalPauseNanos_ = 0;
   Counter maxPauseNanos_ = 0;
 
+  mutable std::mutex passLock_;
+  std::map<std::string, uint64_t, std::less<>> nanosByPass_;
   OutputFile file_;
   std::atomic<bool> written_ = false;
 };

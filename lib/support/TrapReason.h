@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/SpeculationKinds.h"
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +11,7 @@
 namespace hunch {
 
 // Why compiled code returned to the interpreter: enumerator, name in logs (HotSpot's where it has one), meaning.
+// Each ON_CALL row of SpeculationKinds.h adds one more.
 // clang-format off
 #define HUNCH_TRAP_REASONS(V) \
   V(UnstableIf, "unstable_if", "a branch that had never been taken was taken") \
@@ -37,7 +40,7 @@ namespace hunch {
 
 enum class TrapReason : uint8_t {
 #define HUNCH_REASON(enumerator, name, meaning) enumerator,
-  HUNCH_TRAP_REASONS(HUNCH_REASON)
+  HUNCH_TRAP_REASONS(HUNCH_REASON) HUNCH_SPECULATION_KINDS(HUNCH_SKIP_ROW, HUNCH_REASON)
 #undef HUNCH_REASON
 };
 
@@ -49,7 +52,7 @@ struct TrapReasonInfo {
 
 inline constexpr std::array kTrapReasons = {
 #define HUNCH_REASON(enumerator, name, meaning) TrapReasonInfo{TrapReason::enumerator, name, meaning},
-    HUNCH_TRAP_REASONS(HUNCH_REASON)
+    HUNCH_TRAP_REASONS(HUNCH_REASON) HUNCH_SPECULATION_KINDS(HUNCH_SKIP_ROW, HUNCH_REASON)
 #undef HUNCH_REASON
 };
 

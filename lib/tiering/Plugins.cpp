@@ -1,9 +1,9 @@
 #include "tiering/Plugins.h"
 
-#include "ir/OptionalPasses.h"
+#include "ir/PassRunner.h"
 #include "support/FlagParser.h"
 #include "support/Log.h"
-#include "support/PassNames.h"
+#include "support/Passes.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -101,19 +101,22 @@ bool Plugins::record(runtime::CodePosition site, runtime::Method& callee, runtim
   return wantsMore;
 }
 
-Expected<baseline::Compilation> Plugins::compile(baseline::Compiler& own, runtime::MethodVersion& version,
-                                                 int tier) const {
+codegen::Outcome<baseline::Result> Plugins::compile(baseline::Compiler& own, runtime::MethodVersion& version,
+                                                    int tier) const {
   const auto other = baselineCompilers_.find(tier);
   return other == baselineCompilers_.end() ? own.compile(version, tier) : other->second(own, version, tier);
 }
 
-Expected<std::unique_ptr<CompiledCode>> Plugins::compile(optimizer::Compilation& compilation,
-                                                         backend::Backend& own) const {
-  const Expected<void> optimized = optimizingCompiler_ ? Expected<void>() : optimizer::optimize(compilation);
+codegen::Outcome<std::unique_ptr<CompiledCode>> Plugins::compile(optimizer::Compilation& compilation,
+                                                                 backend::Backend& own) const {
+  const codegen::Outcome<> optimized = optimizingCompiler_ ? codegen::Outcome<>() : optimizer::optimize(compilation);
   if (!optimized) return optimized.error();
-  auto code = optimizingCompiler_ ? optimizingCompiler_(compilation, own) : own.compile(compilation.graph);
+  auto code = optimizingCompiler_ ? optimizingCompiler_(compilation, own) : own.compile(*compilation.lowered);
   for (const auto& [name, pass] : codePasses_)
-    if (code && ir::admitsPass(compilation.graph, name)) pass(**code);
+    if (code && ir::admitsPass(compilation.graph, name)) {
+      const ir::StepTimer timer(compilation.graph, name);
+      pass(**code);
+    }
   return code;
 }
 

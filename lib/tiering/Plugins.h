@@ -25,11 +25,11 @@ struct Speculator {
   std::function<void(const optimizer::CallSite& call, runtime::SpeculationKind kind)> bet;
 };
 
-/// Each is given Hunch's own compiler, to use or not. An error is a bailout.
+/// Each is given Hunch's own compiler, to use or not.
 using BaselineCompiler =
-    std::function<Expected<baseline::Compilation>(baseline::Compiler&, runtime::MethodVersion&, int tier)>;
+    std::function<codegen::Outcome<baseline::Result>(baseline::Compiler&, runtime::MethodVersion&, int tier)>;
 using OptimizingCompiler =
-    std::function<Expected<std::unique_ptr<runtime::CompiledCode>>(optimizer::Compilation&, backend::Backend&)>;
+    std::function<codegen::Outcome<std::unique_ptr<runtime::CompiledCode>>(optimizer::Compilation&, backend::Backend&)>;
 
 /// All that the plugins of one engine have added to it.
 class Plugins {
@@ -63,9 +63,9 @@ public:
   const optimizer::Extensions& extensions() const { return extensions_; }
   bool observes(const runtime::Method& callee) const;
   bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
-  Expected<baseline::Compilation> compile(baseline::Compiler& own, runtime::MethodVersion& version, int tier) const;
-  Expected<std::unique_ptr<runtime::CompiledCode>> compile(optimizer::Compilation& compilation,
-                                                           backend::Backend& own) const;
+  codegen::Outcome<baseline::Result> compile(baseline::Compiler& own, runtime::MethodVersion& version, int tier) const;
+  codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> compile(optimizer::Compilation& compilation,
+                                                                   backend::Backend& own) const;
 
 private:
   std::string namePass(std::string_view name);

@@ -1,13 +1,13 @@
 #include "tiering/Tiers.h"
 
 #include "baseline/MethodShape.h"
+#include "codegen/GuardSweep.h"
+#include "codegen/Intrinsics.h"
 #include "deopt/Deoptimizer.h"
 #include "interpreter/Interpreter.h"
 #include "profile/Contexts.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
-#include "runtime/GuardSweep.h"
-#include "runtime/Intrinsics.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/threads/Threads.h"
 #include "support/EventLog.h"
@@ -66,7 +66,8 @@ struct Tiers::Parts {
   const Flags& flags;
   std::atomic<bool> isCompiling = false;
   interpreter::Interpreter interpreter;
-  runtime::Intrinsics intrinsics;
+  codegen::Intrinsics intrinsics;
+  std::unique_ptr<codegen::GuardSweep> sweep;
   Plugins plugins;
   Reporter reporter;
   MethodHistories histories;
@@ -188,6 +189,13 @@ Tiers::~Tiers() { stopCompiling(); }
 Expected<void> Tiers::configure() {
   const Flags& flags = parts_->flags;
   if (auto checked = backend::Backend::checkPipeline(flags); !checked) return checked;
+  if (flags.CountGuards || !flags.FailGuardsAt.empty()) {
+    auto sweep = codegen::GuardSweep::create(flags.FailGuardsAt, parts_->engine.codeCache());
+    if (!sweep) return sweep.error();
+    parts_->sweep = std::move(*sweep);
+    parts_->deoptimizer.reportTo(*parts_->sweep);
+    parts_->compilers.compileFor(*parts_->sweep);
+  }
   if (auto opened = parts_->reporter.open(); !opened) return opened;
   if (auto loaded = parts_->plugins.load(); !loaded) return loaded;
   for (const auto& [name, option] : parts_->plugins.features())
@@ -202,7 +210,7 @@ Expected<void> Tiers::configure() {
 
 const Plugins& Tiers::plugins() const { return parts_->plugins; }
 
-runtime::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
+codegen::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
   parts_->reporter.started();
@@ -218,7 +226,7 @@ void Tiers::startCompiling() {
 
 void Tiers::stopCompiling() {
   parts_->compilers.stop();
-  if (parts_->flags.CountGuards) parts_->engine.guardSweep()->report(parts_->engine.events());
+  if (parts_->sweep && parts_->flags.CountGuards) parts_->sweep->report(parts_->engine.events());
   if (parts_->hasEnded.exchange(true)) return;
   parts_->reporter.ended();
   parts_->saver.save();
@@ -283,6 +291,13 @@ void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* c
   runtime::Threads& threads = parts_->engine.threads();
   threads.stopAll(thread);
   deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(assumptions, culprit));
+  threads.resumeAll();
+}
+
+void Tiers::invalidateDependents(runtime::Thread& thread, runtime::Dependency dependency, std::string_view cause) {
+  runtime::Threads& threads = parts_->engine.threads();
+  threads.stopAll(thread);
+  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(dependency, cause));
   threads.resumeAll();
 }
 

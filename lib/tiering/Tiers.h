@@ -5,10 +5,12 @@
 
 #include <memory>
 
+namespace hunch::codegen {
+class Intrinsics;
+}
 namespace hunch::runtime {
 class Engine;
-class Intrinsics;
-} // namespace hunch::runtime
+}
 
 namespace hunch::tiering {
 
@@ -28,7 +30,7 @@ public:
   const Plugins& plugins() const;
 
   /// For the platform to fill before it calls startCompiling.
-  runtime::Intrinsics& intrinsics();
+  codegen::Intrinsics& intrinsics();
 
   /// Call it when the platform has booted: until then everything is interpreted, and nothing counts as a profile.
   void startCompiling();
@@ -50,6 +52,7 @@ public:
   void collectionEnded() override;
   void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions,
                   const runtime::Class* culprit) override;
+  void invalidateDependents(runtime::Thread& thread, runtime::Dependency dependency, std::string_view cause) override;
 
 private:
   struct Parts;

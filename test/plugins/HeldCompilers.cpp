@@ -15,10 +15,11 @@ HUNCH_PLUGIN(plugins) {
     hold();
     return own.compile(version, tier);
   });
-  plugins.setOptimizingCompiler([hold](optimizer::Compilation& compilation,
-                                       backend::Backend& backend) -> Expected<std::unique_ptr<runtime::CompiledCode>> {
-    hold();
-    if (const Expected<void> optimized = optimizer::optimize(compilation); !optimized) return optimized.error();
-    return backend.compile(compilation.graph);
-  });
+  plugins.setOptimizingCompiler(
+      [hold](optimizer::Compilation& compilation,
+             backend::Backend& backend) -> codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> {
+        hold();
+        if (const auto optimized = optimizer::optimize(compilation); !optimized) return optimized.error();
+        return backend.compile(*compilation.lowered);
+      });
 }

@@ -11,9 +11,9 @@ HUNCH_PLUGIN(plugins) {
   });
   plugins.setOptimizingCompiler([](optimizer::Compilation& compilation, backend::Backend& backend) {
     printLine("optimizer: " + compilation.graph.method.qualifiedName());
-    // Building the graph and nothing more.
+    // Only the passes that no compilation can do without.
     for (const optimizer::Pass& pass : optimizer::allPasses(compilation.extensions))
-      if (pass.name == "build-graph" || pass.name == "remove-refinements") pass.run(compilation);
-    return backend.compile(compilation.graph);
+      if (pass.name == "build-graph" || pass.name == "lower") pass.run(compilation);
+    return backend.compile(*compilation.lowered);
   });
 }

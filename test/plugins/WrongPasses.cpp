@@ -43,7 +43,7 @@ void foldWrongly(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Node* node : block->nodes) {
       if (!node->is(Op::Div) || isFloatingPoint(node->result) || !node->inputs[1]->isConstant()) continue;
-      const int64_t divisor = node->inputs[1]->number;
+      const int64_t divisor = node->inputs[1]->bits();
       if (divisor < 0 || !std::has_single_bit(static_cast<uint64_t>(divisor))) continue;
       node->op = Op::Shr;
       node->inputs[1] = graph.intConstant(std::countr_zero(static_cast<uint64_t>(divisor)));

@@ -3,6 +3,8 @@
 
 The layers are read from the `hunch_layer(name USES ...)` call in each folder's CMakeLists.txt, so that the build and
 this check cannot disagree. A layer may include itself, what it uses, and what those use.
+
+It also checks two boundaries that includes cannot show, and that no folder of lib/ has grown too large to take in.
 """
 
 import argparse
@@ -12,6 +14,7 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from toolchain import ROOT, Failure
 
@@ -20,6 +23,43 @@ SOURCE_SUFFIXES = {".h", ".cpp", ".def", ".inc"}
 # LLVM's containers and generic graph algorithms. The rest of it is slow to compile, and is the back end's business.
 LIGHT_LLVM = ("llvm/ADT/", "llvm/Support/", "llvm/Config/")
 PUBLIC_API = "hunch"
+MOST_FILES_IN_FOLDER = 40
+
+
+class Boundary(NamedTuple):
+    """Words that no source under `folder` may have in its code, unless it is under `door`."""
+
+    folder: str
+    door: str | None
+    words: re.Pattern[str]
+    reason: str
+
+
+BOUNDARIES = [
+    Boundary(
+        "lib/backend",
+        None,
+        re.compile(r"\bruntime::(Class|Thread)\w*|\bheap::|\boffsetof\b|\busing namespace (hunch::)?(runtime|heap)\b"),
+        "the back end knows no layout of the VM's; lower it in lib/optimizer/lower",
+    ),
+    Boundary(
+        "lib/optimizer",
+        "lib/optimizer/view",
+        re.compile(
+            # What reaches the rest of the VM, or the heap.
+            r"\b(Engine|RunningScope|MethodProfile|ClassState)\b"
+            # The runtime's functions that tell what has happened so far.
+            r"|\bpeek[A-Z]\w*|\b(findLoadedClass|countsAsUnchanged|findContext|selectForContext)\b"
+            r"|\bruntime::allocates\w*Inline\b"
+            # The members of Class, Method, MethodVersion, Field and Assumption that change.
+            r"|(\.|->)(engine|arrayClass|resolved|nestHost|initializer|initializationError|mirrorRoot|boxCache"
+            r"|native|closure|sharing|onlyTarget|hasOneTarget|isUnchanged|hasHadFirstWrite"
+            r"|compiledEntry|interpretedEntry|compiledCode|baselineCode|optimizedCodeBytes)\b"
+            r"|(\.|->)(isInitialized|mirror|code|holds)\(\)|\b(holder|type)(\.|->)state\b"
+        ),
+        "the optimizer learns the VM's state only through lib/optimizer/view",
+    ),
+]
 
 
 def declared_uses(folder: Path) -> list[str]:
@@ -48,12 +88,17 @@ def visible_layers(lib: Path) -> dict[str, set[str]]:
     return visible
 
 
-def includes(folder: Path) -> Iterator[tuple[Path, int, str]]:
+def lines(folder: Path) -> Iterator[tuple[Path, int, str]]:
     for source in sorted(folder.rglob("*")):
         if source.suffix in SOURCE_SUFFIXES:
             for number, line in enumerate(source.read_text().splitlines(), 1):
-                if match := INCLUDE.match(line):
-                    yield source, number, match[1]
+                yield source, number, line
+
+
+def includes(folder: Path) -> Iterator[tuple[Path, int, str]]:
+    for source, number, line in lines(folder):
+        if match := INCLUDE.match(line):
+            yield source, number, match[1]
 
 
 def objection(header: str, owner: str, visible: dict[str, set[str]]) -> str | None:
@@ -76,6 +121,20 @@ def objection(header: str, owner: str, visible: dict[str, set[str]]) -> str | No
     return None
 
 
+def crossings(root: Path, boundary: Boundary) -> Iterator[str]:
+    for source, number, line in lines(root / boundary.folder):
+        if boundary.door and source.is_relative_to(root / boundary.door):
+            continue
+        if match := boundary.words.search(line.partition("//")[0]):
+            yield f"{source.relative_to(root)}:{number}: names {match[0].lstrip('.->')}: {boundary.reason}"
+
+
+def crowded_folders(root: Path) -> Iterator[str]:
+    for folder, _, files in sorted(os.walk(root / "lib")):
+        if len(files) > MOST_FILES_IN_FOLDER:
+            yield f"{Path(folder).relative_to(root)}: has more than {MOST_FILES_IN_FOLDER} files; give it subfolders"
+
+
 def violations(root: Path) -> Iterator[str]:
     visible = visible_layers(root / "lib")
     folders = [root / "lib" / layer for layer in sorted(visible)] + [root / "include" / PUBLIC_API, root / "tools"]
@@ -83,6 +142,9 @@ def violations(root: Path) -> Iterator[str]:
         for source, line, header in includes(folder):
             if reason := objection(header, folder.name, visible):
                 yield f"{source.relative_to(root)}:{line}: includes {header}: {reason}"
+    for boundary in BOUNDARIES:
+        yield from crossings(root, boundary)
+    yield from crowded_folders(root)
 
 
 def main() -> int:

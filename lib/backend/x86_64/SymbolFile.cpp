@@ -45,6 +45,11 @@ struct File {
   FrameRules frames;
 };
 
+constexpr size_t kSectionsStart = sizeof(File::header);
+constexpr size_t kSymbolsStart = kSectionsStart + sizeof(File::sections);
+constexpr size_t kFramesStart = kSymbolsStart + sizeof(File::symbols);
+static_assert(kFramesStart + sizeof(FrameRules) == sizeof(File), "the file has no padding");
+
 uint32_t offsetOfName(std::string_view section) {
   return std::string_view(kSectionNames, sizeof kSectionNames).find(section);
 }
@@ -59,18 +64,17 @@ std::string makeSymbolFile(std::string_view name, std::span<const uint8_t> code)
                  .e_type = ET_EXEC,
                  .e_machine = kElfMachine,
                  .e_version = EV_CURRENT,
-                 .e_shoff = offsetof(File, sections),
+                 .e_shoff = kSectionsStart,
                  .e_ehsize = sizeof(Elf64_Ehdr),
                  .e_shentsize = sizeof(Elf64_Shdr),
                  .e_shnum = kSectionCount,
                  .e_shstrndx = kStrings};
   file.sections[kText] = {offsetOfName(".text"), SHT_NOBITS, SHF_ALLOC | SHF_EXECINSTR, start, 0, code.size()};
   file.sections[kSymbols] = {offsetOfName(".symtab"), SHT_SYMTAB,          0,        0,
-                             offsetof(File, symbols), sizeof file.symbols, kStrings, 1,
+                             kSymbolsStart,           sizeof file.symbols, kStrings, 1,
                              alignof(Elf64_Sym),      sizeof(Elf64_Sym)};
   file.sections[kStrings] = {offsetOfName(".strtab"), SHT_STRTAB, 0, 0, sizeof file, strings.size()};
-  file.sections[kFrames] = {offsetOfName(".debug_frame"), SHT_PROGBITS,      0, 0,
-                            offsetof(File, frames),       sizeof file.frames};
+  file.sections[kFrames] = {offsetOfName(".debug_frame"), SHT_PROGBITS, 0, 0, kFramesStart, sizeof file.frames};
   file.symbols[1] = {sizeof kSectionNames, ELF64_ST_INFO(STB_GLOBAL, STT_FUNC), STV_DEFAULT, kText, start, code.size()};
   file.frames.start = start;
   file.frames.size = code.size();

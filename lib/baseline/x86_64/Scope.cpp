@@ -5,9 +5,9 @@
 
 namespace hunch::baseline {
 
-Scope::Scope(runtime::MethodVersion& version)
-    : version(version), method(*version.method), profile(profile::MethodProfile::of(version)),
-      code(version.code().bytes), blockNumbers_(code.size()) {
+Scope::Scope(runtime::MethodVersion& version, const runtime::MethodBody& body)
+    : version(version), method(*version.method), body(body), profile(profile::MethodProfile::of(version)),
+      code(body.code.bytes), blockNumbers_(code.size()) {
   for (uint32_t bci = 0; bci < code.size(); bci = instructions.back().next()) {
     const bytecode::Instruction& decoded = instructions.emplace_back(bytecode::decode(code, bci));
     if (bytecode::writesLocal(decoded.opcode))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "baseline/x86_64/Emitter.h"
+#include "baseline/x86_64/Assembler.h"
 #include "baseline/x86_64/FrameState.h"
 #include "bytecode/Instruction.h"
 
@@ -9,11 +9,6 @@
 namespace hunch::profile {
 class MethodProfile;
 }
-
-namespace hunch::runtime {
-class Method;
-class MethodVersion;
-} // namespace hunch::runtime
 
 namespace hunch::baseline {
 
@@ -37,7 +32,7 @@ struct Block {
 /// operands of the outermost one, starting with the arguments of the call.
 class Scope {
 public:
-  explicit Scope(runtime::MethodVersion& version);
+  Scope(runtime::MethodVersion& version, const runtime::MethodBody& body);
 
   const bytecode::Instruction& instruction() const { return instructions[index]; }
   /// The next instruction, if nothing else leads to it.
@@ -47,6 +42,7 @@ public:
 
   runtime::MethodVersion& version;
   runtime::Method& method;
+  const runtime::MethodBody& body;
   profile::MethodProfile& profile;
   std::span<const uint8_t> code;
   llvm::SmallVector<bytecode::Instruction, 32> instructions;

@@ -27,8 +27,8 @@ Register VirtualFrame::allocate(RegisterSet kind) {
   const RegisterSet candidates = kind & ~pinned_;
   HUNCH_CHECK(candidates != 0, "an instruction needs more registers than there are");
   // Best is an unused register, then one that only caches a local, which costs no store.
-  RegisterSet best = candidates & ~state_.stackRegisters();
-  if (best & ~state_.localRegisters) best &= ~state_.localRegisters;
+  RegisterSet best = candidates & ~state.stackRegisters();
+  if (best & ~state.localRegisters) best &= ~state.localRegisters;
   if (best == 0) best = candidates;
   Register chosen = std::countr_zero(best);
   if (!isFree(chosen)) {
@@ -36,18 +36,18 @@ Register VirtualFrame::allocate(RegisterSet kind) {
       if (lastUse_[reg] < lastUse_[chosen]) chosen = reg;
     });
     for (size_t i = 0; i < height(); ++i)
-      if (state_.stack[i].isInRegister() && state_.stack[i].reg == chosen) save(i);
+      if (state.stack[i].isInRegister() && state.stack[i].reg == chosen) save(i);
   }
-  state_.forgetRegisters(only(chosen));
+  state.forgetRegisters(only(chosen));
   return pin(chosen);
 }
 
 Register VirtualFrame::inRegister(size_t index, RegisterSet kind) {
-  Operand& operand = state_.stack[index];
+  Operand& operand = state.stack[index];
   if (operand.isInRegister() && (kind & only(operand.reg))) return pin(operand.reg);
   const Register reg = allocate(kind);
   loadOperand(reg, index);
-  if (state_.isNonNull(operand)) state_.markNonNull(reg);
+  if (state.isNonNull(operand)) state.markNonNull(reg);
   operand = {.kind = Operand::Kind::InRegister, .reg = reg, .isSaved = operand.isSaved};
   return reg;
 }
@@ -67,14 +67,22 @@ std::optional<int32_t> VirtualFrame::immediateAt(size_t depth) {
 }
 
 void VirtualFrame::pushOperand(Operand operand, unsigned slots) {
-  state_.stack.push_back(operand);
-  if (slots == 2) state_.stack.push_back(Operand::nothing());
-  greatestHeight_ = std::max(greatestHeight_, height());
+  state.stack.push_back(operand);
+  if (slots == 2) state.stack.push_back(Operand::nothing());
+  greatestHeight = std::max(greatestHeight, height());
+}
+
+void VirtualFrame::pushResult(bytecode::BasicType type) {
+  if (type == bytecode::BasicType::Void) return;
+  unpinAll();
+  const Register result = registersFor(type) == kVectorRegisters ? registerOf(newVector()) : registerOf(newGeneral());
+  moveRegister(result, registerOf(rax));
+  pushOperand(Operand::in(result), slotCount(type));
 }
 
 Operand VirtualFrame::copyOf(size_t index, RegisterSet kind) {
-  if (state_.stack[index].kind == Operand::Kind::Memory) inRegister(index, kind);
-  Operand copy = state_.stack[index];
+  if (state.stack[index].kind == Operand::Kind::Memory) inRegister(index, kind);
+  Operand copy = state.stack[index];
   if (copy.isInRegister()) pin(copy.reg);
   copy.isSaved = copy.kind == Operand::Kind::Nothing;
   return copy;
@@ -82,7 +90,7 @@ Operand VirtualFrame::copyOf(size_t index, RegisterSet kind) {
 
 Reg64 VirtualFrame::reuseOrNew(const Reg64& source) {
   if (!isFree(registerOf(source))) return newGeneral();
-  state_.forgetRegisters(only(registerOf(source)));
+  state.forgetRegisters(only(registerOf(source)));
   return source;
 }
 
@@ -95,100 +103,100 @@ Reg64 VirtualFrame::reuseOrCopy(const Reg64& source) {
 Xmm VirtualFrame::reuseOrCopy(const Xmm& source) {
   if (isFree(registerOf(source))) return source;
   const Xmm result = newVector();
-  movaps(result, source);
+  masm_.movaps(result, source);
   return result;
 }
 
 Register VirtualFrame::cacheLocal(uint32_t local, RegisterSet kind) {
-  if (const std::optional<Register> cached = state_.registerOf(local)) return pin(*cached);
+  if (const std::optional<Register> cached = state.registerOf(local)) return pin(*cached);
   const Register reg = allocate(kind);
   loadRegister(reg, localSlot(local));
-  state_.cacheLocal(local, reg);
+  state.cacheLocal(local, reg);
   return reg;
 }
 
 void VirtualFrame::loadLocal(uint32_t local, RegisterSet kind, unsigned slots) {
-  const std::optional<int64_t> constant = state_.constantIn(local);
+  const std::optional<int64_t> constant = state.constantIn(local);
   pushOperand(constant ? Operand::constant(*constant) : Operand::in(cacheLocal(local, kind)), slots);
 }
 
 void VirtualFrame::storeLocal(uint32_t local, unsigned slots) {
   const Operand value = copyOf(height() - slots);
   drop(slots);
-  const bool isNonNull = state_.isNonNull(value);
-  const std::optional<Register> previous = state_.registerOf(local);
-  state_.forgetLocal(local);
+  const bool isNonNull = state.isNonNull(value);
+  const std::optional<Register> previous = state.registerOf(local);
+  state.forgetLocal(local);
   storeOperand(localSlot(local), value);
-  if (isNonNull) state_.nonNullLocals |= FrameState::bitOf(local);
+  if (isNonNull) state.nonNullLocals |= FrameState::bitOf(local);
 
   if (value.isConstant()) {
-    if (state_.constantLocals.size() < FrameState::kMaxConstantLocals)
-      state_.constantLocals.push_back({local, value.bits});
+    if (state.constantLocals.size() < FrameState::kMaxConstantLocals)
+      state.constantLocals.push_back({local, value.bits});
     // Staying in its register spares the next back edge a load.
     if (previous && !isVector(*previous) && isFree(*previous)) {
-      mov(Reg64(*previous), value.bits);
-      state_.cacheLocal(local, *previous);
+      masm_.mov(Reg64(*previous), value.bits);
+      state.cacheLocal(local, *previous);
     }
     return;
   }
   Register home = value.reg;
   if (previous && isVector(*previous) == isVector(home) && isFree(*previous))
     home = *previous;
-  else if (state_.localRegisters & only(home))
+  else if (state.localRegisters & only(home))
     home = allocate(isVector(home) ? kVectorRegisters : kGeneralRegisters);
   moveRegister(pin(home), value.reg);
-  state_.cacheLocal(local, home);
-  if (isNonNull) state_.markNonNull(home);
+  state.cacheLocal(local, home);
+  if (isNonNull) state.markNonNull(home);
 }
 
 void VirtualFrame::moveRegister(Register target, Register source) {
   if (target == source) return;
   if (isVector(target) && isVector(source))
-    movaps(vectorOf(target), vectorOf(source));
+    masm_.movaps(vectorOf(target), vectorOf(source));
   else if (isVector(target))
-    movq(vectorOf(target), Reg64(source));
+    masm_.movq(vectorOf(target), Reg64(source));
   else if (isVector(source))
-    movq(Reg64(target), vectorOf(source));
+    masm_.movq(Reg64(target), vectorOf(source));
   else
-    mov(Reg64(target), Reg64(source));
+    masm_.mov(Reg64(target), Reg64(source));
 }
 
 void VirtualFrame::loadRegister(Register target, const Xbyak::Address& source) {
   if (isVector(target))
-    movsd(vectorOf(target), source);
+    masm_.movsd(vectorOf(target), source);
   else
-    mov(Reg64(target), source);
+    masm_.mov(Reg64(target), source);
 }
 
 void VirtualFrame::loadOperand(Register target, size_t index) {
-  const Operand& operand = state_.stack[index];
+  const Operand& operand = state.stack[index];
   if (operand.isInRegister()) {
     moveRegister(target, operand.reg);
   } else if (!operand.isConstant()) {
     loadRegister(target, stackSlot(index));
   } else if (isVector(target)) {
-    mov(rdx, operand.bits);
-    movq(vectorOf(target), rdx);
+    masm_.mov(rdx, operand.bits);
+    masm_.movq(vectorOf(target), rdx);
   } else {
-    mov(Reg64(target), operand.bits);
+    masm_.mov(Reg64(target), operand.bits);
   }
 }
 
 void VirtualFrame::storeOperand(const Xbyak::Address& target, const Operand& operand) {
   if (operand.isInRegister() && isVector(operand.reg)) {
-    movsd(target, vectorOf(operand.reg));
+    masm_.movsd(target, vectorOf(operand.reg));
   } else if (operand.isInRegister()) {
-    mov(target, Reg64(operand.reg));
+    masm_.mov(target, Reg64(operand.reg));
   } else if (std::in_range<int32_t>(operand.bits)) {
-    mov(target, operand.bits);
+    masm_.mov(target, operand.bits);
   } else {
-    mov(rdx, operand.bits);
-    mov(target, rdx);
+    masm_.mov(rdx, operand.bits);
+    masm_.mov(target, rdx);
   }
 }
 
 void VirtualFrame::save(size_t index) {
-  Operand& operand = state_.stack[index];
+  Operand& operand = state.stack[index];
   if (!std::exchange(operand.isSaved, true)) storeOperand(stackSlot(index), operand);
 }
 
@@ -200,13 +208,13 @@ void VirtualFrame::reloadRegisters() {
   // An operand goes first: the collector leaves a dead local stale, though its value may live on in the stack.
   RegisterSet loaded = 0;
   for (size_t i = 0; i < height(); ++i) {
-    const Operand& operand = state_.stack[i];
+    const Operand& operand = state.stack[i];
     if (!operand.isInRegister() || (loaded & only(operand.reg))) continue;
     loadRegister(operand.reg, stackSlot(i));
     loaded |= only(operand.reg);
   }
-  forEachRegister(state_.localRegisters & ~loaded,
-                  [&](Register reg) { loadRegister(reg, localSlot(state_.localIn[reg])); });
+  forEachRegister(state.localRegisters & ~loaded,
+                  [&](Register reg) { loadRegister(reg, localSlot(state.localIn[reg])); });
 }
 
 } // namespace hunch::baseline

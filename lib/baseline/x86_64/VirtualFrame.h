@@ -1,12 +1,15 @@
 #pragma once
 
-#include "baseline/x86_64/Emitter.h"
+#include "baseline/x86_64/Assembler.h"
 #include "baseline/x86_64/FrameState.h"
 
 namespace hunch::baseline {
 
-using Xbyak::Reg64;
-using Xbyak::Xmm;
+inline Register registerOf(const Xbyak::Reg& reg) { return reg.getIdx() + (reg.isXMM() ? kFirstVector : 0); }
+inline RegisterSet registersFor(bytecode::BasicType type) {
+  return type == bytecode::BasicType::Float || type == bytecode::BasicType::Double ? kVectorRegisters
+                                                                                   : kGeneralRegisters;
+}
 
 /// The locals and the operand stack as they will be at run time, with the code that moves them between the frame and
 /// registers. It allocates registers as it goes.
@@ -14,25 +17,26 @@ using Xbyak::Xmm;
 /// A `depth` counts slots from the top of the stack, which is 1; a long or a double on top is at depth 2. An `index`
 /// counts from the bottom. Whatever gives out a register may emit a spill, so none may be asked for in code that only
 /// some paths run. A register stays pinned until the instruction ends.
-class VirtualFrame : public Emitter {
-protected:
-  VirtualFrame(uint8_t* scratch, uint32_t maxLocals) : Emitter(scratch), maxLocals_(maxLocals) {}
+class VirtualFrame {
+public:
+  VirtualFrame(Assembler& masm, uint32_t maxLocals) : masm_(masm), maxLocals_(maxLocals) {}
 
-  static Register registerOf(const Xbyak::Reg& reg) { return reg.getIdx() + (reg.isXMM() ? kFirstVector : 0); }
   Xbyak::Address localSlot(uint32_t local) const;
   Xbyak::Address stackSlot(size_t index) const { return localSlot(maxLocals_ + index); }
 
-  size_t height() const { return state_.stack.size(); }
-  Operand& peek(size_t depth) { return state_.stack[height() - depth]; }
+  size_t height() const { return state.stack.size(); }
+  Operand& peek(size_t depth) { return state.stack[height() - depth]; }
   std::optional<int64_t> constantAt(size_t depth);
   /// A constant that an instruction can hold.
   std::optional<int32_t> immediateAt(size_t depth);
   Reg64 generalAt(size_t depth);
   Xmm vectorAt(size_t depth);
 
-  void drop(size_t slots) { state_.stack.pop_back_n(slots); }
+  void drop(size_t slots) { state.stack.pop_back_n(slots); }
   void pushOperand(Operand operand, unsigned slots = 1);
   void pushRegister(const Xbyak::Reg& reg, unsigned slots = 1) { pushOperand(Operand::in(registerOf(reg)), slots); }
+  /// Pushes the bits in rax.
+  void pushResult(bytecode::BasicType type);
   /// An operand with the value of the one at `index`, that can be put anywhere on the stack.
   Operand copyOf(size_t index, RegisterSet kind = kGeneralRegisters);
 
@@ -64,22 +68,23 @@ protected:
   /// Runs `emit` with the whole stack saved, and then reloads all registers but rax. The state is as it was.
   template <class Emit>
   void aroundCall(Emit emit) {
-    const FrameState before = state_;
+    const FrameState before = state;
     saveStack(height());
     emit();
-    state_ = before;
+    state = before;
     reloadRegisters();
   }
 
-  FrameState state_;
-  size_t greatestHeight_ = 0;
+  FrameState state;
+  size_t greatestHeight = 0;
 
 private:
   Register allocate(RegisterSet kind);
   Register pin(Register reg);
   Register inRegister(size_t index, RegisterSet kind);
-  bool isFree(Register reg) const { return ((state_.stackRegisters() | state_.localRegisters) & only(reg)) == 0; }
+  bool isFree(Register reg) const { return ((state.stackRegisters() | state.localRegisters) & only(reg)) == 0; }
 
+  Assembler& masm_;
   uint32_t maxLocals_;
   RegisterSet pinned_ = 0;
   std::array<uint32_t, kRegisterCount> lastUse_ = {};

@@ -34,7 +34,7 @@ std::string_view describeMode(ExecutionMode mode) {
   return mode == ExecutionMode::Interpret ? "interpreted mode" : "compiled mode";
 }
 
-void addVmProperties(Options& options, const std::string& jdk) {
+void addVmProperties(Options& options, const std::string& jdk, const heap::ReferenceFormat& references) {
   // With no home of Hunch's own, all still works, but a forked JVM is the JDK's.
   const Expected<std::string> home = ensureJavaHome(jdk, pathOfLibjvm());
   const char* libraryPath = std::getenv("LD_LIBRARY_PATH");
@@ -59,6 +59,8 @@ void addVmProperties(Options& options, const std::string& jdk) {
   for (const auto& [key, value] : fixed) options.properties[key] = value;
   std::string& bootLibraries = options.properties["sun.boot.library.path"];
   bootLibraries = jdk + "/lib" + (bootLibraries.empty() ? "" : ":") + bootLibraries;
+  if (references.isCompressed)
+    options.properties["java.vm.compressedOopsMode"] = references.base == 0 ? "Zero based" : "Non-zero based";
   if (options.flags.MaxDirectMemorySize != 0)
     options.properties["sun.nio.MaxDirectMemorySize"] = std::to_string(options.flags.MaxDirectMemorySize);
   if (options.flags.mode != ExecutionMode::Interpret)
@@ -158,7 +160,7 @@ Expected<Thread*> createVm(Options options) {
   auto engine = runtime::Engine::create(options.flags);
   if (!engine) return engine.error();
 
-  addVmProperties(options, *jdk);
+  addVmProperties(options, *jdk, (*engine)->heap().references());
   theJvm = new Jvm(std::move(options), std::move(*engine));
   if (auto ready = jvm().tiers.configure(); !ready) return ready.error();
   if (jvm().options.keepsEvents) jvm().engine->events().keepEvents();

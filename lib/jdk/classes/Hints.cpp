@@ -1,10 +1,11 @@
 #include "jdk/classes/Hints.h"
 
 #include "bytecode/ClassFile.h"
+#include "codegen/Intrinsics.h"
 #include "jdk/KnownFields.h"
 #include "jdk/intrinsics/Transcendentals.h"
 #include "runtime/Executor.h"
-#include "runtime/Intrinsics.h"
+#include "runtime/classes/BoxCaches.h"
 #include "support/Flags.h"
 
 #include <algorithm>

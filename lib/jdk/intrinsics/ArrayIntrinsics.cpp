@@ -14,9 +14,9 @@ namespace hunch::jdk {
 
 namespace {
 
+using codegen::Intrinsic;
+using codegen::Intrinsics;
 using heap::Array;
-using runtime::Intrinsic;
-using runtime::Intrinsics;
 using runtime::Thread;
 
 constexpr auto kReads = runtime::SlowPath::Effects::Reads;

@@ -181,10 +181,10 @@ Array* trySquare(Thread&, Array& number, int32_t count, Array& result) {
 
 } // namespace
 
-void addBigIntegerIntrinsics(runtime::Intrinsics& intrinsics) {
+void addBigIntegerIntrinsics(codegen::Intrinsics& intrinsics) {
   constexpr std::string_view kClass = "java/math/BigInteger";
   constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
-  constexpr runtime::Intrinsic kAttempt = {runtime::Intrinsic::Kind::Attempt};
+  constexpr codegen::Intrinsic kAttempt = {codegen::Intrinsic::Kind::Attempt};
   addLeaf<tryMultiply, kWrites>(intrinsics, kClass, "implMultiplyToLen", "([II[II[I)[I", kAttempt);
   addLeaf<trySquare, kWrites>(intrinsics, kClass, "implSquareToLen", "([II[II)[I", kAttempt);
 }

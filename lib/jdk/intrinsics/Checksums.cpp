@@ -34,7 +34,7 @@ int32_t sumArray(Thread&, int32_t sum, Array& data, int32_t offset, int32_t coun
 
 } // namespace
 
-void addChecksumIntrinsics(runtime::Intrinsics& intrinsics) {
+void addChecksumIntrinsics(codegen::Intrinsics& intrinsics) {
   constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
   constexpr auto kReads = runtime::SlowPath::Effects::Reads;
   constexpr std::string_view kName = "implCompress0";

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "runtime/Intrinsics.h"
+#include "codegen/Intrinsics.h"
 
 namespace hunch::jdk {
 
 /// Message digests and checksums, which processors have instructions for.
-void addChecksumIntrinsics(runtime::Intrinsics& intrinsics);
+void addChecksumIntrinsics(codegen::Intrinsics& intrinsics);
 /// The one among them that is written for this kind of processor.
-void addCrc32cIntrinsic(runtime::Intrinsics& intrinsics);
+void addCrc32cIntrinsic(codegen::Intrinsics& intrinsics);
 
 } // namespace hunch::jdk

@@ -1,5 +1,6 @@
 #include "jdk/intrinsics/Intrinsics.h"
 
+#include "codegen/Intrinsics.h"
 #include "jdk/classes/Reflection.h"
 #include "jdk/intrinsics/ArrayIntrinsics.h"
 #include "jdk/intrinsics/BigIntegers.h"
@@ -9,7 +10,6 @@
 #include "jdk/intrinsics/Transcendentals.h"
 #include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
-#include "runtime/Intrinsics.h"
 #include "runtime/Objects.h"
 #include "runtime/Processor.h"
 #include "runtime/faults/AccessFaults.h"
@@ -21,8 +21,8 @@
 namespace hunch::jdk {
 namespace {
 
-using runtime::Intrinsic;
-using runtime::Intrinsics;
+using codegen::Intrinsic;
+using codegen::Intrinsics;
 using runtime::SlowPath;
 using enum Intrinsic::Kind;
 
@@ -134,7 +134,7 @@ std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Obje
 } // namespace
 
 void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
-  runtime::addRootClassIntrinsics(intrinsics);
+  codegen::addRootClassIntrinsics(intrinsics);
   intrinsics.add("java/lang/Object", "<init>", "()V", {Construct});
   addUnsafe(intrinsics);
   addTranscendentalIntrinsics(intrinsics, flags.UseLibmIntrinsic);

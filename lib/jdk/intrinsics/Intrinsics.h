@@ -4,16 +4,16 @@ namespace hunch {
 struct Flags;
 } // namespace hunch
 
-namespace hunch::runtime {
+namespace hunch::codegen {
 class Intrinsics;
 }
 
 namespace hunch::jdk {
 
 /// Tells the compiler what it may assume of the class library. The library must have booted.
-void addIntrinsics(runtime::Intrinsics& intrinsics, const Flags& flags);
+void addIntrinsics(codegen::Intrinsics& intrinsics, const Flags& flags);
 
 /// Those that share their code with the natives of java.lang.Class.
-void addClassIntrinsics(runtime::Intrinsics& intrinsics);
+void addClassIntrinsics(codegen::Intrinsics& intrinsics);
 
 } // namespace hunch::jdk

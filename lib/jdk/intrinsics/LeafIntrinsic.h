@@ -1,13 +1,13 @@
 #pragma once
 
-#include "runtime/Intrinsics.h"
+#include "codegen/Intrinsics.h"
 
 namespace hunch::jdk {
 
 /// Has the compilers call `Function` in place of a method. It takes the thread and at most six arguments.
 template <auto Function, runtime::SlowPath::Effects Effects>
-void addLeaf(runtime::Intrinsics& intrinsics, std::string_view className, std::string_view name,
-             std::string_view descriptor, runtime::Intrinsic intrinsic = {runtime::Intrinsic::Kind::Leaf}) {
+void addLeaf(codegen::Intrinsics& intrinsics, std::string_view className, std::string_view name,
+             std::string_view descriptor, codegen::Intrinsic intrinsic = {codegen::Intrinsic::Kind::Leaf}) {
   static const runtime::SlowPath leaf{name, reinterpret_cast<const void*>(Function), Effects};
   intrinsic.slowPath = &leaf;
   intrinsics.add(className, name, descriptor, intrinsic);

@@ -10,8 +10,8 @@ namespace hunch::jdk {
 
 namespace {
 
+using codegen::Intrinsic;
 using heap::Array;
-using runtime::Intrinsic;
 using runtime::Thread;
 
 /// A StringBuilder that threads race on may pair an array with the count of another.
@@ -141,7 +141,7 @@ int32_t compress(Thread& thread, Array* chars, int32_t from, Array* bytes, int32
 
 } // namespace
 
-void addStringIntrinsics(runtime::Intrinsics& intrinsics) {
+void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   constexpr auto kReads = runtime::SlowPath::Effects::Reads;
   constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
   constexpr Intrinsic kAttempt = {Intrinsic::Kind::Attempt};

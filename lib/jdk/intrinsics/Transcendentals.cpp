@@ -11,8 +11,8 @@ namespace hunch::jdk {
 
 namespace {
 
-using runtime::Intrinsic;
-using runtime::Intrinsics;
+using codegen::Intrinsic;
+using codegen::Intrinsics;
 using runtime::SlowPath;
 
 template <double (*Function)(double)>

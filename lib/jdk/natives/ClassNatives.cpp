@@ -148,14 +148,14 @@ Array* attributeOf(Thread& thread, Class& type) {
 
 } // namespace
 
-void addClassIntrinsics(runtime::Intrinsics& intrinsics) {
+void addClassIntrinsics(codegen::Intrinsics& intrinsics) {
   constexpr std::string_view kClass = "java/lang/Class";
   constexpr auto kPure = runtime::SlowPath::Effects::Pure;
   addLeaf<ofMirror<modifiersOf>, kPure>(intrinsics, kClass, "getModifiers", "()I");
   addLeaf<ofMirror<superMirrorOf>, kPure>(intrinsics, kClass, "getSuperclass", "()Ljava/lang/Class;");
   addLeaf<ofMirror<accessFlagsOf>, kPure>(intrinsics, "jdk/internal/reflect/Reflection", "getClassAccessFlags",
                                           "(Ljava/lang/Class;)I",
-                                          {.kind = runtime::Intrinsic::Kind::Leaf, .refusesNull = true});
+                                          {.kind = codegen::Intrinsic::Kind::Leaf, .refusesNull = true});
 }
 
 void addClassNatives(Natives& natives) {

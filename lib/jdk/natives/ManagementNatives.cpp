@@ -60,7 +60,7 @@ decltype(FlagValue::value) plainValueOf(const T& flag) {
 
 std::map<std::string, FlagValue> flagValues() {
   // Libraries that estimate the size of objects ask for these.
-  std::map<std::string, FlagValue> values = {{"UseCompressedOops", {false}},
+  std::map<std::string, FlagValue> values = {{"UseCompressedClassPointers", {true}},
                                              {"ObjectAlignmentInBytes", {int64_t{heap::kObjectAlignment}}}};
   const Flags& flags = jvm().options.flags;
   const Flags defaults;

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "optimizer/Compilation.h"
-#include "profile/MethodProfile.h"
 
 #include <map>
 
 namespace hunch::optimizer {
+
+using Nodes = llvm::ArrayRef<ir::Node*>;
 
 /// A condition with the outcome that is meant.
 struct Test {
@@ -36,14 +37,13 @@ public:
 
   /// Appends the node, or returns another that has its value.
   ir::Node* emit(ir::Node* node);
-  ir::Node* emit(ir::Op op, ir::Type result, llvm::ArrayRef<ir::Node*> inputs = {}, const void* operand = nullptr);
+  ir::Node* emit(ir::Op op, ir::Type result, llvm::ArrayRef<ir::Node*> inputs = {}, ir::Payload payload = {});
   /// An operation whose result has the type of its first input.
   ir::Node* arithmetic(ir::Op op, llvm::ArrayRef<ir::Node*> inputs) { return emit(op, inputs[0]->result, inputs); }
   ir::Node* access(ir::Op op, ir::BasicType type, llvm::ArrayRef<ir::Node*> inputs, bool isVolatile = false);
   ir::Node* narrow(ir::Node* value, ir::BasicType type);
   ir::Node* classOf(ir::Node* object) { return emit(ir::Op::ClassOf, ir::Type::Long, {object}); }
   ir::Node* lengthOf(ir::Node* array);
-  ir::Node* mirrorOf(const runtime::Class& type);
   /// 1 or 0.
   ir::Node* toInt(Test test);
   ir::Node* refine(ir::Node* object, ir::Stamp stamp);
@@ -59,28 +59,6 @@ public:
   ir::Block* end(ir::Op op, llvm::ArrayRef<ir::Node*> inputs = {});
   /// Ends the block with a branch, goes on where the test holds, and returns the block where it does not.
   ir::Block* branch(Test test, uint64_t holds, uint64_t fails);
-
-  /// What is now stored `offset` bytes into the Object node `holder`, or at that address if there is no holder.
-  ir::Node* readConstant(ir::BasicType type, ir::Node* holder, intptr_t offset);
-  /// The thread must be Running.
-  ir::Node* constant(ir::BasicType type, runtime::Value value);
-  /// The object that an Object node stands for. The thread must be Running.
-  static runtime::Object* objectOf(ir::Node* node);
-
-  /// The profile as this compilation first saw it.
-  const profile::ProfileSnapshot& profileOf(runtime::MethodVersion& method);
-
-private:
-  ir::Node* objectConstant(runtime::Object* object);
-
-  std::vector<ir::Node*> objects_;
 };
-
-/// What verified code guarantees of a value of the type that `descriptor` names in `context`.
-ir::Stamp declaredStamp(const runtime::Class& context, std::string_view descriptor);
-ir::Stamp declaredStamp(runtime::Class* type);
-
-/// What holds of a value that is either of two.
-ir::Stamp meet(ir::Stamp a, ir::Stamp b);
 
 } // namespace hunch::optimizer

@@ -2,7 +2,6 @@
 
 #include "optimizer/Compilation.h"
 #include "optimizer/passes/Loops.h"
-#include "runtime/classes/FieldWrites.h"
 
 namespace hunch::optimizer {
 
@@ -15,16 +14,16 @@ constexpr size_t kMostFacts = 48;
 
 bool isField(const Node& access) { return access.is(Op::LoadField) || access.is(Op::StoreField); }
 
-Node* holderOf(const Node& access) { return isField(access) && access.field->isStatic() ? nullptr : access.inputs[0]; }
+Node* holderOf(const Node& access) { return isField(access) && access.field().isStatic() ? nullptr : access.inputs[0]; }
 
-bool isSameKind(const Node& a, const Node& b) { return a.operand == b.operand && a.memoryType == b.memoryType; }
+bool isSameKind(const Node& a, const Node& b) { return a.payload == b.payload; }
 
 bool isSamePlace(const Node& a, const Node& b) {
   return isSameKind(a, b) && holderOf(a) == holderOf(b) && (isField(a) || a.inputs[1] == b.inputs[1]);
 }
 
 bool areDistinct(const Node* a, const Node* b) {
-  const auto isFresh = [](const Node* object) { return object->allocates() && !object->is(Op::Box); };
+  const auto isFresh = [](const Node* object) { return effectsOf(*object).allocates && !object->is(Op::Box); };
   const auto isKnown = [&](const Node* object) { return isFresh(object) || object->is(Op::Object); };
   if (a == b) return false;
   return (isKnown(a) && isKnown(b)) || (isFresh(a) && b->is(Op::Parameter)) || (isFresh(b) && a->is(Op::Parameter));
@@ -94,8 +93,8 @@ private:
 
   bool mayLast(const Fact& fact) const {
     return compilation_.flags.FoldUnchangedFields && fact.access->is(Op::StoreField) &&
-           !fact.access->field->isStatic() && fact.value->stamp.isExact &&
-           runtime::countsAsUnchanged(*fact.access->field);
+           !fact.access->field().isStatic() && fact.value->stamp.isExact &&
+           ClassView::isUnchanged(fact.access->field());
   }
 
   void doubt(llvm::function_ref<bool(const Fact&)> mayHaveChanged) {
@@ -105,7 +104,7 @@ private:
 
   void visit(Node& node) {
     for (Node*& input : node.inputs) input = resolve(input);
-    if (Writes::isUnbounded(node)) {
+    if (effectsOf(node).writesAnywhere()) {
       doubt([](const Fact&) { return true; });
     } else if (node.is(Op::StoreField) || node.is(Op::StoreElement)) {
       std::erase_if(facts_, [&](const Fact& fact) { return isSamePlace(*fact.access, node); });
@@ -121,13 +120,14 @@ private:
 
   Node* findValue(const Node& load) {
     const Node* holder = holderOf(load);
-    if (holder && holder->is(Op::Box) && isField(load) && load.field->holder == holder->type) return holder->inputs[0];
+    if (holder && holder->is(Op::Box) && isField(load) && load.field().holder == &holder->type())
+      return holder->inputs[0];
     const auto fact = llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, load); });
     if (fact == facts_.end()) return nullptr;
     if (!fact->needsAssumption) return fact->value;
-    const runtime::Field& field = *load.field;
+    const runtime::Field& field = load.field();
     if (compilation_.assumeThroughout(
-            runtime::SpeculationKind::UnchangedField, field.isUnchanged,
+            runtime::SpeculationKind::UnchangedField, ClassView::isUnchanged(field),
             [&] { return field.qualifiedName() + " has not been rewritten"; },
             [&] { return field.qualifiedName() + " may be rewritten"; }))
       return fact->value;

@@ -36,8 +36,9 @@ std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
     for (const Node* node : block->nodes) {
       loop.isInnermost &= !node->is(Op::Poll) || node == loop.poll;
       loop.makesCalls |= node->is(Op::Invoke) || node->is(Op::CallRuntime);
-      loop.defersCollections |= node->defersCollection();
-      loop.writes.add(*node);
+      const Effects effects = effectsOf(*node);
+      loop.defersCollections |= effects.defersCollection();
+      if (effects.writes) loop.writes.add(*effects.writes);
       ++loop.nodeCount;
     }
   }
@@ -46,22 +47,18 @@ std::optional<Loop> findLoopAt(Block* head, const Dominators& dominators) {
 
 } // namespace
 
-bool Writes::isUnbounded(const Node& node) {
-  const bool isPlainStore = node.is(Op::StoreField) || node.is(Op::StoreElement) || node.is(Op::CopyElements);
-  return node.isVolatile || node.isWritingLeaf() || (node.has(kWrites) && !isPlainStore);
-}
-
-void Writes::add(const Node& node) {
-  anything_ |= isUnbounded(node);
-  if (node.is(Op::StoreField)) fields_.insert(node.field);
-  if (node.is(Op::StoreElement) || node.is(Op::CopyElements))
-    elementTypes_ |= 1U << static_cast<unsigned>(node.memoryType);
+void Writes::add(const Region& region) {
+  if (region.kind == Region::Kind::Field)
+    fields_.insert(region.field);
+  else if (!llvm::is_contained(others_, region))
+    others_.push_back(region);
 }
 
 bool Writes::mayChange(const Node& access) const {
-  if (anything_) return true;
-  if (access.is(Op::LoadField) || access.is(Op::StoreField)) return fields_.contains(access.field);
-  return (elementTypes_ >> static_cast<unsigned>(access.memoryType) & 1) != 0;
+  const Effects effects = effectsOf(access);
+  const Region region = effects.reads.value_or(effects.writes.value_or(Region()));
+  return fields_.contains(region.field) ||
+         llvm::any_of(others_, [&](const Region& written) { return written.overlaps(region); });
 }
 
 bool Loop::alwaysRuns(const Block* block, const Dominators& dominators) const {
@@ -113,7 +110,7 @@ int64_t Counter::shortOfWrapping(int64_t steps) const {
 
 bool Counter::cannotWrap() const {
   if (phi->neverWraps || (std::abs(stride) == 1 && !includesLimit)) return true;
-  return limit->isConstant() && (stride > 0 ? limit->number < shortOfWrapping(1) : limit->number > shortOfWrapping(1));
+  return limit->isConstant() && (stride > 0 ? limit->bits() < shortOfWrapping(1) : limit->bits() > shortOfWrapping(1));
 }
 
 std::optional<Counter> findCounter(const Loop& loop) {
@@ -134,8 +131,8 @@ std::optional<Counter> findCounter(const Loop& loop) {
     if (edge == loop.entryIndex()) continue;
     const bool steps =
         (input->is(Op::Add) || input->is(Op::Sub)) && input->inputs[0] == counter.phi && input->inputs[1]->isConstant();
-    if (!steps || input->inputs[1]->number > kMaxStride || input->inputs[1]->number < -kMaxStride) return std::nullopt;
-    const int64_t stride = input->is(Op::Add) ? input->inputs[1]->number : -input->inputs[1]->number;
+    if (!steps || input->inputs[1]->bits() > kMaxStride || input->inputs[1]->bits() < -kMaxStride) return std::nullopt;
+    const int64_t stride = input->is(Op::Add) ? input->inputs[1]->bits() : -input->inputs[1]->bits();
     if (counter.stride != 0 && counter.stride != stride) return std::nullopt;
     counter.stride = static_cast<int32_t>(stride);
   }

@@ -11,16 +11,13 @@ namespace hunch::optimizer {
 /// The memory that some nodes may change.
 class Writes {
 public:
-  void add(const ir::Node& node);
+  void add(const ir::Region& region);
+  /// `access` is a load or a store of a field or an element.
   bool mayChange(const ir::Node& access) const;
 
-  /// Whether the node may change any location, or let another thread's changes be seen.
-  static bool isUnbounded(const ir::Node& node);
-
 private:
-  bool anything_ = false;
-  llvm::DenseSet<const runtime::Field*> fields_;
-  unsigned elementTypes_ = 0;
+  llvm::DenseSet<const runtime::Field*> fields_; ///< Apart, since there may be many.
+  llvm::SmallVector<ir::Region, 2> others_;
 };
 
 /// A loop with one way in, which its head's poll guards.

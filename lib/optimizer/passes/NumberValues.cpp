@@ -16,13 +16,12 @@ using namespace ir;
 /// Hashes a node by what it computes.
 struct SameValue : llvm::DenseMapInfo<Node*> {
   static unsigned getHashValue(const Node* node) {
-    return llvm::hash_combine(node->op, node->number, node->operand, llvm::hash_combine_range(node->inputs));
+    return llvm::hash_combine(node->op, node->result, llvm::hash_combine_range(node->inputs));
   }
   static bool isEqual(const Node* a, const Node* b) {
     const auto isMarker = [](const Node* node) { return node == getEmptyKey() || node == getTombstoneKey(); };
     if (isMarker(a) || isMarker(b)) return a == b;
-    return a->op == b->op && a->result == b->result && a->memoryType == b->memoryType && a->number == b->number &&
-           a->operand == b->operand && a->inputs == b->inputs;
+    return a->op == b->op && a->result == b->result && a->payload == b->payload && a->inputs == b->inputs;
   }
 };
 
@@ -63,8 +62,8 @@ private:
     }
     for (Node* node : block.nodes) {
       for (Node*& input : node->inputs) input = known(resolve(input));
-      if (node->is(Op::Guard)) assume(node->inputs[0], node->number != 0);
-      if (!node->isPure()) continue;
+      if (node->is(Op::Guard)) assume(node->inputs[0], node->as<ExpectedValue>().value);
+      if (!effectsOf(*node).isPure) continue;
       node->replacement = fold(graph_, *node);
       if (node->replacement) continue;
       const auto [existing, isNew] = values_.insert(node);
@@ -81,13 +80,12 @@ private:
   }
 
   void record(Node* value, Node* constant) {
-    if (!value->isConstant() && facts_.try_emplace(value, constant).second) factLog_.push_back(value);
+    if (!value->isLiteral() && facts_.try_emplace(value, constant).second) factLog_.push_back(value);
   }
 
   void assume(Node* condition, bool holds) {
     record(condition, graph_.boolConstant(holds));
-    if (holds && condition->is(Op::Equal) && condition->inputs[0]->is(Op::ClassOf) &&
-        condition->inputs[1]->isConstant())
+    if (holds && condition->is(Op::Equal) && condition->inputs[0]->is(Op::ClassOf) && condition->inputs[1]->isLiteral())
       record(condition->inputs[0], condition->inputs[1]);
   }
 

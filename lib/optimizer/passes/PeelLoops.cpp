@@ -17,7 +17,8 @@ constexpr double kHotIterations = 50;
 
 bool isInvariant(const Loop& loop, const Node* value, unsigned depth = 0) {
   if (loop.isInvariant(value)) return true;
-  const bool isRepeatable = value->has(kPure) || (value->is(Op::LoadField) && !loop.writes.mayChange(*value));
+  const bool isRepeatable = (effectsOf(*value).isPure && !value->is(Op::CallLeaf)) ||
+                            (value->is(Op::LoadField) && !loop.writes.mayChange(*value));
   return isRepeatable && depth < 4 &&
          llvm::all_of(value->inputs, [&](const Node* input) { return isInvariant(loop, input, depth + 1); });
 }

@@ -55,18 +55,21 @@ private:
   }
 
   bool canMove(const Node& node) const {
-    if (!isInvariant(node) || node.is(Op::Div) || node.is(Op::Rem) || node.is(Op::Dispatch)) return false;
-    if (node.has(kChecked) &&
+    // What makes these safe may be a test of something other than their inputs.
+    const bool isTied = node.is(Op::Div) || node.is(Op::Rem) || node.is(Op::Dispatch) || node.is(Op::CallLeaf);
+    if (isTied || !isInvariant(node)) return false;
+    const Effects effects = effectsOf(node);
+    if (effects.needsChecks &&
         llvm::any_of(node.inputs, [&](const Node* input) { return checkedInLoop_.contains(input); }))
       return false;
     if (node.is(Op::LoadField) || node.is(Op::LoadElement)) return !loop_.writes.mayChange(node);
-    return node.has(kPure);
+    return effects.isPure;
   }
 
   /// Whether the range check of this very element has been hoisted.
   bool isCheckedOnEntry(const Node& load) const {
     return llvm::any_of(loop_.entry->nodes, [&](const Node* node) {
-      const Node* test = node->is(Op::Guard) && node->number != 0 ? node->inputs[0] : nullptr;
+      const Node* test = node->is(Op::Guard) && node->as<ExpectedValue>().value ? node->inputs[0] : nullptr;
       return test && test->is(Op::Below) && test->inputs[0] == load.inputs[1] && test->inputs[1]->is(Op::Length) &&
              test->inputs[1]->inputs[0] == load.inputs[0];
     });
@@ -129,8 +132,8 @@ private:
     if (index->is(Op::Add) || index->is(Op::Sub))
       return loop_.isInvariant(left) ? isLinear(right, mayScale, depth + 1)
                                      : loop_.isInvariant(right) && isLinear(left, mayScale, depth + 1);
-    const bool scales = right->isConstant() && ((index->is(Op::Mul) && std::abs(right->number) <= 1 << 16) ||
-                                                (index->is(Op::Shl) && right->number >= 0 && right->number <= 16));
+    const bool scales = right->isConstant() && ((index->is(Op::Mul) && std::abs(right->bits()) <= 1 << 16) ||
+                                                (index->is(Op::Shl) && right->bits() >= 0 && right->bits() <= 16));
     return mayScale && scales && isLinear(left, false, depth + 1);
   }
 
@@ -144,7 +147,9 @@ private:
 
   // A linear index is monotonic, so it is in range throughout if it is at the counter's first and last values.
   bool predicateRangeCheck(Node& guard) {
-    if (!guard.is(Op::Guard) || guard.staysInLoop || guard.number == 0 || !guard.inputs[0]->is(Op::Below)) return false;
+    if (!guard.is(Op::Guard) || guard.staysInLoop || !guard.as<ExpectedValue>().value ||
+        !guard.inputs[0]->is(Op::Below))
+      return false;
     Node* index = guard.inputs[0]->inputs[0];
     Node* length = guard.inputs[0]->inputs[1];
     if (!isLinear(index) || !loop_.isInvariant(length)) return false;
@@ -185,13 +190,11 @@ private:
     if (loop_.poll->staysInLoop || counter_->limit->isConstant()) return;
     Node* ends[] = {counter_->limit, graph_.constant(counter_->limit->result, counter_->shortOfWrapping(1))};
     if (counter_->stride < 0) std::swap(ends[0], ends[1]);
-    Node* guard = graph_.newNode(Op::Guard, Type::Void, {emit(Op::Less, Type::Bool, ends)});
-    guard->number = 1;
+    Node* guard = graph_.newNode(Op::Guard, Type::Void, {emit(Op::Less, Type::Bool, ends)}, ExpectedValue{true});
     guard->speculation = graph_.speculations.size();
     runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::SpeculationKind::LoopPredicate);
     bet.evidence = "the counter does not wrap around";
-    for (const Node* frame = loop_.poll->state; frame; frame = frame->state)
-      if (frame->is(Op::Frame)) bet.path.push_back({frame->version, static_cast<uint32_t>(frame->number)});
+    bet.path = pathOf(loop_.poll->state);
     makePredicate(*guard);
     noteThatCounterNeverWraps();
   }

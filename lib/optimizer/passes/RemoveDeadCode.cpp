@@ -6,8 +6,9 @@ namespace hunch::optimizer {
 
 using namespace ir;
 
-void removeDeadCode(Compilation& compilation) {
-  Graph& graph = compilation.graph;
+void removeDeadCode(Compilation& compilation) { removeDeadNodes(compilation.graph); }
+
+void removeDeadNodes(Graph& graph) {
   std::vector<bool> live(graph.nodeCount());
   std::vector<const Node*> pending;
   const auto keep = [&](const Node* node) {
@@ -17,7 +18,7 @@ void removeDeadCode(Compilation& compilation) {
   };
   for (const Block* block : graph.blocks)
     for (const Node* node : block->nodes)
-      if (node->hasEffect() || node->has(kCalls)) keep(node);
+      if (effectsOf(*node).mustStay) keep(node);
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();

@@ -3,14 +3,11 @@
 
 #include "optimizer/passes/ReplaceScalars.h"
 
-#include "ir/OptionalPasses.h"
+#include "ir/PassRunner.h"
 #include "optimizer/Compilation.h"
 #include "optimizer/RunPass.h"
 #include "optimizer/passes/Loops.h"
-#include "optimizer/passes/NumberValues.h"
 #include "optimizer/passes/PeelLoops.h"
-#include "optimizer/passes/RemoveDeadCode.h"
-#include "optimizer/passes/SimplifyControlFlow.h"
 #include "optimizer/passes/escape/DuplicateTail.h"
 #include "optimizer/passes/escape/Walk.h"
 
@@ -59,11 +56,12 @@ public:
         // A loop that forces an object to be real would do so after its first iteration too.
         const bool isHopeless = llvm::is_contained(llvm::make_first_range(knowledge.realAtLoop), loop.head);
         if (walk.wastefulLoops.contains(loop.head) && !isHopeless && isWarm(loop.head) &&
-            peeled_.insert(loop.head).second && admitsPass(graph_, "peel-loops") && peelLoop(compilation_, loop))
+            peeled_.insert(loop.head).second && admitsPass(graph_, infoOf(PassId::PeelLoops).name) &&
+            peelLoop(compilation_, loop))
           return tidyCopy();
       }
       walk.carryOut();
-      runPass(compilation_, "remove-dead-code", removeDeadCode);
+      runPass(compilation_, PassId::RemoveDeadCode);
       break;
     }
     return false;
@@ -73,10 +71,10 @@ private:
   bool tidyCopy() {
     ++copies_;
     graph_.orderBlocks();
-    runPass(compilation_, "simplify-control-flow", simplifyControlFlow);
-    runPass(compilation_, "number-values", numberValues);
-    runPass(compilation_, "simplify-control-flow", simplifyControlFlow);
-    runPass(compilation_, "remove-dead-code", removeDeadCode);
+    runPass(compilation_, PassId::SimplifyControlFlow);
+    runPass(compilation_, PassId::NumberValues);
+    runPass(compilation_, PassId::SimplifyControlFlow);
+    runPass(compilation_, PassId::RemoveDeadCode);
     return true;
   }
 
@@ -89,7 +87,7 @@ private:
 } // namespace
 
 void replaceScalars(Compilation& compilation) {
-  const auto allocates = [](const Block* block) { return llvm::any_of(block->nodes, std::mem_fn(&Node::allocates)); };
+  const auto allocates = [](const Block* block) { return block->hasNodeThat(&Effects::allocates); };
   if (llvm::none_of(compilation.graph.blocks, allocates)) return;
   ScalarReplacement replacement(compilation);
   while (replacement.attempt()) {

@@ -15,6 +15,7 @@ void endBlockAt(Block& block, Node* node, Op op, Block* kept) {
   block.nodes.erase(std::ranges::find(block.nodes, node) + 1, block.nodes.end());
   node->op = op;
   node->inputs.clear();
+  node->payload = None();
   for (Block* successor : block.successors)
     if (successor != kept) successor->removePredecessor(&block);
   block.successors.assign(kept ? 1 : 0, kept);
@@ -24,14 +25,15 @@ void endBlockAt(Block& block, Node* node, Op op, Block* kept) {
 
 void foldConstantExits(Block& block) {
   const auto isDecided = [](const Node* node) { return node->is(Op::Guard) && node->inputs[0]->isConstant(); };
-  std::erase_if(block.nodes,
-                [&](const Node* node) { return isDecided(node) && node->inputs[0]->number == node->number; });
+  std::erase_if(block.nodes, [&](const Node* node) {
+    return isDecided(node) && node->inputs[0]->isConstant(node->as<ExpectedValue>().value);
+  });
   if (const auto failing = std::ranges::find_if(block.nodes, isDecided); failing != block.nodes.end())
     return endBlockAt(block, *failing, Op::Trap, nullptr);
 
   Node* end = block.terminator();
   if (block.successors.size() < 2 || !end->inputs[0]->isConstant()) return;
-  const int64_t value = end->inputs[0]->number;
+  const int64_t value = end->inputs[0]->bits();
   size_t taken = end->is(Op::Branch) && value != 0 ? 0 : block.successors.size() - 1;
   for (const SwitchCase& entry : block.cases)
     if (entry.key == value) taken = entry.successor;

@@ -26,10 +26,10 @@ constexpr int64_t kMostQuicklyCopied = 64;
 
 /// Whether the time that the node takes grows with its data, as that of `Arrays.fill` does.
 bool takesUnboundedTime(const Node* node) {
-  const auto isSmall = [](const Node* count) { return count->isConstant() && count->number <= kMostQuicklyCopied; };
+  const auto isSmall = [](const Node* count) { return count->isConstant() && count->bits() <= kMostQuicklyCopied; };
   if (node->is(Op::CopyElements)) return !isSmall(node->inputs.back());
   if (node->is(Op::NewArray)) return !isSmall(node->inputs[0]);
-  return node->is(Op::CallLeaf) && !node->isPure() && node->slowPath != &runtime::kIdentityHash;
+  return node->is(Op::CallLeaf) && !effectsOf(*node).isPure && &node->helper() != &runtime::kIdentityHash;
 }
 
 bool needsPollEachIteration(const Loop& loop) {
@@ -50,7 +50,7 @@ Node* append(Graph& graph, Block* block, Op op, Type result, llvm::ArrayRef<Node
 int64_t countIterations(const Loop& loop, const Counter& counter) {
   const Node* first = counter.phi->inputs[loop.entryIndex()];
   if (!first->isConstant() || !counter.limit->isConstant()) return kStripIterations + 1;
-  const __int128 steps = (__int128{counter.limit->number} - first->number) / counter.stride;
+  const __int128 steps = (__int128{counter.limit->bits()} - first->bits()) / counter.stride;
   return static_cast<int64_t>(std::clamp<__int128>(steps, 1, kStripIterations + 1));
 }
 
@@ -59,7 +59,7 @@ Node* computeStop(Graph& graph, Block* outer, const Counter& counter, Node* star
   const Type type = start->result;
   const auto nearer = [&](Node* left, Node* right) {
     Node* node = append(graph, outer, Op::Math, type, {left, right});
-    node->number = static_cast<int64_t>(counter.stride > 0 ? MathFunction::Min : MathFunction::Max);
+    node->payload = counter.stride > 0 ? MathFunction::Min : MathFunction::Max;
     return node;
   };
   Node* from = nearer(start, graph.constant(type, counter.shortOfWrapping(iterations)));
@@ -117,7 +117,7 @@ void stripMineLoops(Compilation& compilation) {
     const std::optional<Counter> counter = needsPollEachIteration(loop) ? std::nullopt : findCounter(loop);
     // The head runs once more for each strip, so it must be free of effects.
     const auto isRepeatable = [&](const Node* node) {
-      return node == loop.poll || node->has(kTraps | kEnds) || (!node->hasEffect() && !node->has(kCalls));
+      return node == loop.poll || node->is(Op::Guard) || node->endsBlock() || !effectsOf(*node).mustStay;
     };
     // A counter that wraps around before it passes its limit may never leave its strip.
     if (!counter || !counter->cannotWrap() || !llvm::all_of(loop.head->nodes, isRepeatable)) continue;

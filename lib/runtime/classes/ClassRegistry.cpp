@@ -89,6 +89,17 @@ bool ClassRegistry::constrain(std::string_view name, const ClassLoader& first, c
   return true;
 }
 
+void ClassRegistry::addExposedStatic(const Field& field) {
+  const std::lock_guard lock(mutex_);
+  exposedStatics_[field.offset] = &field;
+}
+
+const Field* ClassRegistry::findExposedStatic(intptr_t address) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = exposedStatics_.find(address);
+  return found == exposedStatics_.end() ? nullptr : found->second;
+}
+
 void ClassRegistry::visitRoots(heap::RootVisitor& visitor) {
   const std::lock_guard lock(mutex_);
   for (const std::unique_ptr<MetadataOwner>& owner : owners_) owner->visitRoots(visitor);

@@ -43,7 +43,10 @@ public:
   /// Mirrors, statics and resolved constants.
   void visitRoots(heap::RootVisitor& visitor);
 
-  uint32_t nextInterfaceHash() { return interfaceCount_++; }
+  /// The static fields whose addresses the program has been given, as offsets for Unsafe.
+  void addExposedStatic(const Field& field);
+  const Field* findExposedStatic(intptr_t address) const;
+
   uint64_t nextHiddenNumber() { return ++hiddenCount_; }
 
   /// One initialization lock (JVMS 5.5) serves all classes, since it is only held to change a state.
@@ -66,7 +69,7 @@ private:
   std::vector<std::unique_ptr<ClassLoader>> loaders_;
   std::vector<Class*> classes_;
   std::unordered_map<std::string_view, std::vector<Constraint>> constraints_;
-  std::atomic<uint32_t> interfaceCount_ = 0;
+  std::unordered_map<intptr_t, const Field*> exposedStatics_;
   std::atomic<uint64_t> hiddenCount_ = 0;
 };
 

@@ -4,7 +4,6 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
-#include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Metadata.h"
 #include "runtime/frames/StackTrace.h"
 #include "runtime/linking/Access.h"
@@ -19,6 +18,8 @@ namespace {
 
 /// Beyond this size an interface table takes collisions rather than grow.
 constexpr uint32_t kRoomyInterfaceTable = 128;
+/// More than the largest table has entries.
+constexpr uint32_t kInterfaceHashes = 1 << 24;
 
 /// Overriding is transitive: it is enough to override any method that has ever held the slot. In a class file
 /// from before Java 7, only the one that holds it now counts.
@@ -188,7 +189,8 @@ void buildInterfaceTable(Class& type) {
   std::vector<Class*> interfaces = collectInterfaces(type);
   type.allInterfaces = copyToArena(arena, interfaces);
   if (type.isInterface()) {
-    type.interfaceHash = type.engine->classes().nextInterfaceHash();
+    // Compiled code holds the hash, so it must not depend on the order in which classes are loaded.
+    type.interfaceHash = std::hash<std::string>()(stableNameOf(type)) % kInterfaceHashes;
     interfaces.push_back(&type);
   }
 

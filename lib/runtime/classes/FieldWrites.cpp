@@ -5,6 +5,7 @@
 #include "runtime/Engine.h"
 #include "runtime/classes/Class.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/ClassRegistry.h"
 #include "runtime/threads/Thread.h"
 
 namespace hunch::runtime {
@@ -58,6 +59,12 @@ void announceRepeatedInitializer(Thread& thread, const Method& initializer) {
     for (Field& field : type->fields)
       if (field.isStatic() == initializer.isStatic()) assumptions.push_back(&field.isUnchanged);
   breakAssumptions(thread, assumptions, nullptr);
+}
+
+intptr_t exposeOffset(Thread& thread, Field& field) {
+  breakAssumption(thread, field.isUnchanged);
+  if (field.isStatic()) thread.engine().classes().addExposedStatic(field);
+  return field.offset;
 }
 
 void announceWrite(Thread& thread, Field& field) {

@@ -29,9 +29,6 @@ void announceUnseenWrites(Thread& thread);
 void announceRepeatedInitializer(Thread& thread, const Method& initializer);
 
 /// The offset, for code that may write there unseen: reflection, method handles and Unsafe. Objects may move.
-inline intptr_t exposeOffset(Thread& thread, Field& field) {
-  breakAssumption(thread, field.isUnchanged);
-  return field.offset;
-}
+intptr_t exposeOffset(Thread& thread, Field& field);
 
 } // namespace hunch::runtime

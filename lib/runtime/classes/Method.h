@@ -19,7 +19,6 @@ namespace hunch::runtime {
 class Class;
 class Method;
 class Thread;
-struct Intrinsic;
 
 /// The arguments of a native method, the receiver first. They are slots of its frame, so the collector updates them.
 class Arguments {
@@ -101,8 +100,6 @@ public:
   bool forcesInline = false;
   bool forbidsInline = false;
   Primitive primitive = Primitive::None;
-  /// Of a host function that compiled code may call directly.
-  std::atomic<const Intrinsic*> intrinsic = nullptr;
 
   /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a
   /// body.

@@ -25,7 +25,6 @@ public:
 private:
   friend void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit);
 
-  /// Baseline code tests this byte.
   mutable bool isBroken_ = false;
 };
 

@@ -47,8 +47,6 @@ public:
 
   Stubs& stubs() { return stubs_; }
 
-  /// What a compiler fails with when allocate() does.
-  static constexpr const char* kFull = "the code cache is full";
   /// The alignment of each allocation.
   static constexpr size_t kGranule = 128;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/Value.h"
+#include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
 #include <atomic>
@@ -69,6 +70,7 @@ struct EncodedState {
   std::vector<ObjectRecipe> objects;
   ExceptionMode onException = ExceptionMode::Unwind;
   std::optional<uint32_t> speculation; ///< The bet that is lost if a trap or an exception arrives here.
+  std::optional<uint32_t> sweepSite;   ///< Under the guard sweep: the number of this guard or call.
 };
 
 /// A word of a compiled frame.
@@ -122,8 +124,9 @@ struct NullCheck {
 /// A call in baseline code, whose frame is laid out as the interpreter's but is not kept complete.
 struct BaselineCall {
   uint32_t returnOffset;
-  /// The operands that the call has taken from registers, leaving their slots stale.
-  uint32_t firstStaleSlot : 24;
+  /// Where the instruction's operands start, and where its result goes.
+  uint32_t firstOperandSlot : 24;
+  /// How many of those slots are stale, since the call has taken its arguments from registers.
   uint32_t staleSlots : 8;
   const Position* position;
 };
@@ -148,7 +151,7 @@ struct CompiledCode {
   enum class Status : uint8_t {
     InUse,
     NotEntrant,  ///< A bet was lost. Frames that are in it may go on.
-    Invalidated, ///< An assumption broke. No frame may go on.
+    Invalidated, ///< What it depended on has changed. No frame may go on.
   };
 
   MethodVersion* version = nullptr;
@@ -159,6 +162,8 @@ struct CompiledCode {
 
   const void* entry = nullptr;
   std::span<uint8_t> memory;
+  std::vector<Dependency> dependencies; ///< Sorted.
+
   std::vector<StackMap> stackMaps; ///< In the order of their addresses.
   std::vector<EncodedState> states;
   std::vector<uint64_t> constants;

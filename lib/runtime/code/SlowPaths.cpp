@@ -58,6 +58,9 @@ Object* doNewYoung(Thread& thread, const Class& type, int32_t length) {
 int32_t doTryEnterMonitor(Thread& thread, Object* object) { return tryEnterMonitor(thread, object); }
 int32_t doTryExitMonitor(Thread& thread, Object* object) { return tryExitMonitor(thread, object); }
 int32_t doIsSubtype(Thread&, const Class& type, const Class& other) { return type.isSubtypeOf(other); }
+const Class* doFindSupertype(Thread&, const Class& type, const Class& other) {
+  return type.isSubtypeOf(other) ? &other : nullptr;
+}
 Method* doSelectMethod(Thread&, const Class& type, Method& method) { return type.select(method); }
 int32_t doIdentityHash(Thread& thread, Object* object) { return object ? identityHash(thread, object) : 0; }
 double doFloatRemainder(Thread&, double a, double b) { return std::fmod(a, b); }
@@ -163,5 +166,13 @@ constexpr auto& doThrowMissingInterface = throwMissingInterface;
   const SlowPath k##name = {#name, reinterpret_cast<const void*>(&do##name), SlowPath::Effects::effects};
 HUNCH_SLOW_PATHS(HUNCH_DEFINE)
 #undef HUNCH_DEFINE
+
+const SlowPath* findSlowPath(std::string_view name) {
+#define HUNCH_LIST(name, effects) &k##name,
+  for (const SlowPath* path : {HUNCH_SLOW_PATHS(HUNCH_LIST)})
+    if (path->name == name) return path;
+#undef HUNCH_LIST
+  return nullptr;
+}
 
 } // namespace hunch::runtime

@@ -44,6 +44,7 @@ inline constexpr size_t kAppendixOffset =
   V(TryExitMonitor,        Leaf)        /* (object): 0 if ExitMonitor is needed, to throw */                  \
   V(ExitMonitor,           Any)         /* (object) */                                                        \
   V(IsSubtype,             Pure)        /* (class, class) */                                                  \
+  V(FindSupertype,         Pure)        /* (class, class): the second if the first is its subtype */          \
   V(SelectMethod,          Pure)        /* (class, interface method) */                                       \
   V(IdentityHash,          Leaf)        /* (object or null) */                                                \
   V(TryCopyArray,          Leaf)        /* (source, index, target, index, count): 0 if it did nothing */      \
@@ -73,5 +74,8 @@ inline constexpr size_t kAppendixOffset =
 #define HUNCH_DECLARE(name, effects) extern const SlowPath k##name;
 HUNCH_SLOW_PATHS(HUNCH_DECLARE)
 #undef HUNCH_DECLARE
+
+/// Null if none of those has this name.
+const SlowPath* findSlowPath(std::string_view name);
 
 } // namespace hunch::runtime

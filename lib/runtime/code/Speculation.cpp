@@ -10,27 +10,19 @@ namespace hunch::runtime {
 
 namespace {
 
-struct KindInfo {
-  std::string_view name;
-  TrapReason reason;
+using enum SpeculationTraits::Trust;
+using enum SpeculationTraits::GivenUp;
+using enum SpeculationTraits::RuledOutBy;
+
+constexpr SpeculationTraits kKinds[] = {
+#define HUNCH_BUILT_IN(enumerator, name, reason, ...) {name, TrapReason::reason, __VA_ARGS__},
+#define HUNCH_ON_CALL(enumerator, name, meaning) {name, TrapReason::enumerator, Checked, Late},
+    HUNCH_SPECULATION_KINDS(HUNCH_BUILT_IN, HUNCH_ON_CALL)
+#undef HUNCH_BUILT_IN
+#undef HUNCH_ON_CALL
 };
 
-constexpr KindInfo kKinds[] = {
-#define HUNCH_KIND(enumerator, name, reason) {name, TrapReason::reason},
-    HUNCH_SPECULATION_KINDS(HUNCH_KIND)
-#undef HUNCH_KIND
-};
-
-/// Hidden classes and lambdas are numbered in the order in which they are made, which threads can change.
-std::string stableNameOf(const Class& type) {
-  std::string name = repeatableNameOf(type);
-  if (!type.isHidden) return name;
-  constexpr std::string_view kLambda = "$$Lambda";
-  if (const size_t at = name.rfind(kLambda); at != std::string::npos) name.erase(at + kLambda.size());
-  return name;
-}
-
-std::string stableNameOf(const Method& method) {
+std::string nameInPath(const Method& method) {
   const bool isOverloaded = std::ranges::count(method.holder->methods, method.name, &Method::name) > 1;
   return stableNameOf(*method.holder).append("::").append(method.name).append(isOverloaded ? method.descriptor : "");
 }
@@ -39,17 +31,22 @@ std::string stableNameOf(const Method& method) {
 
 std::string repeatableNameOf(const Class& type) {
   const std::string name = type.externalName();
-  return type.isHidden ? name.substr(0, name.rfind('/')) : name;
+  return type.elementType().isHidden ? name.substr(0, name.rfind('/')) : name;
 }
 
-std::string_view nameOf(SpeculationKind kind) {
-  const auto index = static_cast<size_t>(kind);
-  return index < std::size(kKinds) ? kKinds[index].name : trapReasonName(reasonOf(kind));
+std::string stableNameOf(const Class& type) {
+  std::string name = repeatableNameOf(type);
+  if (!type.elementType().isHidden) return name;
+  constexpr std::string_view kLambda = "$$Lambda";
+  if (const size_t at = name.rfind(kLambda); at != std::string::npos) name.erase(at + kLambda.size());
+  return name;
 }
 
-TrapReason reasonOf(SpeculationKind kind) {
+SpeculationTraits traitsOf(SpeculationKind kind) {
   const auto index = static_cast<size_t>(kind);
-  return index < std::size(kKinds) ? kKinds[index].reason : TrapReason(index - std::size(kKinds) + kTrapReasonCount);
+  if (index < std::size(kKinds)) return kKinds[index];
+  const auto reason = TrapReason(index - std::size(kKinds) + kTrapReasonCount);
+  return {trapReasonName(reason), reason};
 }
 
 SpeculationKind pluginKindOf(TrapReason reason) {
@@ -75,7 +72,7 @@ std::string Speculation::name() const {
   std::string text(nameOf(kind));
   char separator = '@';
   for (const CodePosition& position : std::views::reverse(path)) {
-    text += separator + stableNameOf(position.method()) + ':' + std::to_string(position.bci);
+    text += separator + nameInPath(position.method()) + ':' + std::to_string(position.bci);
     separator = '>';
   }
   return text;

@@ -3,6 +3,7 @@
 #include "runtime/classes/MethodVersion.h"
 #include "support/TrapReason.h"
 
+#include <compare>
 #include <string>
 #include <vector>
 
@@ -11,58 +12,38 @@ namespace hunch::runtime {
 class Assumption;
 class Class;
 
-// The kinds of bet: enumerator, name in logs, and the reason recorded when one is lost.
-// clang-format off
-#define HUNCH_SPECULATION_KINDS(V)                        \
-  V(PrunedBranch,   "pruned_branch",    UnstableIf)       \
-  V(Monomorphic,    "monomorphic_call", ClassCheck)       \
-  V(Bimorphic,      "bimorphic_call",   Bimorphic)        \
-  V(Polymorphic,    "polymorphic_call", Polymorphic)      \
-  V(SameMethod,     "same_method",      Polymorphic)      \
-  V(InferredType,   "inferred_type",    SpeculateClassCheck) \
-  V(ProfiledType,   "profiled_type",    ClassCheck)       \
-  V(CastSucceeds,   "cast_succeeds",    ClassCheck)       \
-  V(NoOverride,     "no_override",      Invalidated)      \
-  V(OnlyTarget,     "only_target",      Invalidated)      \
-  V(UnchangedField, "unchanged_field",  Invalidated)      \
-  V(HeapHasRoom,    "heap_has_room",    Invalidated)      \
-  V(NonNull,        "non_null",         NullCheck)        \
-  V(InRange,        "in_range",         RangeCheck)       \
-  V(StoreAccepted,  "store_accepted",   ArrayCheck)       \
-  V(NonZeroDivisor, "non_zero_divisor", Div0Check)        \
-  V(Unresolved,     "unresolved",       Unloaded)         \
-  V(Uninitialized,  "uninitialized",    Uninitialized)    \
-  V(NoException,    "no_exception",     Unhandled)        \
-  V(Intrinsic,      "intrinsic",        Intrinsic)        \
-  V(LoopPredicate,  "loop_predicate",   Predicate)        \
-  V(Speculate,      "speculate",        Speculate)        \
-  V(PromotedValue,  "promoted_value",   Promotion)        \
-  V(PromotedClass,  "promoted_class",   Promotion)        \
-  V(NoOverflow,     "no_overflow",      Overflow)         \
-  V(Assumption,     "assumption",       Invalidated)      \
-  V(StableField,    "stable_field",     Invalidated)      \
-  V(PureCall,       "pure_call",        Invalidated)
-// clang-format on
-
+/// SpeculationKinds.h lists them. Plugins add more, past the last enumerator.
 enum class SpeculationKind : uint8_t {
-#define HUNCH_KIND(enumerator, name, reason) enumerator,
-  HUNCH_SPECULATION_KINDS(HUNCH_KIND)
+#define HUNCH_KIND(enumerator, ...) enumerator,
+  HUNCH_SPECULATION_KINDS(HUNCH_KIND, HUNCH_KIND)
 #undef HUNCH_KIND
 };
 
-std::string_view nameOf(SpeculationKind kind);
-TrapReason reasonOf(SpeculationKind kind);
+/// A row of that table, which explains the columns.
+struct SpeculationTraits {
+  enum class Trust : uint8_t { Checked, Promised };
+  enum class GivenUp : uint8_t { Early, Late, Never };
+  enum class RuledOutBy : uint8_t { AnyVersion, ThisVersion };
+
+  std::string_view name;
+  TrapReason reason;
+  Trust trust = Trust::Checked;
+  GivenUp givenUp = GivenUp::Never;
+  RuledOutBy ruledOutBy = RuledOutBy::AnyVersion;
+};
+
+SpeculationTraits traitsOf(SpeculationKind kind);
+inline std::string_view nameOf(SpeculationKind kind) { return traitsOf(kind).name; }
+inline TrapReason reasonOf(SpeculationKind kind) { return traitsOf(kind).reason; }
+inline bool isPromise(SpeculationKind kind) { return traitsOf(kind).trust == SpeculationTraits::Trust::Promised; }
 std::optional<SpeculationKind> parseSpeculationKind(std::string_view name);
 /// The kind of bet that goes with a reason that addTrapReason gave. The two have one name.
 SpeculationKind pluginKindOf(TrapReason reason);
 
-/// Whether the program vouches for such a bet, so that nothing checks it.
-constexpr bool isPromise(SpeculationKind kind) {
-  return kind == SpeculationKind::StableField || kind == SpeculationKind::PureCall;
-}
-
 /// The class's name without the address that a hidden one has, which differs from run to run.
 std::string repeatableNameOf(const Class& type);
+/// The same, and without a lambda's number, which depends on the order in which the program makes them.
+std::string stableNameOf(const Class& type);
 
 /// An instruction in one version of a method.
 struct CodePosition {
@@ -70,7 +51,7 @@ struct CodePosition {
   uint32_t bci;
 
   Method& method() const { return *version->method; }
-  friend bool operator==(CodePosition, CodePosition) = default;
+  friend std::strong_ordering operator<=>(CodePosition, CodePosition) = default;
 
   /// The source file, or "" if the class names none.
   std::string_view file() const;

@@ -29,7 +29,7 @@ void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t re
   frame.position = call.position;
   frame.profile = code.version->profile.load(std::memory_order_relaxed);
   if (!code.method().flags.isSynchronized()) frame.lockedObject = nullptr;
-  for (uint32_t i = 0; i < call.staleSlots; ++i) *frame.slot(call.firstStaleSlot + i) = nullptr;
+  for (uint32_t i = 0; i < call.staleSlots; ++i) *frame.slot(call.firstOperandSlot + i) = nullptr;
 }
 
 } // namespace
@@ -62,6 +62,13 @@ void FrameWalker::redirectReturn() {
   if (isAt(frame_.sp[-1], stub)) return;
   rememberReturn(thread_, frame_.fp, returnAddress_);
   frame_.sp[-1] = reinterpret_cast<uintptr_t>(stub);
+}
+
+void FrameWalker::handToInterpreter() {
+  // The header is complete already, and the locals and the other operands are always in their slots during a call.
+  interpreted().sp = interpreted().slot(code_->baselineCallAt(returnAddress_).firstOperandSlot);
+  frame_.sp[-1] = reinterpret_cast<uintptr_t>(cache_.stubs().interpreterReturn);
+  code_ = nullptr;
 }
 
 uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp) {

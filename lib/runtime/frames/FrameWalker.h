@@ -30,6 +30,8 @@ public:
 
   /// Makes this compiled frame deoptimize when its call returns.
   void redirectReturn();
+  /// Makes this baseline frame an interpreter frame, which goes on after the instruction when its call returns.
+  void handToInterpreter();
 
 private:
   void classify();

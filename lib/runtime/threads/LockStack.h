@@ -5,7 +5,7 @@
 namespace hunch::runtime {
 
 /// Roots: the objects whose locks a thread holds, once for each entry, innermost last. Generated code pushes and pops
-/// through `top` and `limit`, and scans down to the null that lies below the first entry.
+/// through `top` and `limit`, and relies on the null that lies below the first entry.
 class LockStack {
 public:
   LockStack();

@@ -3,7 +3,6 @@
 #include "heap/metadata/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
-#include "runtime/code/CodeCache.h"
 #include "support/Log.h"
 #include "tiering/Plugins.h"
 #include "tiering/policy/LoadedProfile.h"
@@ -12,6 +11,7 @@
 
 namespace hunch::tiering {
 
+using codegen::Bailout;
 using runtime::CompiledCode;
 using Clock = std::chrono::steady_clock;
 
@@ -26,13 +26,11 @@ size_t optimizerThreads(const Flags& flags) {
   return std::max(flags.CICompilerCount - others, 1);
 }
 
-bool isOutOfRoom(const Expected<void>& result) {
-  return !result && result.error().message == runtime::CodeCache::kFull;
-}
+bool endedAs(const codegen::Outcome<>& outcome, Bailout::Kind kind) { return !outcome && outcome.error().kind == kind; }
 
 } // namespace
 
-Compilers::Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, const Plugins& plugins,
                      const void* interpretCall, InstalledCode& installed, MethodHistories& histories,
                      const Reporter& reporter)
     : engine_(engine), intrinsics_(intrinsics), plugins_(plugins),
@@ -88,15 +86,15 @@ const runtime::MethodVersion* Compilers::compiling() const {
   return version ? version : optimizerPool_.compiling();
 }
 
-void Compilers::run(const CompileTask& task, const std::function<Expected<void>(uint32_t)>& compile) {
+void Compilers::run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t)>& compile) {
   const uint32_t compileId = ++lastCompileId_;
   // A compilation makes the profiles and the cells of what it inlines.
-  Expected<void> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
-                              ? Error{"there is no room left for class metadata"}
-                              : compile(compileId);
-  if (isOutOfRoom(result) && installed_.freeUnusedCode()) result = compile(compileId);
-  if (hasStopped_ || (!result && result.error().message == optimizer::Compilation::kPremature)) return;
-  if (isOutOfRoom(result)) {
+  codegen::Outcome<> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
+                                  ? Bailout::refused("there is no room left for class metadata")
+                                  : compile(compileId);
+  if (endedAs(result, Bailout::Kind::CodeCacheFull) && installed_.freeUnusedCode()) result = compile(compileId);
+  if (hasStopped_ || endedAs(result, Bailout::Kind::Premature)) return;
+  if (endedAs(result, Bailout::Kind::CodeCacheFull)) {
     if (!hasStopped_.exchange(true))
       warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
     return stop();
@@ -106,27 +104,31 @@ void Compilers::run(const CompileTask& task, const std::function<Expected<void>(
       (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
           true;
     });
-    reporter_.bailedOut(task, compileId, result.error().message);
+    reporter_.bailedOut(task, compileId, result.error().reason);
     profile::MethodProfile::of(*task.version).reportSoon();
   }
   if (installed_.hasMuchRetiredCode()) installed_.freeUnusedCode();
 }
 
-Expected<void> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId) {
+codegen::Outcome<> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task,
+                                              uint32_t compileId) {
   const Clock::time_point start = Clock::now();
-  Expected<baseline::Compilation> compilation = plugins_.compile(compiler, *task.version, task.tier);
+  codegen::Outcome<baseline::Result> compilation = plugins_.compile(compiler, *task.version, task.tier);
   if (!compilation) return compilation.error();
   if (hasStopped_) return {};
   compilation->code->compileId = compileId;
   compilation->code->osrBci = task.osrBci;
-  installed_.installBaseline(std::move(compilation->code), [&](const CompiledCode& accepted) {
+  const auto announce = [&](const CompiledCode& accepted) {
     reporter_.compiled(accepted, *compilation, Clock::now() - start);
-  });
+  };
+  // The method may have been told to report no more, since this code was on its way.
+  if (!installed_.installBaseline(std::move(compilation->code), announce))
+    profile::MethodProfile::of(*task.version).reportSoon();
   return {};
 }
 
-Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
-                                   uint32_t compileId) {
+codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
+                                       uint32_t compileId) {
   const Clock::time_point start = Clock::now();
   {
     const std::lock_guard lock(optimizingLock_);
@@ -142,9 +144,10 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
   const uint32_t retirements = histories_.of(version).retirements;
   const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
-  optimizer::Compilation compilation{
-      thread,     flags, intrinsics_, plugins_.extensions(), flags.Speculate && !isSettled, {version, task.osrBci},
-      retirements};
+  optimizer::Compilation compilation(thread, flags, intrinsics_, plugins_.extensions(), version, task.osrBci);
+  compilation.speculates = flags.Speculate && !isSettled;
+  compilation.retirements = retirements;
+  compilation.sweep = sweep_;
   compilation.graph.compileId = compileId;
   if (loadedProfile_) loadedProfile_->attach(compilation);
   auto code = plugins_.compile(compilation, backend);
@@ -153,7 +156,7 @@ Expected<void> Compilers::optimize(runtime::Thread& thread, backend::Backend& ba
     const auto announce = [&](const CompiledCode& accepted) {
       reporter_.compiled(accepted, compilation, Clock::now() - start);
       for (const optimizer::InliningDecision& decision : compilation.inlining)
-        if (decision.isInlined && &decision.callee->main != &version)
+        if (decision.verdict.inlines() && &decision.callee->main != &version)
           histories_.update(const_cast<runtime::MethodVersion&>(decision.callee->main),
                             [](MethodHistory& history) { history.wasInlined = true; });
     };

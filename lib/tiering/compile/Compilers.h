@@ -12,6 +12,10 @@ namespace hunch::backend {
 class Backend;
 }
 
+namespace hunch::codegen {
+class GuardSweep;
+}
+
 namespace hunch::tiering {
 
 class LoadedProfile;
@@ -20,11 +24,13 @@ class Plugins;
 /// Runs the two compilers in the background, and installs what they make.
 class Compilers {
 public:
-  Compilers(runtime::Engine& engine, const runtime::Intrinsics& intrinsics, const Plugins& plugins,
+  Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, const Plugins& plugins,
             const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
 
   /// Call it before the platform boots, so that LLVM starts up meanwhile.
   void startFrom(LoadedProfile& profile);
+  /// Call it before anything is compiled.
+  void compileFor(codegen::GuardSweep& sweep) { sweep_ = &sweep; }
 
   /// Waits for the result if the flags say so. Objects may move.
   void request(runtime::Thread& thread, const CompileTask& task);
@@ -42,20 +48,20 @@ public:
 private:
   CompilerPool::Worker makeBaselineWorker();
   CompilerPool::Worker makeOptimizerWorker();
-  /// Each fails with the reason for a bailout.
-  Expected<void> compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId);
-  Expected<void> optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
-                          uint32_t compileId);
-  void run(const CompileTask& task, const std::function<Expected<void>(uint32_t compileId)>& compile);
+  codegen::Outcome<> compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId);
+  codegen::Outcome<> optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
+                              uint32_t compileId);
+  void run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t compileId)>& compile);
 
   runtime::Engine& engine_;
-  const runtime::Intrinsics& intrinsics_;
+  const codegen::Intrinsics& intrinsics_;
   const Plugins& plugins_;
   const baseline::Routines routines_;
   InstalledCode& installed_;
   MethodHistories& histories_;
   const Reporter& reporter_;
   LoadedProfile* loadedProfile_ = nullptr;
+  codegen::GuardSweep* sweep_ = nullptr;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
   std::mutex optimizingLock_;

@@ -42,29 +42,38 @@ void InstalledCode::restartCounting(MethodVersion& version, bool hasLostCode) {
   if (hasLostCode) profile.reportSoon();
 }
 
-void InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
-  const std::lock_guard lock(mutex_);
+CompiledCode* InstalledCode::adopt(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
+  const auto isBroken = [](runtime::Dependency each) { return each.assumption() && !each.assumption()->holds(); };
+  if (std::ranges::any_of(compiled->dependencies, isBroken)) {
+    engine_.codeCache().release(compiled->memory);
+    return nullptr;
+  }
   announce(*compiled);
   CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
-  MethodVersion& version = *code.version;
-  CompiledCode* replaced = version.baselineCode.exchange(&code);
-  // Beside tier-4 code it serves the loops of older frames, until that code is lost.
-  if (version.compiledCode == replaced || !version.compiledCode) sendCallsTo(version, &code);
+  for (const runtime::Dependency dependency : code.dependencies)
+    if (dependency.assumption()) dependents_[dependency.assumption()].insert(&code);
+  return &code;
+}
+
+bool InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
+  const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
+  CompiledCode* code = adopt(std::move(compiled), announce);
+  if (!code) return false;
+  baselineInUse_.insert(code);
+  MethodVersion& version = *code->version;
+  CompiledCode* replaced = version.baselineCode.exchange(code);
+  // If there is tier-4 code, that keeps the calls. This code then serves only the loops of frames that are already
+  // running.
+  if (version.compiledCode == replaced || !version.compiledCode) sendCallsTo(version, code);
   if (replaced) retireLocked(*replaced);
+  return true;
 }
 
 bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
   const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
-  const auto isBroken = [](const runtime::Speculation& bet) { return bet.assumption && !bet.assumption->holds(); };
-  if (std::ranges::any_of(compiled->speculations, isBroken)) {
-    engine_.codeCache().release(compiled->memory);
-    return false;
-  }
-  announce(*compiled);
-
-  CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
-  for (const runtime::Speculation& bet : code.speculations)
-    if (bet.assumption) dependents_[bet.assumption].insert(&code);
+  CompiledCode* adopted = adopt(std::move(compiled), announce);
+  if (!adopted) return false;
+  CompiledCode& code = *adopted;
   optimizedInUse_.insert(&code);
   MethodVersion& version = *code.version;
   if (code.osrBci) {
@@ -82,18 +91,28 @@ void InstalledCode::retire(CompiledCode& code) {
   retireLocked(code);
 }
 
-void InstalledCode::retireLocked(CompiledCode& code, const runtime::Speculation* broken,
-                                 const runtime::Class* culprit) {
-  const CompiledCode::Status before = code.status;
-  if (before == CompiledCode::Status::Invalidated || (before == CompiledCode::Status::NotEntrant && !broken)) return;
-  code.status = broken ? CompiledCode::Status::Invalidated : CompiledCode::Status::NotEntrant;
-  broken ? reporter_.invalidated(code, *broken, culprit) : reporter_.retired(code);
-  if (before != CompiledCode::Status::InUse) return;
+void InstalledCode::retireLocked(CompiledCode& code) {
+  if (code.status != CompiledCode::Status::InUse) return;
+  code.status = CompiledCode::Status::NotEntrant;
+  reporter_.retired(code);
+  withdraw(code);
+}
 
+bool InstalledCode::invalidateLocked(CompiledCode& code) {
+  const CompiledCode::Status before = code.status.exchange(CompiledCode::Status::Invalidated);
+  if (before != CompiledCode::Status::InUse) return before != CompiledCode::Status::Invalidated;
+  withdraw(code);
+  if (code.isBaseline()) profile::MethodProfile::of(*code.version).reportSoon();
+  return true;
+}
+
+void InstalledCode::withdraw(CompiledCode& code) {
   MethodVersion& version = *code.version;
   if (version.baselineCode == &code) version.baselineCode = nullptr;
   if (version.compiledCode == &code) sendCallsTo(version, version.baselineCode);
-  if (!code.isBaseline()) {
+  if (code.isBaseline()) {
+    baselineInUse_.erase(&code);
+  } else {
     optimizedInUse_.erase(&code);
     if (code.osrBci) osrCode_.erase({&version, *code.osrBci});
     restartCounting(version, true);
@@ -124,10 +143,32 @@ std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumpti
     const auto dependents = dependents_.extract(assumption);
     if (!dependents) continue;
     for (CompiledCode* code : dependents.mapped()) {
-      retireLocked(*code, &*std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption),
-                   culprit);
+      if (!invalidateLocked(*code)) continue;
       invalidated.push_back(code);
+      const auto bet = std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption);
+      if (bet != code->speculations.end())
+        reporter_.invalidated(*code, *bet, culprit);
+      else
+        reporter_.invalidated(*code, "an inlined method was overridden");
     }
+  }
+  return invalidated;
+}
+
+// This is rare, so it searches all code. An index would cost memory for each dependency.
+std::vector<CompiledCode*> InstalledCode::invalidate(runtime::Dependency dependency, std::string_view cause) {
+  const std::lock_guard lock(mutex_);
+  std::vector<CompiledCode*> invalidated = retired_;
+  invalidated.insert(invalidated.end(), optimizedInUse_.begin(), optimizedInUse_.end());
+  invalidated.insert(invalidated.end(), baselineInUse_.begin(), baselineInUse_.end());
+  std::erase_if(invalidated, [&](const CompiledCode* code) {
+    return code->status == CompiledCode::Status::Invalidated ||
+           !std::ranges::binary_search(code->dependencies, dependency);
+  });
+  std::ranges::sort(invalidated, ByAge());
+  for (CompiledCode* code : invalidated) {
+    invalidateLocked(*code);
+    reporter_.invalidated(*code, cause);
   }
   return invalidated;
 }
@@ -178,8 +219,8 @@ bool InstalledCode::freeUnusedCode() {
 }
 
 void InstalledCode::destroy(CompiledCode& code) {
-  for (const runtime::Speculation& bet : code.speculations) {
-    const auto dependents = dependents_.find(bet.assumption);
+  for (const runtime::Dependency dependency : code.dependencies) {
+    const auto dependents = dependents_.find(dependency.assumption());
     if (dependents == dependents_.end()) continue;
     dependents->second.erase(&code);
     if (dependents->second.empty()) dependents_.erase(dependents);

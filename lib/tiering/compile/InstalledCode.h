@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <unordered_set>
 
 namespace hunch::interpreter {
 class Interpreter;
@@ -27,9 +28,9 @@ public:
                 const Reporter& reporter)
       : engine_(engine), interpreter_(interpreter), histories_(histories), reporter_(reporter) {}
 
-  // The caller of these three is in the Stopped state.
-  void installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
-  /// Drops the code and returns false if an assumption has broken during its compilation.
+  // The caller of these three is in the Stopped state. The first two drop the code, and return false, if an assumption
+  // has broken during its compilation.
+  bool installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
   bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
   /// Stops the world, and frees the retired code that no frame is in. Returns whether there was any.
   bool freeUnusedCode();
@@ -47,6 +48,8 @@ public:
   /// Retires all code that relies on one of these, marks it as invalidated, and returns it.
   std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions,
                                                  const runtime::Class* culprit);
+  /// Likewise for the code that has this dependency. `cause` is for reports.
+  std::vector<runtime::CompiledCode*> invalidate(runtime::Dependency dependency, std::string_view cause);
 
   const runtime::CompiledCode* osrCodeAt(const runtime::MethodVersion& version, uint32_t bci);
   /// The loop heads that have OSR code.
@@ -61,9 +64,13 @@ private:
     }
   };
 
-  /// With a bet that is `broken`, the code is invalidated too.
-  void retireLocked(runtime::CompiledCode& code, const runtime::Speculation* broken = nullptr,
-                    const runtime::Class* culprit = nullptr);
+  /// Null if an assumption has broken.
+  runtime::CompiledCode* adopt(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
+  void retireLocked(runtime::CompiledCode& code);
+  /// Returns false if it has been invalidated before.
+  bool invalidateLocked(runtime::CompiledCode& code);
+  /// For code that has just stopped being in use.
+  void withdraw(runtime::CompiledCode& code);
   void sendCallsTo(runtime::MethodVersion& version, runtime::CompiledCode* code) const;
   void restartCounting(runtime::MethodVersion& version, bool hasLostCode);
   void destroy(runtime::CompiledCode& code);
@@ -76,6 +83,7 @@ private:
   std::map<std::pair<const runtime::MethodVersion*, uint32_t>, runtime::CompiledCode*> osrCode_;
   std::unordered_map<const runtime::Assumption*, std::set<runtime::CompiledCode*, ByAge>> dependents_;
   std::set<runtime::CompiledCode*, ByAge> optimizedInUse_;
+  std::unordered_set<runtime::CompiledCode*> baselineInUse_;
   std::vector<runtime::CompiledCode*> retired_;
   size_t newlyRetiredBytes_ = 0;
 };

@@ -91,7 +91,7 @@ void CodeEvents::hot(const CompileTask& task) {
          routine_);
 }
 
-void CodeEvents::decided(const CompiledCode& code, const baseline::Compilation& compilation) {
+void CodeEvents::decided(const CompiledCode& code, const baseline::Result& compilation) {
   for (const auto& [call, callee, depth] : compilation.inlined)
     record("inline", *call.version, call.bci,
            {{"callee", callee->qualifiedName()}, {"reason", "leaf"}, {"compile_id", code.compileId}},
@@ -109,10 +109,10 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
     recordAlong("speculate", bet.path,
                 withId(withLabel({{"kind", nameOf(bet.kind)}, {"speculation", bet.name()}, {"evidence", bet.evidence}},
                                  bet.label)),
-                {{"runs", wholeRuns(compilation.estimateRuns(bet.path))}}, routine_);
+                {{"runs", wholeRuns(compilation.view.profiles.estimateRuns(bet.path))}}, routine_);
   for (const optimizer::InliningDecision& decision : compilation.inlining)
-    record(decision.isInlined ? "inline" : "no_inline", *decision.call.version, decision.call.bci,
-           withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.reason}},
+    record(decision.verdict.inlines() ? "inline" : "no_inline", *decision.call.version, decision.call.bci,
+           withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.verdict.words()}},
                             labelOf(*decision.callee).value_or(""))),
            {{"depth", decision.level}}, routine_);
   for (const auto& [origin, type] : compilation.replacedAllocations)

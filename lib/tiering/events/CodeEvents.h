@@ -5,7 +5,7 @@
 #include "tiering/compile/CompileQueue.h"
 
 namespace hunch::baseline {
-struct Compilation;
+struct Result;
 }
 
 namespace hunch::deopt {
@@ -26,7 +26,7 @@ public:
 
   void hot(const CompileTask& task);
   /// These two come before `compiled`.
-  void decided(const runtime::CompiledCode& code, const baseline::Compilation& compilation);
+  void decided(const runtime::CompiledCode& code, const baseline::Result& compilation);
   void decided(const runtime::CompiledCode& code, const optimizer::Compilation& compilation);
   void compiled(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
                 std::optional<size_t> allocations);

@@ -19,6 +19,7 @@
 #include "tiering/events/NativeSymbols.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace hunch::tiering {
 
@@ -36,10 +37,18 @@ std::string describe(const runtime::Method& method) {
 
 CompileTask taskOf(const CompiledCode& code) { return {code.version, code.tier, code.osrBci}; }
 
+void printDependencies(const CompiledCode& code) {
+  std::vector<std::string> lines;
+  for (const runtime::Dependency dependency : code.dependencies) lines.push_back(dependency.describe(code));
+  std::ranges::sort(lines);
+  printLine(fmt::format("dependencies of {} (compile {}, tier {}):\n  {}", code.method().qualifiedName(),
+                        code.compileId, code.tier, fmt::join(lines, "\n  ")));
+}
+
 size_t countAllocations(const ir::Graph& graph) {
   const auto allocates = [](const ir::Node* node) {
-    if (!node->is(ir::Op::CallRuntime)) return node->allocates();
-    return node->slowPath == &runtime::kLinkAndNewInstance || node->slowPath == &runtime::kLinkAndNewArray;
+    if (!node->is(ir::Op::CallRuntime)) return effectsOf(*node).allocates;
+    return &node->helper() == &runtime::kLinkAndNewInstance || &node->helper() == &runtime::kLinkAndNewArray;
   };
   size_t count = 0;
   for (const ir::Block* block : graph.blocks) count += std::ranges::count_if(block->nodes, allocates);
@@ -86,6 +95,7 @@ void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time,
   engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time, bytecodeBytes);
   printCompilation(taskOf(code), code.compileId, "");
   symbols_->add(code);
+  if (engine_.flags().PrintDependencies) printDependencies(code);
 }
 
 void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const {
@@ -107,8 +117,8 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
     for (const optimizer::InliningDecision& decision : compilation.inlining) {
       const std::string_view label = labelOf(*decision.callee).value_or("");
       printInlining(decision.call, *decision.callee, decision.depth,
-                    fmt::format("{} ({}{}{})", decision.isInlined ? "inline" : "no inline", decision.reason,
-                                label.empty() ? "" : ": ", label));
+                    fmt::format("{} ({}{}{})", decision.verdict.inlines() ? "inline" : "no inline",
+                                decision.verdict.words(), label.empty() ? "" : ": ", label));
     }
   showListings(code);
   if (!events()) return;
@@ -116,7 +126,7 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
   events_->compiled(code, time, bytes, countAllocations(compilation.graph));
 }
 
-void Reporter::compiled(const CompiledCode& code, const baseline::Compilation& compilation,
+void Reporter::compiled(const CompiledCode& code, const baseline::Result& compilation,
                         std::chrono::nanoseconds time) const {
   size_t bytes = code.method().code()->bytes.size();
   for (const baseline::InlinedCall& call : compilation.inlined) bytes += call.callee->code()->bytes.size();
@@ -197,6 +207,10 @@ void Reporter::invalidated(const CompiledCode& code, const runtime::Speculation&
   ++engine_.statistics().invalidations;
   printCompilation(taskOf(code), code.compileId, "made not entrant: " + broken.breach);
   if (events()) events_->invalidated(code, broken, culprit);
+}
+
+void Reporter::invalidated(const CompiledCode& code, std::string_view cause) const {
+  printCompilation(taskOf(code), code.compileId, fmt::format("made not entrant: {}", cause));
 }
 
 } // namespace hunch::tiering

@@ -8,7 +8,7 @@
 #include <memory>
 
 namespace hunch::baseline {
-struct Compilation;
+struct Result;
 }
 
 namespace hunch::deopt {
@@ -45,7 +45,7 @@ public:
   void hot(const CompileTask& task) const;
   void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
                 std::chrono::nanoseconds time) const;
-  void compiled(const runtime::CompiledCode& code, const baseline::Compilation& compilation,
+  void compiled(const runtime::CompiledCode& code, const baseline::Result& compilation,
                 std::chrono::nanoseconds time) const;
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
   void deoptimized(const deopt::Deoptimization& event) const;
@@ -55,6 +55,8 @@ public:
   void freed(const runtime::CompiledCode& code) const;
   void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
                    const runtime::Class* culprit) const;
+  /// For a dependency that is no bet.
+  void invalidated(const runtime::CompiledCode& code, std::string_view cause) const;
 
 private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;

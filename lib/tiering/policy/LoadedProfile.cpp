@@ -159,13 +159,13 @@ bool LoadedProfile::isPremature(const optimizer::Compilation& compilation) {
   entry.unlinked.clear();
   entry.lackingClasses.clear();
   const auto isRepeated = [&](runtime::CodePosition site) {
-    return compilation.profiles.at(site.version).estimateRunsAt(site.bci) >= kRunsToWaitFor;
+    return compilation.view.profiles.find(*site.version)->estimateRunsAt(site.bci) >= kRunsToWaitFor;
   };
   for (const runtime::Speculation& bet : compilation.graph.speculations)
     if ((bet.kind == runtime::SpeculationKind::Unresolved || bet.kind == runtime::SpeculationKind::Uninitialized) &&
         llvm::all_of(bet.path, isRepeated))
       entry.unlinked.push_back(bet.path.front());
-  for (const auto& [user, snapshot] : compilation.profiles)
+  for (const auto& [user, snapshot] : compilation.view.profiles.all())
     if (auto* mutableUser = const_cast<MethodVersion*>(user); !bindClasses(*mutableUser))
       entry.lackingClasses.push_back(mutableUser);
   if (entry.unlinked.empty() && entry.lackingClasses.empty()) return false;
@@ -174,7 +174,7 @@ bool LoadedProfile::isPremature(const optimizer::Compilation& compilation) {
 }
 
 void LoadedProfile::attach(optimizer::Compilation& compilation) {
-  compilation.completeProfile = [this](MethodVersion& version) {
+  compilation.view.profiles.complete = [this](MethodVersion& version) {
     const std::lock_guard lock(mutex_);
     bindClasses(version);
     bindOwnVersions(version);

@@ -13,7 +13,7 @@ public class Beans {
     static void show(Object... values) { System.out.println(java.util.Arrays.toString(values)); }
 
     public static void main(String[] args) throws Exception {
-        // CHECK: [false, VM_CREATION, 67108864, DEFAULT, false]
+        // CHECK: [false, VM_CREATION, 67108864, DEFAULT, true]
         var flags = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         show(flags.getVMOption("UseCHA").getValue(), flags.getVMOption("UseCHA").getOrigin(),
                 flags.getVMOption("MaxHeapSize").getValue(), flags.getVMOption("Inline").getOrigin(),

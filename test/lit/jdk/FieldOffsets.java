@@ -1,9 +1,10 @@
 // A stand-in class gives the offset of another's small field, as Lombok expects. No two fields overlap.
 // RUN: rm -rf %t && %javac -d %t %s
-// RUN: %hunch run -cp %t FieldOffsets | FileCheck %s --match-full-lines
+// RUN: %hunch run -cp %t FieldOffsets | FileCheck %s --match-full-lines -DPACKED="8, 12, 16, 18, 19, 20, 24"
+// RUN: %hunch run -XX:-UseCompressedOops -cp %t FieldOffsets | FileCheck %s --match-full-lines -DPACKED="8, 10, 11, 12, 16, 24, 32"
 // CHECK:      flag: 12 12 12 12
 // CHECK-NEXT: accessible: true
-// CHECK-NEXT: packed: [8, 10, 11, 12, 16, 24, 32]
+// CHECK-NEXT: packed: {{\[}}[[PACKED]]]
 // CHECK-NEXT: VarHandleDesc[static FieldOffsets$Base.counter:long]
 
 import java.lang.invoke.MethodHandles;

@@ -6,7 +6,7 @@
 public class FinalCode {
     int value = 6;
 
-    // CHECK-LABEL: source_filename = "FinalCode::hotDead
+    // CHECK-LABEL: ; FinalCode::hotDead
     // CHECK-NOT: mul
     // CHECK: warm: 3
     static int hotDead(int x) {
@@ -15,7 +15,7 @@ public class FinalCode {
         return x;
     }
 
-    // CHECK-LABEL: source_filename = "FinalCode::hotCommon
+    // CHECK-LABEL: ; FinalCode::hotCommon
     // CHECK: mul
     // CHECK-NOT: mul
     // CHECK: warm: 2
@@ -23,14 +23,13 @@ public class FinalCode {
         return (object.value * x >> 3) & (x * object.value);
     }
 
-    // CHECK-LABEL: source_filename = "FinalCode::hotInvariant
+    // CHECK-LABEL: ; FinalCode::hotInvariant
     // The product is made in the block that enters the loop.
-    // CHECK: {{^}}[[HEAD:[0-9]+]]:
-    // CHECK-NEXT: phi i32 [ %3, %[[BEFORE:[0-9]+]] ]
-    // CHECK-NOT: mul
-    // CHECK: {{^}}[[BEFORE]]:
     // CHECK: mul
-    // CHECK-NEXT: br label %[[HEAD]]
+    // CHECK-NEXT: br label %[[HEAD:[0-9]+]]
+    // CHECK-NOT: mul
+    // CHECK: {{^}}[[HEAD]]:
+    // CHECK-NEXT: phi i32 [ %3,
     // CHECK-NOT: mul
     // CHECK: warm: 18
     static int hotInvariant(FinalCode object, int x, int start) {
@@ -39,7 +38,7 @@ public class FinalCode {
         return 18;
     }
 
-    // CHECK-LABEL: source_filename = "FinalCode::hotNull
+    // CHECK-LABEL: ; FinalCode::hotNull
     // CHECK: !make.implicit
     // CHECK: warm: 6
     // CHECK-NEXT: deoptimize FinalCode::hotNull {{.*}}: null_check at

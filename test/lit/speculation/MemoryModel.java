@@ -37,7 +37,7 @@ public class MemoryModel {
     // CHECK: define
     // CHECK: store {{.*}}i32 12345
     // CHECK-NEXT: call void @hunch.publish()
-    // CHECK: store {{.*}}ptr addrspace(1) %{{.*}}, ptr addrspace(1)
+    // CHECK: store {{.*}}ptr addrspace(271) %{{.*}}, ptr addrspace(1)
     // CHECK: warm: 12345
     Box hotPublish() {
         return shared = new Box(12345);

@@ -1,5 +1,6 @@
 #include "ApiFixture.h"
 
+#include <deque>
 #include <fstream>
 #include <set>
 #include <thread>
@@ -234,6 +235,62 @@ TEST(Engine, ServesThreadsInTurnAndCallsOtherEngines) {
   const std::jthread first(work);
   const std::jthread second(work);
   work();
+}
+
+/// `grow` puts a link in front of a list, by way of an array, and counts the links.
+constexpr std::string_view kChain = R"(
+.class public Chain
+.field next LChain;
+.field static head LChain;
+.method public static grow()I
+    iconst_1
+    anewarray Chain
+    dup
+    iconst_0
+    getstatic head LChain;
+    aastore
+    iconst_0
+    aaload
+    astore_0
+    new Chain
+    dup
+    invokespecial <init>()V
+    dup
+    aload_0
+    putfield next LChain;
+    putstatic head LChain;
+    iconst_0
+walk:
+    iconst_1
+    iadd
+    aload_0
+    ifnull done
+    aload_0
+    getfield next LChain;
+    astore_0
+    goto walk
+done:
+    ireturn
+.end
+.method <init>()V
+    aload_0
+    invokespecial java/lang/Object.<init>()V
+    return
+.end)";
+
+// Two large heaps cannot both lie where references need no base, and the third is too large to compress them at all.
+TEST(Engine, EachHasItsOwnFormOfReference) {
+  std::deque<Engine> engines;
+  for (const char* size : {"-Xmx20g", "-Xmx20g", "-Xmx40g"}) {
+    Engine& engine = engines.emplace_back(eagerEngine({size}));
+    engine.define(assemble(kChain, "Chain.hasm"));
+  }
+  for (int length = 1; length <= 500; ++length) {
+    for (Engine& engine : engines) {
+      ASSERT_EQ(engine.call<int>("Chain", "grow"), length);
+      if (length % 100 == 0) engine.collect();
+    }
+  }
 }
 
 TEST(Primitives, AreEmittedWithTheirLabels) {

@@ -239,7 +239,8 @@ TEST_P(RandomGraph, SurvivesCollections) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomGraph,
                          testing::Combine(testing::Values(1, 2, 3),
-                                          testing::Values("-XX:CollectEvery=0", "-XX:CollectEvery=97")));
+                                          testing::Values("-XX:CollectEvery=0", "-XX:CollectEvery=97",
+                                                          "-XX:-UseCompressedOops", "-XX:HeapBaseMinAddress=64g")));
 
 /// A thread holds `running` shared while it works, and lets go of it now and then as at a safepoint.
 class SeveralThreads : public HeapFixture {

@@ -1,8 +1,8 @@
-#include "ir/Parser.h"
+#include "ir/text/Parser.h"
 
 #include "../runtime/RuntimeFixture.h"
 #include "bytecode/assembly/Lexer.h"
-#include "ir/Printer.h"
+#include "ir/text/Printer.h"
 
 #include <gmock/gmock.h>
 
@@ -51,7 +51,7 @@ TEST_F(ParserTest, SaysWhatIsWrongWithAHeader) {
   EXPECT_THAT(read("graph T::twice"), HasSubstr("needs its descriptor"));
   EXPECT_THAT(read("graph T::twice(I)V"), HasSubstr("has no bytecode"));
   EXPECT_THAT(read("graph T::m osr 1"), HasSubstr("no reachable instruction at bci 1"));
-  EXPECT_THAT(read("graph T::m version 2"), HasSubstr("the graph is newer"));
+  EXPECT_THAT(read("graph T::m version 3"), HasSubstr("the graph is newer"));
   EXPECT_THAT(read("graph T::m|return"), HasSubstr("2:1: expected a block"));
 }
 

@@ -1,7 +1,8 @@
 // Reading an encoded state as the deoptimizer does gives back the state that was encoded.
 
+#include "ir/StateEncoder.h"
+
 #include "../runtime/RuntimeFixture.h"
-#include "backend/StateEncoder.h"
 #include "ir/Graph.h"
 
 #include <rapidcheck/gtest.h>
@@ -46,17 +47,17 @@ protected:
     std::vector<Node*>& used = values[type];
     if (choice == 2 && !used.empty()) return used[pick(used.size())];
     Node* node = used.emplace_back(graph->newNode(choice == 3 && type == Type::Ref ? Op::Object : Op::Parameter, type));
-    if (node->is(Op::Object)) node->root = engine().strongRoots().add(nullptr).address();
+    if (node->is(Op::Object)) node->payload = ConstantObject{engine().strongRoots().add(nullptr)};
     return node;
   }
 
   /// Where an object keeps each of the values that a Contents lists.
   static std::vector<std::pair<uint32_t, BasicType>> layoutOf(const Node& object) {
     std::vector<std::pair<uint32_t, BasicType>> places;
-    for (const runtime::Field* field : instanceFieldsOf(*object.type)) places.emplace_back(field->offset, field->type);
-    for (int64_t i = 0; i < object.number; ++i) {
-      const BasicType element = object.type->component->basicType;
-      places.emplace_back(heap::kArrayElementsOffset + (i * bytecode::sizeInBytes(element)), element);
+    for (const runtime::Field* field : instanceFieldsOf(object.type())) places.emplace_back(field->offset, field->type);
+    for (int64_t i = 0; i < object.as<VirtualObject>().length; ++i) {
+      const BasicType element = object.type().component->basicType;
+      places.emplace_back(heap::kArrayElementsOffset + (i * object.type().elementSize), element);
     }
     return places;
   }
@@ -64,16 +65,15 @@ protected:
   Node* anyState() {
     virtuals.resize(pick(4));
     for (Node*& object : virtuals) {
-      object = graph->newNode(Op::Virtual, Type::Ref);
-      object->type = &load(*rc::gen::element("Base", "Derived", "[S", "[J", "[LBase;"));
-      if (object->type->isArray()) object->number = static_cast<int64_t>(pick(4));
+      runtime::Class& type = load(*rc::gen::element("Base", "Derived", "[S", "[J", "[LBase;"));
+      object = graph->newNode(Op::Virtual, Type::Ref, {},
+                              VirtualObject{&type, type.isArray() ? static_cast<int32_t>(pick(4)) : 0});
     }
     Node* state = nullptr;
     for (size_t depth = 1 + pick(4); depth > 0; --depth) {
       Node* frame = graph->newNode(Op::Frame, Type::State);
-      frame->method = &graph->method;
-      frame->number = *rc::gen::arbitrary<uint16_t>();
-      frame->mode = static_cast<runtime::ResumeMode>(pick(3));
+      frame->payload =
+          ResumePoint{{&graph->version, *rc::gen::arbitrary<uint16_t>()}, static_cast<runtime::ResumeMode>(pick(3))};
       for (size_t slots = pick(12); slots > 0; --slots)
         frame->inputs.push_back(
             pick(4) == 0 ? nullptr
@@ -86,7 +86,7 @@ protected:
     snapshot->state = state;
     for (Node* object : virtuals) {
       Node* contents = snapshot->inputs.emplace_back(graph->newNode(Op::Contents, Type::State, {object}));
-      contents->number = static_cast<int64_t>(pick(3));
+      contents->payload = HeldLocks{static_cast<uint32_t>(pick(3))};
       for (const auto& [offset, type] : layoutOf(*object)) contents->inputs.push_back(anyValue(typeOf(type)));
     }
     return snapshot;
@@ -97,8 +97,9 @@ protected:
     case StateValue::Kind::Zero: return !node || node->isConstant(0);
     case StateValue::Kind::Constant: return node && node->isConstant(code.constants.at(value.index));
     case StateValue::Kind::Root:
-      return node && node->is(Op::Object) && code.constants.at(value.index) == reinterpret_cast<uintptr_t>(node->root);
-    case StateValue::Kind::Operand: return node && !node->has(kFloating) && operands.at(value.index) == node;
+      return node && node->is(Op::Object) &&
+             code.constants.at(value.index) == Symbol::of(node->as<ConstantObject>().root).address();
+    case StateValue::Kind::Operand: return node && !node->isFloating() && operands.at(value.index) == node;
     case StateValue::Kind::Object: return virtuals.at(value.index) == node;
     }
     return false;
@@ -106,7 +107,8 @@ protected:
 
   void checkObject(const runtime::ObjectRecipe& recipe, const Node& contents) const {
     const Node& object = *contents.inputs[0];
-    RC_ASSERT(recipe.type == object.type && recipe.length == object.number && recipe.elidedLocks == contents.number);
+    RC_ASSERT(recipe.type == &object.type() && recipe.length == object.as<VirtualObject>().length &&
+              recipe.elidedLocks == contents.as<HeldLocks>().count);
     // The deoptimizer writes into zeroed memory.
     std::map<std::pair<uint32_t, BasicType>, StateValue> memory;
     for (const auto& [offset, type, value] : recipe.contents) memory[{offset, type}] = value;
@@ -118,8 +120,7 @@ protected:
   void checkFrames(const runtime::EncodedState& state, const Node* frame) const {
     for (const runtime::FrameRecipe& recipe : state.frames) {
       RC_ASSERT(frame && recipe.slots.size() + 1 == frame->inputs.size());
-      RC_ASSERT(recipe.position.version == frame->version && recipe.position.bci == frame->number &&
-                recipe.mode == frame->mode);
+      RC_ASSERT(recipe.position == frame->position() && recipe.mode == frame->as<ResumePoint>().mode);
       for (size_t i = 0; i < recipe.slots.size(); ++i) RC_ASSERT(standsFor(recipe.slots[i], frame->inputs[i]));
       RC_ASSERT(standsFor(recipe.lockedObject, frame->inputs.back()));
       frame = frame->state;
@@ -139,7 +140,7 @@ RC_GTEST_FIXTURE_PROP(StateEncoding, KeepsEveryValueAndIdentity, ()) {
   for (size_t count = 1 + pick(3); count > 0; --count) {
     Node* poll = graph->newNode(Op::Poll, Type::Void);
     poll->state = anyState();
-    const auto kept = backend::encodeState(*poll, code);
+    const auto kept = encodeState(*poll, code);
     operands.assign(kept.begin(), kept.end());
     RC_ASSERT(std::set(operands.begin(), operands.end()).size() == operands.size());
 

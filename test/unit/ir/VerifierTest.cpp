@@ -31,8 +31,7 @@ protected:
 
     x = append(entry, Op::Parameter, Type::Int);
     test = append(entry, Op::Less, Type::Bool, {x, graph->intConstant(0)});
-    frame = graph->newNode(Op::Frame, Type::State, {x, nullptr});
-    frame->method = &graph->method;
+    frame = graph->newNode(Op::Frame, Type::State, {x, nullptr}, ResumePoint{{&graph->version, 0}});
     guard = append(entry, Op::Guard, Type::Void, {test});
     guard->state = frame;
     guard->speculation = 0;
@@ -50,7 +49,7 @@ protected:
   }
 
   Node* append(Block* block, Op op, Type result, llvm::ArrayRef<Node*> inputs = {}) const {
-    block->append(graph->newNode(op, result, inputs));
+    block->append(graph->newNode(op, result, inputs, blankPayloadOf(op)));
     return block->nodes.back();
   }
 
@@ -141,6 +140,21 @@ TEST_F(VerifierTest, AnOperationHasItsNumberOfInputs) {
   EXPECT_THAT(problem(), HasSubstr("(add) has the wrong number of inputs"));
 }
 
+TEST_F(VerifierTest, AnOperationHasItsPayload) {
+  sum->payload = SlotIndex{1};
+  EXPECT_THAT(problem(), HasSubstr("(add) has the payload of another operation"));
+}
+
+TEST_F(VerifierTest, ALowOperationIsInALoweredGraph) {
+  left->insertBeforeTerminator(graph->newNode(Op::FrameAddress, Type::Long));
+  EXPECT_THAT(problem(), HasSubstr("(frame_address) belongs in a lowered graph"));
+}
+
+TEST_F(VerifierTest, ALoweredGraphHasNoHighOperation) {
+  graph->isLowered = true;
+  EXPECT_THAT(problem(), HasSubstr("(guard) has not been lowered"));
+}
+
 TEST_F(VerifierTest, AnOperationHasItsTypesOfInputs) {
   sum->inputs[1] = graph->zero(Type::Long);
   EXPECT_THAT(problem(), HasSubstr("(add) has an input of the wrong type"));
@@ -212,7 +226,7 @@ TEST_F(VerifierTest, AFrameHasEachLocal) {
 }
 
 TEST_F(VerifierTest, AFrameHasTheStackOfItsBytecode) {
-  frame->number = 1;
+  frame->as<ResumePoint>().position.bci = 1;
   EXPECT_THAT(problem(), HasSubstr("has a frame whose stack has the wrong depth"));
 }
 

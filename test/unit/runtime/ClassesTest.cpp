@@ -38,6 +38,7 @@ protected:
 };
 
 TEST_F(ClassesTest, SmallFieldsFillTheSuperclassPadding) {
+  flags.UseCompressedOops = false;
   boot(R"(.class A
           .field a B
           .field r Ljava/lang/Object;
@@ -55,6 +56,13 @@ TEST_F(ClassesTest, SmallFieldsFillTheSuperclassPadding) {
   EXPECT_EQ(type.findField("i")->offset, 8);
   EXPECT_EQ(type.instanceSize, 40U);
   EXPECT_THAT(type.referenceOffsets, ElementsAre(16, 24));
+}
+
+TEST_F(ClassesTest, ACompressedReferenceTakesFourBytes) {
+  boot(".class A\n.field r LA;\n.field q [I");
+  EXPECT_EQ(load("A").instanceSize, 16U);
+  EXPECT_THAT(load("A").referenceOffsets, testing::UnorderedElementsAre(8, 12));
+  EXPECT_EQ(load("[LA;").elementSize, 4U);
 }
 
 TEST_F(ClassesTest, StaticsHaveTheirConstantsAndAreRoots) {

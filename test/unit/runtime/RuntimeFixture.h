@@ -16,13 +16,18 @@ namespace hunch::runtime {
 /// An engine on the bare platform, with the test's own thread attached and Running.
 class RuntimeTest : public testing::Test {
 protected:
+  RuntimeTest() {
+    flags.mode = ExecutionMode::Interpret;
+    flags.MaxHeapSize = 64 * kMiB;
+  }
+
+  /// A test may change these before it boots.
+  Flags flags;
+
   void boot(std::string_view text = ".class Empty") {
     Expected<bytecode::Assembly> assembled = bytecode::assemble(text, "test.hasm");
     HUNCH_CHECK(assembled, assembled.error().message);
     program_ = *std::move(assembled);
-    Flags flags;
-    flags.mode = ExecutionMode::Interpret;
-    flags.MaxHeapSize = 64 * kMiB;
     engine_ = *Engine::create(flags);
     tiers_.emplace(*engine_);
     engine_->setPlatform(platform_.emplace(*engine_, *tiers_, library_, program_));
@@ -33,6 +38,7 @@ protected:
   void TearDown() override {
     if (!thread_) return;
     engine_->threads().detach(*thread_);
+    tiers_->stopCompiling();
     engine_->threads().joinAll();
     tiers_.reset();
     engine_.reset();

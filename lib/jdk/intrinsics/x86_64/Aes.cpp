@@ -159,11 +159,11 @@ int32_t attemptMode(Thread&, Object* mode, Array& source, int32_t from, int32_t 
 
 #pragma clang attribute pop
 
-void hunch::jdk::addAesIntrinsics(runtime::Intrinsics& intrinsics) {
+void hunch::jdk::addAesIntrinsics(codegen::Intrinsics& intrinsics) {
   if (!__builtin_cpu_supports("aes") || !__builtin_cpu_supports("ssse3")) return;
   using enum Direction;
   constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
-  constexpr runtime::Intrinsic kAttempt = {runtime::Intrinsic::Kind::Attempt};
+  constexpr codegen::Intrinsic kAttempt = {codegen::Intrinsic::Kind::Attempt};
   addLeaf<cryptBlock<Encrypt>, kWrites>(intrinsics, kAes, "implEncryptBlock", "([BI[BI)V", kAttempt);
   addLeaf<cryptBlock<Decrypt>, kWrites>(intrinsics, kAes, "implDecryptBlock", "([BI[BI)V", kAttempt);
 

@@ -21,7 +21,7 @@ namespace {
 
 } // namespace
 
-void addCrc32cIntrinsic(runtime::Intrinsics& intrinsics) {
+void addCrc32cIntrinsic(codegen::Intrinsics& intrinsics) {
   if (__builtin_cpu_supports("sse4.2"))
     addLeaf<update, runtime::SlowPath::Effects::Reads>(intrinsics, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I");
 }

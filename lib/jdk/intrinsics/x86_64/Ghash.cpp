@@ -75,7 +75,7 @@ private:
 
 } // namespace
 
-void addGhashIntrinsic(runtime::Intrinsics& intrinsics) {
+void addGhashIntrinsic(codegen::Intrinsics& intrinsics) {
   if (__builtin_cpu_supports("pclmul"))
     addLeaf<hashBlocks, runtime::SlowPath::Effects::Leaf>(intrinsics, "com/sun/crypto/provider/GHASH", "processBlocks",
                                                           "([BII[J[J)V");

@@ -13,7 +13,8 @@ Liveness::Liveness(const Graph& graph) : liveIn_(graph.blocks.size()) {
       if (llvm::any_of(phi->inputs, [&](Node* input) { return usesOf.contains(input); })) usesOf[phi];
     for (Node* node : block->nodes) {
       const bool loads = (node->is(Op::LoadField) || node->is(Op::LoadElement)) && !node->inputs.empty();
-      if (node->allocates() || (loads && node->result == Type::Ref && usesOf.contains(node->inputs[0]))) usesOf[node];
+      if (effectsOf(*node).allocates || (loads && node->result == Type::Ref && usesOf.contains(node->inputs[0])))
+        usesOf[node];
     }
   }
   const auto noteUse = [&](Node* value, const Block* block) {

@@ -9,7 +9,6 @@
 #include "optimizer/passes/escape/Walk.h"
 
 #include "optimizer/Compilation.h"
-#include "runtime/Objects.h"
 
 namespace hunch::optimizer {
 
@@ -23,8 +22,10 @@ constexpr unsigned kMostRealizations = 4;
 constexpr double kMostSelections = 16;
 
 bool holdsElementsOf(const Node& access, const Node* object) {
-  return object->type->isArray() && typeOf(access.memoryType) == typeOf(object->type->component->basicType);
+  return object->type().isArray() && typeOf(access.valueType()) == typeOf(object->type().component->basicType);
 }
+
+bool isBox(const Node* object) { return object->as<VirtualObject>().isBox; }
 
 } // namespace
 
@@ -46,8 +47,9 @@ Walk::Walk(Compilation& compilation, const Dominators& dominators, const Livenes
 void Walk::carryOut() {
   for (Block* block : graph_.blocks) {
     for (const Node* node : block->nodes) {
-      if (!node->allocates() || !values_.contains(node) || realizations_.contains(node)) continue;
-      if (node->origin != 0) compilation_.replacedAllocations.push_back({graph_.origins[node->origin - 1], node->type});
+      if (!effectsOf(*node).allocates || !values_.contains(node) || realizations_.contains(node)) continue;
+      if (node->origin != 0)
+        compilation_.replacedAllocations.push_back({graph_.origins[node->origin - 1], &node->type()});
     }
     // A merge adds nodes to a path that has had its terminator.
     Node* terminator = block->terminator();
@@ -73,11 +75,13 @@ Walk::Contents& Walk::edit(Node* object, Heap& heap) {
 }
 
 Node* Walk::newObject(const Node& like, llvm::ArrayRef<const Node*> origins) {
-  Node* object = graph_.newNode(Op::Virtual, Type::Ref);
-  object->type = like.type;
-  object->stamp = {like.type, true, true};
-  object->isBox = like.isBox || like.is(Op::Box);
-  if (like.type->isArray()) object->number = like.is(Op::Virtual) ? like.number : valueOf(like.inputs[0])->number;
+  VirtualObject shape{&like.type(), 0, like.is(Op::Box)};
+  if (like.is(Op::Virtual))
+    shape = like.as<VirtualObject>();
+  else if (shape.type->isArray())
+    shape.length = static_cast<int32_t>(valueOf(like.inputs[0])->bits());
+  Node* object = graph_.newNode(Op::Virtual, Type::Ref, {}, shape);
+  object->stamp = {shape.type, true, true};
   origins_[object].assign(origins.begin(), origins.end());
   return object;
 }
@@ -90,16 +94,16 @@ Node* Walk::realize(Node* value, Path& path) {
   for (const Node* each : origins_.at(value))
     if (++realizations_[each] > kMostRealizations) giveUp(value);
 
-  const auto append = [&](Op op, Type result, llvm::ArrayRef<Node*> inputs) {
-    return path.nodes.emplace_back(graph_.newNode(op, result, inputs));
+  const auto append = [&](Op op, Type result, llvm::ArrayRef<Node*> inputs, Payload payload = {}) {
+    path.nodes.push_back(graph_.newNode(op, result, inputs, payload));
   };
   const Contents contents = *path.heap.at(value);
   Node* real = edit(value, path.heap).real = path.nodes.emplace_back(graph_.clone(origin));
-  if (value->isBox) {
+  if (isBox(value)) {
     real->inputs[0] = contents.values[0];
     return real;
   }
-  const runtime::Class& type = *value->type;
+  const runtime::Class& type = value->type();
   const auto fields = instanceFieldsOf(type);
   for (const auto [index, held] : llvm::enumerate(contents.values)) {
     if (held->isConstant(0)) continue;
@@ -107,14 +111,14 @@ Node* Walk::realize(Node* value, Path& path) {
     if (type.isArray()) {
       // One instruction serves byte and boolean arrays.
       const BasicType element = type.component->basicType;
-      append(Op::StoreElement, Type::Void, {real, graph_.intConstant(static_cast<int32_t>(index)), stored})
-          ->memoryType = element == BasicType::Boolean ? BasicType::Byte : element;
+      append(Op::StoreElement, Type::Void, {real, graph_.intConstant(static_cast<int32_t>(index)), stored},
+             ValueType{element == BasicType::Boolean ? BasicType::Byte : element});
     } else {
-      append(Op::StoreField, Type::Void, {real, stored})->field = fields[index];
+      append(Op::StoreField, Type::Void, {real, stored}, NamedField{fields[index]});
     }
   }
-  for (int64_t lock = 0; lock < contents.locks; ++lock)
-    append(Op::CallLeaf, Type::Int, {real})->slowPath = &runtime::kTryEnterMonitor;
+  for (uint32_t lock = 0; lock < contents.locks; ++lock)
+    append(Op::CallLeaf, Type::Int, {real}, Helper{&runtime::kTryEnterMonitor});
   const auto isOrdered = [](const runtime::Field* field) {
     return field->flags.isFinal() || field->flags.isVolatile();
   };
@@ -128,7 +132,7 @@ bool Walk::replace(Node& node, Node* value) {
 }
 
 bool Walk::track(Node& allocation, Heap& heap) {
-  const runtime::Class& type = *allocation.type;
+  const runtime::Class& type = allocation.type();
   if (knowledge_.escaping.contains(&allocation) || type.referenceStrength != heap::ReferenceStrength::None)
     return false;
   auto contents = std::make_shared<Contents>();
@@ -136,10 +140,10 @@ bool Walk::track(Node& allocation, Heap& heap) {
     contents->values = {valueOf(allocation.inputs[0])};
   } else if (type.isArray()) {
     const Node* length = valueOf(allocation.inputs[0]);
-    if (!length->isConstant() || length->number < 0 ||
-        length->number > compilation_.flags.EliminateAllocationArraySizeLimit)
+    if (!length->isConstant() || length->bits() < 0 ||
+        length->bits() > compilation_.flags.EliminateAllocationArraySizeLimit)
       return false;
-    contents->values.assign(length->number, graph_.zero(typeOf(type.component->basicType)));
+    contents->values.assign(length->bits(), graph_.zero(typeOf(type.component->basicType)));
   } else {
     for (const runtime::Field* field : instanceFieldsOf(type))
       contents->values.push_back(graph_.zero(typeOf(field->type)));
@@ -153,14 +157,15 @@ bool Walk::track(Node& allocation, Heap& heap) {
 /// that must fail has none.
 std::optional<size_t> Walk::indexOf(const Node& access, const Node* object) const {
   if (access.is(Op::LoadField) || access.is(Op::StoreField)) {
-    const auto fields = instanceFieldsOf(*object->type);
-    const auto* found = llvm::find(fields, access.field);
+    const auto fields = instanceFieldsOf(object->type());
+    const auto* found = llvm::find(fields, &access.field());
     return found != fields.end() ? std::optional<size_t>(found - fields.begin()) : std::nullopt;
   }
   const Node* index = valueOf(access.inputs[1]);
-  if (!holdsElementsOf(access, object) || !index->isConstant() || index->number < 0 || index->number >= object->number)
+  if (!holdsElementsOf(access, object) || !index->isConstant() || index->bits() < 0 ||
+      index->bits() >= object->as<VirtualObject>().length)
     return std::nullopt;
-  return index->number;
+  return index->bits();
 }
 
 /// Reads a small table of numbers by comparing the index with each place, where that costs less than allocating it.
@@ -185,14 +190,14 @@ bool Walk::absorbComparison(Node& node, const Heap& heap) {
   if (!left->is(Op::Virtual)) return false;
   // A box may turn out to be a shared one, which anything else may be too.
   const bool mayBeShared =
-      left->isBox && !right->isNull() && left != right && (!right->is(Op::Virtual) || right->isBox);
+      isBox(left) && !right->isNull() && left != right && (!right->is(Op::Virtual) || isBox(right));
   return !mayBeShared && replace(node, graph_.boolConstant(left == right));
 }
 
 /// Does the node's work on the virtual objects, if it can be done there.
 bool Walk::absorb(Node& node, Path& path) {
   Heap& heap = path.heap;
-  if (node.allocates()) return track(node, heap);
+  if (effectsOf(node).allocates) return track(node, heap);
   if (node.is(Op::Threw))
     return (removed_.contains(node.inputs[0]) || values_.contains(node.inputs[0])) &&
            replace(node, graph_.boolConstant(false));
@@ -201,10 +206,10 @@ bool Walk::absorb(Node& node, Path& path) {
   if (!object || !isVirtual(object, heap)) return false;
   const auto remove = [&] { return removed_.insert(&node).second; };
   switch (node.op) {
-  case Op::ClassOf: return replace(node, graph_.address(object->type));
-  case Op::InstanceOf: return replace(node, graph_.boolConstant(object->type->isSubtypeOf(*node.type)));
+  case Op::ClassOf: return replace(node, graph_.symbolOf(object->type()));
+  case Op::InstanceOf: return replace(node, graph_.boolConstant(object->type().isSubtypeOf(node.type())));
   case Op::Length:
-    return object->type->isArray() && replace(node, graph_.intConstant(static_cast<int32_t>(object->number)));
+    return object->type().isArray() && replace(node, graph_.intConstant(object->as<VirtualObject>().length));
   case Op::Publish: return remove();
   case Op::LoadField:
   case Op::LoadElement: {
@@ -214,15 +219,15 @@ bool Walk::absorb(Node& node, Path& path) {
   }
   case Op::StoreField:
   case Op::StoreElement: {
-    const std::optional<size_t> index = object->isBox ? std::nullopt : indexOf(node, object);
+    const std::optional<size_t> index = isBox(object) ? std::nullopt : indexOf(node, object);
     if (index) edit(object, heap).values[*index] = valueOf(node.inputs.back());
     return index && remove();
   }
   case Op::Lock:
   case Op::Unlock:
-    if (!compilation_.flags.EliminateLocks || object->isBox || (node.is(Op::Unlock) && heap.at(object)->locks == 0))
+    if (!compilation_.flags.EliminateLocks || isBox(object) || (node.is(Op::Unlock) && heap.at(object)->locks == 0))
       return false;
-    edit(object, heap).locks += node.is(Op::Lock) ? 1 : -1;
+    node.is(Op::Lock) ? ++edit(object, heap).locks : --edit(object, heap).locks;
     return remove();
   default: return false;
   }
@@ -233,12 +238,12 @@ void Walk::keep(Node& node, Path& path) {
   for (Node*& input : node.inputs)
     if (Node* value = valueOf(input); value->is(Op::Virtual)) edits_.emplace_back(&input, realize(value, path));
   if (node.state && !path.heap.empty()) edits_.emplace_back(&node.state, describe(node.state, path.heap));
-  if (!node.has(kEnds)) path.nodes.push_back(&node);
+  if (!node.endsBlock()) path.nodes.push_back(&node);
 }
 
 Node* Walk::reuse(const Node* key, const Node& wanted) {
   Node*& last = lastStates_[key];
-  if (!last || last->inputs != wanted.inputs || last->state != wanted.state || last->number != wanted.number)
+  if (!last || last->inputs != wanted.inputs || last->state != wanted.state || last->payload != wanted.payload)
     last = graph_.clone(wanted);
   return last;
 }
@@ -271,7 +276,8 @@ Node* Walk::describe(Node* state, const Heap& heap) {
   snapshot->state = frame;
   for (size_t i = 0; i < objects.size(); ++i) {
     Node* object = objects[i];
-    Node description{.op = Op::Contents, .result = Type::State, .inputs = {object}, .number = heap.at(object)->locks};
+    Node description{
+        .op = Op::Contents, .result = Type::State, .inputs = {object}, .payload = HeldLocks{heap.at(object)->locks}};
     for (Node* held : heap.at(object)->values) {
       description.inputs.push_back(current(held, heap));
       if (isVirtual(held, heap)) objects.insert(held);

@@ -51,7 +51,7 @@ private:
   /// An object on one path. The object itself is a Virtual node, and may stand among the values.
   struct Contents {
     llvm::SmallVector<Node*> values;
-    int64_t locks = 0;
+    uint32_t locks = 0;
     /// Once it has been allocated. The members above then mean nothing.
     Node* real = nullptr;
   };

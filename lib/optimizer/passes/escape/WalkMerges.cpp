@@ -16,9 +16,7 @@ namespace {
 /// How much more often the paths that would allocate must run than those that have, for a merge to be wasteful.
 constexpr double kWastefulOdds = 3;
 
-bool areAlike(const Node* a, const Node* b) {
-  return a->type == b->type && a->number == b->number && a->isBox == b->isBox;
-}
+bool areAlike(const Node* a, const Node* b) { return a->payload == b->payload; }
 
 } // namespace
 

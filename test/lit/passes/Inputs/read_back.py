@@ -1,11 +1,13 @@
 """Prints the IR of each program's methods, and checks that `hunch opt` reads it and prints the same again."""
 
 import difflib
+import itertools
 import subprocess
 import sys
 from pathlib import Path
 
 OPTIONS = ["-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.02", "-Xbatch", "-XX:PrintIR=*"]
+STAGES = [[], ["-XX:PrintIRAfter=lower"], ["-XX:PrintIRAfter=lower", "-XX:HeapBaseMinAddress=64g"]]
 
 
 def output_of(*command: str) -> list[str]:
@@ -18,8 +20,8 @@ def graphs_in(lines: list[str]) -> list[str]:
 
 
 hunch, scratch, *programs = sys.argv[1:]
-for program in programs:
-    printed = graphs_in(output_of(hunch, "run", *OPTIONS, program))
+for program, stage in itertools.product(programs, STAGES):
+    printed = graphs_in(output_of(hunch, "run", *OPTIONS, *stage, program))
     Path(scratch).write_text(Path(program).read_text() + "".join(printed))
     if difference := "".join(difflib.unified_diff(printed, output_of(hunch, "opt", scratch))):
         sys.exit(f"{program}:\n{difference}")

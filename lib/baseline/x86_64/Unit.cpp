@@ -1,0 +1,14 @@
+#include "baseline/x86_64/Unit.h"
+
+#include "runtime/Engine.h"
+
+namespace hunch::baseline {
+
+Unit::Unit(uint8_t* scratch, const codegen::Intrinsics& intrinsics, const Routines& routines, MethodVersion& version,
+           int tier)
+    : flags(version.method->holder->engine->flags()), codeCache(version.method->holder->engine->codeCache()),
+      target(*version.method->holder->engine), intrinsics(intrinsics), routines(routines), tier(tier), masm(scratch),
+      frame(masm, version.code().maxLocals), exits(*this, masm, frame),
+      result{std::make_unique<runtime::CompiledCode>()}, root(version, links.useBodyOf(version)) {}
+
+} // namespace hunch::baseline

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "codegen/Vocabulary.h"
+#include "runtime/code/Dependency.h"
+#include "runtime/linking/Resolution.h"
+
+#include <vector>
+
+namespace hunch::codegen {
+
+/// Tells one compilation what has been resolved and initialized so far, and records each answer that its code may rely
+/// on. An answer of "not yet" is not recorded: the code then asks again when it runs. It works in any thread state.
+class LinkView {
+public:
+  // As the `peek` functions of Resolution.h.
+  const runtime::ResolvedCall* callAt(const Method& from, uint32_t bci);
+  const Field* fieldAt(const Method& from, bytecode::Opcode opcode, uint32_t index);
+  Class* classAt(const Method& from, uint32_t index);
+  Class* arrayClassAt(const Method& from, uint32_t bci);
+  const runtime::Value* constantAt(const Method& from, uint32_t index);
+
+  bool isInitialized(const Class& type);
+  /// Whether it has been verified, so that its methods can be compiled.
+  bool isLinked(const Class& type);
+
+  void record(runtime::Dependency dependency) { dependencies_.push_back(dependency); }
+  /// Records that the code names the class, if there is one, and returns it.
+  Class* use(Class* type);
+  /// Records that the code is made from the version's bytecode, and returns that.
+  const runtime::MethodBody& useBodyOf(const MethodVersion& version);
+
+  /// For a compiler that takes code back.
+  size_t checkpoint() const { return dependencies_.size(); }
+  void rollBack(size_t checkpoint);
+
+  /// Each one once.
+  std::vector<runtime::Dependency> dependencies() const;
+
+private:
+  std::vector<runtime::Dependency> dependencies_;
+};
+
+} // namespace hunch::codegen

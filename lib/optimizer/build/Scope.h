@@ -1,0 +1,51 @@
+#pragma once
+
+#include "bytecode/ClassFile.h"
+#include "bytecode/Code.h"
+#include "optimizer/build/AbstractFrame.h"
+#include "optimizer/build/BlockQueue.h"
+
+namespace hunch::optimizer {
+
+/// One method on its way into the graph: the root of the compilation, or a call that is being inlined.
+///
+/// It holds where the translation has got to. The work is done by the other types under this folder, each of which is
+/// made for a scope when it is needed: BytecodeWalker, Bets, Checks, Exceptions, CallEmitter, Allocator and Inliner.
+class Scope {
+public:
+  /// `frequency` is how often the method runs for each run of the compilation's root.
+  Scope(Builder& builder, runtime::MethodVersion& version, Scope* caller, double frequency);
+
+  Builder& builder;
+  ir::Graph& graph;
+  View& view;
+  const Flags& flags;
+
+  runtime::MethodVersion& version;
+  runtime::Method& method;
+  const runtime::MethodBody& body;
+  const profile::ProfileSnapshot& profile;
+  Scope* const caller;
+  const double frequency;
+
+  AbstractFrame frame;
+  BlockQueue blocks;
+  std::vector<Edge> returns;   ///< Their one slot is the result.
+  std::vector<Edge> unwinding; ///< The paths on which an exception leaves the method. It is their one slot.
+  /// The receiver, in the constructor of a class with final fields.
+  ir::Node* objectToPublish = nullptr;
+
+  const bytecode::Instruction& instruction() const { return frame.instruction(); }
+  uint32_t bci() const { return instruction().bci; }
+  runtime::CodePosition position() const { return {&version, bci()}; }
+  InliningPath path() const;
+  const bytecode::ConstantPool& pool() const { return method.holder->file->pool; }
+  /// The profile of the method's main version, which all its callers share.
+  const profile::ProfileSnapshot& sharedProfile() const { return view.profiles.of(method.main); }
+
+  void jumpTo(uint32_t target) { blocks.jumpTo(target, frame.liveSlots(target)); }
+  /// Has reports name the current instruction as the node's origin.
+  ir::Node* noteOrigin(ir::Node* node);
+};
+
+} // namespace hunch::optimizer

@@ -1,0 +1,86 @@
+#include "optimizer/build/calls/Inliner.h"
+
+#include "optimizer/Fold.h"
+#include "optimizer/bets/CallSite.h"
+#include "optimizer/build/BytecodeWalker.h"
+#include "optimizer/build/Checks.h"
+#include "optimizer/build/Exceptions.h"
+#include "optimizer/build/calls/CallEmitter.h"
+#include "optimizer/build/calls/Calls.h"
+#include "optimizer/intrinsics/Intrinsics.h"
+#include "optimizer/intrinsics/Primitives.h"
+
+namespace hunch::optimizer {
+
+using namespace ir;
+using runtime::Method;
+using runtime::MethodVersion;
+
+Node* Inliner::call(Method& target, Nodes arguments, double share) {
+  View& view = scope_.view;
+  llvm::SmallVector<Node*> passed(arguments.take_front(target.argumentCount));
+  if (const auto folded =
+          target.forward ? view.constants.foldForwarder(target, passed.front(), passed.back()) : std::nullopt) {
+    if (!folded->method->isStatic()) passed[0] = Checks(scope_).requireNonNull(passed[0]);
+    return callResolved(scope_, *folded, passed);
+  }
+  if (Node* result = foldPureCall(scope_, target, passed)) return result;
+
+  const std::optional<Node*> substituted = substitute(target, passed);
+  MethodVersion& profiled = view.profiles.versionFor(scope_.position(), target);
+  const CallSiteFacts site = describe(profiled, passed, share);
+  const InliningVerdict verdict =
+      substituted ? InliningVerdict{InliningReason::Intrinsic} : decideInlining(scope_.builder, profiled, site);
+  scope_.builder.compilation.inlining.push_back({scope_.position(), &target, ClassView::bytecodeBytesOf(target),
+                                                 site.depth, scope_.builder.inliningDepth, verdict});
+  if (substituted) return *substituted;
+  if (verdict.inlines()) return inlineBody(profiled, passed, site.frequency);
+  return CallEmitter(scope_).invoke(ProfileView::compilesEachVersion(target) ? profiled : target.main, passed);
+}
+
+std::optional<Node*> Inliner::substitute(Method& target, llvm::MutableArrayRef<Node*> arguments) {
+  if (Node* result = offerToBets(scope_, target, arguments)) return result;
+  const codegen::Intrinsic* intrinsic = scope_.view.classes.intrinsicOf(target);
+  if (!intrinsic || (!scope_.flags.UseIntrinsics && !intrinsic->isRequired())) return std::nullopt;
+  return expandIntrinsic({scope_, *intrinsic, target, arguments});
+}
+
+CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, double share) const {
+  const double count = static_cast<double>(scope_.profile.callCountAt(scope_.bci())) * share;
+  const double runs = static_cast<double>(std::max<uint64_t>(scope_.profile.invocations(), 1));
+  const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
+  const auto isReal = [](const Node* argument) { return isFloatingPoint(argument->result); };
+  const bool passesConstant = llvm::any_of(arguments, isKnownValue);
+  CallSiteFacts site{.count = static_cast<uint64_t>(count),
+                     .frequency = scope_.frequency * count / runs,
+                     .depth = 1,
+                     .passesConstant = passesConstant,
+                     .passesLambda = llvm::any_of(arguments, isLambda),
+                     .fixesOperand = passesConstant && llvm::all_of(arguments, isReal)};
+  // Take a forced helper that calls an ordinary method, which calls the helper again. The limits on the ordinary
+  // method end that recursion, so the helper's earlier activation is not counted.
+  bool mayRecurse = true;
+  for (const Scope* scope = &scope_; scope; scope = scope->caller) {
+    mayRecurse &= !target.method->forcesInline || scope->method.forcesInline;
+    site.recursion += mayRecurse && &scope->version == &target;
+    if (!scope->caller) break;
+    site.depth += !scope->method.isHidden && scope->version.isMain();
+    site.frameBytes += scope->version.interpreterFrameBytes;
+  }
+  return site;
+}
+
+Node* Inliner::inlineBody(MethodVersion& target, Nodes arguments, double frequency) {
+  Builder& builder = scope_.builder;
+  Scope callee(builder, target, &scope_, frequency);
+  builder.inlinedBytes += callee.body.code.bytes.size();
+  ++builder.inliningDepth;
+  Node* result = BytecodeWalker(callee).walkMethod(arguments);
+  --builder.inliningDepth;
+  Block* returned = builder.block;
+  if (Node* exception = Exceptions(callee).mergeUnwinding()) Exceptions(scope_).dispatch(exception);
+  builder.block = returned;
+  return result;
+}
+
+} // namespace hunch::optimizer

@@ -1,0 +1,162 @@
+#include "optimizer/build/calls/InliningPolicy.h"
+
+#include "bytecode/ClassFile.h"
+#include "runtime/Primitives.h"
+#include "support/Log.h"
+
+#include <fmt/core.h>
+
+namespace hunch::optimizer {
+
+namespace {
+
+constexpr size_t kTrivialBytes = 6;
+constexpr uint64_t kHotCount = 100;
+constexpr double kHotFrequency = 0.05;
+constexpr double kColdFrequency = 0.001;
+
+/// A loop that runs this often for each call gains nothing from the call being inlined.
+constexpr uint64_t kLongLoopIterations = 32;
+/// What a call itself costs, in bytes of bytecode.
+constexpr size_t kCallBytes = 10;
+/// How much better a call must be than one that was inlined, to be worth building the graph again.
+constexpr double kBenefitToDisplace = 4;
+constexpr size_t kBudgetForForcedMethods = 20'000;
+constexpr size_t kLargeMachineCode = 5000;
+constexpr unsigned kDeepestForcedLevel = 100;
+/// Must fit well within Threads::kStackReserve.
+constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
+
+using enum InliningReason;
+
+/// The bounds on hunch.Speculation.ForceInline.
+constexpr InliningReason kBounds[] = {PastBytes, PastDepth, PastFrames, PastRecursion};
+
+/// The JDK's annotation of the same name is only a strong hint, as it is to HotSpot.
+bool isForcedByLanguage(const runtime::Method& method) {
+  return method.forcesInline && method.info &&
+         method.holder->file->hasAnnotation(*method.info, runtime::annotation::kForceInline);
+}
+
+/// A recursion over a constant, such as the tree of an interpreter, ends where the constant does. One with no constant
+/// has nothing to end it, so further copies would only use up the other bounds.
+InliningVerdict decideForcedInlining(const runtime::Method& target, const CallSiteFacts& site, size_t totalBytes) {
+  if (totalBytes > kBudgetForForcedMethods) return {PastBytes};
+  if (site.depth > kDeepestForcedLevel) return {PastDepth};
+  const bool mayEnd = target.isHidden || (site.passesConstant && isForcedByLanguage(target));
+  if (site.recursion > 1 && !mayEnd) return {isForcedByLanguage(target) ? PastRecursion : TooDeep};
+  return {Forced};
+}
+
+/// How many times the usual size a hot method may have, since much of it will fold. With a constant base or exponent,
+/// `Math.pow` loses half of its arithmetic and most of its special cases.
+size_t sizeAllowance(const CallSiteFacts& site) {
+  if (site.fixesOperand) return 6;
+  return site.passesLambda ? 2 : 1;
+}
+
+bool inferReceivers(Compilation& compilation) {
+  bool hasLearned = false;
+  for (const ir::Block* block : compilation.graph.blocks) {
+    for (const ir::Node* node : block->nodes) {
+      if (!node->is(ir::Op::Invoke) || !node->inputs[0]->is(ir::Op::Dispatch)) continue;
+      const ir::Node* type = node->inputs[0]->inputs[0];
+      if (!type->is(ir::Op::Symbol)) continue;
+      hasLearned |=
+          compilation.plan.receivers.emplace(ir::pathOf(node->state), type->as<ir::Symbol>().asClass()).second;
+    }
+  }
+  return hasLearned;
+}
+
+/// Calls are met in the order of the code, so early ones may use up the budget before a much hotter one is reached. If
+/// that has happened, this sets a least benefit for the next build, which the early calls will not meet.
+bool shareBudgetByBenefit(Compilation& compilation) {
+  std::vector<const InliningDecision*> candidates;
+  for (const InliningDecision& decision : compilation.inlining)
+    if (decision.verdict.benefit > 0) candidates.push_back(&decision);
+  const auto isInlined = [](const InliningDecision* decision) { return decision->verdict.inlines(); };
+  if (compilation.plan.leastBenefit > 0 || llvm::all_of(candidates, isInlined)) return false;
+  llvm::sort(candidates, [](const auto* a, const auto* b) { return a->verdict.benefit > b->verdict.benefit; });
+  const double bestRefused = (*llvm::find_if_not(candidates, isInlined))->verdict.benefit;
+  size_t room = 0;
+  for (const InliningDecision* decision : candidates) room += decision->verdict.inlines() ? decision->calleeBytes : 0;
+  const auto last = llvm::find_if(llvm::reverse(candidates), isInlined);
+  if (last == candidates.rend() || bestRefused < kBenefitToDisplace * (*last)->verdict.benefit ||
+      bestRefused < kHotFrequency)
+    return false;
+
+  size_t surviving = 0;
+  for (const ir::Block* block : compilation.graph.blocks) surviving += block->nodes.size();
+  compilation.plan.refund = compilation.inlinedNodes - std::min(surviving, compilation.inlinedNodes);
+  for (const InliningDecision* decision : candidates) {
+    compilation.plan.leastBenefit = decision->verdict.benefit;
+    if (decision->calleeBytes > room) break;
+    room -= decision->calleeBytes;
+  }
+  // What the refused calls call in turn has not been seen yet, and needs room too.
+  compilation.plan.leastBenefit =
+      std::max(compilation.plan.leastBenefit, bestRefused / (kBenefitToDisplace * kBenefitToDisplace));
+  return true;
+}
+
+} // namespace
+
+bool reviseInliningPlan(Compilation& compilation) {
+  const bool hasReceivers = inferReceivers(compilation);
+  return shareBudgetByBenefit(compilation) || hasReceivers;
+}
+
+void warnOfForcedCallsLeft(const Compilation& compilation) {
+  const runtime::Method& root = compilation.graph.method;
+  // A forced method's own code only serves until its callers, which know its constants, are compiled.
+  if (!compilation.flags.WarnOnGenericSites || root.forcesInline) return;
+  const auto left = llvm::find_if(compilation.inlining, [](const InliningDecision& decision) {
+    return llvm::is_contained(kBounds, decision.verdict.reason) && isForcedByLanguage(*decision.callee);
+  });
+  if (left != compilation.inlining.end())
+    warn(fmt::format("{}: the ForceInline method {} stays a call in {}: it is {}", left->call.source(),
+                     left->callee->qualifiedName(), root.qualifiedName(), left->verdict.words()));
+}
+
+InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version, const CallSiteFacts& site) {
+  const Flags& flags = builder.compilation.flags;
+  const runtime::Method& target = *version.method;
+  View& view = builder.compilation.view;
+  const size_t size = ClassView::bytecodeBytesOf(target);
+  if (size == 0) return {NoBytecode};
+  if (!flags.Inline) return {Off};
+  if (target.forbidsInline) return {Annotation};
+  if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor)) return {Command};
+  if (!view.links.isLinked(*target.holder)) return {NotLinked};
+  if (site.frameBytes + version.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {PastFrames};
+
+  const size_t total = builder.inlinedBytes + size;
+  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
+    return decideForcedInlining(target, site, total);
+  if (site.depth > static_cast<unsigned>(flags.MaxInlineLevel)) return {TooDeep};
+  if (site.recursion > static_cast<unsigned>(flags.MaxRecursiveInlineLevel)) return {RecursionTooDeep};
+  if (view.profiles.of(version).invocations() == 0 && size > 1) return {NeverExecuted};
+  if (size <= kTrivialBytes && total <= kBudgetForForcedMethods) return {Trivial};
+  if (site.frequency < kColdFrequency) return {Rare};
+
+  const ProfileView::Activity activity = ProfileView::activityOf(version);
+  if (!version.isMain() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
+  if (activity.machineCodeBytes > kLargeMachineCode && !site.passesLambda) return {HasLargeCode};
+  const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
+  if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency)) return {LargeAndCold};
+  if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * sizeAllowance(site)) return {TooLarge};
+
+  const Compilation& compilation = builder.compilation;
+  // A method's loops make it worth as much as the calls in them.
+  const double iterations =
+      1 + (static_cast<double>(activity.backEdges) / static_cast<double>(activity.invocations + 1));
+  const double benefit = site.frequency * iterations / static_cast<double>(size + kCallBytes);
+  if (benefit < compilation.plan.leastBenefit && !isSmall) return {Displaced, benefit};
+  const size_t budget =
+      (static_cast<size_t>(flags.NodeCountInliningCutoff) * (isSmall ? 2 : 1)) + compilation.plan.refund;
+  if (compilation.inlinedNodes > budget || total > kBudgetForForcedMethods) return {BudgetSpent, benefit};
+  return {isSmall ? Small : Hot, benefit};
+}
+
+} // namespace hunch::optimizer

@@ -1,0 +1,147 @@
+#include "optimizer/build/instructions/Branches.h"
+
+#include "optimizer/build/Bets.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace hunch::optimizer {
+
+using namespace ir;
+using bytecode::Opcode;
+
+namespace {
+
+/// Fewer observations than this do not show that a path is never taken.
+constexpr uint64_t kMinimumEvidence = 16;
+
+Test parseCondition(Scope& scope) {
+  Builder& builder = scope.builder;
+  const Opcode opcode = scope.instruction().opcode;
+  Node* top = scope.frame.pop();
+  if (opcode >= Opcode::Ifnull) return {builder.isNull(top).condition, opcode == Opcode::Ifnull};
+  if (opcode <= Opcode::Ifle) return compareInts(builder, opcode, top, scope.graph.intConstant(0));
+  if (opcode >= Opcode::IfAcmpeq)
+    return {builder.compare(Op::Equal, scope.frame.pop(), top).condition, opcode == Opcode::IfAcmpeq};
+  constexpr int kToUnary = static_cast<int>(Opcode::Ifeq) - static_cast<int>(Opcode::IfIcmpeq);
+  return compareInts(builder, static_cast<Opcode>(static_cast<int>(opcode) + kToUnary), scope.frame.pop(), top);
+}
+
+bool mayTestCounter(const Scope& scope, const Node& condition) {
+  return scope.blocks.headsLoop() && condition.is(Op::Less) && llvm::any_of(condition.inputs, [&](const Node* input) {
+           return input->is(Op::Phi) && input->block == scope.builder.block;
+         });
+}
+
+/// Goes one way, with what the test has shown about an object.
+void follow(Scope& scope, Test taken, bool isTaken) {
+  const Node* condition = taken.condition;
+  const bool outcome = isTaken == taken.sense;
+  if (condition->is(Op::InstanceOf) && outcome)
+    scope.frame.learn(condition->inputs[0], {&condition->type(), condition->type().isLeaf(), true});
+  if (condition->is(Op::Equal) && condition->inputs[1]->isNull() && !outcome)
+    scope.frame.learn(condition->inputs[0], {.isNonNull = true});
+  scope.jumpTo(isTaken ? scope.instruction().operand : scope.instruction().next());
+}
+
+void prune(Scope& scope, Test holds, uint64_t runs) {
+  std::string evidence = fmt::format("went the same way {} times", runs);
+  if (!mayTestCounter(scope, *holds.condition))
+    return Bets(scope).guard(holds, SpeculationKind::PrunedBranch, std::move(evidence));
+  // The loop passes know a counter by the branch that ends the loop's head, so this stays a branch.
+  Block* stays = scope.builder.branch(!holds, 1, Builder::kLikely);
+  Bets(scope).trap(SpeculationKind::PrunedBranch, std::move(evidence));
+  scope.builder.block = stays;
+}
+
+} // namespace
+
+Test compareInts(Builder& builder, Opcode unaryOpcode, Node* left, Node* right) {
+  // For floating point, the one of `<` and `>` that holds for NaN is the negation of an ordered comparison.
+  int32_t unordered = 0;
+  if (left->is(Op::Compare) && right->isConstant(0)) {
+    unordered = isFloatingPoint(left->inputs[0]->result) ? left->as<NanResult>().value : 0;
+    right = left->inputs[1];
+    left = left->inputs[0];
+  }
+  const auto less = [&](Node* a, Node* b, bool holdsForNan) {
+    return holdsForNan ? !builder.compare(Op::LessOrEqual, b, a) : builder.compare(Op::Less, a, b);
+  };
+  const auto equal = [&] {
+    const bool testsFlag = right->isConstant(0) && left->is(Op::Select) && left->result == Type::Int &&
+                           left->inputs[1]->isConstant() && left->inputs[2]->isConstant() &&
+                           left->inputs[1]->isConstant(0) != left->inputs[2]->isConstant(0);
+    return testsFlag ? Test{left->inputs[0], left->inputs[1]->isConstant(0)} : builder.compare(Op::Equal, left, right);
+  };
+  switch (unaryOpcode) {
+  case Opcode::Ifeq: return equal();
+  case Opcode::Ifne: return !equal();
+  case Opcode::Iflt: return less(left, right, unordered < 0);
+  case Opcode::Ifge: return !less(left, right, unordered < 0);
+  case Opcode::Ifgt: return less(right, left, unordered > 0);
+  default: return !less(right, left, unordered > 0);
+  }
+}
+
+void parseBranch(Scope& scope) {
+  const Test taken = parseCondition(scope);
+  if (taken.condition->isConstant()) return follow(scope, taken, taken.isKnown(true));
+
+  const profile::BranchCounts counts = scope.profile.branchAt(scope.bci());
+  const uint64_t total = counts.taken + counts.notTaken;
+  // A version for one call has run too briefly to rule out a way that the main version has taken.
+  const profile::BranchCounts shared = scope.version.isMain() ? counts : scope.sharedProfile().branchAt(scope.bci());
+  const bool isOneSided =
+      total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
+  if (isOneSided && scope.flags.PruneBranches && Bets(scope).allows(SpeculationKind::PrunedBranch)) {
+    const bool isTaken = counts.taken != 0;
+    prune(scope, isTaken ? taken : !taken, total);
+    return follow(scope, taken, isTaken);
+  }
+
+  const AbstractFrame::Contents before = scope.frame.save();
+  Block* other = scope.builder.branch(taken, counts.taken + 1, counts.notTaken + 1);
+  follow(scope, taken, true);
+  scope.frame.restore(before);
+  scope.builder.block = other;
+  follow(scope, taken, false);
+}
+
+void parseSwitch(Scope& scope) {
+  const bytecode::SwitchTable table(scope.body.code.bytes, scope.bci());
+  const auto targetOf = [&](uint32_t index) {
+    return index < table.size() ? table.target(index) : table.defaultTarget();
+  };
+  Node* value = scope.frame.pop();
+  if (value->isConstant()) return scope.jumpTo(targetOf(table.indexOf(static_cast<int32_t>(value->bits()))));
+
+  std::map<uint32_t, uint64_t> countOfTarget;
+  uint64_t total = 0;
+  for (uint32_t i = 0; i <= table.size(); ++i) {
+    const uint64_t count = scope.profile.caseCountAt(scope.bci(), i);
+    countOfTarget[targetOf(i)] += count;
+    total += count;
+  }
+
+  const bool mayPrune = scope.version.isMain() && total >= kMinimumEvidence && scope.flags.PruneBranches;
+  Block* source = scope.builder.end(Op::Switch, {value});
+  std::map<uint32_t, uint32_t> successorOfTarget;
+  const auto addSuccessor = [&](uint32_t target, uint64_t count) {
+    successorOfTarget[target] = source->successors.size();
+    scope.builder.block = scope.graph.newBlock();
+    source->addSuccessor(scope.builder.block);
+    source->weights.push_back(count + 1);
+    const bool traps = count == 0 && mayPrune &&
+                       Bets(scope).trap(SpeculationKind::PrunedBranch, fmt::format("never taken in {} runs", total));
+    if (!traps) scope.jumpTo(target);
+  };
+  for (const auto [target, count] : countOfTarget)
+    if (target != table.defaultTarget()) addSuccessor(target, count);
+  addSuccessor(table.defaultTarget(), countOfTarget[table.defaultTarget()]);
+  for (uint32_t i = 0; i < table.size(); ++i)
+    if (table.target(i) != table.defaultTarget())
+      source->cases.push_back({table.key(i), successorOfTarget[table.target(i)]});
+}
+
+} // namespace hunch::optimizer

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "codegen/Intrinsics.h"
+#include "codegen/LinkView.h"
+#include "ir/Node.h"
+
+namespace hunch::optimizer {
+
+/// The classes that have been loaded so far, and the assumptions that still hold about them. An assumption becomes a
+/// dependency when a bet is made on it.
+class ClassView {
+public:
+  ClassView(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, codegen::LinkView& links)
+      : engine_(engine), intrinsics_(intrinsics), links_(links) {}
+
+  // Each is null if the class has not been loaded.
+  runtime::Class* bootClass(std::string_view name);
+  runtime::Class* arrayClassOf(const runtime::Class& component);
+
+  /// What verified code guarantees of a value of the type that `descriptor` names in `context`.
+  ir::Stamp declaredStamp(const runtime::Class& context, std::string_view descriptor);
+
+  // As those of runtime/Objects.h.
+  bool allocatesInline(const runtime::Class& type);
+  bool allocatesRawInline(const runtime::Class& type);
+
+  /// Of an abstract method or one of an interface: what the concrete classes so far select for it, or null.
+  runtime::Method* firstTargetOf(const runtime::Method& method);
+
+  // Each is null if it no longer holds.
+  static const runtime::Assumption* hasOneTarget(const runtime::Method& method);
+  static const runtime::Assumption* isUnchanged(const runtime::Field& field);
+  const runtime::Assumption* heapHasRoom() const;
+  /// Whether code may write the field with no word to the runtime. Once true, it stays so.
+  static bool isFreelyWritten(const runtime::Field& field);
+
+  /// 0 for a method with no bytecode.
+  static size_t bytecodeBytesOf(const runtime::Method& method);
+  const codegen::Intrinsic* intrinsicOf(const runtime::Method& method) const { return intrinsics_.find(method); }
+  /// Whether a search for the caller's class looks past this method.
+  bool isPlumbing(const runtime::Method& method) const { return intrinsics_.isPlumbing(method); }
+
+private:
+  runtime::Engine& engine_;
+  const codegen::Intrinsics& intrinsics_;
+  codegen::LinkView& links_;
+};
+
+} // namespace hunch::optimizer

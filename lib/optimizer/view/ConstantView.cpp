@@ -1,0 +1,163 @@
+#include "optimizer/view/ConstantView.h"
+
+#include "optimizer/Fold.h"
+#include "profile/Contexts.h"
+#include "profile/ObservedCall.h"
+#include "runtime/Engine.h"
+#include "runtime/Platform.h"
+#include "runtime/Primitives.h"
+#include "runtime/classes/ClassRegistry.h"
+
+namespace hunch::optimizer {
+
+using namespace ir;
+using runtime::Object;
+using runtime::RunningScope;
+
+namespace {
+
+/// Null unless the node is an Object. The thread must be Running.
+Object* objectOf(Node* node) {
+  return node && unrefined(node)->is(Op::Object) ? *unrefined(node)->as<ConstantObject>().root : nullptr;
+}
+
+} // namespace
+
+Node* ConstantView::nodeOf(Object* object) {
+  if (!object) return graph_.zero(Type::Ref);
+  for (Node* known : objects_)
+    if (objectOf(known) == object) return known;
+  const runtime::Root root = graph_.roots.emplace_back(thread_.engine().strongRoots().add(object));
+  Node* node = objects_.emplace_back(graph_.newNode(Op::Object, Type::Ref, {}, ConstantObject{root}));
+  node->stamp = {&runtime::classOf(object), true, true};
+  return node;
+}
+
+Node* ConstantView::nodeOf(BasicType type, runtime::Value value) {
+  if (type == BasicType::Reference) return nodeOf(value.asObject());
+  // Unsafe gives the address of a static field as its offset, and programs keep that in a constant.
+  if (type == BasicType::Long && value.asLong() >= codegen::Intrinsic::kLowestStaticOffset)
+    if (const runtime::Field* field = thread_.engine().classes().findExposedStatic(value.asLong()))
+      return graph_.symbolOf(*field);
+  return graph_.constant(typeOf(type), value);
+}
+
+Node* ConstantView::fieldOf(Node* holder, const runtime::Field& field) {
+  const RunningScope running(thread_);
+  return nodeOf(field.type, field.load(objectOf(holder)));
+}
+
+const runtime::Assumption* ConstantView::watch(Node* holder, const runtime::Field& field) {
+  if (!intrinsics_.watchField) return nullptr;
+  const RunningScope running(thread_);
+  return intrinsics_.watchField(thread_, field, objectOf(holder));
+}
+
+Node* ConstantView::elementOf(Node* array, BasicType type, int32_t index) {
+  const RunningScope running(thread_);
+  Object* object = objectOf(array);
+  if (type == BasicType::Reference) return nodeOf(object->asArray()->referenceAt(index));
+  char* elements = reinterpret_cast<char*>(object) + heap::kArrayElementsOffset;
+  return nodeOf(type, runtime::loadValue(elements + (ptrdiff_t{index} * bytecode::sizeInBytes(type)), type));
+}
+
+int32_t ConstantView::lengthOf(Node* array) {
+  const RunningScope running(thread_);
+  return objectOf(array)->asArray()->length();
+}
+
+Node* ConstantView::mirrorOf(runtime::Class& type) {
+  const RunningScope running(thread_);
+  return nodeOf(links_.use(&type)->mirror());
+}
+
+Node* ConstantView::appendixOf(const runtime::ResolvedCall& call) {
+  const RunningScope running(thread_);
+  return nodeOf(*call.appendix);
+}
+
+Node* ConstantView::poolConstant(const runtime::Method& from, uint32_t index, BasicType type) {
+  const runtime::Value* value = links_.constantAt(from, index);
+  if (!value) return nullptr;
+  const RunningScope running(thread_);
+  return nodeOf(type, *value);
+}
+
+Node* ConstantView::sharedBoxesOf(const runtime::Class& type) {
+  if (!type.boxCache.array || !links_.isInitialized(type)) return nullptr;
+  const RunningScope running(thread_);
+  return *type.boxCache.array ? nodeOf(*type.boxCache.array) : nullptr;
+}
+
+ConstantView::BoxRange ConstantView::boxRangeOf(const runtime::Class& type) {
+  const RunningScope running(thread_);
+  const runtime::BoxCache& cache = type.boxCache;
+  return cache.array && *cache.array ? BoxRange{cache.lowest, (*cache.array)->asArray()->length()} : BoxRange();
+}
+
+runtime::Class* ConstantView::classNamedBy(Node* mirror) {
+  const RunningScope running(thread_);
+  const Object* object = objectOf(mirror);
+  return object ? links_.use(&intrinsics_.classOfMirror(object)) : nullptr;
+}
+
+std::string ConstantView::textOf(Node* string) {
+  const RunningScope running(thread_);
+  const Object* object = objectOf(string);
+  return object && runtime::classOf(object).name == "java/lang/String" ? thread_.engine().platform().textOf(object)
+                                                                       : "";
+}
+
+std::optional<runtime::ResolvedCall> ConstantView::foldForwarder(const runtime::Method& forwarder, Node* first,
+                                                                 Node* last) {
+  if (!intrinsics_.foldForwarder) return std::nullopt;
+  const RunningScope running(thread_);
+  std::optional<runtime::ResolvedCall> call = intrinsics_.foldForwarder(forwarder, objectOf(first), objectOf(last));
+  if (call) links_.use(call->method->holder);
+  return call;
+}
+
+int32_t ConstantView::evaluate(const runtime::SlowPath& leaf, llvm::ArrayRef<Node*> objects) {
+  using Unary = int32_t (*)(runtime::Thread&, Object*);
+  using Binary = int32_t (*)(runtime::Thread&, Object*, Object*);
+  const RunningScope running(thread_);
+  void* function = const_cast<void*>(leaf.function);
+  return objects.size() == 1 ? reinterpret_cast<Unary>(function)(thread_, objectOf(objects[0]))
+                             : reinterpret_cast<Binary>(function)(thread_, objectOf(objects[0]), objectOf(objects[1]));
+}
+
+Node* ConstantView::rememberedResult(runtime::Method& pure, llvm::ArrayRef<Node*> arguments) {
+  const RunningScope running(thread_);
+  llvm::SmallVector<runtime::Value> values;
+  for (Node* argument : arguments)
+    values.push_back(argument->isConstant() ? runtime::Value(argument->bits()) : objectOf(argument));
+  const std::optional<runtime::Value> result = profile::resultsOf(pure).find(values);
+  if (!result) return nullptr;
+  if (pure.main.body) links_.useBodyOf(pure.main);
+  return nodeOf(pure.resultType, *result);
+}
+
+std::optional<ConstantView::GuestAssumption> ConstantView::stateOfAssumption(Node* guest) {
+  const RunningScope running(thread_);
+  Object* object = objectOf(guest);
+  const runtime::Assumption& assumption = runtime::assumptionOf(object);
+  const bool holds = assumption.holds();
+  if (!holds && !runtime::isInvalidated(object)) return std::nullopt;
+  return GuestAssumption{holds ? &assumption : nullptr, runtime::labelOfAssumption(object)};
+}
+
+ConstantView::PromotionCache ConstantView::promotionsAt(runtime::CodePosition site, runtime::Method& primitive) {
+  const profile::ContextLink* link = profile::findContext(*site.version, site.bci, primitive);
+  if (!link || !link->observed) return {};
+  PromotionCache cache{.misses = link->observed->misses()};
+  const RunningScope running(thread_);
+  for (const auto [seen, count] : link->observed->cache().counts()) {
+    const bool isClass = primitive.primitive == runtime::Primitive::PromoteClass && seen.bits() != 0;
+    cache.entries.push_back({isClass ? nullptr : nodeOf(primitive.resultType, seen),
+                             isClass ? reinterpret_cast<runtime::Class*>(seen.bits()) : nullptr, count,
+                             profile::describePromoted(primitive, seen)});
+  }
+  return cache;
+}
+
+} // namespace hunch::optimizer
