@@ -65,9 +65,27 @@ Value* expandToBits(llvm::IRBuilder<>& builder, llvm::CallInst& call, const Comp
   return builder.CreateTrunc(builder.CreateLShr(address, compression.shift, "", true), call.getType());
 }
 
+/// Tests the compressed form for null, so that a branch need not wait for the expansion. An implicit test is left
+/// alone: LLVM turns it into a faulting access only if it is of the very register that the access uses.
+void testBeforeExpanding(llvm::CallInst& expansion) {
+  const auto isImplicit = [](const llvm::User* user) {
+    return llvm::cast<llvm::Instruction>(user)->hasMetadata(llvm::LLVMContext::MD_make_implicit);
+  };
+  Value* compressed = expansion.getArgOperand(0);
+  for (llvm::User* user : llvm::make_early_inc_range(expansion.users())) {
+    auto* test = llvm::dyn_cast<llvm::ICmpInst>(user);
+    if (!test || !test->isEquality() || !llvm::isa<llvm::ConstantPointerNull>(test->getOperand(1)) ||
+        llvm::any_of(test->users(), isImplicit))
+      continue;
+    test->setOperand(0, compressed);
+    test->setOperand(1, llvm::Constant::getNullValue(compressed->getType()));
+  }
+}
+
 Value* expandFromBits(llvm::IRBuilder<>& builder, llvm::CallInst& call, const Compression& compression) {
   Value* address = call.getArgOperand(0);
   if (isCompressed(address)) {
+    testBeforeExpanding(call);
     llvm::Type* wide = address->getType()->getWithNewBitWidth(64);
     address = builder.CreateShl(builder.CreateZExt(address, wide), compression.shift, "", true, true);
     if (compression.base)

@@ -19,7 +19,13 @@ from check_stats import Stats
 from toolchain import Command, Failure, Outcome
 
 PROGRAMS = toolchain.ROOT / "benchmarks/programs"
-MODES: dict[str, list[str]] = {"default": [], "int": ["-Xint"], "fail-guards": ["-XX:FailGuardsEvery=1000"], "altjvm": []}
+MODES: dict[str, list[str]] = {
+    "default": [],
+    "int": ["-Xint"],
+    "fail-guards": ["-XX:FailGuardsEvery=1000"],
+    "wide": ["-XX:-UseCompressedOops"],
+    "altjvm": [],
+}
 MAX_BAILOUT_SHARE = 0.01
 ROW = "{:<5}{:<10}{:<13}{:>9}{:>9}{:>14}{:>10}"
 

@@ -78,6 +78,7 @@ void Exits::compileTails() {
 
 std::vector<runtime::FaultExit> Exits::faultExits() const {
   std::vector<runtime::FaultExit> faults;
+  faults.reserve(rawAccesses_.size());
   for (const auto& [start, end, exit] : rawAccesses_)
     faults.push_back({masm_.finalOffset(start), masm_.finalOffset(end), masm_.finalOffset(exit)});
   return faults;

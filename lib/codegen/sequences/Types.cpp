@@ -45,8 +45,7 @@ Operand findSupertype(Emitter& emitter, const Operand& type, const Class& wanted
   const Variable found = locateFirstEntry(emitter, actual, wanted);
   emitter.move(found, metadata(found, offsetof(InterfaceEntry, interface)));
   emitter.when({found, NotEqual, symbol, Odds::Unusual}, [&] {
-    // An empty entry ends the search as surely as the right one.
-    emitter.when({found, NotEqual, 0, Odds::Unusual},
+    emitter.when({metadata(actual, offsetof(Class, hasDisplacedInterfaces), Storage::U8), NotEqual, 0, Odds::Unusual},
                  [&] { emitter.callLeaf(found, runtime::kFindSupertype, actual, symbol); });
   });
   return found;

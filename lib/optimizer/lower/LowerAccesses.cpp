@@ -17,8 +17,13 @@ struct Accessed {
 };
 
 Memory elementAt(Lowering& lowering, const Node& node, size_t arrayInput) {
+  GraphEmitter& emitter = lowering.emitter;
   const Variable array = lowering.variable(node, arrayInput);
-  return codegen::elementOf(lowering.view.target, array, lowering.variable(node, arrayInput + 1), node.valueType());
+  Node* index = lowering.input(node, arrayInput + 1);
+  // An index is not negative, so either extension is right, and the one with zeros is free. But LLVM gives a loop's
+  // counter 64 bits only if it is extended by its sign, which is all that `neverWraps` speaks of.
+  if (node.inputs[arrayInput + 1]->neverWraps) index = emitter.emit(Op::Convert, Type::Long, {index});
+  return codegen::elementOf(emitter.target, array, emitter.variableOf(index), node.valueType());
 }
 
 Accessed plainPlaceOf(Lowering& lowering, const Node& node) {

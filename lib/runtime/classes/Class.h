@@ -59,6 +59,8 @@ public:
   /// The index of this class in its subclasses' displays; kDisplaySize or more if it is in none.
   uint32_t depth = 0;
   std::atomic<ClassState> state = ClassState::Loaded;
+  /// Whether any interface is not in the entry that its hash names. If none is, one look decides every search.
+  bool hasDisplacedInterfaces = false;
   /// A root that holds the java.lang.Class.
   Root mirrorRoot = nullptr;
   /// Of an array class: the class of its elements, which may be a primitive type.

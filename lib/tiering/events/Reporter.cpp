@@ -39,6 +39,7 @@ CompileTask taskOf(const CompiledCode& code) { return {code.version, code.tier, 
 
 void printDependencies(const CompiledCode& code) {
   std::vector<std::string> lines;
+  lines.reserve(code.dependencies.size());
   for (const runtime::Dependency dependency : code.dependencies) lines.push_back(dependency.describe(code));
   std::ranges::sort(lines);
   printLine(fmt::format("dependencies of {} (compile {}, tier {}):\n  {}", code.method().qualifiedName(),

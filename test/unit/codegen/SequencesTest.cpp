@@ -104,7 +104,7 @@ TEST_P(Sequences, LockAndUnlockInTurnWithTheRuntime) {
   const std::array objects = {newObject(), newObject()};
   std::array<int, 2> held = {};
   int generated = 0;
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int step = 0; step < 2000; ++step) {
     const size_t which = random() % 2;
     Object* object = objects[which];
@@ -125,6 +125,7 @@ TEST_P(Sequences, LockAndUnlockInTurnWithTheRuntime) {
 }
 
 TEST_P(Sequences, FindEverySupertype) {
+  ASSERT_TRUE(std::ranges::any_of(concreteClasses(), &Class::hasDisplacedInterfaces));
   for (const Class* wanted : allClasses()) {
     const Routine find = compile(
         {Reference}, [&](Operands& in) { return findSupertype(in.emitter, classOf(in.arguments[0]), *wanted); });
