@@ -33,7 +33,8 @@ public:
   ir::Node*& operator[](size_t slot) { return now_.slots[slot]; }
   size_t depth() const { return now_.depth; }
   void push(ir::Node* value);
-  /// Returns the deepest of the slots.
+  void drop(size_t slots) { now_.depth -= slots; }
+  /// Returns the deepest of the slots, of which there is at least one.
   ir::Node* pop(size_t slots = 1) { return now_.slots[now_.depth -= slots]; }
   ir::Node* pop(ir::BasicType type) { return pop(bytecode::slotCount(type)); }
   /// The slots that the instruction has popped so far, deepest first.

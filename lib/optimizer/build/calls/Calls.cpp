@@ -35,7 +35,7 @@ void parseCall(Scope& scope) {
 
   const bytecode::Instruction& instruction = scope.instruction();
   const bool hasReceiver = instruction.opcode != Opcode::Invokestatic && instruction.opcode != Opcode::Invokedynamic;
-  scope.frame.pop(bytecode::parameterSlotsOf(scope.pool().descriptorOf(instruction.operand)) + (hasReceiver ? 1 : 0));
+  scope.frame.drop(bytecode::parameterSlotsOf(scope.pool().descriptorOf(instruction.operand)) + (hasReceiver ? 1 : 0));
   llvm::SmallVector<Node*> arguments;
   for (Node* slot : scope.frame.popped())
     if (slot) arguments.push_back(slot);

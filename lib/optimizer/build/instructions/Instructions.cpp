@@ -86,8 +86,8 @@ void parseInstruction(Scope& scope) {
   case Nop: return;
   case AconstNull: return frame.push(scope.graph.zero(Type::Ref));
   case Ldc: return parseConstant(scope);
-  case Pop: frame.pop(1); return;
-  case Pop2: frame.pop(2); return;
+  case Pop: return frame.drop(1);
+  case Pop2: return frame.drop(2);
   case Swap: return std::swap(frame[frame.depth() - 1], frame[frame.depth() - 2]);
   case Iinc:
     frame[operand] = scope.builder.arithmetic(Op::Add, {frame[operand], scope.graph.intConstant(instruction.operand2)});
