@@ -14,22 +14,29 @@ namespace {
 constexpr size_t kTokensInStretch = 200;
 constexpr int kLastLine = 65535;
 
+constexpr std::string_view kCodePackage = "lox.code.";
+constexpr std::string_view kScriptMethod = "run";
+
+/// The name tells all that a trace needs, so nothing has to be remembered of code that may be collected. A class file's
+/// lines end at 65535, so a late function counts from its own start: `lox.code.f$7+40000`.
 std::string nameClass(Definitions& definitions, const Function& function, int lineOffset) {
-  const bool isScript = function.role == Function::Script;
-  const std::string name(isScript ? "script" : function.name);
-  std::string className = "lox.code." + name + "$" + std::to_string(definitions.bodies.size());
-  definitions.bodies[className] = {isScript ? name : name + "()", lineOffset};
-  return className;
+  return std::string(kCodePackage).append(function.role == Function::Script ? "script" : function.name) + "$" +
+         std::to_string(definitions.bodyCount++) + (lineOffset == 0 ? "" : "+" + std::to_string(lineOffset));
 }
 
 } // namespace
 
+std::optional<Activation> activationOf(const hunch::StackFrame& frame) {
+  if (!frame.className.starts_with(kCodePackage)) return std::nullopt;
+  const std::string name = frame.className.substr(kCodePackage.size());
+  const size_t offset = name.find('+');
+  return Activation{name.substr(0, name.find('$')) + (frame.method == kScriptMethod ? "" : "()"),
+                    frame.line + (offset == std::string::npos ? 0 : std::stoi(name.substr(offset)))};
+}
+
 const Global& Unit::global(std::string_view name) {
   const auto [entry, isNew] = definitions.globals.try_emplace(std::string(name), name);
-  if (isNew) {
-    newGlobals.emplace_back(name);
-    classes.push_back(entry->second.build());
-  }
+  if (isNew) newGlobals.emplace_back(name);
   return entry->second;
 }
 
@@ -52,7 +59,7 @@ Emitter::Emitter(Unit& unit, const Function& function, int firstLine)
     : unit_(unit), function_(function), lineOffset_(firstLine < kLastLine / 2 ? 0 : firstLine - 1),
       class_(nameClass(unit.definitions, function, lineOffset_),
              function.role == Function::Script ? kObject : kFunction, hunch::Final),
-      code_(function.role == Function::Script ? class_.method("run", Type::Void, {}, hunch::Static)
+      code_(function.role == Function::Script ? class_.method(kScriptMethod, Type::Void, {}, hunch::Static)
                                               : declareBody(class_, function.parameters.size())),
       spareNumber_(code_.local("spare", Type::Double)) {
   class_.sourceFile(unit.fileName);

@@ -4,20 +4,25 @@
 #include "Runtime.h"
 
 #include <map>
+#include <optional>
 #include <span>
 
 namespace lox {
 
 /// What an engine has been given so far, over all the lines of a REPL.
 struct Definitions {
-  struct Body {
-    std::string name; ///< As a trace has it: "script" or "f()".
-    int lineOffset;   ///< A class file's lines end at 65535, so a late function counts from its own start.
-  };
-
   std::map<std::string, runtime::Global, std::less<>> globals;
-  std::map<std::string, Body, std::less<>> bodies; ///< By the name of the class, with dots.
+  size_t bodyCount = 0;
 };
+
+/// A frame of Lox code, as a trace has it.
+struct Activation {
+  std::string name; ///< "script" or "f()".
+  int line;
+};
+
+/// Nothing if the frame is one of the runtime's.
+std::optional<Activation> activationOf(const hunch::StackFrame& frame);
 
 /// The classes of one script or one line.
 struct Unit {
@@ -26,6 +31,7 @@ struct Unit {
   Definitions& definitions;
   std::string fileName;
   std::vector<hunch::ClassFile> classes;
+  /// Those that it is the first to name. They outlive it.
   std::vector<std::string> newGlobals;
 };
 

@@ -34,6 +34,25 @@ void printPlace(const std::string& path, std::string_view before) {
                std::ranges::count_if(line, startsCharacter) + 1);
 }
 
+void report(const hunch::GuestException& failure) {
+  constexpr int kFramesOfClox = 64;
+  const bool isOverflow = failure.className() == "java.lang.StackOverflowError";
+  const char* message = isOverflow                                          ? "Stack overflow."
+                        : failure.className() == "lox.Failure"              ? failure.message().c_str()
+                        : dynamic_cast<const hunch::Interrupted*>(&failure) ? "Interrupted."
+                                                                            : "Out of memory.";
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", message);
+  // To clox, the function that did not fit on the stack was never entered.
+  int index = isOverflow ? -1 : 0;
+  for (const hunch::StackFrame& frame : failure.trace()) {
+    const std::optional<Activation> activation = activationOf(frame);
+    if (!activation || index++ < 0) continue;
+    std::fprintf(stderr, "[line %d] in %s\n", activation->line, activation->name.c_str());
+    if (isOverflow && index == kFramesOfClox) break;
+  }
+}
+
 } // namespace
 
 Interpreter::Interpreter(const std::vector<std::string>& flags, bool showsPlaces)
@@ -41,15 +60,24 @@ Interpreter::Interpreter(const std::vector<std::string>& flags, bool showsPlaces
   runtime::install(engine_);
   Unit unit{definitions_};
   const runtime::Global& clock = unit.global("clock");
-  engine_.define(unit.classes);
+  defineGlobals(unit);
   engine_.call<void>(clock.define, engine_.construct("lox/Clock"));
 }
 
-std::vector<hunch::MethodRef> Interpreter::define(const Function& script, const std::string& path) {
+void Interpreter::defineGlobals(const Unit& unit) {
+  std::vector<hunch::ClassFile> classes;
+  classes.reserve(unit.newGlobals.size());
+  for (const std::string& name : unit.newGlobals) classes.push_back(definitions_.globals.at(name).build());
+  engine_.define(classes);
+}
+
+std::vector<hunch::MethodRef> Interpreter::define(const Function& script, const std::string& path,
+                                                  hunch::ClassUnit& code) {
   Unit unit{definitions_, std::filesystem::path(path).filename()};
   try {
     std::vector<hunch::MethodRef> stretches = emitScript(unit, script);
-    engine_.define(unit.classes);
+    code.define(unit.classes);
+    defineGlobals(unit);
     return stretches;
   } catch (const hunch::UsageError&) {
     for (const std::string& name : unit.newGlobals) definitions_.globals.erase(name);
@@ -68,7 +96,9 @@ Outcome Interpreter::run(std::string_view text, const std::string& path) {
   if (!errors.empty()) return Outcome::CompileError;
   inferNumbers(program);
   try {
-    for (const hunch::MethodRef& stretch : define(program.functions.front(), path)) engine_.call<void>(stretch);
+    // It is dropped when the script ends. Its classes live on for as long as one of its functions is a value somewhere.
+    hunch::ClassUnit code = engine_.newUnit();
+    for (const hunch::MethodRef& stretch : define(program.functions.front(), path, code)) engine_.call<void>(stretch);
     return Outcome::Done;
   } catch (const hunch::GuestException& failure) {
     report(failure);
@@ -76,25 +106,6 @@ Outcome Interpreter::run(std::string_view text, const std::string& path) {
   } catch (const hunch::UsageError& limit) {
     std::fprintf(stderr, "Error: %s\n", limit.what());
     return Outcome::CompileError;
-  }
-}
-
-void Interpreter::report(const hunch::GuestException& failure) const {
-  constexpr int kFramesOfClox = 64;
-  const bool isOverflow = failure.className() == "java.lang.StackOverflowError";
-  const char* message = isOverflow                                          ? "Stack overflow."
-                        : failure.className() == "lox.Failure"              ? failure.message().c_str()
-                        : dynamic_cast<const hunch::Interrupted*>(&failure) ? "Interrupted."
-                                                                            : "Out of memory.";
-  std::fflush(stdout);
-  std::fprintf(stderr, "%s\n", message);
-  // To clox, the function that did not fit on the stack was never entered.
-  int index = isOverflow ? -1 : 0;
-  for (const hunch::StackFrame& frame : failure.trace()) {
-    const auto body = definitions_.bodies.find(frame.className);
-    if (body == definitions_.bodies.end() || index++ < 0) continue;
-    std::fprintf(stderr, "[line %d] in %s\n", frame.line + body->second.lineOffset, body->second.name.c_str());
-    if (isOverflow && index == kFramesOfClox) break;
   }
 }
 

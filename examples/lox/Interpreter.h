@@ -17,8 +17,9 @@ public:
   void interrupt() { engine_.interrupt(); }
 
 private:
-  std::vector<hunch::MethodRef> define(const Function& script, const std::string& path);
-  void report(const hunch::GuestException& failure) const;
+  /// Returns the static methods that, called in turn, run the script.
+  std::vector<hunch::MethodRef> define(const Function& script, const std::string& path, hunch::ClassUnit& code);
+  void defineGlobals(const Unit& unit);
 
   hunch::Engine engine_;
   Definitions definitions_;

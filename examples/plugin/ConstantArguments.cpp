@@ -41,6 +41,14 @@ public:
     return found == sites_.end() ? Site() : found->second;
   }
 
+  void forgetDyingClasses() {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(sites_, [](const auto& site) {
+      const auto& [caller, bci, callee] = site.first;
+      return caller->isDying() || callee->holder->isDying();
+    });
+  }
+
 private:
   std::mutex mutex_;
   std::map<std::tuple<runtime::MethodVersion*, uint32_t, Method*>, Site> sites_;
@@ -70,5 +78,6 @@ HUNCH_PLUGIN(plugins) {
   plugins.addSpeculation("constant_argument",
                          {.observes = takesInt,
                           .record = [profile](auto&&... call) { return profile->record(call...); },
-                          .bet = [profile](const auto& call, auto kind) { bet(*profile, call, kind); }});
+                          .bet = [profile](const auto& call, auto kind) { bet(*profile, call, kind); },
+                          .forgetDyingClasses = [profile] { profile->forgetDyingClasses(); }});
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <fstream>
 #include <iostream>
+#include <map>
 
 namespace {
 
@@ -138,22 +139,23 @@ void run(Engine& engine, const std::string& path) {
   std::ifstream input(path);
   if (!input) throw std::runtime_error("cannot read " + path);
   int line = 1;
-  int count = 0;
+  std::map<std::string, ClassUnit> units; // By the name of the function.
   for (const Form& form : read(input, line)) {
     // (def (name parameter...) form...) is defined. Anything else becomes a function too, and is called.
     const bool isDefinition = form[0].word == "def";
     std::vector<Parameter> parameters;
     for (size_t i = 1; isDefinition && i < form[1].items.size(); ++i)
       parameters.push_back({form[1][i].word, Type::Long});
-    const MethodRef function =
-        functionNamed(isDefinition ? form[1][0].word : "top$" + std::to_string(++count), parameters.size());
+    const std::string name = isDefinition ? form[1][0].word : "top$";
+    const MethodRef function = functionNamed(name, parameters.size());
 
     ClassBuilder holder(function.owner.className());
     MethodBuilder code = holder.sourceFile(path).method(function.name, Type::Long, parameters, Static);
     Compiler compiler(code, print);
     isDefinition ? compiler.emitSequence(form, 2) : compiler.emit(form);
     code.ret();
-    engine.define(holder);
+    // This replaces an earlier function of that name, for its callers too, and the old one is collected.
+    units.try_emplace(name, engine.newUnit()).first->second.define(holder);
     if (!isDefinition) engine.call<int64_t>(function);
   }
 }

@@ -10,6 +10,7 @@ namespace hunch {
 
 namespace api {
 struct Overloads;
+class UnitState;
 } // namespace api
 
 struct EngineOptions {
@@ -27,7 +28,7 @@ struct EngineOptions {
 /// One line of the event log: its keys, with their values as text.
 using Event = std::map<std::string, std::string>;
 
-/// A static method that has been looked up once.
+/// A static method that has been looked up once. It keeps to that definition, and keeps it alive.
 class Function {
 public:
   template <class Result = Value, class... Arguments>
@@ -40,6 +41,33 @@ private:
   friend class Engine;
 
   std::shared_ptr<const api::Overloads> overloads_;
+};
+
+/// Classes that can be taken back and defined again, as a REPL needs. They are collected once they have been taken
+/// back and nothing uses them: no object, no call under way, no Function.
+///
+/// A call of one of their static methods always runs the latest definition, wherever the caller is. Any other use,
+/// such as `new` or a field, ties the unit that makes it to the definition that it first finds.
+class ClassUnit {
+public:
+  /// Belongs to no engine.
+  ClassUnit();
+  ClassUnit(ClassUnit&&) noexcept;
+  ClassUnit& operator=(ClassUnit&&) noexcept;
+  /// Drops the classes, no later than at the engine's next call.
+  ~ClassUnit();
+
+  /// As Engine::define, but these replace all that the unit had. If any has a mistake, the unit stays as it was.
+  void define(const std::vector<ClassFile>& classes);
+  void define(const ClassFile& file) { define(std::vector<ClassFile>{file}); }
+  void define(const ClassBuilder& builder) { define(builder.build()); }
+
+  /// Takes the classes back, so that their names are free.
+  void drop() { define(std::vector<ClassFile>()); }
+
+private:
+  friend class Engine;
+  std::unique_ptr<api::UnitState> state_;
 };
 
 /// A virtual machine: an interpreter, a collector and the compilers. Guest code runs on the thread that calls it. Any
@@ -56,11 +84,14 @@ public:
   /// A call that is under way keeps the machine until it returns.
   ~Engine();
 
-  /// Verifies classes and adds them, also while guest code is running. Those of one call may refer to each other. If
-  /// any has a mistake in its code, none is added.
+  /// Verifies classes and adds them for good, also while guest code is running. Those of one call may refer to each
+  /// other. If any has a mistake in its code, none is added.
   void define(const std::vector<ClassFile>& classes);
   void define(const ClassFile& file) { define(std::vector<ClassFile>{file}); }
   void define(const ClassBuilder& builder) { define(builder.build()); }
+
+  /// An empty unit.
+  ClassUnit newUnit();
 
   /// Among overloads, each call takes the one that suits its arguments.
   Function function(std::string_view className, std::string_view name);

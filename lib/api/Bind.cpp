@@ -2,7 +2,6 @@
 
 #include "api/Conversion.h"
 #include "api/Text.h"
-#include "bare/BarePlatform.h"
 #include "codegen/Intrinsics.h"
 #include "heap/metadata/MetadataArena.h"
 #include "runtime/Engine.h"
@@ -19,6 +18,15 @@ namespace {
 /// Lives in the engine's metadata, as long as its method.
 struct Binding : runtime::PlatformData {
   Binding(Session& session, HostFunction function) : session(session), function(std::move(function)) {}
+  Binding(const Binding&) = delete;
+  Binding& operator=(const Binding&) = delete;
+
+  /// This runs within a collection, where the destructor of the host's callable must not.
+  ~Binding() {
+    session.defer([&session = session, callable = std::move(function), stub = leaf.function] {
+      if (stub) runtime::freeLeafStub(session.thread().engine().codeCache(), stub);
+    });
+  }
 
   Session& session;
   HostFunction function;
@@ -136,10 +144,8 @@ MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, Ho
                              ? generateLeafStub(entry.engine().codeCache(), direct, binding.function.closure.get())
                              : nullptr) {
     binding.leaf = {method->name, stub, runtime::SlowPath::Effects::Leaf};
-    bare::BarePlatform::of(entry.thread())
-        .tiers()
-        .intrinsics()
-        .add(*method, {.kind = codegen::Intrinsic::Kind::Leaf, .slowPath = &binding.leaf});
+    entry.session().tiers().intrinsics().add(*method,
+                                             {.kind = codegen::Intrinsic::Kind::Leaf, .slowPath = &binding.leaf});
   }
 
   MethodRef ref{method->isStatic() ? MethodRef::Static : MethodRef::Virtual, holder, std::string(name)};

@@ -103,11 +103,13 @@ runtime::Value toGuest(const Session& session, const Value& value, BasicType typ
 
 Value readField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name) {
   const runtime::Field& field = findField(type, name, !holder);
-  // With the array, the host could write its elements.
-  if (field.descriptor.starts_with('[') && isPlatformSecret(entry, field))
-    refuse(field.qualifiedName() + " is private to the platform");
   entry.initialize(*field.holder);
-  return fromGuest(entry.session(), field.load(entry.objectOf(holder)), field.type);
+  const runtime::Value value = field.load(entry.objectOf(holder));
+  // With an array, the host could write its elements.
+  if (field.type == BasicType::Reference && value.asObject() && value.asObject()->isArray() &&
+      isPlatformSecret(entry, field))
+    refuse(field.qualifiedName() + " is private to the platform");
+  return fromGuest(entry.session(), value, field.type);
 }
 
 void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std::string_view name,
@@ -124,7 +126,7 @@ void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std
 
 Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view name, bool isStatic,
                      std::string_view descriptor)
-    : session(entry.session().weak_from_this()) {
+    : session(entry.session().weak_from_this()), mirror(entry.hold(type.isMortal() ? type.mirror() : nullptr)) {
   if (name == "<clinit>") throw UsageError("A class's initializer runs by itself, and only once");
   const std::string text = toGuestText(name);
   const std::string wanted = toGuestText(descriptor);

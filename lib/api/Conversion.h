@@ -39,6 +39,7 @@ struct Overloads {
   Value call(const Entry& entry, const Ref& receiver, const std::vector<Value>& arguments) const;
 
   std::weak_ptr<Session> session;
+  Ref mirror; ///< Keeps the methods alive, if their class can be unloaded.
   std::vector<runtime::Method*> methods;
 };
 

@@ -1,10 +1,13 @@
-// A class that has been defined cannot be taken back, so classes are verified before that. A REPL can then try again
+// A loader cannot take a class back, so classes are verified before they are defined. A REPL can then try again
 // under the same name.
 #include "api/Define.h"
 
 #include "api/Text.h"
 #include "bytecode/Verifier.h"
+#include "runtime/Engine.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/Units.h"
 
 #include <fmt/core.h>
 
@@ -14,13 +17,14 @@ namespace {
 
 class Batch final : public bytecode::ClassHierarchy {
 public:
-  Batch(const Entry& entry, const std::vector<ClassFile>& classes) : entry_(entry) {
+  Batch(const Entry& entry, const std::vector<ClassFile>& classes, runtime::ClassLoader& loader,
+        const runtime::ClassLoader* replaced)
+      : entry_(entry), loader_(loader), replaced_(replaced) {
     for (const ClassFile& each : classes) {
       auto file = bytecode::readClassFile(each.bytes, {.nameForErrors = each.name});
       if (!file) refuse(file.error().message);
       const std::string name(file->name);
-      if (runtime::findLoadedClass(entry.session().loader(), name) || entry.session().reserves(name) ||
-          !files_.try_emplace(name, std::move(*file)).second)
+      if (isTaken(name) || !files_.try_emplace(name, std::move(*file)).second)
         refuse(fmt::format("The class {} is already defined", bytecode::externalName(name)));
     }
     for (const auto& [name, file] : files_) order(file);
@@ -34,11 +38,11 @@ public:
     }
   }
 
-  void define() const {
+  std::vector<runtime::Class*> define() const {
     std::vector<runtime::Class*> defined;
     try {
       for (const bytecode::ClassFile* file : superFirst_) {
-        defined.push_back(entry_.session().defineClass(file->name, file->bytes));
+        defined.push_back(entry_.session().defineClass(loader_, file->name, file->bytes));
         entry_.check();
       }
       for (runtime::Class* type : defined) {
@@ -50,6 +54,7 @@ public:
     } catch (const GuestException& failure) {
       throw UsageError(failure.className() + ": " + failure.message());
     }
+    return defined;
   }
 
   std::string_view ownName() const override { return current_->name; }
@@ -72,15 +77,24 @@ public:
   std::optional<bool> isInheritedProtected(const bytecode::MemberRef&) override { return false; }
 
 private:
+  bool isTaken(std::string_view name) const {
+    const runtime::Class* inUnit = entry_.engine().units().find(name);
+    const runtime::Class* inBase = runtime::findLoadedClass(entry_.session().loader(), name);
+    // The base may be tied to a unit's earlier class. That is no reason to refuse a unit its name.
+    return (inUnit && inUnit->loader != replaced_) || (inBase && !(loader_.isUnit() && inBase->loader->isUnit())) ||
+           entry_.session().reserves(name);
+  }
+
   const bytecode::ClassFile* find(std::string_view name) const {
     const auto found = files_.find(name);
     return found == files_.end() ? nullptr : &found->second;
   }
 
   const runtime::Class* load(std::string_view name) {
-    const runtime::Class* type = runtime::loadClass(entry_.thread(), entry_.session().loader(), name);
-    if (entry_.thread().takeException()) missing_ = bytecode::externalName(name);
-    return type;
+    const runtime::Class* type = runtime::loadClass(entry_.thread(), loader_, name);
+    if (!entry_.thread().takeException() && type->loader != replaced_) return type;
+    missing_ = bytecode::externalName(name);
+    return nullptr;
   }
 
   void order(const bytecode::ClassFile& file) {
@@ -102,6 +116,8 @@ private:
   }
 
   const Entry& entry_;
+  runtime::ClassLoader& loader_;
+  const runtime::ClassLoader* replaced_;
   std::map<std::string, bytecode::ClassFile, std::less<>> files_;
   std::map<const bytecode::ClassFile*, bool> isOrdered_;
   std::vector<const bytecode::ClassFile*> superFirst_;
@@ -112,9 +128,14 @@ private:
 } // namespace
 
 void define(const Entry& entry, const std::vector<ClassFile>& classes) {
-  Batch batch(entry, classes);
+  define(entry, classes, entry.session().loader(), nullptr);
+}
+
+std::vector<runtime::Class*> define(const Entry& entry, const std::vector<ClassFile>& classes,
+                                    runtime::ClassLoader& loader, const runtime::ClassLoader* replaced) {
+  Batch batch(entry, classes, loader, replaced);
   batch.verify();
-  batch.define();
+  return batch.define();
 }
 
 } // namespace hunch::api

@@ -3,6 +3,7 @@
 #include "api/Bind.h"
 #include "api/Conversion.h"
 #include "api/Define.h"
+#include "api/UnitState.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Objects.h"
@@ -25,6 +26,12 @@ Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
 void Engine::define(const std::vector<ClassFile>& classes) { api::define(Entry(session_), classes); }
+
+ClassUnit Engine::newUnit() {
+  ClassUnit unit;
+  unit.state_ = std::make_unique<api::UnitState>(session_);
+  return unit;
+}
 
 Function Engine::function(std::string_view className, std::string_view name) {
   const Entry entry(session_);
@@ -89,8 +96,11 @@ void Engine::interrupt() noexcept {
 }
 
 void Engine::collect() {
-  const Entry entry(session_);
-  entry.engine().executor().collectOnRequest(entry.thread());
+  {
+    const Entry entry(session_);
+    entry.engine().executor().collectOnRequest(entry.thread());
+  }
+  const Entry releasesHostFunctions(session_);
 }
 
 std::map<std::string, double> Engine::statistics() {

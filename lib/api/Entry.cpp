@@ -7,7 +7,9 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/Units.h"
 #include "runtime/linking/Members.h"
 #include "runtime/threads/Monitors.h"
 #include "runtime/threads/Threads.h"
@@ -69,8 +71,10 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
 } // namespace
 
 Entry::Entry(std::shared_ptr<Session> session)
-    : session_(requireEnterable(std::move(session))), turn_(session_->turn()),
-      enclosing_(std::exchange(innermostEntry, this)) {
+    : session_(requireEnterable(std::move(session))), turn_(session_->turn()), enclosing_(innermostEntry) {
+  session_->runDeferred();
+  innermostEntry = this;
+
   size_t stackBytes = 0;
   if (session_->depth_++ == 0) {
     stackBytes = engine().flags().isStackSizeGiven ? engine().flags().ThreadStackSize : kMostStackBytes;
@@ -117,8 +121,15 @@ void Entry::rethrow() const {
 }
 
 runtime::Class& Entry::load(const Type& type) const {
-  runtime::Class* loaded = runtime::loadType(thread(), session_->loader(), toGuestText(type.descriptor()));
-  if (runtime::hasExceptionOf(thread(), "java/lang/NoClassDefFoundError")) {
+  const std::string descriptor = toGuestText(type.descriptor());
+  // Asking the base for a unit's class would tie it to this definition.
+  const std::string_view element = std::string_view(descriptor).substr(descriptor.find_first_not_of('['));
+  const runtime::Class* inUnit =
+      element.starts_with('L') ? engine().units().find(bytecode::classNameOfDescriptor(element)) : nullptr;
+  if (inUnit) loaded_.add(*inUnit);
+  runtime::Class* loaded = runtime::loadType(thread(), inUnit ? *inUnit->loader : session_->loader(), descriptor);
+  const bool wasDropped = loaded && !inUnit && loaded->loader->isUnit();
+  if (wasDropped || runtime::hasExceptionOf(thread(), "java/lang/NoClassDefFoundError")) {
     thread().takeException();
     throw UsageError("There is no class " + bytecode::sourceTypeName(type.descriptor()));
   }

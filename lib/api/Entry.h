@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/Session.h"
+#include "runtime/classes/KeptClasses.h"
 
 namespace hunch::api {
 
@@ -30,7 +31,7 @@ public:
     if (thread().hasException() || session_->leafFailure) rethrow();
   }
 
-  /// These may collect.
+  /// These may collect. A class that is loaded stays alive for as long as the entry.
   runtime::Class& load(const Type& type) const;
   runtime::Class& initialize(runtime::Class& type) const;
   Ref newString(std::string_view text) const;
@@ -46,6 +47,7 @@ private:
   const Entry* const enclosing_;
   runtime::Thread* outer_;
   ptrdiff_t locksBefore_;
+  mutable runtime::KeptClasses loaded_;
 };
 
 } // namespace hunch::api

@@ -36,10 +36,16 @@ public:
     machine_->engine().threads().detach(thread());
   }
 
-  runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) override {
-    return runtime::defineClass(thread(), loader(), std::move(bytes), {.expectedName = name});
+  runtime::Class* defineClass(runtime::ClassLoader& loader, std::string_view name,
+                              std::vector<uint8_t> bytes) override {
+    return runtime::defineClass(thread(), loader, std::move(bytes), {.expectedName = name});
   }
 
+  runtime::ClassLoader* newLoader() override {
+    return &runtime::createClassLoader(machine_->engine(), nullptr, runtime::Lifetime::Mortal);
+  }
+
+  tiering::Tiers& tiers() override { return machine_->platform().tiers(); }
   bool reserves(std::string_view name) const override { return machine_->library().has(name); }
 
 private:
@@ -75,9 +81,19 @@ public:
     runtime::Threads::putDown(thread(), outer);
   }
 
-  runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) override {
-    return jdk::defineClass(thread(), loader(), std::move(bytes), {.name = name});
+  runtime::Class* defineClass(runtime::ClassLoader& loader, std::string_view name,
+                              std::vector<uint8_t> bytes) override {
+    return jdk::defineClass(thread(), loader, std::move(bytes), {.name = name});
   }
+
+  runtime::ClassLoader* newLoader() override {
+    const runtime::Handle parent(thread(), loader().guest());
+    runtime::Object* guest =
+        jdk::construct(thread(), "java/security/SecureClassLoader", "(Ljava/lang/ClassLoader;)V", {parent});
+    return guest ? &jdk::jvm().modules.loaderOf(guest) : nullptr;
+  }
+
+  tiering::Tiers& tiers() override { return jdk::jvm().tiers; }
 };
 
 /// Ending runs guest code, and a destructor cannot refuse an unsuitable stack.
@@ -98,10 +114,25 @@ std::shared_ptr<Session> Session::start(const EngineOptions& options) {
 
 void Session::adopt(runtime::Thread& thread, runtime::ClassLoader& loader, runtime::Thread* outer) {
   thread_ = &thread;
-  loader_ = &loader;
+  loader_ = loader.base = &loader;
   runtime::Class* abort = runtime::loadClass(thread, thread.engine().bootLoader(), runtime::kAbortError);
   HUNCH_CHECK(abort && runtime::ensureInitialized(thread, *abort), "the error for an interruption must load");
   runtime::Threads::putDown(thread, outer);
+}
+
+void Session::defer(std::function<void()> work) {
+  const std::lock_guard lock(deferredLock_);
+  deferred_.push_back(std::move(work));
+  hasDeferred_ = true;
+}
+
+void Session::runDeferred() {
+  if (!hasDeferred_) return;
+  std::unique_lock lock(deferredLock_);
+  const std::vector<std::function<void()>> taken = std::exchange(deferred_, {});
+  hasDeferred_ = false;
+  lock.unlock();
+  for (const auto& work : taken) work();
 }
 
 void Session::reclaim() {

@@ -4,6 +4,12 @@
 #include "hunch/Engine.h"
 #include "runtime/classes/Class.h"
 #include "runtime/threads/Thread.h"
+#include <functional>
+#include <mutex>
+
+namespace hunch::tiering {
+class Tiers;
+}
 
 namespace hunch::api {
 
@@ -15,12 +21,19 @@ public:
   explicit Session(const EngineOptions& options) : turn_(options.longestHostWait) {}
   virtual ~Session() = default;
 
+  virtual tiering::Tiers& tiers() = 0;
   Turn& turn() { return turn_; }
   runtime::Thread& thread() const { return *thread_; }
   /// Where the host's classes go, and where its names are looked up.
   runtime::ClassLoader& loader() const { return *loader_; }
-  /// Fails with an exception pending.
-  virtual runtime::Class* defineClass(std::string_view name, std::vector<uint8_t> bytes) = 0;
+  /// These two fail with an exception pending. The loader is a mortal one, for a unit.
+  virtual runtime::Class* defineClass(runtime::ClassLoader& loader, std::string_view name,
+                                      std::vector<uint8_t> bytes) = 0;
+  virtual runtime::ClassLoader* newLoader() = 0;
+
+  /// Leaves work to the host's next call, which does it before it enters the engine. Any thread may call it.
+  void defer(std::function<void()> work);
+
   /// Whether the platform has a class of this name, which it may not have loaded.
   virtual bool reserves(std::string_view name) const { return false; }
 
@@ -46,10 +59,16 @@ protected:
 private:
   friend class Entry;
 
+  void runDeferred();
+
   runtime::Thread* thread_ = nullptr;
   runtime::ClassLoader* loader_ = nullptr;
   Turn turn_;
   size_t depth_ = 0;
+
+  std::mutex deferredLock_;
+  std::vector<std::function<void()>> deferred_;
+  std::atomic<bool> hasDeferred_ = false;
 };
 
 /// What a Ref points to.

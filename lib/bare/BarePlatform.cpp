@@ -9,6 +9,8 @@
 #include "runtime/classes/BoxCaches.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/MetadataOwner.h"
+#include "runtime/frames/Backtrace.h"
 #include "support/Statistics.h"
 
 #include <fmt/core.h>
@@ -49,6 +51,7 @@ void BarePlatform::boot(Thread& thread) {
 
 void BarePlatform::shutDown() {
   tiers_.stopCompiling();
+  engine_.heap().logExit();
   engine_.heap().settleStatistics();
   engine_.statistics().write();
 }
@@ -62,13 +65,21 @@ Class& BarePlatform::loadRootClass(Thread& thread, std::string_view name) {
 Class* BarePlatform::findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   if (loader.isBoot()) {
     std::optional<std::vector<uint8_t>> bytes = library_.find(name);
-    return bytes ? defineClass(thread, loader, *std::move(bytes), {.expectedName = name, .trusted = true}) : nullptr;
+    return bytes ? defineClass(thread, loader, *std::move(bytes),
+                               {.expectedName = name, .trusted = true, .source = "the bare platform"})
+                 : nullptr;
   }
   if (library_.has(name)) return loadClass(thread, engine_.bootLoader(), name);
+  if (&loader != &programLoader_) return tryLoadClass(thread, programLoader_, name);
   if (const auto found = programClasses_.find(name); found != programClasses_.end())
     return defineClass(thread, loader, found->second->bytes, {.expectedName = name});
   throwNew(thread, "java/lang/ClassNotFoundException", bytecode::externalName(name));
   return nullptr;
+}
+
+std::span<const InjectedField> BarePlatform::injectedFields(const ClassLoader& loader, std::string_view className) {
+  const bool hasOwner = loader.isBoot() && (className == "java/lang/Class" || className == "java/lang/ClassLoader");
+  return {&kOwnerField, hasOwner ? 1U : 0U};
 }
 
 bool BarePlatform::prepareClass(Thread& thread, Class& type) {
@@ -84,6 +95,7 @@ bool BarePlatform::prepareClass(Thread& thread, Class& type) {
 void BarePlatform::createMirror(Thread& thread, Class& type) {
   Object* mirror = engine_.heap().allocateWithoutCollecting(thread.buffer, *mirrorClass_);
   mirror->field<Class*>(mirrorAddressOffset_) = &type;
+  type.owner->tieTo(*mirror);
   *type.mirrorRoot = mirror;
 }
 
@@ -97,7 +109,7 @@ NativeFunction BarePlatform::bindNative(Thread& thread, Method& method) {
 }
 
 std::string BarePlatform::describeLoader(const ClassLoader& loader) {
-  return loader.isBoot() ? "'bootstrap'" : "'app'";
+  return loader.isBoot() || loader.guest() ? Platform::describeLoader(loader) : "'app'";
 }
 
 std::u16string_view BarePlatform::charsOf(const Object* string) const {
@@ -110,7 +122,7 @@ std::string BarePlatform::textOf(const Object* string) const {
 }
 
 std::vector<StackTraceEntry> BarePlatform::traceOf(const Object* throwable) const {
-  return loadTrace(throwable->loadReference(throwableLayout_.trace));
+  return readBacktrace(throwable->loadReference(throwableLayout_.trace));
 }
 
 void BarePlatform::fillString(Object* string, Array* value, std::u16string_view chars) {
@@ -134,9 +146,15 @@ Object* BarePlatform::newString(Thread& thread, std::string_view text) {
 }
 
 Object* BarePlatform::intern(Object* string) {
-  Root& root = internedStrings_[std::u16string(charsOf(string))];
-  if (!root) root = engine_.strongRoots().add(string);
-  return *root;
+  return internedStrings_.try_emplace(std::u16string(charsOf(string)), string).first->second;
+}
+
+void BarePlatform::visitWeakRoots(heap::RootVisitor& visitor) {
+  for (auto& [text, string] : internedStrings_) visitor.visit(Root(&string));
+}
+
+void BarePlatform::collectionEnded() {
+  std::erase_if(internedStrings_, [](const auto& entry) { return !entry.second; });
 }
 
 Object* BarePlatform::internString(Thread& thread, std::string_view text) {
@@ -164,8 +182,7 @@ Object* BarePlatform::newEmergencyThrowable(Thread& thread, std::string_view cla
     fillString(string, allocate(engine_.arrayClass(BasicType::Char), chars.size())->asArray(), chars);
     heap.storeReference(throwable, throwableLayout_.message, string);
   }
-  Object* frames = allocate(engine_.arrayClass(BasicType::Long), trace.size() * kLongsPerFrame);
-  storeTrace(thread, throwable, frames->asArray(), trace);
+  heap.storeReference(throwable, throwableLayout_.trace, newBacktraceWithoutCollecting(thread, trace));
   return throwable;
 }
 

@@ -48,6 +48,8 @@ public:
   runtime::Object* intern(runtime::Object* string);
 
   runtime::Class* findClass(runtime::Thread& thread, runtime::ClassLoader& loader, std::string_view name) override;
+  std::span<const runtime::InjectedField> injectedFields(const runtime::ClassLoader& loader,
+                                                         std::string_view className) override;
   bool prepareClass(runtime::Thread& thread, runtime::Class& type) override;
   runtime::NativeFunction bindNative(runtime::Thread& thread, runtime::Method& method) override;
   runtime::Object* newString(runtime::Thread& thread, std::string_view text) override;
@@ -55,6 +57,8 @@ public:
   runtime::Object* newEmergencyThrowable(runtime::Thread& thread, std::string_view className, std::string_view message,
                                          std::span<const runtime::StackTraceEntry> trace) override;
   std::string describeLoader(const runtime::ClassLoader& loader) override;
+  void visitWeakRoots(heap::RootVisitor& visitor) override;
+  void collectionEnded() override;
 
 private:
   runtime::Class& loadRootClass(runtime::Thread& thread, std::string_view name);
@@ -74,8 +78,8 @@ private:
   size_t stringValueOffset_ = 0;
   ThrowableLayout throwableLayout_;
 
-  std::vector<runtime::Class*> awaitingMirrors_; ///< Loaded before java/lang/Class.
-  std::unordered_map<std::u16string, runtime::Root> internedStrings_;
+  std::vector<runtime::Class*> awaitingMirrors_;                         ///< Loaded before java/lang/Class.
+  std::unordered_map<std::u16string, runtime::Object*> internedStrings_; ///< Weak roots.
 };
 
 } // namespace hunch::bare

@@ -112,7 +112,8 @@ constexpr HostFunction kHostFunctions[] = {
 } // namespace
 
 NativeFunction findHostFunction(const Method& method) {
-  for (const std::span table : {std::span<const HostFunction>(kHostFunctions), stringFunctions(), numberFunctions()})
+  for (const std::span table :
+       {std::span<const HostFunction>(kHostFunctions), stringFunctions(), numberFunctions(), loaderFunctions()})
     for (const HostFunction& host : table)
       if (host.name == method.name && host.holder == method.holder->name) return host.function;
   return nullptr;

@@ -15,6 +15,7 @@ inline constexpr runtime::Value kNothing = nullptr;
 
 std::span<const HostFunction> stringFunctions();
 std::span<const HostFunction> numberFunctions();
+std::span<const HostFunction> loaderFunctions();
 
 /// The body of a native method of Library.hasm, or null for any other method.
 runtime::NativeFunction findHostFunction(const runtime::Method& method);

@@ -3,7 +3,9 @@
 #include "bare/BarePlatform.h"
 #include "bytecode/ClassFile.h"
 #include "runtime/Engine.h"
+#include "runtime/Exceptions.h"
 #include "runtime/Objects.h"
+#include "runtime/frames/Backtrace.h"
 #include "support/files/OutputFile.h"
 
 #include <fmt/core.h>
@@ -38,23 +40,6 @@ Object* callGetter(Thread& thread, Object* throwable, std::string_view name, std
 
 } // namespace
 
-void storeTrace(Thread& thread, Object* throwable, Array* frames, std::span<const StackTraceEntry> trace) {
-  auto* next = frames->data<uintptr_t>();
-  for (const StackTraceEntry& entry : trace) {
-    *next++ = reinterpret_cast<uintptr_t>(entry.method);
-    *next++ = entry.bci;
-  }
-  thread.engine().heap().storeReference(throwable, BarePlatform::of(thread).throwableLayout().trace, frames);
-}
-
-std::vector<StackTraceEntry> loadTrace(Object* frames) {
-  std::vector<StackTraceEntry> trace;
-  const std::span<uintptr_t> longs = frames ? frames->asArray()->elements<uintptr_t>() : std::span<uintptr_t>();
-  for (size_t i = 0; i < longs.size(); i += kLongsPerFrame)
-    trace.push_back({reinterpret_cast<Method*>(longs[i]), static_cast<uint32_t>(longs[i + 1])});
-  return trace;
-}
-
 void fillInStackTrace(Thread& thread, Object* throwable) {
   const std::vector<StackTraceEntry> captured = captureStackTrace(thread);
   std::span<const StackTraceEntry> trace = captured;
@@ -63,9 +48,9 @@ void fillInStackTrace(Thread& thread, Object* throwable) {
       trace = trace.subspan(1);
 
   const Handle kept(thread, throwable);
-  const auto length = static_cast<int32_t>(trace.size() * kLongsPerFrame);
-  if (Array* frames = newArray(thread, thread.engine().arrayClass(BasicType::Long), length))
-    storeTrace(thread, kept, frames, trace);
+  Object* backtrace = tryNewBacktrace(thread, trace);
+  if (!backtrace) return throwOutOfMemory(thread);
+  thread.engine().heap().storeReference(kept, BarePlatform::of(thread).throwableLayout().trace, backtrace);
 }
 
 void printStackTrace(Thread& thread, Object* throwable) {

@@ -30,6 +30,11 @@ const Intrinsic* Intrinsics::find(const Method& method) const {
   return nullptr;
 }
 
+void Intrinsics::forgetDyingClasses() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(natives_, [](const auto& entry) { return entry.first->holder->isDying(); });
+}
+
 void addRootClassIntrinsics(Intrinsics& intrinsics) {
   using enum Intrinsic::Kind;
   using enum runtime::MathFunction;

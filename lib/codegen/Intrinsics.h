@@ -73,6 +73,8 @@ public:
   void add(const Method& native, Intrinsic intrinsic);
   const Intrinsic* find(const Method& method) const;
 
+  void forgetDyingClasses();
+
   /// Says what a forwarding method calls when its first and last arguments are these objects, either of which is null
   /// if it is not a constant. The thread is Running; this must not collect.
   std::function<std::optional<runtime::ResolvedCall>(const Method& forwarder, Object* first, Object* last)>

@@ -25,6 +25,7 @@ const runtime::ResolvedCall* LinkView::callAt(const Method& from, uint32_t bci) 
   if (!call) return nullptr;
   use(call->method->holder);
   use(call->requiredInterface);
+  if (call->followedUnit) record(Dependency::onUnit(*call->followedUnit));
   return call;
 }
 

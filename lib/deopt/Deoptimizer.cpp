@@ -9,8 +9,6 @@
 #include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 
-#include <unordered_set>
-
 namespace hunch::deopt {
 
 using runtime::CompiledCode;
@@ -51,33 +49,12 @@ void Deoptimizer::deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapCon
   self.observer_(event);
 }
 
-void Deoptimizer::evictFrames(runtime::Engine& engine, std::span<CompiledCode* const> invalidated) {
-  std::unordered_set<uint64_t> neededRoots;
+void Deoptimizer::evictFrames(runtime::Engine& engine) {
   engine.threads().forEach([&](runtime::Thread& thread) {
-    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next()) {
-      const CompiledCode* code = walker.machineCode();
-      if (!code || code->status != CompiledCode::Status::Invalidated) continue;
-      if (code->isBaseline()) {
-        walker.handToInterpreter();
-        continue;
-      }
-      walker.redirectReturn();
-      const auto keep = [&](runtime::StateValue value) {
-        if (value.kind == runtime::StateValue::Kind::Root) neededRoots.insert(code->constants[value.index]);
-      };
-      const runtime::EncodedState& state = code->stateAt(walker.returnAddress());
-      for (const runtime::FrameRecipe& frame : state.frames) {
-        keep(frame.lockedObject);
-        std::ranges::for_each(frame.slots, keep);
-      }
-      for (const runtime::ObjectRecipe& object : state.objects)
-        std::ranges::for_each(object.contents, keep, &runtime::ObjectRecipe::Content::value);
-    }
+    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next())
+      if (const CompiledCode* code = walker.machineCode(); code && code->status == CompiledCode::Status::Invalidated)
+        code->isBaseline() ? walker.handToInterpreter() : walker.redirectReturn();
   });
-  // A field may be rewritten just so that its object can be collected.
-  for (const CompiledCode* code : invalidated)
-    for (runtime::Root root : code->roots)
-      if (!neededRoots.contains(reinterpret_cast<uintptr_t>(root.address()))) *root = nullptr;
 }
 
 } // namespace hunch::deopt

@@ -41,9 +41,8 @@ public:
   /// Call it before any code is compiled for the sweep.
   void reportTo(codegen::GuardSweep& sweep) { sweep_ = &sweep; }
 
-  /// Has each frame of this code, which is invalidated, go on in the interpreter when its call returns. The code lets
-  /// go of the objects that no such frame needs. The world is stopped.
-  static void evictFrames(runtime::Engine& engine, std::span<runtime::CompiledCode* const> invalidated);
+  /// Has each frame of invalidated code go on in the interpreter when its call returns. The world is stopped.
+  static void evictFrames(runtime::Engine& engine);
 
 private:
   static void deoptimize(runtime::Thread& thread, Deoptimizer& self, TrapContext& context);

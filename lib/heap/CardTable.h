@@ -19,8 +19,15 @@ public:
         base_(cards_.start<uint8_t>() - (reinterpret_cast<uintptr_t>(heap.start()) >> kCardShift)) {}
 
   uint8_t* base() const { return base_; }
-  void mark(HeapSlot slot) { *cardOf(slot.address()) = kDirtyCard; }
+  void mark(HeapSlot slot) { std::atomic_ref(*cardOf(slot.address())).store(kDirtyCard, std::memory_order_relaxed); }
   bool isDirty(HeapSlot slot) const { return *cardOf(slot.address()) == kDirtyCard; }
+
+  /// The start of the first dirty card between two addresses, or null.
+  char* findDirty(const char* start, const char* end) const {
+    if (start >= end) return nullptr;
+    const void* card = std::memchr(cardOf(start), kDirtyCard, cardOf(end + kCardBytes - 1) - cardOf(start));
+    return card ? memoryOf(static_cast<const uint8_t*>(card)) : nullptr;
+  }
 
   /// Cleans each run of dirty cards between two addresses, then calls `scan(from, to)` with the memory that it covers.
   /// `start` is on a card boundary.
@@ -53,6 +60,13 @@ public:
     const size_t offset = object - spaceStart_;
     for (size_t card = (offset + kCardBytes - 1) >> kCardShift; (card << kCardShift) < offset + bytes; ++card)
       wordsBack_.start<uint32_t>()[card] = ((card << kCardShift) - offset) / kObjectAlignment;
+  }
+
+  /// For zeros between objects. A card that starts there leads to its own start.
+  void recordGap(const char* gap, size_t bytes) {
+    const size_t offset = gap - spaceStart_;
+    for (size_t card = (offset + kCardBytes - 1) >> kCardShift; (card << kCardShift) < offset + bytes; ++card)
+      wordsBack_.start<uint32_t>()[card] = 0;
   }
 
   char* objectCovering(char* cardStart) const {

@@ -1,9 +1,10 @@
 #include "heap/Collector.h"
 
-#include "heap/MarkCompact.h"
-#include "heap/Scavenge.h"
 #include "heap/VerifyHeap.h"
+#include "heap/full/MarkCompact.h"
+#include "heap/young/Scavenge.h"
 #include "support/EventLog.h"
+#include "support/Flags.h"
 #include "support/Statistics.h"
 
 namespace hunch::heap {
@@ -17,96 +18,115 @@ constexpr size_t kHeapToSlack = 50;
 } // namespace
 
 Collector::Collector(const Flags& flags, Generations& generations, SizingPolicy& policy, World& world,
-                     Statistics& statistics, EventLog& events)
-    : generations_(generations), policy_(policy), world_(world), statistics_(statistics), events_(events),
-      verifies_(flags.VerifyHeap), poisons_(flags.VerifyHeap || flags.CollectEvery > 0), usage_(flags.PrintGC) {}
+                     const Reports& reports)
+    : generations_(generations), policy_(policy), world_(world), statistics_(reports.statistics),
+      events_(reports.events), verifies_(flags.VerifyHeap), poisons_(flags.VerifyHeap || flags.CollectEvery > 0),
+      gang_(flags.collectorThreads()), log_(reports.log, flags, policy.maxHeapBytes()) {}
 
-Collector::Clock::duration Collector::runPause(CollectionKind kind, std::string_view cause, auto collection) {
-  const Clock::time_point start = Clock::now();
-  const size_t usedBefore = generations_.used();
-  const size_t capacityBefore = capacityBytes();
+HeapUsage Collector::usage() const {
+  HeapUsage usage = {{generations_.eden.used()}, {generations_.survivors.used()}, {generations_.old.used()}};
+  // The capacity that is not in use goes to the young spaces first.
+  size_t spare = policy_.capacityBytes() - std::min(usage.used(), policy_.capacityBytes());
+  for (const auto& [space, limit] : {std::pair{&usage.eden, policy_.edenBytes()},
+                                     {&usage.survivors, policy_.survivorBytes()},
+                                     {&usage.old, policy_.maxHeapBytes()}}) {
+    space->capacity = std::clamp(limit, space->used, space->used + spare);
+    spare -= space->capacity - space->used;
+  }
+  return usage;
+}
+
+void Collector::runPause(CollectionKind kind, CollectionCause cause, auto collection) {
+  CollectionRecord record = {.number = count_ + 1,
+                             .kind = kind,
+                             .cause = cause,
+                             .start = Clock::now(),
+                             .before = usage(),
+                             .metadataBefore = world_.metadataBytes()};
+  log_.started(record);
   world_.retireAllocationBuffers();
   if (verifies_) verifyHeap(generations_, world_, "before a collection");
-
   const std::vector<Object*> references = collection();
+  releaseUnusedMemory();
   if (!references.empty()) world_.enqueueReferences(references);
-
   if (verifies_) verifyHeap(generations_, world_, "after a collection");
+
   ++count_;
-  lastPauseEnd_ = Clock::now();
-  const Clock::duration pause = lastPauseEnd_ - start;
-  const bool isFull = kind == CollectionKind::Full;
+  record.end = lastPauseEnd_ = Clock::now();
+  record.after = usage();
+  record.metadataAfter = world_.metadataBytes();
+  report(record);
+  world_.collectionEnded();
+}
+
+void Collector::report(const CollectionRecord& record) {
+  const bool isFull = record.kind == CollectionKind::Full;
+  const Clock::duration pause = record.end - record.start;
   statistics_.recordCollection(isFull, pause);
   events_.record("collect", {{"kind", isFull ? "full" : "young"},
-                             {"cause", cause},
+                             {"cause", namesOf(record.cause).event},
                              {"pause_us", pause / std::chrono::microseconds(1)},
-                             {"used_before", usedBefore},
-                             {"used_after", generations_.used()},
-                             {"old_used", generations_.old.used()},
+                             {"used_before", record.before.used()},
+                             {"used_after", record.after.used()},
+                             {"old_used", record.after.old.used},
                              {"eden_size", policy_.edenBytes()}});
-  usage_.add({.number = count_,
-              .isFull = isFull,
-              .cause = cause,
-              .start = start,
-              .end = lastPauseEnd_,
-              .usedBefore = usedBefore,
-              .usedAfter = generations_.used(),
-              .capacityBefore = capacityBefore,
-              .capacityAfter = capacityBytes()});
-  world_.collectionEnded();
-  return pause;
+  history_.add(record);
+  log_.ended(record);
 }
 
-ReferencePolicy Collector::usualReferencePolicy() const {
-  const size_t freeBytes = policy_.maxHeapBytes() - std::min(usage_.last().usedAfter, policy_.maxHeapBytes());
-  return {.clearsSoft = [this, freeBytes](const Object* soft) { return world_.isSoftReferenceStale(soft, freeBytes); }};
+ReferencePolicy Collector::referencePolicyFor(CollectionCause cause) const {
+  if (cause == CollectionCause::LastResort) return {[](const Object*) { return true; }};
+  const size_t freeBytes = policy_.maxHeapBytes() - std::min(history_.last().after.used(), policy_.maxHeapBytes());
+  return {[this, freeBytes](const Object* soft) { return world_.isSoftReferenceStale(soft, freeBytes); }};
 }
 
-Collector::Clock::duration Collector::collectYoung(std::string_view cause) {
-  return runPause(CollectionKind::Young, cause, [&] {
-    ScavengeResult result = scavenge(generations_, world_,
+void Collector::collectYoung(CollectionCause cause) {
+  runPause(CollectionKind::Young, cause, [&] {
+    const Clock::time_point start = Clock::now();
+    const size_t edenBytes = generations_.eden.used();
+    const size_t youngBytes = edenBytes + generations_.survivors.used();
+    ScavengeResult result = scavenge(generations_, world_, gang_,
                                      {.tenuringAge = policy_.tenuringAge(),
                                       .survivorBytes = policy_.survivorBytes(),
-                                      .references = usualReferencePolicy(),
+                                      .references = referencePolicyFor(cause),
                                       .poison = poisons_});
+    if (cause == CollectionCause::Allocation)
+      policy_.adaptEden({.interval = start - lastPauseEnd_,
+                         .pause = Clock::now() - start,
+                         .timeInRoots = result.timeInRoots,
+                         .edenBytes = edenBytes,
+                         .youngBytes = youngBytes,
+                         .survivorBytes = generations_.survivors.used(),
+                         .promotedBytes = result.promotedBytes,
+                         .oldBytes = generations_.old.used()});
     policy_.adaptTenuring(result.survivorsByAge);
     return std::move(result.deliveredReferences);
   });
 }
 
-void Collector::collectFully(std::string_view cause, const ReferencePolicy& references, Demand demand) {
+void Collector::collectFully(CollectionCause cause, Demand demand) {
   runPause(CollectionKind::Full, cause, [&] {
-    // Clearing is left to the marker, which sees both generations and so gets the order of strengths right.
-    scavenge(generations_, world_,
-             {.tenuringAge = 0, .survivorBytes = 0, .references = {.clearsAny = false}, .poison = poisons_});
-    MarkCompactResult result = markCompact(generations_, world_, references, poisons_);
+    MarkCompactResult result = markCompact(generations_, world_, gang_, referencePolicyFor(cause), poisons_);
+    world_.freeUnreachedGroups();
     keptSoftReferents_ = result.keptSoftReferents;
     policy_.adaptOld(generations_.old.used() + (demand.isOld && hasRoom(demand.bytes) ? demand.bytes : 0));
-    releaseUnusedMemory();
     return std::move(result.deliveredReferences);
   });
 }
 
-void Collector::collect(CollectionKind kind, std::string_view cause) {
-  if (kind == CollectionKind::Young)
-    collectYoung(cause);
-  else
-    collectFully(cause, usualReferencePolicy(), {});
+void Collector::collect(CollectionKind kind, CollectionCause cause) {
+  kind == CollectionKind::Young ? collectYoung(cause) : collectFully(cause, {});
 }
 
 bool Collector::satisfy(Demand demand) {
   const size_t comfortableBytes = demand.bytes + (policy_.maxHeapBytes() / kHeapToSlack);
-  if (!demand.isOld) {
-    const Clock::duration interval = Clock::now() - lastPauseEnd_;
-    const Clock::duration pause = collectYoung("allocation");
-    policy_.adaptEden(pause, interval, generations_.used());
-    releaseUnusedMemory();
-    if (generations_.old.used() <= policy_.oldBytes() && hasRoom(comfortableBytes)) return true;
+  const size_t oldBytes = generations_.old.used();
+  if (!demand.isOld && !policy_.expectsOverflow(generations_.used() - oldBytes, oldBytes)) {
+    collectYoung(CollectionCause::Allocation);
+    if (hasRoom(comfortableBytes)) return true;
   }
-
-  collectFully("allocation", usualReferencePolicy(), demand);
-  if (!hasRoom(comfortableBytes) && keptSoftReferents_)
-    collectFully("last_resort", {.clearsSoft = [](const Object*) { return true; }}, demand);
+  collectFully(CollectionCause::Allocation, demand);
+  if (!hasRoom(comfortableBytes) && keptSoftReferents_) collectFully(CollectionCause::LastResort, demand);
 
   fruitlessCollections_ = hasRoom(comfortableBytes) ? 0 : fruitlessCollections_ + 1;
   if (hasRoom(demand.bytes) && fruitlessCollections_ < kMaxFruitlessCollections) return true;
@@ -115,14 +135,17 @@ bool Collector::satisfy(Demand demand) {
   return false;
 }
 
+// Pages that will soon be used again are kept, as long as all of them together fit in the heap's limit.
 void Collector::releaseUnusedMemory() {
-  const size_t freeBytes = policy_.maxHeapBytes() - std::min(generations_.old.used(), policy_.maxHeapBytes());
-  const size_t edenBytes = std::min(policy_.edenBytes(), freeBytes);
-  const size_t survivorBytes = std::min(policy_.survivorBytes(), freeBytes);
+  const size_t limit = policy_.maxHeapBytes();
+  const size_t edenBytes = policy_.edenBytes();
+  const bool isTight = edenBytes + (2 * policy_.survivorBytes()) + policy_.oldBytes() > limit;
+  const size_t survivorBytes = isTight ? generations_.survivors.used() : policy_.survivorBytes();
   generations_.eden.releaseBeyond(edenBytes);
   generations_.survivors.releaseBeyond(survivorBytes);
   generations_.spareSurvivors.releaseBeyond(survivorBytes);
-  generations_.old.releaseBeyond(policy_.oldBytes());
+  generations_.old.releaseBeyond(
+      std::min(policy_.oldBytes(), limit - std::min(edenBytes + (2 * survivorBytes), limit)));
 }
 
 } // namespace hunch::heap

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "heap/CollectionLog.h"
 #include "heap/Generations.h"
+#include "heap/Heap.h"
 #include "heap/SizingPolicy.h"
-#include "heap/UsageLog.h"
+#include "heap/tracing/WorkerGang.h"
 
 #include <atomic>
 #include <chrono>
-#include <string_view>
 
 namespace hunch::heap {
 
@@ -19,31 +20,29 @@ struct Demand {
 /// Chooses and runs collections, and accounts for them. Every call that collects needs the world stopped.
 class Collector {
 public:
-  Collector(const Flags& flags, Generations& generations, SizingPolicy& policy, World& world, Statistics& statistics,
-            EventLog& events);
+  Collector(const Flags& flags, Generations& generations, SizingPolicy& policy, World& world, const Reports& reports);
 
-  /// `cause` goes to the event log.
-  void collect(CollectionKind kind, std::string_view cause);
-
+  void collect(CollectionKind kind, CollectionCause cause);
   /// Collects as much as it takes to make room. Returns false when memory has run out.
   bool satisfy(Demand demand);
 
   /// The number of collections so far.
   uint64_t count() const { return count_; }
-  UsageLog& usage() { return usage_; }
+  const UsageLog& history() const { return history_; }
+  /// No thread may allocate meanwhile.
+  HeapUsage usage() const;
+  void logExit(const HeapUsage& usage) { log_.exited(usage, world_.metadataBytes()); }
 
 private:
   using Clock = std::chrono::steady_clock;
 
-  /// Returns its pause.
-  Clock::duration collectYoung(std::string_view cause);
-  void collectFully(std::string_view cause, const ReferencePolicy& references, Demand demand);
-  Clock::duration runPause(CollectionKind kind, std::string_view cause, auto collection);
-
+  void collectYoung(CollectionCause cause);
+  void collectFully(CollectionCause cause, Demand demand);
+  void runPause(CollectionKind kind, CollectionCause cause, auto collection);
+  void report(const CollectionRecord& record);
   bool hasRoom(size_t bytes) const { return generations_.used() + bytes <= policy_.maxHeapBytes(); }
-  size_t capacityBytes() const { return std::max(policy_.capacityBytes(), generations_.used()); }
-  /// Keeps the soft referents that the world does not find stale.
-  ReferencePolicy usualReferencePolicy() const;
+  /// Keeps the soft referents that the world does not find stale, unless this is the last resort.
+  ReferencePolicy referencePolicyFor(CollectionCause cause) const;
   void releaseUnusedMemory();
 
   Generations& generations_;
@@ -53,8 +52,9 @@ private:
   EventLog& events_;
   const bool verifies_;
   const bool poisons_;
-
-  UsageLog usage_;
+  WorkerGang gang_;
+  CollectionLog log_;
+  UsageLog history_;
   std::atomic<uint64_t> count_ = 0;
   Clock::time_point lastPauseEnd_ = Clock::now();
   bool keptSoftReferents_ = false;

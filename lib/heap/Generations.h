@@ -3,6 +3,7 @@
 #include "heap/CardTable.h"
 #include "heap/Space.h"
 #include "heap/VirtualMemory.h"
+#include "heap/full/LiveMap.h"
 
 namespace hunch::heap {
 
@@ -39,7 +40,7 @@ public:
         survivors(eden.end(), survivorReservation(maxSurvivorBytes)),
         spareSurvivors(survivors.end(), survivorReservation(maxSurvivorBytes)),
         old(spareSurvivors.end(), oldReservation(maxHeapBytes)), cards(memory),
-        objectStarts(old.start(), oldReservation(maxHeapBytes)) {
+        objectStarts(old.start(), oldReservation(maxHeapBytes)), liveMap(memory) {
     memory.preferHugePages();
   }
 
@@ -64,6 +65,7 @@ public:
   Space old;
   CardTable cards;
   ObjectStarts objectStarts;
+  LiveMap liveMap;
 };
 
 } // namespace hunch::heap

@@ -50,11 +50,12 @@ private:
 /// world, so a collection finds it free.
 class Heap::Implementation {
 public:
-  Implementation(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
+  Implementation(const Flags& flags, const Reports& reports, World& world)
       : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes(),
                                    flags.UseCompressedOops, std::max(flags.HeapBaseMinAddress, kLowMemoryEnd)),
-        collector_(flags, generations, policy, world, statistics, events), statistics_(statistics), world_(world),
-        stressInterval_(flags.CollectEvery) {}
+        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world),
+        stressInterval_(flags.CollectEvery),
+        stressCollectionsPerFull_(flags.StressUnloading ? 1 : kStressCollectionsPerFull) {}
 
   char* allocate(AllocationBuffer& buffer, size_t bytes) {
     if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) collectUnderStress();
@@ -80,7 +81,7 @@ public:
 
   bool isOverdrawn() {
     const std::scoped_lock lock(mutex_);
-    return usage().last().usedAfter > policy.maxHeapBytes() + kAllowanceBytes ||
+    return history().last().after.used() > policy.maxHeapBytes() + kAllowanceBytes ||
            generations.eden.used() > policy.edenBytes() + (Generations::kReserveBytes / 2);
   }
 
@@ -105,7 +106,7 @@ public:
     world_.resumeWorld();
   }
 
-  void collect(CollectionKind kind, std::string_view cause) {
+  void collect(CollectionKind kind, CollectionCause cause) {
     if (const CollectionScope scope(world_); scope.mayCollect()) collector_.collect(kind, cause);
   }
 
@@ -121,7 +122,13 @@ public:
     return std::min(generations.used(), policy.maxHeapBytes());
   }
 
-  UsageLog& usage() { return collector_.usage(); }
+  HeapUsage usage() {
+    const std::scoped_lock lock(mutex_);
+    return collector_.usage();
+  }
+
+  const UsageLog& history() const { return collector_.history(); }
+  void logExit() { collector_.logExit(usage()); }
 
   SizingPolicy policy;
   Generations generations;
@@ -174,8 +181,8 @@ private:
   }
 
   void collectUnderStress() {
-    const bool isFull = ++stressCollections_ % kStressCollectionsPerFull == 0;
-    collect(isFull ? CollectionKind::Full : CollectionKind::Young, "stress");
+    const bool isFull = ++stressCollections_ % stressCollectionsPerFull_ == 0;
+    collect(isFull ? CollectionKind::Full : CollectionKind::Young, CollectionCause::Stress);
   }
 
   Collector collector_;
@@ -183,6 +190,7 @@ private:
   World& world_;
   std::mutex mutex_;
   const uint64_t stressInterval_;
+  const uint64_t stressCollectionsPerFull_;
   std::atomic<bool> isStressed_ = false;
   std::atomic<uint64_t> stressedAllocations_ = 0;
   std::atomic<uint64_t> stressCollections_ = 0;
@@ -190,8 +198,8 @@ private:
   std::atomic<bool> isOverLimit_ = false;
 };
 
-Heap::Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world)
-    : implementation_(std::make_unique<Implementation>(flags, statistics, events, world)),
+Heap::Heap(const Flags& flags, const Reports& reports, World& world)
+    : implementation_(std::make_unique<Implementation>(flags, reports, world)),
       cardBase_(implementation_->generations.cards.base()), references_(implementation_->generations.references) {}
 
 Heap::~Heap() = default;
@@ -227,7 +235,7 @@ void Heap::copyReferences(HeapSlot to, HeapSlot from, size_t bytes) {
   markCards(to, bytes);
 }
 
-void Heap::collect(CollectionKind kind) { implementation_->collect(kind, "requested"); }
+void Heap::collect(CollectionKind kind, CollectionCause cause) { implementation_->collect(kind, cause); }
 
 void Heap::startStress() { implementation_->startStress(); }
 
@@ -241,7 +249,9 @@ size_t Heap::maxBytes() const { return implementation_->policy.maxHeapBytes(); }
 
 size_t Heap::capacityBytes() const { return std::max(implementation_->policy.capacityBytes(), usedBytes()); }
 
-UsageLog& Heap::usage() const { return implementation_->usage(); }
+HeapUsage Heap::usage() const { return implementation_->usage(); }
+const UsageLog& Heap::history() const { return implementation_->history(); }
+void Heap::logExit() { implementation_->logExit(); }
 
 size_t Heap::usedBytes() const { return implementation_->usedBytes(); }
 

@@ -4,6 +4,7 @@
 #include "heap/Object.h"
 #include "heap/World.h"
 
+#include "heap/UsageLog.h"
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,7 @@
 namespace hunch {
 class EventLog;
 class Statistics;
+class UnifiedLog;
 struct Flags;
 } // namespace hunch
 
@@ -19,9 +21,12 @@ namespace hunch::heap {
 inline constexpr unsigned kCardShift = 9;
 inline constexpr uint8_t kDirtyCard = 1;
 
-class UsageLog;
-
-enum class CollectionKind : uint8_t { Young, Full };
+/// Where a heap tells what it does.
+struct Reports {
+  Statistics& statistics;
+  EventLog& events;
+  UnifiedLog& log;
+};
 
 /// A precise, generational, moving heap. docs/heap.md describes it.
 ///
@@ -29,7 +34,7 @@ enum class CollectionKind : uint8_t { Young, Full };
 /// that allocates may collect, and so move every object.
 class Heap {
 public:
-  Heap(const Flags& flags, Statistics& statistics, EventLog& events, World& world);
+  Heap(const Flags& flags, const Reports& reports, World& world);
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
   ~Heap();
@@ -81,7 +86,7 @@ public:
   void copyReferences(HeapSlot to, HeapSlot from, size_t bytes);
 
   /// Stops the world and collects, as System.gc does.
-  void collect(CollectionKind kind = CollectionKind::Full);
+  void collect(CollectionKind kind = CollectionKind::Full, CollectionCause cause = CollectionCause::Requested);
 
   /// Arms -XX:CollectEvery, if it was given; call it just before `main`. May stop the world.
   void startStress();
@@ -96,7 +101,10 @@ public:
   size_t maxBytes() const;
   size_t capacityBytes() const;
   size_t usedBytes() const;
-  UsageLog& usage() const;
+  HeapUsage usage() const;
+  const UsageLog& history() const;
+  /// Ends the log of -Xlog:gc* with the usage.
+  void logExit();
 
 private:
   class Implementation;

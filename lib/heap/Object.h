@@ -40,6 +40,8 @@ constexpr size_t arraySize(size_t elementSize, int32_t length) {
 /// The eight bytes that start a fresh object of this shape.
 inline uint64_t freshHeader(const Shape& shape) { return reinterpret_cast<uintptr_t>(&shape) << 32; }
 
+inline const Shape& shapeIn(uint64_t header) { return *reinterpret_cast<const Shape*>(header >> 32); }
+
 class Array;
 
 /// What a field or an element may be read as directly. A reference may not, since its slot may be compressed.
@@ -57,7 +59,9 @@ public:
   bool isArray() const { return shape()->isArray(); }
   Array* asArray() { return reinterpret_cast<Array*>(this); }
   const Array* asArray() const { return reinterpret_cast<const Array*>(this); }
-  size_t size() const;
+  size_t size() const { return sizeAs(*shape()); }
+  /// The same without reading the header, which another of the collector's threads may be overwriting.
+  size_t sizeAs(const Shape& layout) const;
 
   /// Threads share the mark word: change it by compare-and-swap, and keep the other bits.
   std::atomic_ref<uint32_t> mark() { return std::atomic_ref(mark_); }
@@ -77,6 +81,8 @@ public:
   /// Mark word and shape as one word, for allocation and the collector.
   uint64_t header() const { return *reinterpret_cast<const uint64_t*>(this); }
   void setHeader(uint64_t header) { *reinterpret_cast<uint64_t*>(this) = header; }
+
+  std::atomic_ref<uint64_t> sharedHeader() { return std::atomic_ref(*reinterpret_cast<uint64_t*>(this)); }
 
   char* address() { return reinterpret_cast<char*>(this); }
   const char* address() const { return reinterpret_cast<const char*>(this); }
@@ -144,8 +150,7 @@ private:
 
 static_assert(sizeof(Object) == kHeaderSize && sizeof(Array) == kArrayElementsOffset);
 
-inline size_t Object::size() const {
-  const Shape& layout = *shape();
+inline size_t Object::sizeAs(const Shape& layout) const {
   return layout.isArray() ? arraySize(layout.elementSize, asArray()->length()) : layout.instanceSize;
 }
 

@@ -6,6 +6,8 @@
 
 namespace hunch::heap {
 
+class RootGroup;
+
 enum class ShapeKind : uint8_t { Instance, PrimitiveArray, ReferenceArray };
 
 /// How an instance holds its referent, as in java.lang.ref. Ordinary objects have None.
@@ -28,6 +30,10 @@ struct Shape {
   /// The collector then points it at the reference itself, and from there on treats the referent as strong.
   uint32_t deliveredOffset = 0;
 
+  /// If not 0, each instance holds at this offset the address of a group that it keeps alive, or null.
+  uint32_t groupOffset = 0;
+  /// The group that every instance keeps alive, or null.
+  RootGroup* group = nullptr;
   /// That of the heap in which the instances live.
   const ReferenceFormat* references = nullptr;
 

@@ -11,7 +11,8 @@ namespace hunch::heap {
 /// Fills vacated memory under stress. Read as a reference or a shape, it is an address that faults.
 inline constexpr int kPoisonByte = 0xDB;
 
-/// Addresses that are handed out in order. Objects lie from bottom() to top().
+/// Addresses that are handed out in order. Objects lie from bottom() to top(), and any word between two of them is
+/// zero.
 class Space {
 public:
   Space(char* start, size_t reservedBytes)
@@ -22,6 +23,7 @@ public:
   char* bottom() const { return bottom_; }
   char* top() const { return top_; }
   size_t used() const { return top_ - bottom_; }
+  bool reserves(const void* address) const { return address >= start_ && address < end_; }
   bool holds(const void* address) const { return address >= bottom_ && address < top_; }
 
   /// How far a space may grow is for the sizing policy to say; the reservation is always larger.

@@ -1,6 +1,6 @@
 #include "heap/VerifyHeap.h"
 
-#include "heap/Tracing.h"
+#include "heap/tracing/Tracing.h"
 
 #include <fmt/core.h>
 
@@ -29,8 +29,7 @@ public:
       if (generations_.memory.contains(*root) && !isObject(*root))
         fail(fmt::format("the root at {} holds {}, which is not an object", hex(root.address()), hex(*root)));
     };
-    forEachStrongRoot(world, checkRoot);
-    forEachWeakRoot(world, checkRoot);
+    forEachRoot(world, checkRoot);
   }
 
 private:
@@ -50,7 +49,7 @@ private:
   void forEachObject(const Space& space, auto visit) const {
     for (char* address = space.bottom(); address < space.top();) {
       auto* object = reinterpret_cast<Object*>(address);
-      if (object->header() == 0 && &space == &generations_.eden) {
+      if (object->header() == 0) {
         address += kObjectAlignment;
         continue;
       }

@@ -7,7 +7,7 @@
 namespace hunch::heap {
 
 /// Aborts, naming the slot and `moment`, unless:
-///  - every space is a sequence of objects with sound headers, in eden with zeros between them;
+///  - every space is a sequence of objects with sound headers, with only zeros between them;
 ///  - every slot of an object is null or the start of an object, and so is every root that points into the heap;
 ///  - every old slot that refers to a young object is on a dirty card;
 ///  - the table of object starts agrees with the old space.

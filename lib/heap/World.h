@@ -1,21 +1,11 @@
 #pragma once
 
 #include "heap/Root.h"
+#include "heap/RootGroup.h"
 #include <cstddef>
 #include <span>
 
 namespace hunch::heap {
-
-/// Receives the roots.
-class RootVisitor {
-public:
-  /// Updates `*root` before it returns, so a derived pointer can be recomputed at once. The root may hold null or an
-  /// address outside the heap, and may be visited twice. Do not read the object: it may not be in place yet.
-  virtual void visit(Root root) = 0;
-
-protected:
-  ~RootVisitor() = default;
-};
 
 /// What the collector needs from the runtime. All calls come from the thread that is collecting, and those that
 /// visit or change anything only while the world is stopped.
@@ -39,7 +29,18 @@ public:
   /// Visits every root that keeps its object alive. One collection may call this several times.
   virtual void visitStrongRoots(RootVisitor& visitor) = 0;
 
-  /// Visits every root that does not. The visitor stores null where the object has died.
+  /// Visits the roots that are strong in a young collection and weak in a full one: those of every RootGroup, and any
+  /// others whose death would be too dear to notice often.
+  virtual void visitConditionalRoots(RootVisitor& visitor) {}
+  /// Starts a full collection. Has every group forget that it was reached, and visits the groups and the conditional
+  /// roots that must live whatever the heap holds.
+  virtual void visitKeptGroups(GroupVisitor& visitor) {}
+  /// Ends a full collection: frees the groups that it has not reached. The heap is consistent again, but nothing may be
+  /// allocated.
+  virtual void freeUnreachedGroups() {}
+  /// What the groups take outside the heap, for the log.
+  virtual size_t metadataBytes() const { return 0; }
+  /// Visits every root that keeps nothing alive. The visitor stores null where the object has died.
   virtual void visitWeakRoots(RootVisitor& visitor) = 0;
 
   /// Takes the reference objects that a collection cleared, and the final references whose referents it kept for
@@ -48,10 +49,10 @@ public:
   virtual void enqueueReferences(std::span<Object* const> references) = 0;
 
   /// Whether a soft reference has gone unused for too long to keep its referent, in a heap that had `freeBytes` after
-  /// the last collection. Read only the reference's own primitive fields.
+  /// the last collection. Read only the reference's own primitive fields. Any of the collector's threads may ask.
   virtual bool isSoftReferenceStale(const Object* reference, size_t freeBytes) { return false; }
 
-  /// Ends every collection, once Heap::usage has it. Nothing may be allocated.
+  /// Ends every collection, once Heap::history has it. Nothing may be allocated.
   virtual void collectionEnded() {}
 };
 

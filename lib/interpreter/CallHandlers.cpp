@@ -108,7 +108,13 @@ HUNCH_SLOW_HANDLER(resolveCall) {
   if (!call) HUNCH_GOTO(throwPending);
   Class& holder = *call->method->holder;
   const bool needsInitialization = call->dispatch == Dispatch::Static;
+  // A link that follows a name can be undone, even by the initializer, so the cell does not keep to it.
+  Method* const followed = call->followedUnit ? call->method : nullptr;
   if (needsInitialization && !runtime::ensureInitialized(*thread, holder)) HUNCH_GOTO(throwPending);
+  if (followed) {
+    pc->method = followed;
+    HUNCH_GOTO(callExactly<false>);
+  }
   Handler handler = linkCell(*pc, instructionAt(pc, frame).opcode, *call);
   if (!needsInitialization || holder.isInitialized()) pc->quicken(handler);
   HUNCH_GOTO(handler);

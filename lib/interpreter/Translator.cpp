@@ -113,7 +113,7 @@ Cell* translate(MethodVersion& version) {
   if (version.body) return Translator(version).translate();
   const Method& method = *version.method;
   // A method with no code has a second cell, which returns what a forwarded call left.
-  Cell* cells = method.holder->metadata().allocateArray<Cell>(2).data();
+  Cell* cells = version.metadata().allocateArray<Cell>(2).data();
   cells[0].handler = prologueHandlerFor(method);
   cells[0].resultSlots = bytecode::slotCount(method.resultType);
   cells[1].handler = callHandlerFor(Opcode::Areturn, method);

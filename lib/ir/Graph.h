@@ -61,7 +61,7 @@ public:
   const std::optional<uint32_t> osrBci;
   std::vector<Block*> blocks; ///< The entry first.
   std::vector<runtime::Speculation> speculations;
-  std::vector<runtime::Root> roots; ///< Those that Object nodes name, in the strong root table.
+  std::vector<runtime::Root> roots; ///< Those that Object nodes name, in Engine::codeConstants.
 
   /// Whether the code may have gone past a fault in a mapped file when it returns.
   bool mayHaveFaulted = false;

@@ -25,10 +25,7 @@ std::span<const runtime::InjectedField> Jvm::injectedFields(const ClassLoader& l
   return loader.isBoot() ? injectedFieldsOf(className) : std::span<const runtime::InjectedField>();
 }
 
-bool Jvm::prepareClass(Thread& thread, Class& type) {
-  if (options.logsClassLoading && type.file) printLine(fmt::format("[class,load] {}", type.externalName()));
-  return jdk::prepareClass(thread, type);
-}
+bool Jvm::prepareClass(Thread& thread, Class& type) { return jdk::prepareClass(thread, type); }
 
 runtime::NativeFunction Jvm::bindNative(Thread& thread, Method& method) {
   if (const runtime::NativeFunction builtIn = natives.find(method)) return builtIn;
@@ -63,6 +60,8 @@ bool Jvm::isSameModule(const Class& first, const Class& second) { return &module
 Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
   return jdk::summarizeInitializationFailure(thread, thrown);
 }
+
+void Jvm::detachTraces(Thread& thread, Object* throwable) { jdk::detachTraces(thread, throwable); }
 
 bool Jvm::checkPackageAccess(Thread& thread, const Class& from, const Class& target) {
   return jdk::checkPackageAccess(thread, from, target);
@@ -112,6 +111,14 @@ bool Jvm::isSoftReferenceStale(const Object* reference, size_t freeBytes) {
          static_cast<int64_t>(freeBytes / kMiB) * options.flags.SoftRefLRUPolicyMSPerMB;
 }
 
-void Jvm::collectionEnded() { softClock.advance(); }
+void Jvm::collectionEnded() {
+  softClock.advance();
+  memoryMonitor.collectionEnded(engine->heap().history());
+}
+
+void Jvm::forgetDyingClasses() {
+  modules.forgetDyingLoaders();
+  packageAccess.forgetDyingClasses(*engine);
+}
 
 } // namespace hunch::jdk

@@ -11,6 +11,7 @@
 #include "jdk/classes/Modules.h"
 #include "jdk/classes/PackageAccess.h"
 #include "jdk/invoke/Forwarders.h"
+#include "jdk/management/MemoryMonitor.h"
 #include "jdk/natives/Natives.h"
 #include "jdk/threads/JavaThreads.h"
 #include "tiering/Tiers.h"
@@ -40,6 +41,7 @@ public:
   std::string checkModuleAccess(const Class& from, const Class& target) override;
   bool isSameModule(const Class& first, const Class& second) override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
+  void detachTraces(Thread& thread, Object* throwable) override;
   bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;
   void beforeLinking(Thread& thread, const Class& from, const Method& target) override;
   bool isPrivileged(const Class& type) override;
@@ -55,6 +57,7 @@ public:
   void enqueueReferences(std::span<Object* const> references) override;
   bool isSoftReferenceStale(const Object* reference, size_t freeBytes) override;
   void collectionEnded() override;
+  void forgetDyingClasses() override;
 
   Options options;
   const std::unique_ptr<runtime::Engine> engine;
@@ -72,6 +75,7 @@ public:
   JavaThreads threads;
   PendingReferences pendingReferences;
   SoftReferenceClock softClock;
+  MemoryMonitor memoryMonitor;
   Forwarders forwarders;
 
   Class* classClass = nullptr;

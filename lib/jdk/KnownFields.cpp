@@ -6,14 +6,16 @@ namespace hunch::jdk {
 
 std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view className) {
   using runtime::InjectedField;
-  static constexpr InjectedField kMirror[] = {
-      {"vmClass", "J"}, {"vmProtectionDomain", "Ljava/lang/Object;"}, {"vmSigners", "Ljava/lang/Object;"}};
-  static constexpr InjectedField kLoader[] = {{"vmLoader", "J"}};
+  static constexpr InjectedField kMirror[] = {{"vmClass", "J"},
+                                              {"vmProtectionDomain", "Ljava/lang/Object;"},
+                                              {"vmSigners", "Ljava/lang/Object;"},
+                                              runtime::kOwnerField};
+  static constexpr InjectedField kLoader[] = {{"vmLoader", "J"}, runtime::kOwnerField};
   static constexpr InjectedField kModule[] = {{"vmModule", "J"}};
   static constexpr InjectedField kMemberName[] = {{"vmMethod", "J"}, {"vmField", "J"}};
   static constexpr InjectedField kCallSite[] = {{"vmAssumption", "J"}, {"vmChanges", "I"}};
   static constexpr InjectedField kThread[] = {{"vmBlockedCount", "J"}, {"vmWaitedCount", "J"}};
-  static constexpr InjectedField kDomain[] = {{"vmNumber", "J"}};
+  static constexpr InjectedField kDomain[] = {{"vmUses", "J"}};
   if (className == "java/security/ProtectionDomain") return kDomain;
   if (className == "java/lang/invoke/CallSite") return kCallSite;
   if (className == "java/lang/Class") return kMirror;

@@ -44,7 +44,7 @@ struct ReferenceField {
   V(ReferenceField, loaderNameAndId, "java/lang/ClassLoader", "nameAndId") \
   V(ReferenceField, loaderUnnamedModule, "java/lang/ClassLoader", "unnamedModule") \
   V(ReferenceField, loaderLockMap, "java/lang/ClassLoader", "parallelLockMap") \
-  V(PlainField<int64_t>, domainNumber, "java/security/ProtectionDomain", "vmNumber") \
+  V(PlainField<void*>, domainUses, "java/security/ProtectionDomain", "vmUses") \
   V(PlainField<Module*>, modulePeer, "java/lang/Module", "vmModule") \
   V(ReferenceField, moduleName, "java/lang/Module", "name") \
   V(ReferenceField, moduleLoader, "java/lang/Module", "loader") \

@@ -3,8 +3,10 @@
 #include "bytecode/ClassFile.h"
 #include "jdk/Jvm.h"
 #include "jdk/classes/Loading.h"
+#include "runtime/Executor.h"
 #include "runtime/NullPointerMessage.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/frames/Backtrace.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -12,16 +14,11 @@
 namespace hunch::jdk {
 namespace {
 
-// A backtrace is a long[] with one element for each frame: methods live below 2 GiB, so the bci fits beside one.
-uint64_t pack(const StackTraceEntry& entry) { return (reinterpret_cast<uintptr_t>(entry.method) << 32) | entry.bci; }
-StackTraceEntry unpack(uint64_t bits) { return {reinterpret_cast<Method*>(bits >> 32), static_cast<uint16_t>(bits)}; }
-/// Marks a first frame that is not where the exception came from.
-constexpr uint32_t kBelowHiddenFrame = 1U << 16;
+constexpr int kMaxCauses = 8;
 
-void setBacktrace(Object* throwable, Array* backtrace, std::span<const StackTraceEntry> trace) {
-  std::ranges::transform(trace, backtrace->data<uint64_t>(), pack);
+void setBacktrace(Object* throwable, Object* backtrace, size_t depth) {
   known::throwableBacktrace.set(throwable, backtrace);
-  known::throwableDepth.set(throwable, backtrace->length());
+  known::throwableDepth.set(throwable, static_cast<int32_t>(depth));
 }
 
 } // namespace
@@ -40,19 +37,26 @@ void fillInStackTrace(Thread& thread, const Handle& throwable) {
     if (!method.isHidden) trace.push_back(entry);
     return limit == 0 || trace.size() < limit;
   });
-  if (startsHidden && !trace.empty()) trace.front().bci |= kBelowHiddenFrame;
   // With no room for its trace, the exception is still better than an OutOfMemoryError.
-  const runtime::Engine& engine = thread.engine();
-  const auto depth = static_cast<int32_t>(trace.size());
-  if (Array* backtrace = engine.heap().allocateArray(thread.buffer, engine.arrayClass(BasicType::Long), depth))
-    setBacktrace(throwable, backtrace, trace);
+  if (Object* backtrace = runtime::tryNewBacktrace(thread, trace, startsHidden))
+    setBacktrace(throwable, backtrace, trace.size());
 }
 
 std::vector<StackTraceEntry> recordedStackTrace(const Object* throwable) {
-  std::vector<StackTraceEntry> trace;
-  if (Array* backtrace = known::throwableBacktrace.array(throwable))
-    for (const uint64_t bits : backtrace->elements<uint64_t>()) trace.push_back(unpack(bits));
-  return trace;
+  return runtime::readBacktrace(known::throwableBacktrace.get(throwable));
+}
+
+// The library makes its StackTraceElements, which have only names, and then needs the backtrace no more.
+void detachTraces(Thread& thread, Object* throwable) {
+  const Class& throwableClass = *runtime::findLoadedClass(thread.engine().bootLoader(), "java/lang/Throwable");
+  Handle current(thread, throwable);
+  for (int causes = 0; current && causes < kMaxCauses; ++causes, current.set(known::throwableCause.get(current))) {
+    const Object* backtrace = known::throwableBacktrace.get(current);
+    if (!backtrace || !runtime::keepsClassesAlive(*backtrace)) continue;
+    runtime::call(thread, *throwableClass.findMethod("getOurStackTrace", "()[Ljava/lang/StackTraceElement;"),
+                  {current.get()});
+    if (!thread.takeException()) setBacktrace(current, nullptr, 0);
+  }
 }
 
 Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
@@ -67,9 +71,7 @@ Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::s
   known::throwableCause.set(throwable, throwable);
   known::throwableStackTrace.set(throwable, staticField<Object*>(throwableClass, "UNASSIGNED_STACK"));
   known::throwableSuppressed.set(throwable, staticField<Object*>(throwableClass, "SUPPRESSED_SENTINEL"));
-  Object* backtrace = engine.heap().allocateWithoutCollecting(thread.buffer, engine.arrayClass(BasicType::Long),
-                                                              static_cast<int32_t>(trace.size()));
-  setBacktrace(throwable, backtrace->asArray(), trace);
+  setBacktrace(throwable, runtime::newBacktraceWithoutCollecting(thread, trace), trace.size());
   return throwable;
 }
 
@@ -90,9 +92,9 @@ Object* summarizeInitializationFailure(Thread& thread, Object* thrown) {
 
 Object* explainNullPointer(Thread& thread, Object* exception) {
   if (!thread.engine().flags().ShowCodeDetailsInExceptionMessages) return nullptr;
-  const Array* backtrace = known::throwableBacktrace.array(exception);
-  if (!backtrace || backtrace->length() == 0 || (backtrace->at<uint64_t>(0) & kBelowHiddenFrame)) return nullptr;
-  const StackTraceEntry top = unpack(backtrace->at<uint64_t>(0));
+  const std::vector<StackTraceEntry> trace = recordedStackTrace(exception);
+  if (trace.empty() || runtime::startsBelowHiddenFrame(*known::throwableBacktrace.get(exception))) return nullptr;
+  const StackTraceEntry& top = trace.front();
   return top.method->code() ? newStringOrNull(thread, runtime::describeNullPointer(*top.method, top.bci)) : nullptr;
 }
 
@@ -129,7 +131,6 @@ Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> tr
 }
 
 std::string describeThrowable(const Object* throwable) {
-  constexpr int kMaxCauses = 8;
   std::string text;
   for (int causes = 0; causes < kMaxCauses; ++causes) {
     text += classOf(throwable).externalName();

@@ -18,6 +18,9 @@ Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::s
 /// As Platform::summarizeInitializationFailure. It leaves no exception pending.
 Object* summarizeInitializationFailure(Thread& thread, Object* thrown);
 
+/// As Platform::detachTraces.
+void detachTraces(Thread& thread, Object* throwable);
+
 /// Why a NullPointerException was thrown, or null if the program constructed it.
 Object* explainNullPointer(Thread& thread, Object* exception);
 

@@ -31,6 +31,8 @@ constexpr Mode kModes[] = {
   {"tiered",       kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009"},
   {"wide",         kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009 -XX:-UseCompressedOops"},
   {"high-heap",    kCompiles, HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:HeapBaseMinAddress=32g"},
+  {"unload",       kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009 -XX:+StressUnloading "
+                              "-XX:ParallelGCThreads=3"},
   {"sampling",     kCompiles, "-Xbatch -XX:HotSpotDetection=sampling -XX:SamplingIntervalMicros=100"},
   {"traces",       kCompiles, HUNCH_EARLY_TIERS "-XX:HotSpotDetection=traces"},
   {"random",       kTraps,    HUNCH_TIER4_ALONE "-XX:CompileThreshold={2..3000} -XX:BackEdgeThreshold={50..9000} "

@@ -13,7 +13,9 @@ namespace hunch::profile {
 
 /// What one call runs when it reaches one callee.
 struct ContextLink {
-  runtime::Method* callee;
+  /// Null once it has been unloaded. The link then stays as a tombstone, so that a call cannot go on making versions
+  /// for one short-lived class after another.
+  std::atomic<runtime::Method*> callee;
   /// `own`, or the callee's main version if the profile of `own` is complete or there is none.
   std::atomic<runtime::MethodVersion*> target;
   runtime::MethodVersion* own;

@@ -3,6 +3,8 @@
 #include "bytecode/Code.h"
 #include "bytecode/Instruction.h"
 #include "heap/metadata/MetadataArena.h"
+#include "profile/Contexts.h"
+#include "runtime/classes/Class.h"
 #include "support/Check.h"
 
 #include <algorithm>
@@ -39,6 +41,21 @@ size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
     bci = instruction.next();
   }
   return words;
+}
+
+const runtime::Class& classAt(uint32_t address) { return *reinterpret_cast<runtime::Class*>(uintptr_t{address}); }
+
+/// The other rows move up. The dead objects are not counted as others, since no more of them can come.
+void dropDyingRows(TypeCounts& types) {
+  if (std::ranges::none_of(types.classes, [](uint32_t type) { return type != 0 && classAt(type).isDying(); })) return;
+  unsigned kept = 0;
+  for (unsigned row = 0; row < TypeCounts::kRows; ++row) {
+    const uint32_t type = std::exchange(types.classes[row], 0);
+    const uint64_t count = std::exchange(types.counts[row], 0);
+    if (type == 0 || classAt(type).isDying()) continue;
+    types.classes[kept] = type;
+    types.counts[kept++] = count;
+  }
 }
 
 uint32_t trapKey(uint32_t bci, TrapReason reason) { return bci << 8 | static_cast<uint8_t>(reason); }
@@ -144,6 +161,22 @@ void MethodProfile::reportSoon() {
     counter->reportAt = 0;
 }
 
+void MethodProfile::forgetDyingClasses() {
+  for (const Site& site : sites_) {
+    const Opcode opcode{version_.code().bytes[site.bci]};
+    uint64_t* counters = words() + site.word;
+    if (recordsTypes(opcode)) dropDyingRows(*reinterpret_cast<TypeCounts*>(counters));
+    if (!bytecode::isInvoke(opcode)) continue;
+    for (ContextLink* link = reinterpret_cast<ContextLinks*>(counters)[-1]; link; link = link->next) {
+      if (const runtime::Method* callee = link->callee; callee && callee->holder->isDying()) {
+        link->callee = nullptr;
+        link->own = nullptr;
+      }
+      if (MethodProfile* own = link->own ? link->own->profile.load() : nullptr) own->forgetDyingClasses();
+    }
+  }
+}
+
 void MethodProfile::clear() {
   invocations = backEdges = unprofiledInvocations = unprofiledBackEdges = {};
   std::fill_n(words(), wordCount_, 0);
@@ -171,6 +204,13 @@ ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
   }
   std::ranges::sort(types.receivers, std::greater(), &Receiver::count);
   return types;
+}
+
+void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class&)>& visit) const {
+  for (const MethodProfile::Site& site : source_->sites_)
+    if (recordsTypes(Opcode{source_->version_.code().bytes[site.bci]}))
+      for (const uint32_t type : reinterpret_cast<const TypeCounts*>(&words_[site.word])->classes)
+        if (type != 0) visit(classAt(type));
 }
 
 uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {

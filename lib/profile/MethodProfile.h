@@ -5,6 +5,7 @@
 #include "runtime/classes/Method.h"
 #include "support/TrapReason.h"
 
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -42,6 +43,8 @@ public:
   uint64_t caseCountAt(uint32_t bci, uint32_t index) const { return at<Count>(bci)[index].value; }
   uint64_t callCountAt(uint32_t bci) const;
   Types typesAt(uint32_t bci) const;
+  /// Every class that it names. The snapshot does not keep them alive.
+  void forEachClass(const std::function<void(const runtime::Class&)>& visit) const;
   /// How often any instruction ran, going by the next one that has counters.
   uint64_t estimateRunsAt(uint32_t bci) const;
 
@@ -108,6 +111,9 @@ public:
   void recordPathSince(const ProfileSnapshot& before);
   /// Makes snapshots whole again, for good.
   void stopRecordingPaths();
+
+  /// Forgets the classes that are being unloaded, here and in the versions that were made for its calls.
+  void forgetDyingClasses();
 
   /// Forgets all that was observed.
   void clear();

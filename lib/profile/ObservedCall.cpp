@@ -49,7 +49,8 @@ ObservedCall::ObservedCall(CodePosition site, Method& callee)
     : site_(site), callee_(callee),
       observer_(createSyntheticMethod(
           *callee.holder, callee.name, callee.descriptor,
-          {static_cast<uint16_t>((callee.flags.bits & bytecode::kAccStatic) | bytecode::kAccNative)})) {
+          {static_cast<uint16_t>((callee.flags.bits & bytecode::kAccStatic) | bytecode::kAccNative)},
+          site.version->owner)) {
   observer_.isHidden = true;
   observer_.closure = this;
   if (callee.primitive == Primitive::None) {
@@ -59,8 +60,11 @@ ObservedCall::ObservedCall(CodePosition site, Method& callee)
   } else {
     observer_.native = promote;
     Engine& engine = *callee.holder->engine;
-    const BasicType type = callee.primitive == Primitive::PromoteClass ? BasicType::Long : callee.resultType;
-    cache_.emplace(engine, std::span(&type, 1), BasicType::Int, engine.flags().PromotionCacheSize);
+    // A class is told by its address, and the entry dies with its mirror.
+    const std::vector<BasicType> key = callee.primitive == Primitive::PromoteClass
+                                           ? std::vector{BasicType::Long, BasicType::Reference}
+                                           : std::vector{callee.resultType};
+    cache_.emplace(engine, key, BasicType::Int, engine.flags().PromotionCacheSize);
   }
 }
 
@@ -68,12 +72,13 @@ void ObservedCall::stopObserving() const { findContext(*site_.version, site_.bci
 
 Value ObservedCall::promote(Thread&, Method& observer, Arguments arguments) {
   ObservedCall& call = callOf(observer);
-  Value key = arguments[0];
-  if (call.callee_.primitive == Primitive::PromoteClass && key.asObject())
-    key = reinterpret_cast<int64_t>(&classOf(key.asObject()));
-  if (!call.cache_->find({&key, 1}) && !call.cache_->add({&key, 1}, 0)) {
+  const bool isByClass = call.callee_.primitive == Primitive::PromoteClass;
+  const Class* type = isByClass && arguments[0].asObject() ? &classOf(arguments[0].asObject()) : nullptr;
+  const Value parts[] = {type ? Value(reinterpret_cast<int64_t>(type)) : arguments[0], type ? type->mirror() : nullptr};
+  const ValueTable::Key key(parts, isByClass ? 2 : 1);
+  if (!call.cache_->find(key) && !call.cache_->add(key, 0)) {
     const uint64_t misses = ++call.misses_;
-    if (misses == 1) call.reportFullCache(key, arguments[1].asObject());
+    if (misses == 1) call.reportFullCache(key[0], arguments[1].asObject());
     if (misses == kMostMisses) call.stopObserving();
   }
   return arguments[0];

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-// Moves counts between a method's profile and its saved form. Any thread may call these, in any state.
+// Moves counts between a method's profile and its saved form. The caller keeps the classes alive.
 namespace hunch::profile {
 
 /// With the versions that were made for its calls.

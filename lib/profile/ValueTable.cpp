@@ -29,6 +29,17 @@ ValueTable::ValueTable(runtime::Engine& engine, std::span<const BasicType> keyTy
                        size_t capacity)
     : engine_(engine), keyTypes_(keyTypes.begin(), keyTypes.end()), resultType_(resultType), capacity_(capacity) {}
 
+ValueTable::~ValueTable() {
+  const auto release = [&](Slot slot, BasicType type) {
+    if (type == BasicType::Reference && slot != 0)
+      engine_.weakRoots().remove(runtime::Root(reinterpret_cast<Object**>(slot)));
+  };
+  for (const Row& row : rows_) {
+    for (size_t i = 0; i < keyTypes_.size(); ++i) release(row.key[i], keyTypes_[i]);
+    release(row.result, resultType_);
+  }
+}
+
 ValueTable::Slot ValueTable::store(Value value, BasicType type) const {
   if (type != BasicType::Reference || !value.asObject()) return bitsOf(value, type);
   return reinterpret_cast<Slot>(engine_.weakRoots().add(value.asObject()).address());

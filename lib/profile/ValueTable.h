@@ -27,6 +27,9 @@ public:
 
   ValueTable(runtime::Engine& engine, std::span<const runtime::BasicType> keyTypes, runtime::BasicType resultType,
              size_t capacity);
+  ValueTable(const ValueTable&) = delete;
+  ValueTable& operator=(const ValueTable&) = delete;
+  ~ValueTable();
 
   /// Counts a known key, and returns its result.
   std::optional<runtime::Value> find(Key key);

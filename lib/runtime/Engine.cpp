@@ -6,7 +6,11 @@
 #include "runtime/classes/ClassBuilder.h"
 #include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/Metaspace.h"
+#include "runtime/classes/Units.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/code/CodeCache.h"
+#include "runtime/code/ObjectAssumptions.h"
 #include "runtime/frames/FrameRoots.h"
 #include "runtime/threads/CriticalRegions.h"
 #include "runtime/threads/MonitorTable.h"
@@ -14,6 +18,7 @@
 #include "support/EventLog.h"
 #include "support/Flags.h"
 #include "support/Statistics.h"
+#include "support/log/UnifiedLog.h"
 
 namespace hunch::runtime {
 
@@ -47,13 +52,26 @@ public:
 
   void visitStrongRoots(heap::RootVisitor& visitor) override {
     engine_.threads().forEach([&](Thread& thread) { visitThread(thread, visitor); });
-    engine_.classes().visitRoots(visitor);
     engine_.monitors().visitRoots(visitor);
     engine_.strongRoots().visit(visitor);
     if (engine_.platform_) engine_.platform().visitStrongRoots(visitor);
   }
 
+  void visitConditionalRoots(heap::RootVisitor& visitor) override {
+    engine_.metaspace().visitRoots(visitor);
+    engine_.codeConstants().visit(visitor);
+  }
+
+  void visitKeptGroups(heap::GroupVisitor& visitor) override {
+    engine_.metaspace().startMarking(visitor);
+    engine_.threads().forEach([&](Thread& thread) { keepFrameMetadata(thread, visitor); });
+  }
+
+  void freeUnreachedGroups() override { unloadClasses(engine_); }
+  size_t metadataBytes() const override { return engine_.metaspace().usedBytes(); }
+
   void visitWeakRoots(heap::RootVisitor& visitor) override {
+    engine_.objectAssumptions().visitWeakRoots(visitor);
     engine_.weakRoots().visit(visitor);
     if (engine_.platform_) engine_.platform().visitWeakRoots(visitor);
   }
@@ -102,15 +120,21 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   if (auto opened = engine->statistics_->open(flags.StatsFile); !opened) return opened.error();
   if (auto opened = engine->events_->open(flags.EventLog); !opened) return opened.error();
 
+  engine->log_ = std::make_unique<UnifiedLog>();
+  if (auto opened = engine->log_->open(flags); !opened) return opened.error();
+
+  engine->metaspace_ = std::make_unique<Metaspace>(*engine->flags_);
   engine->classes_ = std::make_unique<ClassRegistry>();
+  engine->units_ = std::make_unique<Units>();
+  engine->objectAssumptions_ = std::make_unique<ObjectAssumptions>();
   engine->monitors_ = std::make_unique<MonitorTable>();
   engine->criticalRegions_ = std::make_unique<CriticalRegions>();
   engine->threads_ = std::make_unique<Threads>(*engine);
   engine->world_ = std::make_unique<World>(*engine);
-  engine->heap_ =
-      std::make_unique<heap::Heap>(*engine->flags_, *engine->statistics_, *engine->events_, *engine->world_);
+  engine->heap_ = std::make_unique<heap::Heap>(
+      *engine->flags_, heap::Reports{*engine->statistics_, *engine->events_, *engine->log_}, *engine->world_);
   engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
-  engine->bootLoader_ = &engine->classes_->addLoader(*engine, nullptr, true);
+  engine->bootLoader_ = &createClassLoader(*engine, nullptr, Lifetime::Boot);
   return engine;
 }
 

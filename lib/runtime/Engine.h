@@ -17,9 +17,12 @@ class ClassRegistry;
 class CodeCache;
 class CriticalRegions;
 class Executor;
+class Metaspace;
 class MonitorTable;
+class ObjectAssumptions;
 class Platform;
 class Threads;
+class Units;
 
 /// One virtual machine: its flags, heap, classes, code and threads.
 ///
@@ -34,18 +37,25 @@ public:
   const Flags& flags() const { return *flags_; }
   Statistics& statistics() const { return *statistics_; }
   EventLog& events() const { return *events_; }
+  UnifiedLog& log() const { return *log_; }
   heap::Heap& heap() const { return *heap_; }
   /// For what belongs to no class. A class keeps its own roots in its MetadataOwner.
   heap::RootTable& strongRoots() { return strongRoots_; }
   heap::RootTable& weakRoots() { return weakRoots_; }
+  /// The objects that compiled code names. A full collection takes them for weak, and the code goes with them.
+  heap::RootTable& codeConstants() { return codeConstants_; }
   Threads& threads() const { return *threads_; }
   CriticalRegions& criticalRegions() const { return *criticalRegions_; }
   ClassRegistry& classes() const { return *classes_; }
+  Metaspace& metaspace() const { return *metaspace_; }
+  Units& units() const { return *units_; }
+  ObjectAssumptions& objectAssumptions() const { return *objectAssumptions_; }
   MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
 
   Platform& platform() const { return *platform_; }
   void setPlatform(Platform& platform) { platform_ = &platform; }
+  bool hasExecutor() const { return executor_ != nullptr; }
   Executor& executor() const { return *executor_; }
   void setExecutor(Executor& executor) { executor_ = &executor; }
 
@@ -77,9 +87,14 @@ private:
   std::unique_ptr<Flags> flags_;
   std::unique_ptr<Statistics> statistics_;
   std::unique_ptr<EventLog> events_;
+  std::unique_ptr<UnifiedLog> log_;
   heap::RootTable strongRoots_;
   heap::RootTable weakRoots_;
+  heap::RootTable codeConstants_;
+  std::unique_ptr<Metaspace> metaspace_;
   std::unique_ptr<ClassRegistry> classes_;
+  std::unique_ptr<Units> units_;
+  std::unique_ptr<ObjectAssumptions> objectAssumptions_;
   std::unique_ptr<MonitorTable> monitors_;
   std::unique_ptr<World> world_;
   std::unique_ptr<heap::Heap> heap_;

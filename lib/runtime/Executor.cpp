@@ -6,6 +6,10 @@
 
 namespace hunch::runtime {
 
+void Executor::collectOnRequest(Thread& thread) {
+  whileNotCompiling(thread, [&] { thread.engine().heap().collect(); });
+}
+
 // UBSan would look for a type ahead of the stub, which is generated code and has none.
 __attribute__((no_sanitize("function"))) Value call(Thread& thread, Method& method, std::span<const Value> arguments) {
   HUNCH_CHECK(arguments.size() == method.argumentCount, "wrong number of arguments for " + method.qualifiedName());

@@ -4,9 +4,12 @@
 #include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
+#include <functional>
 #include <initializer_list>
 
 namespace hunch::runtime {
+
+struct Unloading;
 
 /// How the runtime reaches the tiers above it.
 class Executor {
@@ -28,9 +31,16 @@ public:
   /// Shows plugins a call that they observe. Returns whether any wants to see more from this site.
   virtual bool reportArguments(CodePosition site, Method& callee, Arguments arguments) = 0;
 
-  /// A collection that the program asked for. It first waits for the compilations under way, since one may still hold,
-  /// as a constant, an object that the program has just let go of.
-  virtual void collectOnRequest(Thread& thread) const = 0;
+  /// Waits for the compilations under way, and lets no other start until `action` has returned. The caller is Running
+  /// and holds no lock. Objects may move.
+  virtual void whileNotCompiling(Thread& thread, const std::function<void()>& action) = 0;
+
+  /// A collection that the program asked for. No compilation runs meanwhile, since one may hold an object or a class
+  /// that the program has just let go of.
+  void collectOnRequest(Thread& thread);
+
+  /// Part of every full collection: drops the code whose constants have died, and all that leads to a dying class.
+  virtual void forgetDead(const Unloading& unloading) = 0;
 
   /// The world is still stopped after a collection.
   virtual void collectionEnded() = 0;

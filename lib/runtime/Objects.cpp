@@ -11,6 +11,7 @@ namespace {
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
 Object* allocateInstance(Thread& thread, const Class& type) {
+  const Handle keepsClass(thread, type.mirror());
   Object* object = thread.engine().heap().allocateInstance(thread.buffer, type);
   if (!object) throwOutOfMemory(thread);
   return object;
@@ -52,6 +53,7 @@ Array* newArray(Thread& thread, Class& arrayClass, int32_t length) {
       throwOutOfMemory(thread, "Requested array size exceeds VM limit");
     return nullptr;
   }
+  const Handle keepsClass(thread, arrayClass.mirror());
   Array* array = thread.engine().heap().allocateArray(thread.buffer, arrayClass, length);
   if (!array) throwOutOfMemory(thread);
   return array;

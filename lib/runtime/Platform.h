@@ -21,6 +21,9 @@ struct InjectedField {
   std::string_view descriptor;
 };
 
+/// The field to inject into the classes of mirrors and of loader objects: see MetadataOwner::tieTo.
+inline constexpr InjectedField kOwnerField = {"vmOwner", "J"};
+
 /// All that the engine needs from a class library. A function that takes a Thread may collect and run guest code, and
 /// fails by returning null or false with an exception pending, unless it says otherwise.
 class Platform {
@@ -87,6 +90,10 @@ public:
   /// What later NoClassDefFoundErrors give as their cause, for a class whose initializer threw `thrown`. May be null.
   virtual Object* summarizeInitializationFailure(Thread& thread, Object* thrown) { return nullptr; }
 
+  /// Has an exception that a class will remember, and its causes, keep none of the classes in their traces alive. It
+  /// leaves no exception pending.
+  virtual void detachTraces(Thread& thread, Object* throwable) {}
+
   virtual void registerFinalizer(Thread& thread, Object* object) {}
   /// Whether the thread has been interrupted; clears that. Runs no guest code.
   virtual bool consumeInterrupt(Thread& thread) { return false; }
@@ -102,6 +109,9 @@ public:
   virtual void enqueueReferences(std::span<Object* const> references) {}
   virtual bool isSoftReferenceStale(const Object* reference, size_t freeBytes) { return false; }
   virtual void collectionEnded() {}
+
+  /// Drops whatever leads to a class or a loader that is dying. The world is stopped, and nothing may be allocated.
+  virtual void forgetDyingClasses() {}
 };
 
 /// Whether -XX:+ExitOnOutOfMemoryError turns this emergency into the end of the process. If so it has printed why, and

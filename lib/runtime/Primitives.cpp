@@ -1,11 +1,11 @@
 #include "runtime/Primitives.h"
 
 #include "bytecode/ClassFile.h"
-#include "heap/metadata/MetadataArena.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/code/ObjectAssumptions.h"
 #include "runtime/threads/Thread.h"
 #include "support/Flags.h"
 
@@ -114,7 +114,7 @@ std::optional<std::string_view> labelOf(const Method& method) {
 const Assumption& assumptionOf(Object* guestAssumption) {
   Assumption* record = recordOf(guestAssumption).load();
   if (record) return *record;
-  auto* created = classOf(guestAssumption).metadata().create<Assumption>();
+  auto* created = &classOf(guestAssumption).engine->objectAssumptions().create(guestAssumption);
   return recordOf(guestAssumption).compare_exchange_strong(record, created) ? *created : *record;
 }
 

@@ -29,11 +29,15 @@ Expected<void> settleFileFlags(Flags& flags) {
   if (flags.FailGuardsAt.starts_with('@')) inputs.push_back(flags.FailGuardsAt.substr(1));
   if (!sharesProfile) inputs.push_back(flags.LoadProfile);
 
-  const Output outputs[] = {
-      {"-XX:StatsFile", flags.StatsFile}, {"-XX:EventLog", flags.EventLog}, {"-XX:SaveProfile", flags.SaveProfile}};
+  std::vector<Output> outputs = {{"-XX:StatsFile", flags.StatsFile},
+                                 {"-XX:EventLog", flags.EventLog},
+                                 {"-XX:SaveProfile", flags.SaveProfile},
+                                 {"-Xloggc", flags.log.gcFile}};
+  for (const LogOutput& log : flags.log.outputs)
+    if (log.isFile() && log.target != flags.log.gcFile) outputs.push_back({"-Xlog", log.target});
   for (const Output& output : outputs) {
     if (Expected<void> checked = checkIsNoInput(output.path, output.option, inputs); !checked) return checked;
-    for (const Output& other : std::span(outputs, &output))
+    for (const Output& other : std::span<const Output>(outputs.data(), &output))
       if (isSameFile(output.path, other.path))
         return Error{fmt::format("{} and {} name the same file, '{}'", other.option, output.option, output.path)};
   }

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "support/ParseSize.h"
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -20,18 +21,6 @@ namespace {
 
 constexpr size_t kMinHeapBytes = 2 * kMiB;
 constexpr size_t kMinStackBytes = 136 * kKiB;
-
-/// A count with an optional suffix k, m, g or t.
-std::optional<size_t> parseSize(std::string_view text) {
-  size_t number = 0;
-  const auto [stop, failure] = std::from_chars(text.begin(), text.end(), number);
-  if (failure != std::errc() || text.end() - stop > 1) return std::nullopt;
-  if (stop == text.end()) return number;
-  const size_t power = std::string_view("kmgt").find(static_cast<char>(std::tolower(*stop)));
-  if (power == std::string_view::npos || __builtin_mul_overflow(number, kKiB << (10 * power), &number))
-    return std::nullopt;
-  return number;
-}
 
 std::optional<double> parseReal(std::string_view text) {
   double number = 0;
@@ -174,7 +163,14 @@ Expected<void> FlagParser::parse(std::string_view option) {
   }
 
   if (contains(kIgnoredOptions, option)) return {};
-  if (option == "-verbose:gc" || option == "-Xlog:gc") return parseFlag("+PrintGC");
+  if (option == "-verbose:gc") return parseFlag("+PrintGC");
+  if (option == "-verbose" || option == "-verbose:class") return flags_.log.add("-Xlog:class+load,class+unload");
+  if (option == "-Xlog" || option.starts_with("-Xlog:")) return flags_.log.add(option);
+  if (option == "-Xnoclassgc") return parseFlag("-ClassUnloading");
+  if (constexpr std::string_view kGcFile = "-Xloggc:"; option.starts_with(kGcFile) && option != kGcFile) {
+    flags_.log.gcFile = option.substr(kGcFile.size());
+    return {};
+  }
   for (const auto& [prefix, feature] : kIneffectiveOptions) {
     if (!option.starts_with(prefix)) continue;
     warn(fmt::format("{} has no effect: Hunch does not support {}", option, feature));
@@ -257,6 +253,7 @@ Expected<void> FlagParser::finish() {
 
   flags_.MaxHeapSize = flags_.maxHeapBytes();
   flags_.InitialHeapSize = flags_.initialHeapBytes();
+  flags_.ParallelGCThreads = flags_.collectorThreads();
   if (flags_.MaxHeapSize < kMinHeapBytes) return Error{"Too small maximum heap: specify at least -Xmx2m"};
   if (flags_.InitialHeapSize > flags_.MaxHeapSize)
     return Error{"Initial heap size set to a larger value than the maximum heap size"};

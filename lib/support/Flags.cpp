@@ -28,7 +28,7 @@ ShownValue show(const CompileCommands& value) { return {"ccstrlist", value.text(
 ShownValue show(const std::vector<std::string>& value) { return {"ccstrlist", fmt::to_string(fmt::join(value, " "))}; }
 ShownValue show(const NameFilter& value) { return show(value.patterns()); }
 
-/// A heap reserves about 1.4 times its size in addresses, and a part that does not depend on its size. The code cache,
+/// A heap reserves about twice its size in addresses, and a part that does not depend on its size. The code cache,
 /// class metadata, libraries, stacks and malloc's arenas need theirs too.
 size_t heapWithin(size_t addressSpaceBytes) {
   constexpr size_t kOtherBytes = 1536 * kMiB;
@@ -57,6 +57,13 @@ size_t Flags::maxHeapBytes() const {
 size_t Flags::initialHeapBytes() const {
   if (InitialHeapSize != 0) return InitialHeapSize;
   return std::min(std::max(shareOfMemory(*this, InitialRAMPercentage), 8 * kMiB), maxHeapBytes());
+}
+
+int Flags::collectorThreads() const {
+  constexpr int kFullyUsed = 8;
+  if (ParallelGCThreads != 0) return ParallelGCThreads;
+  const int processors = processorCount();
+  return std::min(processors, kFullyUsed + ((processors - kFullyUsed) * 5 / 8));
 }
 
 int Flags::processorCount() const {

@@ -4,6 +4,7 @@
 #include "support/MethodPattern.h"
 #include "support/NameFilter.h"
 
+#include "support/log/LogOptions.h"
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -34,7 +35,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
   TEXT(CompileCommand, CompileCommands, "exclude, compileonly, inline or dontinline, then a method pattern") \
   NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \
-  SWITCH(UseCodeCacheFlushing, true, "Free code that was replaced, once no frame uses it") \
+  SWITCH(UseCodeCacheFlushing, true, "Free code that was replaced, and cold code when the cache is full") \
   /* Heat */ \
   TEXT(HotSpotDetection, Detection, "counters, sampling or traces") \
   NUMBER(CompileThreshold, int32_t, 0, kMaxIntFlag, 10000, "Without tiers: calls plus back edges that make a method hot") \
@@ -105,6 +106,11 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(UseCompressedOops, true, "Keep references in four bytes, if the heap is at most 32 GiB") \
   NUMBER(HeapBaseMinAddress, size_t, 0, kMaxSizeFlag, 2 * kGiB, "The lowest address for a heap with such references") \
   NUMBER(SoftRefLRUPolicyMSPerMB, int32_t, 0, kMaxIntFlag, 1000, "Life of an unused soft referent for each free MiB") \
+  NUMBER(ParallelGCThreads, int32_t, 0, 1024, 0, "Threads that collect; 0 follows the number of processors") \
+  NUMBER(MaxGCPauseMillis, size_t, 1, kMaxSizeFlag, 200, "The pause that young collections aim to stay under") \
+  SWITCH(ClassUnloading, true, "Free the classes of a loader that nothing reaches; -Xnoclassgc turns it off") \
+  NUMBER(MetaspaceSize, size_t, 0, kMaxSizeFlag, 21 * kMiB, "Least growth of unloadable classes that starts a collection") \
+  NUMBER(MaxMetaspaceSize, size_t, 0, SIZE_MAX, SIZE_MAX, "Room for the classes of all loaders but the boot loader") \
   SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
@@ -118,6 +124,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(UseContainerSupport, true, "Follow a container's limits on memory and processors") \
   /* Seeing */ \
   SWITCH(PrintGC, false, "-verbose:gc; print a line for each collection") \
+  SWITCH(PrintGCDetails, false, "-Xlog:gc*; print several lines for each") \
   SWITCH(PrintCompilation, false, "Print a line for each compilation") \
   SWITCH(PrintInlining, false, "Print each inlining decision") \
   SWITCH(PrintDependencies, false, "Print what each piece of compiled code depends on") \
@@ -146,6 +153,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \
   SWITCH(CountGuards, false, "Log at exit how often each guard and call of tier 4 was reached") \
   NUMBER(CollectEvery, int32_t, 0, kMaxIntFlag, 0, "Collect at each Nth allocation from main on") \
+  SWITCH(StressUnloading, false, "Unload classes and evict code at every chance") \
   SWITCH(VerifyIR, false, "Check the IR after every pass") \
   SWITCH(VerifyHeap, false, "Check the heap before and after every collection") \
   /* Parsing */ \
@@ -177,12 +185,15 @@ struct Flags {
 
   /// With a Plugin: the -XX options that Hunch does not know, without that prefix.
   std::vector<std::string> pluginOptions;
+  LogOptions log;
 
   /// MaxHeapSize and InitialHeapSize, or HotSpot's defaults for this machine where they are 0.
   size_t maxHeapBytes() const;
   size_t initialHeapBytes() const;
   /// ActiveProcessorCount, or else the processors that the affinity mask and a container's quota allow.
   int processorCount() const;
+  /// ParallelGCThreads, or HotSpot's default for those processors where it is 0.
+  int collectorThreads() const;
 };
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.

@@ -12,16 +12,15 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
     {// Nothing is locked.
      "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions",
      // There is one collector, and it tunes itself.
-     "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "ParallelGCThreads", "ConcGCThreads",
-     "MaxGCPauseMillis", "GCTimeRatio", "G1HeapRegionSize", "NewRatio", "MaxNewSize", "SurvivorRatio",
-     "MaxTenuringThreshold", "MinHeapFreeRatio", "MaxHeapFreeRatio", "UseAdaptiveSizePolicy", "UseGCOverheadLimit",
-     "ExplicitGCInvokesConcurrent", "UseStringDeduplication", "UseTLAB", "ParallelRefProcEnabled",
-     "InitiatingHeapOccupancyPercent", "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent",
-     "TargetSurvivorRatio", "ScavengeBeforeFullGC", "UseCondCardMark",
+     "UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "ConcGCThreads", "GCTimeRatio",
+     "G1HeapRegionSize", "NewRatio", "MaxNewSize", "SurvivorRatio", "MaxTenuringThreshold", "MinHeapFreeRatio",
+     "MaxHeapFreeRatio", "UseAdaptiveSizePolicy", "UseGCOverheadLimit", "ExplicitGCInvokesConcurrent",
+     "UseStringDeduplication", "UseTLAB", "ParallelRefProcEnabled", "InitiatingHeapOccupancyPercent",
+     "G1ReservePercent", "G1NewSizePercent", "G1MaxNewSizePercent", "TargetSurvivorRatio", "ScavengeBeforeFullGC",
+     "UseCondCardMark",
      // Memory layout.
      "AlwaysPreTouch", "UseLargePages", "UseTransparentHugePages", "UseNUMA", "UseCompressedClassPointers",
-     "MetaspaceSize", "MaxMetaspaceSize", "CompressedClassSpaceSize", "InitialCodeCacheSize", "StringTableSize",
-     "SegmentedCodeCache",
+     "CompressedClassSpaceSize", "InitialCodeCacheSize", "StringTableSize", "SegmentedCodeCache",
      // Machinery that Hunch lacks.
      "UsePerfData", "PerfDisableSharedMem", "DisableAttachMechanism", "SharedArchiveFile", "UseBiasedLocking",
      "HeapDumpPath", "ErrorFile", "CreateCoredumpOnCrash", "OmitStackTraceInFastThrow", "OptimizeStringConcat",
@@ -30,8 +29,8 @@ inline constexpr auto kIgnoredFlags = std::to_array<std::string_view>(
 
 /// Other options that are accepted and do nothing.
 inline constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
-    {"-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xnoclassgc", "-Xverify:remote", "-Xverify:all", "-Xverify",
-     "-Xfuture", "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-Xlog:disable", "-XX:-FlightRecorder"});
+    {"-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xverify:remote", "-Xverify:all", "-Xverify", "-Xfuture",
+     "-Xcheck:jni", "-XX:-HeapDumpOnOutOfMemoryError", "-XX:-FlightRecorder"});
 
 struct UnsupportedOption {
   std::string_view prefix;
@@ -41,8 +40,6 @@ struct UnsupportedOption {
 /// Options that are accepted with a warning: a program runs the same without them, but its user would miss the output.
 inline constexpr auto kIneffectiveOptions = std::to_array<UnsupportedOption>({
     {"-XX:+HeapDumpOnOutOfMemoryError", "heap dumps"},
-    {"-Xlog", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
-    {"-XX:+PrintGCDetails", "HotSpot's logging, beyond -Xlog:gc and -Xlog:class+load"},
     {"-XX:+PrintCommandLineFlags", "listing only the flags that were set; use -XX:+PrintFlagsFinal"},
     {"-XX:ArchiveClassesAtExit", "archives of shared classes"},
     {"-verbose:jni", "logging of native methods"},

@@ -72,6 +72,7 @@ std::string Statistics::toJson() const {
   compiled["total"] = compilations();
   compiled["osr"] = osrCompilations();
   compiled["bailouts"] = bailouts.load();
+  compiled["evicted"] = codeEvictions.load();
   for (int tier = 1; tier <= kMaxTier; ++tier) {
     compiled["by_tier"][std::to_string(tier)] = compilationsByTier_[tier - 1].load();
     compiled["ms_by_tier"][std::to_string(tier)] = toMilliseconds(compileNanosByTier_[tier - 1]);
@@ -93,6 +94,8 @@ std::string Statistics::toJson() const {
   heap["full_collections"] = fullCollections();
   heap["max_pause_ms"] = toMilliseconds(maxPauseNanos_);
   heap["total_pause_ms"] = toMilliseconds(totalPauseNanos_);
+
+  root["classes"] = {{"loaded", classesLoaded.load()}, {"unloaded", classesUnloaded.load()}};
   return root.dump(2);
 }
 

@@ -54,6 +54,10 @@ public:
   Counter objectsRebuilt = 0;
   Counter locksRetaken = 0;
   Counter invalidations = 0;
+  Counter codeEvictions = 0;
+  /// Without array classes and primitive types.
+  Counter classesLoaded = 0;
+  Counter classesUnloaded = 0;
   /// Includes the unused ends of allocation buffers until they are retired: see heap::Heap::settleStatistics.
   Counter bytesAllocated = 0;
 

@@ -81,6 +81,7 @@ void Plugins::addSpeculation(std::string_view name, Speculator speculator) {
   features_.emplace_back(trapReasonName(*reason), fmt::format("-XX:DisableSpeculation={}@*", trapReasonName(*reason)));
   extensions_.speculators.emplace_back([bet = speculator.bet, kind = runtime::pluginKindOf(*reason)](
                                            const optimizer::CallSite& call) { bet(call, kind); });
+  if (speculator.forgetDyingClasses) unloadingHooks_.push_back(speculator.forgetDyingClasses);
   if (speculator.observes && speculator.record) speculators_.push_back(std::move(speculator));
 }
 
@@ -88,6 +89,10 @@ void Plugins::setBaselineCompiler(int tier, BaselineCompiler compiler) {
   if (tier < 1 || tier >= CompiledCode::kOptimizingTier)
     mistake_ = Error{fmt::format("{} is not a baseline tier", tier)};
   baselineCompilers_[tier] = std::move(compiler);
+}
+
+void Plugins::forgetDyingClasses() const {
+  for (const auto& forget : unloadingHooks_) forget();
 }
 
 bool Plugins::observes(const runtime::Method& callee) const {

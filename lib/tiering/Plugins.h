@@ -14,7 +14,7 @@
 
 namespace hunch::tiering {
 
-/// A kind of speculation on calls: its profile and its bet. Any thread may call any of the three.
+/// A kind of speculation on calls: its profile and its bet. Any thread may call any of these.
 struct Speculator {
   /// Whether calls of a method that has just been loaded are to be profiled.
   std::function<bool(const runtime::Method& callee)> observes;
@@ -23,6 +23,9 @@ struct Speculator {
   std::function<bool(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments)> record;
   /// Sees every call that tier 4 translates.
   std::function<void(const optimizer::CallSite& call, runtime::SpeculationKind kind)> bet;
+  /// Classes are being unloaded, and the world is stopped. It drops each class and version that it holds whose
+  /// `isDying` is true.
+  std::function<void()> forgetDyingClasses = nullptr;
 };
 
 /// Each is given Hunch's own compiler, to use or not.
@@ -61,6 +64,7 @@ public:
   /// For each switch that is on, each pass and each kind of bet: its name, and the option that turns it off.
   const std::vector<std::pair<std::string, std::string>>& features() const { return features_; }
   const optimizer::Extensions& extensions() const { return extensions_; }
+  void forgetDyingClasses() const;
   bool observes(const runtime::Method& callee) const;
   bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
   codegen::Outcome<baseline::Result> compile(baseline::Compiler& own, runtime::MethodVersion& version, int tier) const;
@@ -78,6 +82,7 @@ private:
   optimizer::Extensions extensions_;
   std::vector<std::pair<std::string, std::function<void(runtime::CompiledCode&)>>> codePasses_;
   std::vector<Speculator> speculators_;
+  std::vector<std::function<void()>> unloadingHooks_;
   std::map<int, BaselineCompiler> baselineCompilers_;
   OptimizingCompiler optimizingCompiler_;
 };

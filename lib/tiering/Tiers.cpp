@@ -9,6 +9,7 @@
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/threads/Threads.h"
 #include "support/EventLog.h"
 #include "support/Flags.h"
@@ -52,7 +53,7 @@ struct Tiers::Parts {
       : engine(engine), flags(engine.flags()), interpreter(engine.codeCache()), plugins(flags), reporter(engine),
         installed(engine, interpreter, histories, reporter),
         deoptimizer(engine, [this](const auto& event) { onDeoptimization(event); }),
-        compilers(engine, intrinsics, plugins, interpreter.compiledEntry(), installed, histories, reporter) {}
+        compilers(engine, intrinsics, plugins, interpreter.compiledEntry(), installed, sweeper, histories, reporter) {}
 
   Situation assess(MethodVersion& version, const MethodHistory& history, bool isAtBackEdge,
                    LoadedProfile::Advice advice);
@@ -61,6 +62,7 @@ struct Tiers::Parts {
   /// `loop` is the bci of the loop head, at a back edge.
   void onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop);
   void onDeoptimization(const deopt::Deoptimization& event);
+  void forgetDyingClasses(std::span<runtime::Class* const> living);
 
   runtime::Engine& engine;
   const Flags& flags;
@@ -75,6 +77,7 @@ struct Tiers::Parts {
   std::atomic<bool> hasEnded = false;
   std::unique_ptr<Detector> detector; ///< Once isCompiling is set.
   InstalledCode installed;
+  CodeSweeper sweeper{engine, installed};
   ProfileSaver saver{engine, installed, histories};
   deopt::Deoptimizer deoptimizer;
   Compilers compilers;
@@ -137,6 +140,7 @@ void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& h
 
 void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
   const Method& method = *version.method;
+  installed.noteUse(version);
   if (!isCompiling || compilers.hasStopped() ||
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
     return stopReports(MethodProfile::of(version));
@@ -182,6 +186,20 @@ void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   }
 }
 
+void Tiers::Parts::forgetDyingClasses(std::span<runtime::Class* const> living) {
+  for (const runtime::Class* type : living)
+    for (const Method& method : type->methods)
+      if (MethodProfile* profile = method.main.profile) profile->forgetDyingClasses();
+  compilers.baselinePool().queue().forgetDyingClasses();
+  compilers.optimizerPool().queue().forgetDyingClasses();
+  histories.forgetDyingClasses();
+  if (isCompiling) detector->forgetDyingClasses();
+  if (loaded) loaded->forgetDyingClasses();
+  intrinsics.forgetDyingClasses();
+  plugins.forgetDyingClasses();
+  reporter.forgetDyingClasses();
+}
+
 Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) { engine.setExecutor(*this); }
 
 Tiers::~Tiers() { stopCompiling(); }
@@ -219,7 +237,7 @@ void Tiers::startCompiling() {
   parts_->detector = createDetector(parts_->engine, parts_->histories);
   parts_->isCompiling = true;
   // What the library did to boot says nothing of what the program will ask of it.
-  for (const runtime::Class* type : runtime::allLoadedClasses(parts_->engine))
+  for (const runtime::Class* type : runtime::LoadedClasses(parts_->engine))
     for (Method& method : type->methods)
       if (method.main.profile) MethodProfile::of(method.main).clear();
 }
@@ -232,9 +250,8 @@ void Tiers::stopCompiling() {
   parts_->saver.save();
 }
 
-void Tiers::collectOnRequest(runtime::Thread& thread) const {
-  parts_->compilers.awaitOptimizations(thread);
-  parts_->engine.heap().collect();
+void Tiers::whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) {
+  parts_->compilers.whileNotCompiling(thread, action);
 }
 
 const Method* Tiers::compiling() const {
@@ -280,6 +297,14 @@ void Tiers::reportUnlinkedExits(runtime::Thread& thread, MethodVersion& version,
   if (isLinked) parts_->compilers.request(thread, {&version, code->tier, std::nullopt});
 }
 
+void Tiers::forgetDead(const runtime::Unloading& unloading) {
+  if (unloading.isUnderWay) parts_->saver.remember(unloading.dying);
+  const bool hasInvalidated = parts_->installed.invalidateDead(unloading.isUnderWay);
+  if (hasInvalidated) deopt::Deoptimizer::evictFrames(parts_->engine);
+  parts_->sweeper.afterFullCollection(hasInvalidated || unloading.isUnderWay);
+  if (unloading.isUnderWay) parts_->forgetDyingClasses(unloading.living);
+}
+
 void Tiers::collectionEnded() {
   if (parts_->isCompiling) parts_->detector->collectionEnded();
 }
@@ -290,14 +315,16 @@ void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* c
   // Code is freed only while the world is stopped, so it is stopped first.
   runtime::Threads& threads = parts_->engine.threads();
   threads.stopAll(thread);
-  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(assumptions, culprit));
+  parts_->installed.invalidate(assumptions, culprit);
+  deopt::Deoptimizer::evictFrames(parts_->engine);
   threads.resumeAll();
 }
 
 void Tiers::invalidateDependents(runtime::Thread& thread, runtime::Dependency dependency, std::string_view cause) {
   runtime::Threads& threads = parts_->engine.threads();
   threads.stopAll(thread);
-  deopt::Deoptimizer::evictFrames(parts_->engine, parts_->installed.invalidate(dependency, cause));
+  parts_->installed.invalidate(dependency, cause);
+  deopt::Deoptimizer::evictFrames(parts_->engine);
   threads.resumeAll();
 }
 

@@ -39,7 +39,7 @@ public:
   /// wait for one under way, so the process must end without running static destructors, or destroy this first.
   void stopCompiling();
 
-  void collectOnRequest(runtime::Thread& thread) const override;
+  void whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) override;
 
   const runtime::Method* compiling() const override;
   void prepareVersion(runtime::MethodVersion& version) override;
@@ -49,6 +49,7 @@ public:
   void reportUnlinkedExits(runtime::Thread& thread, runtime::MethodVersion& version, uint32_t bci) override;
   void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
   bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;
+  void forgetDead(const runtime::Unloading& unloading) override;
   void collectionEnded() override;
   void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions,
                   const runtime::Class* culprit) override;

@@ -3,6 +3,7 @@
 
 #include "fuzz/generator/AssemblyText.h"
 #include "fuzz/generator/Hardships.h"
+#include "fuzz/generator/Lodgers.h"
 #include "fuzz/generator/MethodWriter.h"
 
 #include <algorithm>
@@ -23,7 +24,7 @@ constexpr double kRootBudget = 1800;
 constexpr double kRecursionFactor = 4;
 
 constexpr std::string_view kNoteMethods = R"(
-.method static note(I)V
+.method public static note(I)V
     getstatic hash I
     iconst 31
     imul
@@ -75,7 +76,7 @@ constexpr std::string_view kLateMembers = R"(.field static count I
 
 class ProgramWriter {
 public:
-  explicit ProgramWriter(uint64_t seed) : outline_(seed), dice_(outline_.dice), hardships_(seed) {}
+  explicit ProgramWriter(uint64_t seed) : outline_(seed), dice_(outline_.dice), hardships_(seed), lodgers_(seed) {}
 
   std::string write() {
     choosePlan();
@@ -95,13 +96,13 @@ public:
     text += "\n.interface Marker\n\n.interface Callable\n" + members_["Callable"];
     text += "\n.class abstract Base\n" + members_["Callable"] +
             method("<init>()V", lines("aload_0|invokespecial java/lang/Object.<init>()V|return"));
-    text += "\n.class Node\n.super Base\n.implements Callable\n.field seed I\n";
+    text += "\n.class public Node\n.super Base\n.implements Callable\n.field seed I\n";
     for (const size_t index : outline_.stored) text += field("", kStoredTypes[index]);
-    text += method("<init>(I)V", lines("aload_0|invokespecial Base.<init>()V|aload_0|iload_1|"
-                                       "putfield intValue I|aload_0|iconst_5|putfield seed I|return"));
+    text += method("public <init>(I)V", lines("aload_0|invokespecial Base.<init>()V|aload_0|iload_1|"
+                                              "putfield intValue I|aload_0|iconst_5|putfield seed I|return"));
     text += members_["Node"] + subclass("Left", "Node", ".implements Marker\n") + subclass("Right", "Node", "");
     text += subclass("Leaf", "Left", "");
-    return text + subclass("Late", dice_.among(outline_.classes), kLateMembers);
+    return text + subclass("Late", dice_.among(outline_.classes), kLateMembers) + lodgers_.writeLoader(outline_);
   }
 
 private:
@@ -168,8 +169,9 @@ private:
   }
 
   std::string subclass(std::string_view name, std::string_view super, std::string_view members) {
-    return fmt::format("\n.class {}\n.super {}\n{}", name, super, members) +
-           method("<init>(I)V", lines(fmt::format("aload_0|iload_1|invokespecial {}.<init>(I)V|return", super))) +
+    return fmt::format("\n.class public {}\n.super {}\n{}", name, super, members) +
+           method("public <init>(I)V",
+                  lines(fmt::format("aload_0|iload_1|invokespecial {}.<init>(I)V|return", super))) +
            members_[name];
   }
 
@@ -211,6 +213,7 @@ private:
     for (const int change : outline_.changes)
       body += lines(fmt::format("iload_1|iconst {0}|if_icmpne not{0}", change)) + print + writeChange() +
               hardships_.writeCall() + fmt::format("not{}:\n", change);
+    body += lodgers_.writeTurnover(kPoolSize);
     body += "call:\n" + lines("iload_1|invokestatic run(I)V") + "called:\n" + lines("goto next");
     body += "thrown:\n" + lines("invokestatic noteThrown(Ljava/lang/Object;)V");
     body += "next:\n" + lines(fmt::format("iinc 1 1|iload_1|iconst {}|if_icmplt loop", iterations_));
@@ -246,6 +249,7 @@ private:
   Outline outline_;
   Dice& dice_;
   Hardships hardships_;
+  Lodgers lodgers_;
   int iterations_ = 0;
   /// The generated methods of each class.
   std::map<std::string_view, std::string> members_;

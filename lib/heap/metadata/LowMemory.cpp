@@ -4,18 +4,22 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 namespace hunch::heap {
 
 namespace {
 
-/// Several times what the largest class needs.
-constexpr size_t kSpareBlockBytes = size_t{48} << 20;
-constexpr size_t kSpareBlocks = static_cast<size_t>(LowMemoryLevel::Ample);
+/// The spare memory is in pieces, so that most of it can be taken back although some metadata has stayed there.
+constexpr size_t kPieceBytes = size_t{4} << 20;
+constexpr size_t kAllPieces = 28;
+/// Each level lasts for several times what the largest class needs.
+constexpr size_t kAmplePieces = 24;
+constexpr size_t kShortPieces = 12;
 constexpr size_t kSearchStep = size_t{1} << 20;
 
 std::mutex spareLock;
-void* spareBlocks[kSpareBlocks];
+char* sparePieces[kAllPieces];
 std::atomic<size_t> spareCount = 0;
 
 /// Emulators and sandboxes may take MAP_32BIT, or an address, as a mere hint.
@@ -41,23 +45,24 @@ void* tryToMap(size_t bytes, int protection) {
 } // namespace
 
 LowMemoryLevel lowMemoryLevel() {
-  if (spareCount == kSpareBlocks) [[likely]]
+  if (spareCount >= kAmplePieces) [[likely]]
     return LowMemoryLevel::Ample;
-  // An engine may have ended since the blocks were given up.
+  // Classes may have been unloaded, or an engine ended, since the pieces were given up.
   const std::scoped_lock lock(spareLock);
-  while (spareCount < kSpareBlocks) {
-    void* block = tryToMap(kSpareBlockBytes, PROT_NONE);
-    if (!block) break;
-    spareBlocks[spareCount++] = block;
+  for (size_t run = kAllPieces - spareCount; spareCount < kAllPieces;) {
+    auto* memory = static_cast<char*>(tryToMap(run * kPieceBytes, PROT_NONE));
+    if (!memory && std::exchange(run, 1) == 1) break;
+    for (size_t piece = 0; memory && piece < run; ++piece) sparePieces[spareCount++] = memory + (piece * kPieceBytes);
   }
-  return static_cast<LowMemoryLevel>(spareCount.load());
+  if (spareCount >= kAmplePieces) return LowMemoryLevel::Ample;
+  return spareCount >= kShortPieces ? LowMemoryLevel::Short : LowMemoryLevel::Exhausted;
 }
 
 void* mapLowMemory(size_t bytes) {
   const std::scoped_lock lock(spareLock);
   void* memory = tryToMap(bytes, PROT_READ | PROT_WRITE);
   while (!memory && spareCount > 0) {
-    munmap(spareBlocks[--spareCount], kSpareBlockBytes);
+    munmap(sparePieces[--spareCount], kPieceBytes);
     memory = tryToMap(bytes, PROT_READ | PROT_WRITE);
   }
   return memory;

@@ -5,9 +5,9 @@
 
 // The addresses from 1 to 2 GiB, which hold the metadata of every engine in the process.
 //
-// Much that allocates metadata has no way to fail, such as a trap that needs a method's profile. So two spare blocks
-// are held back, and are given up one at a time when the range is full. Whatever can throw or go without asks for the
-// level first, which leaves the last block to the rest.
+// Much that allocates metadata has no way to fail, such as a trap that needs a method's profile. So some addresses
+// are held back, and are given up piece by piece when the range is full. Whatever can throw or go without asks for the
+// level first, which leaves the last of them to the rest.
 
 namespace hunch::heap {
 
@@ -22,7 +22,7 @@ enum class LowMemoryLevel : uint8_t {
 
 LowMemoryLevel lowMemoryLevel();
 
-/// Zeroed pages within the range, to be freed with `munmap`. Null if even the spare blocks are used up.
+/// Zeroed pages within the range, to be freed with `munmap`. Null if even the spare addresses are used up.
 void* mapLowMemory(size_t bytes);
 
 } // namespace hunch::heap

@@ -11,6 +11,12 @@ namespace hunch::heap {
 MetadataArena::~MetadataArena() {
   for (auto [object, destructor] : std::views::reverse(destructors_)) destructor(object);
   for (const std::span<char> chunk : chunks_) pool_.giveBack(chunk);
+  account_ -= chargedBytes_;
+}
+
+void MetadataArena::charge(size_t bytes) {
+  chargedBytes_ += bytes;
+  account_ += bytes;
 }
 
 void* MetadataArena::allocate(size_t bytes, size_t alignment) {
@@ -23,6 +29,7 @@ void* MetadataArena::allocate(size_t bytes, size_t alignment) {
   const size_t usualBytes = std::min(takenBytes_ / 4, MetadataPool::kLargestSharedChunk);
   const std::span<char> chunk = chunks_.emplace_back(pool_.take(std::max(bytes, usualBytes)));
   takenBytes_ += chunk.size();
+  charge(chunk.size());
   if (chunk.size() - bytes > remaining_) {
     next_ = chunk.data() + bytes;
     remaining_ = chunk.size() - bytes;

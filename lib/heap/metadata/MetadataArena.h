@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <new>
@@ -16,12 +17,16 @@ class MetadataPool;
 /// Thread-safe. Everything is freed with the arena.
 class MetadataArena {
 public:
-  explicit MetadataArena(MetadataPool& pool) : pool_(pool) {}
+  /// What it takes counts in `account` while it lives.
+  MetadataArena(MetadataPool& pool, std::atomic<size_t>& account) : pool_(pool), account_(account) {}
   MetadataArena(const MetadataArena&) = delete;
   MetadataArena& operator=(const MetadataArena&) = delete;
   ~MetadataArena();
 
   void* allocate(size_t bytes, size_t alignment = alignof(std::max_align_t));
+
+  /// Counts memory that lies elsewhere, and that something in the arena owns.
+  void charge(size_t bytes);
 
   /// Constructs a T. Its destructor runs when the arena dies, newest first.
   template <class T, class... Arguments>
@@ -50,12 +55,14 @@ private:
   void addDestructor(void* object, Destructor destructor);
 
   MetadataPool& pool_;
+  std::atomic<size_t>& account_;
   std::mutex mutex_;
   std::vector<std::span<char>> chunks_;
   std::vector<std::pair<void*, Destructor>> destructors_;
   void* next_ = nullptr;
   size_t remaining_ = 0;
   size_t takenBytes_ = 0;
+  std::atomic<size_t> chargedBytes_ = 0; ///< Those too.
 };
 
 } // namespace hunch::heap

@@ -5,7 +5,9 @@
 
 #include <sys/mman.h>
 
+#include "heap/Space.h"
 #include <algorithm>
+#include <map>
 
 namespace hunch::heap {
 
@@ -51,8 +53,22 @@ void MetadataPool::giveBack(std::span<char> chunk) {
     munmap(chunk.data(), chunk.size());
     return;
   }
+  if (poisons_) std::ranges::fill(chunk, kPoisonByte);
   const std::scoped_lock lock(mutex_);
   freeChunksOf(chunk.size()).push_back(chunk.data());
+}
+
+void MetadataPool::trim() {
+  const std::scoped_lock lock(mutex_);
+  std::map<char*, size_t, std::greater<>> freeBytes;
+  for (char* block : blocks_) freeBytes[block] = 0;
+  const auto freeBytesAround = [&](char* chunk) -> size_t& { return freeBytes.lower_bound(chunk)->second; };
+  for (size_t bytes = kSmallestChunk; bytes <= kLargestSharedChunk; bytes += kSmallestChunk)
+    for (char* chunk : freeChunksOf(bytes)) freeBytesAround(chunk) += bytes;
+
+  const auto isInFreeBlock = [&](char* chunk) { return freeBytesAround(chunk) == kBlockBytes; };
+  for (std::vector<char*>& chunks : freeChunks_) std::erase_if(chunks, isInFreeBlock);
+  std::erase_if(blocks_, [&](char* block) { return isInFreeBlock(block) && munmap(block, kBlockBytes) == 0; });
 }
 
 } // namespace hunch::heap

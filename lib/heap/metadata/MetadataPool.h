@@ -15,7 +15,8 @@ public:
   static constexpr size_t kSmallestChunk = 512;
   static constexpr size_t kLargestSharedChunk = size_t{64} * 1024;
 
-  MetadataPool() = default;
+  /// With `poisons`, a chunk that is given back is filled with kPoisonByte, so that a stale pointer into it fails soon.
+  explicit MetadataPool(bool poisons = false) : poisons_(poisons) {}
   MetadataPool(const MetadataPool&) = delete;
   MetadataPool& operator=(const MetadataPool&) = delete;
   /// Every chunk has been given back.
@@ -24,11 +25,14 @@ public:
   /// Zeroed memory of at least that size.
   std::span<char> take(size_t bytes);
   void giveBack(std::span<char> chunk);
+  /// Gives the system the blocks that are wholly free. Chunks of any size can then have that room.
+  void trim();
 
 private:
   /// A shared chunk's size is a multiple of the smallest.
   std::vector<char*>& freeChunksOf(size_t bytes) { return freeChunks_[(bytes / kSmallestChunk) - 1]; }
 
+  const bool poisons_;
   std::mutex mutex_;
   std::vector<char*> blocks_;
   std::span<char> unused_; ///< The end of the newest block.

@@ -188,7 +188,7 @@ private:
 
   Node* readRoot() {
     runtime::Root& root = numberedRoots_[in_.integer(0, kMaxNumber, "the number of a root")];
-    if (!root) root = graph_.roots.emplace_back(graph_.method.holder->engine->strongRoots().add(nullptr));
+    if (!root) root = graph_.roots.emplace_back(graph_.method.holder->engine->codeConstants().add(nullptr));
     return graph_.symbol(Symbol::of(root));
   }
 

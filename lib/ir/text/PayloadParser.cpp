@@ -21,7 +21,7 @@ public:
     const runtime::Class* type = readClassOfResult();
     if (!type) return;
     // The text gives no contents, and no pass looks at them.
-    object.root = graph_.roots.emplace_back(type->engine->strongRoots().add(nullptr));
+    object.root = graph_.roots.emplace_back(type->engine->codeConstants().add(nullptr));
     if (in_.peek().is("stable")) object.stableLevels = readSetting("stable", 0, bytecode::kMaxArrayDimensions);
   }
   void operator()(VirtualObject& object) {

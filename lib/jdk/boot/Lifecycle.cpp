@@ -96,6 +96,7 @@ void describeMachineToUnsafe(Thread& thread) {
 
 void finishReports() {
   jvm().tiers.stopCompiling();
+  jvm().engine->heap().logExit();
   if (jvm().options.flags.StatsFile.empty()) return;
   jvm().engine->heap().settleStatistics();
   jvm().engine->statistics().write();
@@ -130,7 +131,7 @@ void bootLibrary(Thread& thread) {
        {"java/lang/OutOfMemoryError", "java/lang/StackOverflowError", "java/lang/invoke/MethodHandle",
         "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"})
     bootClass(thread, each);
-  startSignalDispatcher(thread, systemGroup);
+  startSignalDispatcher(thread);
   // The module system reports its own failure.
   if (callStatic(thread, kSystem, "initPhase2", "(ZZ)I", {0, 0}).asInt() != 0) abortStart();
   callStatic(thread, kSystem, "initPhase3", "()V");

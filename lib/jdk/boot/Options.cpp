@@ -116,8 +116,6 @@ bool takeLibraryOption(std::string_view option, Options& options) {
     warn("-Xverify:none and -noverify have no effect: classes are verified all the same");
   } else if (option == "-Xrs") {
     options.handlesSignals = false;
-  } else if (option == "-verbose" || option == "-verbose:class" || option == "-Xlog:class+load") {
-    options.logsClassLoading = true;
   } else if (!option.starts_with("--illegal-access=")) { // Java 17 ignores this one too.
     return takeModuleOption(option, options.properties) || takeAssertionOption(option, options.assertions);
   }

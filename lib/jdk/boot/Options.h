@@ -30,7 +30,6 @@ struct Options {
   AssertionOptions assertions;
   std::vector<std::string> arguments; ///< As RuntimeMXBean.getInputArguments shows them.
   bool handlesSignals = true;         ///< Off under -Xrs.
-  bool logsClassLoading = false;
   bool enablesPreview = false;
   bool keepsEvents = false;               ///< For an embedder to take.
   void (*exitHook)(int status) = nullptr; ///< From the `exit` option of JNI_CreateJavaVM.

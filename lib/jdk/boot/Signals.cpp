@@ -97,20 +97,14 @@ void unblockVmSignals() {
   if (jvm().options.handlesSignals) unblock({SIGHUP, SIGINT, SIGTERM});
 }
 
-void startSignalDispatcher(Thread& thread, const Handle& group) {
+void startSignalDispatcher(Thread& thread) {
   // The library wants these as failed writes. Unlike SIG_IGN, a handler does not pass on to child processes. A
   // handler of the host's serves as well.
   for (const int signal : {SIGPIPE, SIGXFSZ})
     if (handlerOf(signal) == SIG_DFL || handlerOf(signal) == SIG_IGN) install(signal, [](int) {});
   if (!jvm().options.handlesSignals) return;
 
-  const Handle name(thread, newString(thread, "Signal Dispatcher"));
-  const Handle guest(
-      thread, construct(thread, "java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {group, name}));
-  if (!guest) return;
-  known::threadIsDaemon.set(guest, true);
-  callVirtual(thread, "add", "(Ljava/lang/Thread;)V", {group, guest});
-  jvm().threads.start(thread, guest, dispatchSignals);
+  jvm().threads.startService(thread, "Signal Dispatcher", dispatchSignals);
   install(SIGQUIT, post);
 }
 

@@ -9,6 +9,6 @@ namespace hunch::jdk {
 void unblockVmSignals();
 
 /// Starts the daemon that turns signals into calls of the library's handlers, and SIGQUIT into a thread dump.
-void startSignalDispatcher(Thread& thread, const Handle& group);
+void startSignalDispatcher(Thread& thread);
 
 } // namespace hunch::jdk

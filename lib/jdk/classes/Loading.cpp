@@ -5,6 +5,7 @@
 #include "jdk/classes/Hints.h"
 #include "runtime/Executor.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/MetadataOwner.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -19,7 +20,9 @@ Class* findBootClass(Thread& thread, ClassLoader& loader, std::string_view name)
   std::optional<std::vector<uint8_t>> bytes = usersPath ? usersPath->readClass(name) : std::nullopt;
   const bool isFromUser = bytes.has_value();
   if (!bytes && module.isNamed()) bytes = jvm().image.readClass(module.name, name);
-  return bytes ? defineClass(thread, loader, std::move(*bytes), {.name = name, .isFromUser = isFromUser}) : nullptr;
+  if (!bytes) return nullptr;
+  const std::string source = isFromUser ? usersPath->locationOf(bytecode::packageOf(name)) : "jrt:/" + module.name;
+  return defineClass(thread, loader, std::move(*bytes), {.name = name, .source = source, .isFromUser = isFromUser});
 }
 
 /// A subclass of MagicAccessorImpl is neither verified nor held to the rules of access, so only reflection may make
@@ -42,6 +45,7 @@ bool createMirror(Thread& thread, Class& type) {
     return false;
   }
   known::mirrorClass.set(mirror, &type);
+  type.owner->tieTo(*mirror);
   known::mirrorModule.set(mirror, moduleOf(type).guest());
   known::mirrorLoader.set(mirror, type.loader->guest());
   if (type.component) known::mirrorComponent.set(mirror, type.component->mirror());
@@ -73,6 +77,7 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
                                .isWeak = definition.isWeak,
                                .enablePreview = jvm().options.enablesPreview,
                                .nestHost = definition.nestHost,
+                               .source = definition.source,
                                .platformData = &definition});
 }
 

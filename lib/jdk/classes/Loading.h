@@ -9,7 +9,8 @@ namespace hunch::jdk {
 
 /// What the library says about a class that it defines.
 struct Definition : runtime::PlatformData {
-  std::string_view name; ///< Empty accepts any.
+  std::string_view name;   ///< Empty accepts any.
+  std::string_view source; ///< For -Xlog:class+load.
   const Handle* protectionDomain = nullptr;
   const Handle* classData = nullptr;
   Class* nestHost = nullptr;

@@ -1,6 +1,7 @@
 #include "jdk/classes/Modules.h"
 
 #include "jdk/Jvm.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/threads/Monitors.h"
 
 #include <fmt/core.h>
@@ -37,8 +38,9 @@ Object* Module::guest() const {
   return loader->isBoot() ? nullptr : known::loaderUnnamedModule.get(loader->guest());
 }
 
-Modules::Modules(runtime::Engine& engine) : engine_(engine), javaBase_(&modules_.emplace_back()) {
+Modules::Modules(runtime::Engine& engine) : engine_(engine) {
   adopt(engine.bootLoader());
+  javaBase_ = &namespaceOf(engine.bootLoader()).named.emplace_back();
   javaBase_->loader = &engine.bootLoader();
   javaBase_->name = "java.base";
 }
@@ -55,7 +57,11 @@ ClassLoader& Modules::loaderOf(Object* guestLoader) {
   if (ClassLoader* loader = peer) return *loader;
   const std::scoped_lock lock(mutex_);
   if (!peer.load()) {
-    ClassLoader& loader = runtime::createClassLoader(engine_, guestLoader);
+    const Class& type = classOf(guestLoader);
+    const bool isBuiltIn = type.loader->isBoot() && type.name.starts_with("jdk/internal/loader/ClassLoaders$");
+    ClassLoader& loader = runtime::createClassLoader(
+        engine_, guestLoader, isBuiltIn ? runtime::Lifetime::Permanent : runtime::Lifetime::Mortal);
+    loader.owner().tieTo(*guestLoader);
     loader.locksWhileLoading = !known::loaderLockMap.get(guestLoader);
     adopt(loader);
     peer = &loader;
@@ -91,13 +97,13 @@ Expected<void> Modules::define(Object* guestModule, Module module, std::span<con
                              bytecode::externalName(package), module.name, other->module->name)};
   }
   const bool isJavaBase = module.loader->isBoot() && module.name == javaBase_->name;
-  Module& defined = isJavaBase ? *javaBase_ : modules_.emplace_back();
+  Module& defined = isJavaBase ? *javaBase_ : namespaceOf(*module.loader).named.emplace_back();
   defined = std::move(module);
-  defined.root = engine_.strongRoots().add(guestModule);
+  defined.root = defined.loader->owner().addRoot(guestModule);
   known::modulePeer.set(guestModule, &defined);
   for (const std::string& package : packages) namespaceOf(*defined.loader).packages[package].module = &defined;
   if (isJavaBase)
-    for (const Class* type : runtime::allLoadedClasses(engine_)) known::mirrorModule.set(type->mirror(), guestModule);
+    for (const Class* type : runtime::LoadedClasses(engine_)) known::mirrorModule.set(type->mirror(), guestModule);
   return {};
 }
 
@@ -149,6 +155,17 @@ std::string Modules::checkAccess(const Class& from, const Class& target) {
     return {};
   return refusal(fmt::format("{} does not export {} to {}", describeModule(owner), bytecode::externalName(name),
                              describeModule(user)));
+}
+
+void Modules::forgetDyingLoaders() {
+  const auto isDying = [](const Module* module) { return module->loader->owner().isDying(); };
+  const std::scoped_lock lock(mutex_);
+  for (Namespace& names : namespaces_) {
+    std::erase_if(names.unnamed.reads, isDying);
+    for (Module& module : names.named) std::erase_if(module.reads, isDying);
+    for (auto& [name, package] : names.packages) std::erase_if(package.exportedTo, isDying);
+  }
+  namespaces_.remove_if([&](const Namespace& names) { return isDying(&names.unnamed); });
 }
 
 static std::string describeGuestLoader(Object* loader) {

@@ -2,7 +2,7 @@
 
 #include "jdk/Guest.h"
 
-#include <deque>
+#include <list>
 #include <map>
 #include <mutex>
 #include <set>
@@ -53,6 +53,8 @@ public:
   /// As Platform::checkModuleAccess.
   std::string checkAccess(const Class& from, const Class& target);
 
+  void forgetDyingLoaders();
+
 private:
   struct Package {
     Module* module = nullptr;
@@ -63,6 +65,7 @@ private:
   /// ClassLoader::platformData points at one.
   struct Namespace : runtime::PlatformData {
     Module unnamed;
+    std::list<Module> named;
     std::map<std::string, Package, std::less<>> packages;
   };
 
@@ -72,9 +75,8 @@ private:
 
   runtime::Engine& engine_;
   std::mutex mutex_;
-  std::deque<Namespace> namespaces_;
-  std::deque<Module> modules_;
-  Module* javaBase_;
+  std::list<Namespace> namespaces_;
+  Module* javaBase_ = nullptr;
 };
 
 /// As the Platform methods of the same names.

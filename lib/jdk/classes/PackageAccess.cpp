@@ -2,6 +2,7 @@
 
 #include "jdk/Jvm.h"
 #include "runtime/Executor.h"
+#include "runtime/classes/MetadataOwner.h"
 
 #include <fmt/core.h>
 
@@ -27,15 +28,25 @@ bool PackageAccess::check(Thread& thread, const ClassLoader& loader, Object* dom
   const Class& element = target.elementType();
   if (loader.isBoot() || !domain || !element.file || isAsking) return true;
   std::unique_lock lock(mutex_);
-  if (known::domainNumber.get(domain) == 0) known::domainNumber.set(domain, ++domainCount_);
-  const Use use = {&loader, &element, known::domainNumber.get(domain)};
-  if (*jvm().securityManager && !allowed_.contains(use)) {
+  if (!known::domainUses.get(domain))
+    known::domainUses.set(domain, &uses_.emplace_back(thread.engine().weakRoots().add(domain)));
+  std::set<const Class*>& allowed = static_cast<Uses*>(known::domainUses.get(domain))->classes[&loader];
+  if (*jvm().securityManager && !allowed.contains(&element)) {
     lock.unlock();
     if (!askManager(thread, loader, Handle(thread, domain), element)) return false;
     lock.lock();
   }
-  allowed_.insert(use);
+  allowed.insert(&element);
   return true;
+}
+
+void PackageAccess::forgetDyingClasses(runtime::Engine& engine) {
+  uses_.remove_if([&](Uses& uses) {
+    std::erase_if(uses.classes, [](const auto& entry) { return entry.first->owner().isDying(); });
+    if (*uses.domain) return false;
+    engine.weakRoots().remove(uses.domain);
+    return true;
+  });
 }
 
 bool checkPackageIsOpen(Thread& thread, const ClassLoader& loader, std::string_view className) {

@@ -2,9 +2,10 @@
 
 #include "jdk/Guest.h"
 
+#include <list>
+#include <map>
 #include <mutex>
 #include <set>
-#include <tuple>
 
 namespace hunch::jdk {
 
@@ -14,14 +15,19 @@ public:
   /// `loader` was asked for `target` on behalf of code in `domain`. A null domain may use everything.
   bool check(Thread& thread, const ClassLoader& loader, Object* domain, const Class& target);
 
+  void forgetDyingClasses(runtime::Engine& engine);
+
 private:
-  /// The loader, the class, and the number of the domain.
-  using Use = std::tuple<const ClassLoader*, const Class*, int64_t>;
+  /// What the code of one protection domain has been allowed. That includes its uses from before there was a manager:
+  /// on HotSpot those stay allowed, and programs rely on it.
+  struct Uses {
+    Root domain; ///< Weak.
+    /// By the loader that was asked, which keeps them alive.
+    std::map<const ClassLoader*, std::set<const Class*>> classes;
+  };
 
   std::mutex mutex_;
-  /// Includes the uses from before there was a manager. On HotSpot those stay allowed, and programs rely on it.
-  std::set<Use> allowed_;
-  int64_t domainCount_ = 0;
+  std::list<Uses> uses_;
 };
 
 /// Throws a SecurityException for a class under `java/`, unless the boot loader or the platform loader defines it.

@@ -23,4 +23,8 @@ Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view metho
 /// Resolves Class constants.
 Array* resolveClasses(Thread& thread, Class& from, std::span<const uint16_t> indices);
 
+/// The base for Unsafe of a static field, whose offset is its address. It is there only to keep the class alive, so it
+/// is null unless that can be unloaded.
+inline Object* baseOfStatic(const Field& field) { return field.holder->isMortal() ? field.holder->mirror() : nullptr; }
+
 } // namespace hunch::jdk

@@ -1,9 +1,9 @@
 #include "jdk/invoke/CallSites.h"
 
-#include "heap/metadata/MetadataArena.h"
 #include "jdk/KnownFields.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/code/ObjectAssumptions.h"
 
 namespace hunch::jdk {
 
@@ -26,7 +26,7 @@ const Assumption* watchCallSite(Thread& thread, const Field& field, Object* hold
   if (known::callSiteChanges.get(holder) >= kMostChanges) return nullptr;
   Assumption* current = assumptionOf(*holder).load();
   if (current) return current;
-  auto* fresh = classOf(holder).metadata().create<Assumption>();
+  auto* fresh = &thread.engine().objectAssumptions().create(holder);
   return assumptionOf(*holder).compare_exchange_strong(current, fresh) ? fresh : current;
 }
 

@@ -166,6 +166,7 @@ bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::Reso
     adapter = linkInvoker(thread, from, *holder, member, appendix);
   }
   if (!adapter) return false;
+  from.owner->require(*targetOfMemberName(adapter)->holder->owner);
   result = {.method = targetOfMemberName(adapter), .appendix = from.owner->addRoot(appendix.array()->referenceAt(0))};
   return true;
 }

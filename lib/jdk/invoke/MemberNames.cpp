@@ -9,6 +9,7 @@
 #include "jdk/classes/RawWrites.h"
 #include "jdk/classes/Reflection.h"
 #include "jdk/invoke/CallSites.h"
+#include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/FieldWrites.h"
 #include "runtime/linking/Members.h"
@@ -139,11 +140,15 @@ int64_t fieldOffset(Thread& thread, Object& member) {
   return 0;
 }
 
-/// For VarHandle.describeConstable. The library would search the class that is the field's base, which here is null.
+Object* staticFieldBase(Thread& thread, Object& member) {
+  if (const Field* field = known::memberField.get(&member)) return baseOfStatic(*field);
+  throwNew(thread, kInternalError, "mname not resolved");
+  return nullptr;
+}
+
+/// For VarHandle.describeConstable. The library would search the class that is the field's base, which may be null.
 Object* reflectStaticAt(Thread& thread, Object*, int64_t address) {
-  for (const Class* type : runtime::allLoadedClasses(thread.engine()))
-    for (const Field& field : type->fields)
-      if (field.isStatic() && field.offset == address) return reflectField(thread, field);
+  if (const Field* field = thread.engine().classes().findExposedStatic(address)) return reflectField(thread, *field);
   throwNew(thread, kInternalError, "no static field is at that offset");
   return nullptr;
 }
@@ -189,7 +194,7 @@ void addMemberNameNatives(Natives& natives) {
       .add<expand>("expand")
       .add<fieldOffset>("objectFieldOffset")
       .add<fieldOffset>("staticFieldOffset")
-      .ignore("staticFieldBase")
+      .add<staticFieldBase>("staticFieldBase")
       .add<describeForAssertions>("getMemberVMInfo")
       .add<setCallSiteTarget>("setCallSiteTargetNormal")
       .add<setCallSiteTarget>("setCallSiteTargetVolatile")

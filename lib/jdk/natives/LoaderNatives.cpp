@@ -3,6 +3,7 @@
 #include "jdk/Jvm.h"
 #include "jdk/classes/Loading.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/linking/Access.h"
 
 #include <algorithm>
@@ -49,21 +50,23 @@ Class* defineFromArray(Thread& thread, Object* loader, Array& bytes, int32_t off
 }
 
 Class* defineFromBytes(Thread& thread, Object* loader, Object* name, Array& bytes, int32_t offset, int32_t length,
-                       const Handle& domain) {
-  return defineFromArray(thread, loader, bytes, offset, length,
-                         {.name = internalName(textOrEmpty(name)), .protectionDomain = &domain});
+                       const Handle& domain, Object* source) {
+  return defineFromArray(
+      thread, loader, bytes, offset, length,
+      {.name = internalName(textOrEmpty(name)), .source = textOrEmpty(source), .protectionDomain = &domain});
 }
 
 Class* defineUnsafely(Thread& thread, Object*, Object* name, Array& bytes, int32_t offset, int32_t length,
                       Object* loader, const Handle& domain) {
-  return defineFromBytes(thread, loader, name, bytes, offset, length, domain);
+  return defineFromBytes(thread, loader, name, bytes, offset, length, domain, nullptr);
 }
 
 Class* defineFromBuffer(Thread& thread, Object* loader, Object* name, Object& buffer, int32_t offset, int32_t length,
-                        const Handle& domain) {
+                        const Handle& domain, Object* source) {
   const uint8_t* first = static_cast<const uint8_t*>(known::bufferAddress.get(&buffer)) + offset;
-  return defineClass(thread, loaderOf(loader), {first, first + length},
-                     {.name = internalName(textOrEmpty(name)), .protectionDomain = &domain});
+  return defineClass(
+      thread, loaderOf(loader), {first, first + length},
+      {.name = internalName(textOrEmpty(name)), .source = textOrEmpty(source), .protectionDomain = &domain});
 }
 
 /// Lookup.defineClass and Lookup.defineHiddenClass.
@@ -79,6 +82,7 @@ Class* defineForLookup(Thread& thread, const Handle& loader, Class& lookup, cons
 
   Class* type = defineFromArray(thread, loader, *bytes.array(), offset, length,
                                 {.name = internalName(textOrEmpty(name)),
+                                 .source = lookup.externalName(),
                                  .protectionDomain = &domain,
                                  .classData = &classData,
                                  .nestHost = host,
@@ -87,6 +91,7 @@ Class* defineForLookup(Thread& thread, const Handle& loader, Class& lookup, cons
                                  .isFromUser = (flags & kHidden) == 0,
                                  .honorsVmAnnotations = (flags & kVmAnnotations) != 0});
   if (!type) return nullptr;
+  const runtime::KeptClasses kept(*type);
   return (initialize ? runtime::ensureInitialized(thread, *type) : runtime::linkClass(thread, *type)) ? type : nullptr;
 }
 
@@ -110,6 +115,7 @@ Object* assertionDirectives(Thread& thread) {
 }
 
 void defineModule(Thread& thread, Object& guest, bool isOpen, Object* version, Object* location, Array* packageNames) {
+  if (!runtime::ensureMetadataRoom(thread)) return;
   std::vector<std::string> packages;
   if (packageNames)
     for (const Object* name : packageNames->references()) packages.push_back(internalName(textOf(name)));
@@ -123,10 +129,10 @@ void defineModule(Thread& thread, Object& guest, bool isOpen, Object* version, O
 }
 
 /// The packages from which the boot loader has loaded a class.
-std::set<std::string_view> bootPackages(Thread& thread) {
-  std::set<std::string_view> packages;
-  for (const Class* type : runtime::allLoadedClasses(thread.engine()))
-    if (type->file && type->loader->isBoot()) packages.insert(bytecode::packageOf(type->name));
+std::set<std::string> bootPackages(Thread& thread) {
+  std::set<std::string> packages;
+  for (const Class* type : runtime::LoadedClasses(thread.engine()))
+    if (type->file && type->loader->isBoot()) packages.emplace(bytecode::packageOf(type->name));
   return packages;
 }
 

@@ -3,6 +3,7 @@
 #include "jdk/Boxes.h"
 #include "jdk/Jvm.h"
 #include "support/Statistics.h"
+#include "support/log/UnifiedLog.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -23,17 +24,13 @@ int64_t startDate(Thread& thread) {
   return kDate;
 }
 
-int64_t classCount(Thread& thread) {
-  return std::ranges::count_if(runtime::allLoadedClasses(thread.engine()),
-                               [](const Class* type) { return type->file; });
-}
-
 void declareSupport(Thread& thread) {
   const Class* support = bootClass(thread, "sun/management/VMManagementImpl");
   if (!support) return;
   for (const std::string_view feature :
        {"compTimeMonitoringSupport", "currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport",
-        "objectMonitorUsageSupport", "synchronizerUsageSupport", "threadAllocatedMemorySupport"})
+        "objectMonitorUsageSupport", "synchronizerUsageSupport", "threadAllocatedMemorySupport",
+        "gcNotificationSupport"})
     staticField<bool>(*support, feature) = true;
 }
 
@@ -115,12 +112,14 @@ void addManagementNatives(Natives& natives) {
       .add<startDate>("getStartupTime")
       .add<uptime>("getUptime0")
       .add("getProcessId", [](Thread&) -> int32_t { return getpid(); })
-      .add<classCount>("getTotalClassCount")
-      .ignore("getUnloadedClassCount")
-      .add("getVerboseClass", [](Thread&) { return jvm().options.logsClassLoading; })
+      .add("getTotalClassCount", [](Thread& thread) -> int64_t { return thread.engine().statistics().classesLoaded; })
+      .add("getUnloadedClassCount",
+           [](Thread& thread) -> int64_t { return thread.engine().statistics().classesUnloaded; })
+      .add("getVerboseClass", [](Thread& thread) { return thread.engine().log().isVerbose(LogTopic::ClassLoad); })
       .add("getTotalCompileTime", [](Thread& thread) { return toMillis(thread.engine().statistics().compileTime()); });
-  natives.of("sun/management/ClassLoadingImpl").add("setVerboseClass", [](Thread&, bool isOn) {
-    jvm().options.logsClassLoading = isOn;
+  natives.of("sun/management/ClassLoadingImpl").add("setVerboseClass", [](Thread& thread, bool isOn) {
+    for (const LogTopic topic : {LogTopic::ClassLoad, LogTopic::ClassUnload})
+      thread.engine().log().setVerbose(topic, isOn);
   });
   natives.of("com/sun/management/internal/Flag")
       .add("getInternalFlagCount", [](Thread&) { return static_cast<int32_t>(flagValues().size()); })

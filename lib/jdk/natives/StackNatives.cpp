@@ -46,6 +46,7 @@ Array* classContext(Thread& thread) {
 }
 
 void fillElements(Thread& thread, const Handle& elements, Object& throwable) {
+  const Handle keepsMethods(thread, known::throwableBacktrace.get(&throwable));
   int32_t index = 0;
   for (const StackTraceEntry& entry : recordedStackTrace(&throwable)) {
     if (index == elements.array()->length()) return;

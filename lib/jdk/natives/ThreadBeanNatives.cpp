@@ -2,6 +2,7 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/threads/Threads.h"
 #include "support/Statistics.h"
 
@@ -87,6 +88,7 @@ public:
   }
 
   std::vector<Thread*> threads;
+  runtime::KeptClasses classes;
 
 private:
   Thread& thread_;
@@ -116,6 +118,7 @@ ThreadState noteState(Snapshot& snapshot, Thread& target, int32_t maxDepth, bool
                     .obstacle = snapshot.keep(Snapshot::obstacleOf(target)),
                     .owner = snapshot.keep(owner ? owner->guest->object : nullptr),
                     .trace = runtime::captureStackTrace(target)};
+  for (const StackTraceEntry& entry : state.trace) snapshot.classes.add(*entry.method->holder);
   if (maxDepth >= 0 && std::cmp_less(maxDepth, state.trace.size())) state.trace.resize(maxDepth);
   for (Object* monitor : target.heldLocks)
     if (wantsMonitors && monitor != target.guest->blockedOn) state.monitors.push_back(snapshot.keep(monitor));

@@ -1,5 +1,6 @@
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/threads/Blocking.h"
 #include "runtime/threads/Monitors.h"
 #include "runtime/threads/Threads.h"
@@ -34,10 +35,13 @@ void park(Thread& thread, Object*, bool isAbsolute, int64_t time) {
 
 Array* stackTracesOf(Thread& thread, const Handle& guests) {
   std::vector<std::optional<std::vector<StackTraceEntry>>> traces;
+  runtime::KeptClasses kept;
   thread.engine().threads().stopAll(thread);
   for (const Object* guest : guests.array()->references()) {
     Thread* target = guest ? known::threadPeer.get(guest) : nullptr;
     traces.push_back(target ? std::optional(runtime::captureStackTrace(*target)) : std::nullopt);
+    if (target)
+      for (const StackTraceEntry& entry : *traces.back()) kept.add(*entry.method->holder);
   }
   thread.engine().threads().resumeAll();
   return mapToArray(thread, "[Ljava/lang/StackTraceElement;", traces,

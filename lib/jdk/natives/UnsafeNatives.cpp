@@ -15,7 +15,8 @@
 namespace hunch::jdk {
 namespace {
 
-/// Programs that count on HotSpot's layout pass a static field's class as its base, without asking for the real one.
+/// The base of a static field may be its class: see baseOfStatic. Programs that count on HotSpot's layout always pass
+/// that.
 bool isAbsolute(const Object* base, int64_t offset) {
   return !base || (base->shape() == jvm().classClass && offset >= base->shape()->instanceSize);
 }
@@ -192,7 +193,7 @@ void addUnsafeNatives(Natives& natives) {
       .add<offsetOfReflected<false>>("objectFieldOffset0")
       .add<offsetOfNamed>("objectFieldOffset1")
       .add<offsetOfReflected<true>>("staticFieldOffset0")
-      .ignore("staticFieldBase0")
+      .add("staticFieldBase0", [](Thread&, Object*, Object& reflected) { return baseOfStatic(fieldOf(&reflected)); })
       .add("arrayBaseOffset0", [](Thread&) { return heap::kArrayElementsOffset; })
       .add<arrayIndexScale>("arrayIndexScale0")
       .add("shouldBeInitialized0", [](Thread&, Object*, Class& type) { return type.file && !type.isInitialized(); })

@@ -139,6 +139,21 @@ void JavaThreads::start(Thread& parent, const Handle& guest, const std::function
   isAlive.wait();
 }
 
+void JavaThreads::startService(Thread& parent, std::string_view name, const std::function<void(Thread&)>& body) {
+  const Object* mainGroup = *jvm().mainThreadGroup;
+  const Handle group(parent, requireField(classOf(mainGroup), "parent").load(mainGroup).asObject());
+  const Handle text(parent, newString(parent, name));
+  const Handle guest(
+      parent, construct(parent, "java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {group, text}));
+  if (!guest) return;
+  known::threadIsDaemon.set(guest, true);
+  for (const std::string_view field :
+       {"contextClassLoader", "inheritedAccessControlContext", "inheritableThreadLocals"})
+    setField(guest, field, nullptr);
+  callVirtual(parent, "add", "(Ljava/lang/Thread;)V", {group, guest});
+  if (!parent.hasException()) start(parent, guest, body);
+}
+
 void JavaThreads::awaitOthers(Thread& thread) {
   const int32_t own = javaThreadOf(thread).isDaemon ? 0 : 1;
   const runtime::StoppedScope stopped(thread);

@@ -40,6 +40,9 @@ public:
   /// Thread.start: returns once the new thread is alive. It runs `body`, or else the guest's `run`.
   void start(Thread& parent, const Handle& guest, const std::function<void(Thread&)>& body = {});
 
+  /// Starts a daemon of the VM's own, in the system group. It inherits nothing from its parent.
+  void startService(Thread& parent, std::string_view name, const std::function<void(Thread&)>& body);
+
   /// Waits until the caller is the last thread that is not a daemon.
   void awaitOthers(Thread& thread);
 

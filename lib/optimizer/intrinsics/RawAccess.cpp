@@ -31,10 +31,11 @@ Node* accessField(const IntrinsicCall& call, const runtime::Field& field) {
 }
 
 /// With `mustHappen`, a load is made even if its value is not used.
-Node* accessMemory(const IntrinsicCall& call, BasicType type, bool mustHappen) {
+Node* accessMemory(const IntrinsicCall& call, Node* base, BasicType type, bool mustHappen) {
   Builder& builder = call.scope.builder;
   const Intrinsic& intrinsic = call.intrinsic;
-  const Nodes operands = call.arguments.drop_front();
+  llvm::SmallVector<Node*, 4> operands(call.arguments.drop_front());
+  operands[0] = base;
   const bool givesBoolean = call.target.resultType == BasicType::Boolean;
   if (intrinsic.kind == Intrinsic::Kind::Store)
     return builder.access(Op::StoreRaw, type, operands, intrinsic.isVolatile);
@@ -77,8 +78,9 @@ Test isPlainAccess(Builder& builder, Node* base, Node* offset, BasicType type) {
 Node* expandRawAccess(const IntrinsicCall& call) {
   Scope& scope = call.scope;
   const Intrinsic::Kind kind = call.intrinsic.kind;
-  Node* base = call.arguments[1];
   Node* offset = call.arguments[2];
+  // A symbol is the address of a static field, whose base only keeps its class alive.
+  Node* base = offset->is(Op::Symbol) ? scope.graph.zero(Type::Ref) : call.arguments[1];
   const BasicType type = kind == Intrinsic::Kind::Load ? call.target.resultType : call.target.argumentTypes[3];
   if (call.intrinsic.releases) scope.builder.emit(Op::Fence, Type::Void);
   if (const runtime::Field* field = kind != Intrinsic::Kind::Exchange ? fieldAt(base, offset, type) : nullptr)
@@ -90,7 +92,7 @@ Node* expandRawAccess(const IntrinsicCall& call) {
   const bool isChecked = mayFault && Exceptions(scope).catchAccessFaults();
   scope.graph.mayHaveFaulted |= mayFault && !isChecked;
   return call.expandOrCall(isPlainAccess(scope.builder, base, offset, type), [&] {
-    Node* result = accessMemory(call, type, isChecked);
+    Node* result = accessMemory(call, base, type, isChecked);
     if (isChecked) checkAccess(scope);
     return result;
   });

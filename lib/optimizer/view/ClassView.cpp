@@ -6,12 +6,17 @@
 #include "runtime/Objects.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/FieldWrites.h"
+#include "runtime/threads/Thread.h"
 
 namespace hunch::optimizer {
 
 using runtime::Assumption;
 using runtime::BasicType;
 using runtime::Class;
+
+ClassView::ClassView(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, codegen::LinkView& links,
+                     runtime::KeptClasses& kept)
+    : thread_(thread), engine_(thread.engine()), intrinsics_(intrinsics), links_(links), kept_(kept) {}
 
 Class* ClassView::bootClass(std::string_view name) {
   return links_.use(runtime::findLoadedClass(engine_.bootLoader(), name));
@@ -41,8 +46,9 @@ bool ClassView::allocatesRawInline(const Class& type) {
 }
 
 runtime::Method* ClassView::firstTargetOf(const runtime::Method& method) {
+  const runtime::RunningScope running(thread_);
   runtime::Method* target = method.onlyTarget;
-  if (target) links_.use(target->holder);
+  if (target) kept_.add(*target->holder);
   return target;
 }
 

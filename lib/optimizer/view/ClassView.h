@@ -3,6 +3,7 @@
 #include "codegen/Intrinsics.h"
 #include "codegen/LinkView.h"
 #include "ir/Node.h"
+#include "runtime/classes/KeptClasses.h"
 
 namespace hunch::optimizer {
 
@@ -10,8 +11,8 @@ namespace hunch::optimizer {
 /// dependency when a bet is made on it.
 class ClassView {
 public:
-  ClassView(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, codegen::LinkView& links)
-      : engine_(engine), intrinsics_(intrinsics), links_(links) {}
+  ClassView(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, codegen::LinkView& links,
+            runtime::KeptClasses& kept);
 
   // Each is null if the class has not been loaded.
   runtime::Class* bootClass(std::string_view name);
@@ -25,6 +26,7 @@ public:
   bool allocatesRawInline(const runtime::Class& type);
 
   /// Of an abstract method or one of an interface: what the concrete classes so far select for it, or null.
+  /// Code that relies on that must depend on the target's class.
   runtime::Method* firstTargetOf(const runtime::Method& method);
 
   // Each is null if it no longer holds.
@@ -41,9 +43,11 @@ public:
   bool isPlumbing(const runtime::Method& method) const { return intrinsics_.isPlumbing(method); }
 
 private:
+  runtime::Thread& thread_;
   runtime::Engine& engine_;
   const codegen::Intrinsics& intrinsics_;
   codegen::LinkView& links_;
+  runtime::KeptClasses& kept_;
 };
 
 } // namespace hunch::optimizer

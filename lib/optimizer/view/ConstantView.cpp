@@ -23,11 +23,16 @@ Object* objectOf(Node* node) {
 
 } // namespace
 
+ConstantView::~ConstantView() {
+  for (const runtime::Root root : strongRoots_) thread_.engine().strongRoots().remove(root);
+}
+
 Node* ConstantView::nodeOf(Object* object) {
   if (!object) return graph_.zero(Type::Ref);
   for (Node* known : objects_)
     if (objectOf(known) == object) return known;
-  const runtime::Root root = graph_.roots.emplace_back(thread_.engine().strongRoots().add(object));
+  strongRoots_.push_back(thread_.engine().strongRoots().add(object));
+  const runtime::Root root = graph_.roots.emplace_back(thread_.engine().codeConstants().add(object));
   Node* node = objects_.emplace_back(graph_.newNode(Op::Object, Type::Ref, {}, ConstantObject{root}));
   node->stamp = {&runtime::classOf(object), true, true};
   return node;
@@ -37,8 +42,10 @@ Node* ConstantView::nodeOf(BasicType type, runtime::Value value) {
   if (type == BasicType::Reference) return nodeOf(value.asObject());
   // Unsafe gives the address of a static field as its offset, and programs keep that in a constant.
   if (type == BasicType::Long && value.asLong() >= codegen::Intrinsic::kLowestStaticOffset)
-    if (const runtime::Field* field = thread_.engine().classes().findExposedStatic(value.asLong()))
+    if (const runtime::Field* field = thread_.engine().classes().findExposedStatic(value.asLong())) {
+      kept_.add(*field->holder);
       return graph_.symbolOf(*field);
+    }
   return graph_.constant(typeOf(type), value);
 }
 
@@ -113,7 +120,7 @@ std::optional<runtime::ResolvedCall> ConstantView::foldForwarder(const runtime::
   if (!intrinsics_.foldForwarder) return std::nullopt;
   const RunningScope running(thread_);
   std::optional<runtime::ResolvedCall> call = intrinsics_.foldForwarder(forwarder, objectOf(first), objectOf(last));
-  if (call) links_.use(call->method->holder);
+  if (call) kept_.add(*links_.use(call->method->holder)); // The handle may get another form.
   return call;
 }
 
@@ -153,6 +160,7 @@ ConstantView::PromotionCache ConstantView::promotionsAt(runtime::CodePosition si
   const RunningScope running(thread_);
   for (const auto [seen, count] : link->observed->cache().counts()) {
     const bool isClass = primitive.primitive == runtime::Primitive::PromoteClass && seen.bits() != 0;
+    if (isClass) kept_.add(*reinterpret_cast<runtime::Class*>(seen.bits()));
     cache.entries.push_back({isClass ? nullptr : nodeOf(primitive.resultType, seen),
                              isClass ? reinterpret_cast<runtime::Class*>(seen.bits()) : nullptr, count,
                              profile::describePromoted(primitive, seen)});

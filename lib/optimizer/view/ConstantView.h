@@ -3,6 +3,7 @@
 #include "codegen/Intrinsics.h"
 #include "codegen/LinkView.h"
 #include "ir/Graph.h"
+#include "runtime/classes/KeptClasses.h"
 
 namespace hunch::optimizer {
 
@@ -13,8 +14,11 @@ public:
   using Node = ir::Node;
 
   ConstantView(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, codegen::LinkView& links,
-               ir::Graph& graph)
-      : thread_(thread), intrinsics_(intrinsics), links_(links), graph_(graph) {}
+               runtime::KeptClasses& kept, ir::Graph& graph)
+      : thread_(thread), intrinsics_(intrinsics), links_(links), kept_(kept), graph_(graph) {}
+  ConstantView(const ConstantView&) = delete;
+  ConstantView& operator=(const ConstantView&) = delete;
+  ~ConstantView();
 
   /// The graph has been cleared.
   void forgetNodes() { objects_.clear(); }
@@ -83,8 +87,11 @@ private:
   runtime::Thread& thread_;
   const codegen::Intrinsics& intrinsics_;
   codegen::LinkView& links_;
+  runtime::KeptClasses& kept_;
   ir::Graph& graph_;
   std::vector<Node*> objects_;
+  /// Code holds its constants weakly, so these keep them alive while it is being made.
+  std::vector<runtime::Root> strongRoots_;
 };
 
 } // namespace hunch::optimizer

@@ -2,6 +2,7 @@
 
 #include "bytecode/Code.h"
 #include "profile/Contexts.h"
+#include "runtime/threads/Thread.h"
 
 namespace hunch::optimizer {
 
@@ -17,8 +18,11 @@ constexpr uint64_t kCallsToTrustVersion = 50;
 
 const profile::ProfileSnapshot& ProfileView::of(MethodVersion& version) {
   const auto [entry, isNew] = snapshots_.try_emplace(&version);
-  if (isNew && complete) complete(version);
-  if (isNew) entry->second = MethodProfile::of(version).snapshot();
+  if (!isNew) return entry->second;
+  const runtime::RunningScope running(thread_);
+  if (complete) complete(version);
+  entry->second = MethodProfile::of(version).snapshot();
+  entry->second.forEachClass([&](const runtime::Class& type) { kept_.add(type); });
   return entry->second;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "profile/MethodProfile.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/code/Speculation.h"
 
 #include <functional>
@@ -15,7 +16,9 @@ class ProfileView {
 public:
   using Snapshots = std::map<const runtime::MethodVersion*, profile::ProfileSnapshot>;
 
-  /// With a loaded profile: called before a version's profile is first read.
+  ProfileView(runtime::Thread& thread, runtime::KeptClasses& kept) : thread_(thread), kept_(kept) {}
+
+  /// With a loaded profile: called, in the Running state, before a version's profile is first read.
   std::function<void(runtime::MethodVersion&)> complete;
 
   /// The profile as this compilation first saw it.
@@ -42,6 +45,8 @@ public:
   static Activity activityOf(runtime::MethodVersion& version);
 
 private:
+  runtime::Thread& thread_;
+  runtime::KeptClasses& kept_;
   Snapshots snapshots_;
 };
 

@@ -5,8 +5,8 @@
 namespace hunch::optimizer {
 
 View::View(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, ir::Graph& graph)
-    : target(thread.engine()), classes(thread.engine(), intrinsics, links),
-      constants(thread, intrinsics, links, graph) {}
+    : target(thread.engine()), classes(thread, intrinsics, links, kept),
+      constants(thread, intrinsics, links, kept, graph), profiles(thread, kept) {}
 
 void View::startAgain() {
   links.rollBack(0);

@@ -4,6 +4,7 @@
 #include "optimizer/view/ClassView.h"
 #include "optimizer/view/ConstantView.h"
 #include "optimizer/view/ProfileView.h"
+#include "runtime/classes/KeptClasses.h"
 
 namespace hunch::optimizer {
 
@@ -17,6 +18,9 @@ struct View {
   View(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, ir::Graph& graph);
 
   const codegen::Target target;
+  /// What the views have found along weak links, such as the classes in a profile. The classes that the compiled
+  /// method leads to live as long as it does.
+  runtime::KeptClasses kept;
   codegen::LinkView links;
   ClassView classes;
   ConstantView constants;

@@ -16,6 +16,8 @@ void Field::store(Object* object, Value value) const {
 
 heap::MetadataArena& Class::metadata() const { return owner->arena(); }
 
+bool Class::isDying() const { return owner->isDying(); }
+
 std::string Class::externalName() const {
   std::string text = bytecode::externalName(name);
   if (elementType().isHidden) text[text.rfind('+')] = '/';

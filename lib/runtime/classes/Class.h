@@ -101,6 +101,10 @@ public:
 
   /// Where whatever lives as long as the class is allocated.
   heap::MetadataArena& metadata() const;
+  /// Whether it can be unloaded.
+  bool isMortal() const { return group != nullptr; }
+  /// Whether it is about to be. Only those who are told of an Unloading may ask.
+  bool isDying() const;
 
   bool isInterface() const { return flags.isInterface(); }
   bool isPrimitive() const { return basicType != BasicType::Reference; }
@@ -148,6 +152,12 @@ public:
 private:
   bool isSubtypeOutsideDisplay(const Class& other) const;
 };
+
+/// Calls `visit` with each MetadataOwner that the version cannot do without.
+void forEachOwner(const MethodVersion& version, auto visit) {
+  visit(*version.owner);
+  for (const MethodVersion* each = &version; each; each = each->caller) visit(*each->method->holder->owner);
+}
 
 inline Class& classOf(const Object* object) { return *static_cast<Class*>(object->shape()); }
 

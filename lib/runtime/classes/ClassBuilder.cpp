@@ -11,6 +11,7 @@
 #include "runtime/classes/FieldLayout.h"
 #include "runtime/classes/Hierarchy.h"
 #include "runtime/classes/Metadata.h"
+#include "runtime/classes/Metaspace.h"
 #include "runtime/threads/Thread.h"
 
 #include <fmt/core.h>
@@ -24,6 +25,9 @@ using bytecode::kAccPublic;
 
 static_assert(std::is_trivially_destructible_v<Class>);
 
+/// A parsed class file lies outside its arena. With its tables, it takes about this many times its size.
+constexpr size_t kParsedToFileSize = 2;
+
 Class& allocateClass(ClassLoader& loader, MetadataOwner& owner, const Supertypes& supertypes, size_t newSlots) {
   Engine& engine = loader.engine();
   const size_t slots = (supertypes.super ? supertypes.super->vtableSize : 0) + newSlots;
@@ -31,6 +35,7 @@ Class& allocateClass(ClassLoader& loader, MetadataOwner& owner, const Supertypes
   type.engine = &engine;
   type.loader = &loader;
   type.owner = &owner;
+  if (!owner.isPermanent()) type.group = &owner;
   type.references = &engine.heap().references();
   type.super = supertypes.super;
   type.interfaces = copyToArena(type.metadata(), supertypes.interfaces);
@@ -55,7 +60,7 @@ void declareMethods(Class& type) {
       method.native.store(throwAbstractMethod, std::memory_order_relaxed);
       method.isHidden = true;
     }
-    method.prepare();
+    method.prepare(*type.owner);
   }
 }
 
@@ -82,8 +87,11 @@ Class* finishFilelessClass(Thread& thread, Class& type) {
 Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Supertypes& supertypes,
                   const DefineOptions& options) {
   Engine& engine = loader.engine();
-  MetadataOwner& owner = options.isWeak ? engine.classes().addOwner() : loader.owner();
+  MetadataOwner& owner = options.isWeak ? engine.metaspace().addOwner(Lifetime::Mortal) : loader.owner();
+  owner.require(loader.owner());
+  if (options.nestHost) owner.require(*options.nestHost->owner);
   const auto& file = *owner.arena().create<bytecode::ClassFile>(std::move(parsed));
+  owner.arena().charge(file.bytes.size() * kParsedToFileSize);
   const auto newSlots = std::ranges::count_if(
       file.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
   Class& type = allocateClass(loader, owner, supertypes, file.flags.isInterface() ? 0 : newSlots);

@@ -1,27 +1,46 @@
 #include "runtime/classes/ClassRegistry.h"
 
 #include "runtime/Engine.h"
+#include "runtime/classes/Metaspace.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace hunch::runtime {
 
-ClassLoader& createClassLoader(Engine& engine, Object* guest) {
-  return engine.classes().addLoader(engine, guest, false);
+/// Shared by the loaders that must agree on one name. When two such sets are joined, one leads to the other.
+struct LoaderConstraint {
+  Class* type = nullptr; ///< What one of them has loaded, if any has.
+  std::shared_ptr<LoaderConstraint> joinedTo;
+};
+
+namespace {
+
+std::shared_ptr<LoaderConstraint>& followJoins(std::shared_ptr<LoaderConstraint>& constraint) {
+  while (constraint->joinedTo) constraint = constraint->joinedTo;
+  return constraint;
 }
 
-ClassLoader& ClassRegistry::addLoader(Engine& engine, Object* guest, bool isBoot) {
-  auto loader = std::make_unique<ClassLoader>(engine, addOwner(), engine.strongRoots().add(guest), isBoot);
+} // namespace
+
+ClassLoader& createClassLoader(Engine& engine, Object* guest, Lifetime lifetime) {
+  MetadataOwner& owner = engine.metaspace().addOwner(lifetime);
+  *owner.loaderRoot() = guest;
+  return engine.classes().addLoader(
+      std::make_unique<ClassLoader>(engine, owner, owner.loaderRoot(), lifetime == Lifetime::Boot));
+}
+
+LoadedClasses::LoadedClasses(Engine& engine) : engine_(engine) {
+  engine.metaspace().suspendUnloading();
+  classes_ = engine.classes().all();
+}
+
+LoadedClasses::~LoadedClasses() { engine_.metaspace().resumeUnloading(); }
+
+ClassLoader& ClassRegistry::addLoader(std::unique_ptr<ClassLoader> loader) {
   const std::lock_guard lock(mutex_);
   return *loaders_.emplace_back(std::move(loader));
 }
-
-MetadataOwner& ClassRegistry::addOwner() {
-  const std::lock_guard lock(mutex_);
-  return *owners_.emplace_back(std::make_unique<MetadataOwner>(pool_));
-}
-
-std::vector<Class*> allLoadedClasses(Engine& engine) { return engine.classes().all(); }
 
 Class* ClassRegistry::findLocked(const ClassLoader& loader, std::string_view name) {
   const auto found = loader.classes_.find(name);
@@ -36,13 +55,13 @@ Class* ClassRegistry::find(const ClassLoader& loader, std::string_view name) con
 ClassRegistry::Outcome ClassRegistry::record(ClassLoader& loader, Class& type) {
   const std::lock_guard lock(mutex_);
   if (Class* known = findLocked(loader, type.name)) return {.recorded = known};
-  if (const auto found = constraints_.find(type.name); found != constraints_.end()) {
-    if (Constraint* constraint = constraintOn(found->second, loader)) {
-      if (constraint->type && constraint->type != &type) return {.demanded = constraint->type};
-      constraint->type = &type;
-    }
+  if (const auto found = loader.constraints_.find(type.name); found != loader.constraints_.end()) {
+    LoaderConstraint& constraint = *followJoins(found->second);
+    if (constraint.type && constraint.type != &type) return {.demanded = constraint.type};
+    constraint.type = &type;
   }
   loader.classes_.emplace(type.name, &type);
+  loader.owner().require(*type.owner);
   if (type.loader == &loader) classes_.push_back(&type);
   return {.recorded = &type};
 }
@@ -64,28 +83,27 @@ std::vector<Class*> ClassRegistry::all() const {
   return classes_;
 }
 
-ClassRegistry::Constraint* ClassRegistry::constraintOn(std::vector<Constraint>& constraints,
-                                                       const ClassLoader& loader) {
-  for (Constraint& constraint : constraints)
-    if (std::ranges::find(constraint.loaders, &loader) != constraint.loaders.end()) return &constraint;
-  return nullptr;
+std::shared_ptr<LoaderConstraint>& ClassRegistry::constraintOn(ClassLoader& loader, std::string_view name) {
+  if (const auto found = loader.constraints_.find(name); found != loader.constraints_.end())
+    return followJoins(found->second);
+  return loader.constraints_[std::string(name)] = std::make_shared<LoaderConstraint>(findLocked(loader, name));
 }
 
-bool ClassRegistry::constrain(std::string_view name, const ClassLoader& first, const ClassLoader& second) {
+bool ClassRegistry::constrain(std::string_view name, ClassLoader& first, ClassLoader& second) {
   const std::lock_guard lock(mutex_);
   Class* const known = findLocked(first, name);
   if (known && known == findLocked(second, name)) return true;
 
-  std::vector<Constraint>& constraints = constraints_[name];
-  for (const ClassLoader* loader : {&first, &second})
-    if (!constraintOn(constraints, *loader)) constraints.push_back({{loader}, findLocked(*loader, name)});
-  Constraint& kept = *constraintOn(constraints, first);
-  Constraint& merged = *constraintOn(constraints, second);
-  if (&kept == &merged) return true;
-  if (kept.type && merged.type && kept.type != merged.type) return false;
-  if (!kept.type) kept.type = merged.type;
-  kept.loaders.insert(kept.loaders.end(), merged.loaders.begin(), merged.loaders.end());
-  constraints.erase(constraints.begin() + (&merged - constraints.data()));
+  auto* larger = &constraintOn(first, name);
+  auto* smaller = &constraintOn(second, name);
+  if (*larger == *smaller) return true;
+  if (larger->use_count() < smaller->use_count()) std::swap(larger, smaller);
+  LoaderConstraint& kept = **larger;
+  LoaderConstraint& joined = **smaller;
+  if (kept.type && joined.type && kept.type != joined.type) return false;
+  if (!kept.type) kept.type = joined.type;
+  joined.joinedTo = *larger;
+  *smaller = *larger;
   return true;
 }
 
@@ -100,9 +118,14 @@ const Field* ClassRegistry::findExposedStatic(intptr_t address) const {
   return found == exposedStatics_.end() ? nullptr : found->second;
 }
 
-void ClassRegistry::visitRoots(heap::RootVisitor& visitor) {
+void ClassRegistry::forgetDyingClasses() {
   const std::lock_guard lock(mutex_);
-  for (const std::unique_ptr<MetadataOwner>& owner : owners_) owner->visitRoots(visitor);
+  std::erase_if(classes_, std::mem_fn(&Class::isDying));
+  std::erase_if(exposedStatics_, [](const auto& entry) { return entry.second->holder->isDying(); });
+  std::erase_if(loaders_, [](const auto& loader) { return loader->owner().isDying(); });
+  for (const auto& loader : loaders_)
+    for (auto& [name, constraint] : loader->constraints_)
+      if (Class*& type = followJoins(constraint)->type; type && type->isDying()) type = nullptr;
 }
 
 } // namespace hunch::runtime

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "heap/metadata/MetadataPool.h"
 #include "runtime/classes/Class.h"
 #include "runtime/classes/ClassLoader.h"
-#include "runtime/classes/MetadataOwner.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -14,10 +12,7 @@ namespace hunch::runtime {
 /// it in any state: its lock is never held across a safepoint.
 class ClassRegistry {
 public:
-  /// A loader takes no metadata until it has a class, so making one cannot fail.
-  ClassLoader& addLoader(Engine& engine, Object* guest, bool isBoot);
-  /// For a weak hidden class.
-  MetadataOwner& addOwner();
+  ClassLoader& addLoader(std::unique_ptr<ClassLoader> loader);
 
   Class* find(const ClassLoader& loader, std::string_view name) const;
 
@@ -36,12 +31,11 @@ public:
   Class& addArray(Class& array);
   std::vector<Class*> all() const;
 
-  /// Demands that two loaders mean the same class by `name`, which must outlive the registry's use. Returns false if
-  /// they already differ.
-  bool constrain(std::string_view name, const ClassLoader& first, const ClassLoader& second);
+  /// Demands that two loaders mean the same class by `name`. Returns false if they already differ.
+  bool constrain(std::string_view name, ClassLoader& first, ClassLoader& second);
 
-  /// Mirrors, statics and resolved constants.
-  void visitRoots(heap::RootVisitor& visitor);
+  /// Destroys the dying loaders too.
+  void forgetDyingClasses();
 
   /// The static fields whose addresses the program has been given, as offsets for Unsafe.
   void addExposedStatic(const Field& field);
@@ -54,21 +48,13 @@ public:
   std::condition_variable initializationEnded;
 
 private:
-  /// Loaders that must agree on a name, and the class that one of them has loaded, if any has.
-  struct Constraint {
-    std::vector<const ClassLoader*> loaders;
-    Class* type = nullptr;
-  };
-
   static Class* findLocked(const ClassLoader& loader, std::string_view name);
-  static Constraint* constraintOn(std::vector<Constraint>& constraints, const ClassLoader& loader);
+  /// Makes one if there is none.
+  static std::shared_ptr<LoaderConstraint>& constraintOn(ClassLoader& loader, std::string_view name);
 
   mutable std::mutex mutex_;
-  heap::MetadataPool pool_;
-  std::vector<std::unique_ptr<MetadataOwner>> owners_;
   std::vector<std::unique_ptr<ClassLoader>> loaders_;
   std::vector<Class*> classes_;
-  std::unordered_map<std::string_view, std::vector<Constraint>> constraints_;
   std::unordered_map<intptr_t, const Field*> exposedStatics_;
   std::atomic<uint64_t> hiddenCount_ = 0;
 };

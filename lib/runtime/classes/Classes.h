@@ -29,9 +29,11 @@ struct DefineOptions {
   bool isWeak = false;           ///< Of a hidden class: its loader does not keep it alive.
   bool enablePreview = false;    ///< Accepts a class that depends on preview features.
   Class* nestHost = nullptr;     ///< Of a hidden class that joins a nest.
+  std::string_view source;       ///< Where the bytes came from, for -Xlog:class+load.
   PlatformData* platformData = nullptr; ///< Becomes Class::platformData, before Platform::prepareClass is called.
 };
 
+/// A weak hidden class may be unloaded at the next safepoint, unless the caller keeps it.
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options);
 
 Class* arrayClassOf(Thread& thread, Class& component);

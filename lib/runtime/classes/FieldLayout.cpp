@@ -81,10 +81,12 @@ void placeInstanceFields(Class& type) {
 
   std::vector<uint32_t> references;
   if (type.super) references.assign(type.super->referenceOffsets.begin(), type.super->referenceOffsets.end());
+  if (type.super) type.groupOffset = type.super->groupOffset;
   Occupancy occupancy(type.super);
   for (Field* field : fields) {
     field->offset = occupancy.takeFirst(sizeOf(*field));
     if (field->type == BasicType::Reference) references.push_back(field->offset);
+    if (!field->info && field->name == kOwnerField.name) type.groupOffset = field->offset;
   }
   type.fieldsEnd = occupancy.end();
   type.instanceSize = heap::alignObjectSize(occupancy.end());

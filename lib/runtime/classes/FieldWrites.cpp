@@ -47,7 +47,7 @@ void announceUnseenWrites(Thread& thread) {
   // In this order: a compilation that still found every write seen knows only classes that the list will have.
   breakAssumption(thread, thread.engine().seesEveryWrite());
   std::vector<Assumption*> assumptions;
-  for (const Class* type : allLoadedClasses(thread.engine()))
+  for (const Class* type : LoadedClasses(thread.engine()))
     for (Field& field : type->fields)
       if (field.isUnchanged.holds()) assumptions.push_back(&field.isUnchanged);
   breakAssumptions(thread, assumptions, nullptr);

@@ -28,4 +28,9 @@ void addToHierarchy(Thread& thread, const Class& type, std::span<Method* const> 
   breakAssumptions(thread, broken, &type);
 }
 
+void forgetDyingTargets(const Class& type) {
+  for (Method& method : type.methods)
+    if (const Method* target = method.onlyTarget; target && target->holder->isDying()) method.onlyTarget = nullptr;
+}
+
 } // namespace hunch::runtime

@@ -12,4 +12,7 @@ class Thread;
 /// replaced in its vtable. Objects may move.
 void addToHierarchy(Thread& thread, const Class& type, std::span<Method* const> overridden);
 
+/// Where a dying class had the only implementation of one of this class's methods, the next one may take its place.
+void forgetDyingTargets(const Class& type);
+
 } // namespace hunch::runtime

@@ -7,6 +7,7 @@
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/classes/MetadataOwner.h"
 
 #include <algorithm>
@@ -72,8 +73,10 @@ bool runInitializer(Thread& thread, Class& type) {
 /// Leaves the same exception pending.
 void recordFailure(Thread& thread, Class& type) {
   const Handle thrown(thread, thread.takeException());
-  if (Object* summary = thread.engine().platform().summarizeInitializationFailure(thread, thrown))
+  if (Object* summary = thread.engine().platform().summarizeInitializationFailure(thread, thrown)) {
     type.initializationError = type.owner->addRoot(summary);
+    thread.engine().platform().detachTraces(thread, summary);
+  }
   thread.pendingException = thrown;
   conclude(type, ClassState::Failed);
 }
@@ -82,6 +85,7 @@ void recordFailure(Thread& thread, Class& type) {
 
 bool initializeSlowly(Thread& thread, Class& type) {
   if (type.initializer.load(std::memory_order_relaxed) == &thread) return true;
+  const KeptClasses kept(type);
   if (!checkNativeStack(thread) || !linkClass(thread, type)) return false;
   const ClassState state = claim(thread, type);
   if (state == ClassState::Initialized) return true;

@@ -1,4 +1,5 @@
 #include "bytecode/ClassFile.h"
+#include "bytecode/ModifiedUtf8.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Platform.h"
@@ -6,8 +7,13 @@
 #include "runtime/classes/ClassBuilder.h"
 #include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/classes/SupertypeChecks.h"
+#include "runtime/classes/Units.h"
+#include "runtime/classes/Unloading.h"
 #include "runtime/threads/Monitors.h"
+#include "support/Statistics.h"
+#include "support/log/UnifiedLog.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -41,6 +47,13 @@ Class* askLoaderUnderItsLock(Thread& thread, ClassLoader& loader, std::string_vi
   if (!type) type = askLoader(thread, loader, name);
   tryExitMonitor(thread, loader.guest());
   return type;
+}
+
+/// A unit has no classes but those that it was given. It takes any other from its base.
+Class* askBase(Thread& thread, ClassLoader& unit, std::string_view name) {
+  Class* type = tryLoadClass(thread, *unit.base, name);
+  // The base may have bound the name to a unit that has since been dropped.
+  return type && !type->loader->isUnit() ? recordInitiation(thread, unit, *type) : nullptr;
 }
 
 Class* tryLoadArrayClass(Thread& thread, ClassLoader& loader, std::string_view name) {
@@ -86,6 +99,14 @@ bool checkPackagesOfSupertypes(Thread& thread, const Class& type) {
   return std::ranges::all_of(type.interfaces, isAllowed) && isAllowed(type.super);
 }
 
+void reportDefinition(const Class& type, std::string_view source) {
+  ++type.engine->statistics().classesLoaded;
+  if (UnifiedLog& log = type.engine->log(); log.isOn(LogTopic::ClassLoad))
+    log.write(LogTopic::ClassLoad,
+              bytecode::toStandardUtf8(
+                  fmt::format("{} source: {}", type.externalName(), source.empty() ? "__JVM_DefineClass__" : source)));
+}
+
 /// The boot loader has no lock: threads that want the same class each read it, and all take the first result.
 Class* settleDuplicate(Thread& thread, ClassLoader& loader, Class& existing) {
   if (loader.isBoot() && thread.wantedBootClass == existing.name) return &existing;
@@ -113,6 +134,9 @@ Class* tryLoadClass(Thread& thread, ClassLoader& loader, std::string_view name) 
   if (name.starts_with('[')) return tryLoadArrayClass(thread, loader, name);
   if (Class* known = findLoadedClass(loader, name)) return known;
   if (!checkNativeStack(thread)) return nullptr;
+  if (Class* inUnit = loader.base ? thread.engine().units().find(name) : nullptr)
+    return recordInitiation(thread, loader, *inUnit);
+  if (loader.isUnit()) return askBase(thread, loader, name);
   return loader.locksWhileLoading ? askLoaderUnderItsLock(thread, loader, name) : askLoader(thread, loader, name);
 }
 
@@ -131,7 +155,9 @@ Class* loadType(Thread& thread, ClassLoader& loader, std::string_view descriptor
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options) {
   using enum heap::LowMemoryLevel;
-  if (!ensureMetadataRoom(thread, options.trusted ? Short : Ample)) return nullptr;
+  KeptClasses kept;
+  kept.add(loader.owner());
+  if (!makeRoomForClass(thread, options.trusted ? Short : Ample, !options.trusted)) return nullptr;
   auto file = bytecode::readClassFile(
       std::move(bytes),
       {.nameForErrors = options.expectedName, .trusted = options.trusted, .enablePreview = options.enablePreview});
@@ -151,15 +177,16 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
     return settleDuplicate(thread, loader, *existing);
 
   Class& type = startClass(loader, std::move(*file), supertypes, options);
+  kept.add(type);
   if (!options.trusted && (!checkPackagesOfSupertypes(thread, type) || !checkSupertypes(thread, type))) return nullptr;
   if (!finishClass(thread, type)) return nullptr;
   notePrimitives(type);
-  if (options.hidden) {
+  if (options.hidden)
     thread.engine().classes().addUnnamed(type);
-    return &type;
-  }
-  Class* recorded = recordInitiation(thread, loader, type);
-  return recorded && recorded != &type ? settleDuplicate(thread, loader, *recorded) : recorded;
+  else if (Class* recorded = recordInitiation(thread, loader, type); recorded != &type)
+    return recorded ? settleDuplicate(thread, loader, *recorded) : nullptr;
+  reportDefinition(type, options.source);
+  return &type;
 }
 
 Class* arrayClassOf(Thread& thread, Class& component) {

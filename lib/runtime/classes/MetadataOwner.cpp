@@ -23,11 +23,26 @@ Root MetadataOwner::addRoot(Object* object) {
   return root;
 }
 
-void MetadataOwner::visitRoots(heap::RootVisitor& visitor) {
+void MetadataOwner::require(MetadataOwner& other) {
+  if (other.isPermanent_ || &other == this) return;
   const std::scoped_lock lock(mutex_);
+  required_.insert(&other);
+}
+
+void MetadataOwner::tieTo(Object& object) {
+  if (!isPermanent_) object.field<heap::RootGroup*>(object.shape()->groupOffset) = this;
+}
+
+void MetadataOwner::visitRoots(heap::RootVisitor& visitor) {
+  if (loaderObject_) visitor.visit(loaderRoot());
   for (const std::span<Object*> block : rootBlocks_)
     for (Object*& reference : block)
       if (reference) visitor.visit(Root(&reference));
+}
+
+void MetadataOwner::trace(heap::GroupVisitor& visitor) {
+  visitRoots(visitor);
+  for (MetadataOwner* other : required_) visitor.keep(*other);
 }
 
 } // namespace hunch::runtime

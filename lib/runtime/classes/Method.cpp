@@ -5,6 +5,7 @@
 #include "runtime/Executor.h"
 #include "runtime/classes/Class.h"
 #include "runtime/classes/Metadata.h"
+#include "runtime/classes/MetadataOwner.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +20,9 @@ std::string Method::sourceSignature() const {
   return text.erase(text.find(" .") + 1, 1);
 }
 
-void Method::prepare() {
+void Method::prepare(MetadataOwner& owner) {
+  main.owner = &owner;
+
   // One more than a class file allows, for an appendix.
   BasicType types[bytecode::kMaxParameterSlots + 2];
   size_t count = 0;
@@ -30,7 +33,7 @@ void Method::prepare() {
   }));
 
   // A slot for one past the last argument, so that the tables are never empty.
-  auto* slots = static_cast<uint8_t*>(holder->metadata().allocate((2 * count) + 1, 1));
+  auto* slots = static_cast<uint8_t*>(owner.arena().allocate((2 * count) + 1, 1));
   auto* storedTypes = reinterpret_cast<BasicType*>(slots + count + 1);
   for (size_t i = 0; i < count; ++i) {
     storedTypes[i] = types[i];
@@ -53,13 +56,18 @@ const bytecode::MethodFlow& MethodBody::flow() const {
   return flow_.compare_exchange_strong(known, made) ? *made : *known;
 }
 
-heap::MetadataArena& MethodVersion::metadata() const {
-  return caller ? caller->metadata() : method->holder->metadata();
+heap::MetadataArena& MethodVersion::metadata() const { return owner->arena(); }
+
+bool MethodVersion::isDying() const {
+  bool isDying = false;
+  forEachOwner(*this, [&](const MetadataOwner& each) { isDying |= each.isDying(); });
+  return isDying;
 }
 
 MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci) {
   MethodVersion& version = *caller.metadata().create<MethodVersion>(method);
   version.body = method.main.body;
+  version.owner = caller.owner;
   version.caller = &caller;
   version.callerBci = bci;
   method.holder->engine->executor().prepareVersion(version);
@@ -67,14 +75,15 @@ MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci
 }
 
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
-                              bytecode::AccessFlags flags) {
-  heap::MetadataArena& arena = holder.metadata();
+                              bytecode::AccessFlags flags, MetadataOwner* owner) {
+  if (!owner) owner = holder.owner;
+  heap::MetadataArena& arena = owner->arena();
   Method& method = *arena.create<Method>();
   method.holder = &holder;
   method.name = copyToArena(arena, name);
   method.descriptor = copyToArena(arena, descriptor);
   method.flags = flags;
-  method.prepare();
+  method.prepare(*owner);
   return method;
 }
 

@@ -124,15 +124,17 @@ public:
   /// The same without the class: "int name(long)".
   std::string sourceSignature() const;
 
-  /// Fills in what follows from the holder, descriptor and flags, and hands the method to the executor.
-  void prepare();
+  /// Fills in what follows from the holder, descriptor and flags, and hands the method to the executor. `owner` is the
+  /// one whose memory it is in.
+  void prepare(MetadataOwner& owner);
 };
 
 static_assert(offsetof(Method, main) == 0);
 
 /// Makes a method that no class file declares, ready to be called once `native` or `forward` is set. Copies the text.
+/// It lives in the memory of `owner`, or else of its holder.
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,
-                              bytecode::AccessFlags flags);
+                              bytecode::AccessFlags flags, MetadataOwner* owner = nullptr);
 
 /// Makes a version of a method with code, for the call at `bci` in `caller`.
 MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci);

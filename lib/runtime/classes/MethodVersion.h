@@ -14,6 +14,7 @@ class MethodProfile;
 
 namespace hunch::runtime {
 
+class MetadataOwner;
 struct CompiledCode;
 struct Position;
 
@@ -46,6 +47,9 @@ public:
   /// The code of tier 1, 2 or 3 that the interpreter enters at loop heads.
   std::atomic<CompiledCode*> baselineCode = nullptr;
 
+  /// Whose memory it is in. A version for a call is in its caller's.
+  MetadataOwner* owner = nullptr;
+
   /// Of any but the main version: the call that it was made for.
   MethodVersion* caller = nullptr;
   uint32_t callerBci = 0;
@@ -57,8 +61,10 @@ public:
   bool isMain() const { return caller == nullptr; }
   /// It must have a body.
   const bytecode::Code& code() const { return body->code; }
-  /// Where its profile and its cells are allocated. A version for a call lives as long as the caller.
+  /// Where its profile and its cells are allocated.
   heap::MetadataArena& metadata() const;
+  /// Whether its method is being unloaded, or one of the callers that it was made for. See Class::isDying.
+  bool isDying() const;
 };
 
 } // namespace hunch::runtime

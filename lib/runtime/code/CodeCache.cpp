@@ -7,12 +7,6 @@
 
 namespace hunch::runtime {
 
-namespace {
-
-size_t wholeGranules(size_t bytes) { return (bytes + CodeCache::kGranule - 1) & ~(CodeCache::kGranule - 1); }
-
-} // namespace
-
 CodeCache::CodeCache(size_t reservedBytes) : size_(wholeGranules(reservedBytes)) {
   void* region =
       mmap(nullptr, mappedBytes(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

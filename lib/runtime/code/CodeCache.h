@@ -37,6 +37,7 @@ public:
   void destroy(CompiledCode& code);
 
   const uint8_t* start() const { return start_; }
+  size_t capacityBytes() const { return size_; }
   size_t usedBytes() const { return used_; }
 
   /// The compiled code that holds `pc`, or null. Takes no lock.
@@ -49,6 +50,8 @@ public:
 
   /// The alignment of each allocation.
   static constexpr size_t kGranule = 128;
+  /// What an allocation of that size takes.
+  static size_t wholeGranules(size_t bytes) { return (bytes + kGranule - 1) & ~(kGranule - 1); }
 
 private:
   void setOwner(std::span<uint8_t> memory, CompiledCode* owner);

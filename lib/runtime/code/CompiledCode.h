@@ -170,7 +170,7 @@ struct CompiledCode {
   std::vector<Speculation> speculations;
   std::vector<NullCheck> nullChecks;
   std::vector<const MethodVersion*> callees; ///< Those that it calls directly.
-  std::vector<Root> roots;                   ///< The slots of the strong root table that hold its object constants.
+  std::vector<Root> roots;                   ///< Its object constants, in Engine::codeConstants.
 
   // Baseline code has these in place of stack maps and states, each in ascending order.
   std::vector<BaselineCall> baselineCalls;
@@ -178,6 +178,9 @@ struct CompiledCode {
   std::vector<FaultExit> faultExits;
   /// How many more times the code may meet an instruction that was not linked when it was compiled.
   std::atomic<int32_t> unlinkedExitsLeft = 0;
+
+  /// The latest round of the CodeSweeper in which it was seen to run.
+  std::atomic<uint32_t> lastUse = 0;
 
   Method& method() const { return *version->method; }
   bool isBaseline() const { return tier < kOptimizingTier; }

@@ -1,6 +1,8 @@
 #include "runtime/code/Dependency.h"
 
 #include "runtime/classes/Class.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/code/CompiledCode.h"
 #include "support/Check.h"
 
@@ -10,7 +12,21 @@ namespace hunch::runtime {
 
 const Assumption* Dependency::assumption() const {
   if (kind_ == Kind::OneTarget) return &static_cast<const Method*>(subject_)->hasOneTarget;
+  if (kind_ == Kind::Unit) return &static_cast<const ClassLoader*>(subject_)->isCurrent;
   return kind_ == Kind::Assumption ? static_cast<const Assumption*>(subject_) : nullptr;
+}
+
+bool Dependency::isDying() const {
+  switch (kind_) {
+  case Kind::Class:
+  case Kind::Initialization: return static_cast<const Class*>(subject_)->isDying();
+  case Kind::Value: return static_cast<const Field*>(subject_)->holder->isDying();
+  case Kind::Body: return static_cast<const MethodBody*>(subject_)->method.holder->isDying();
+  case Kind::OneTarget: return static_cast<const Method*>(subject_)->holder->isDying();
+  case Kind::Unit: return static_cast<const ClassLoader*>(subject_)->owner().isDying();
+  case Kind::Assumption: return false; // The code also depends on the class, or has the object, that it is about.
+  }
+  fatal("a dependency is of no known kind");
 }
 
 std::string Dependency::describe(const CompiledCode& code) const {
@@ -20,6 +36,7 @@ std::string Dependency::describe(const CompiledCode& code) const {
   case Kind::Value: return "value " + static_cast<const Field*>(subject_)->qualifiedName();
   case Kind::Body: return "body " + static_cast<const MethodBody*>(subject_)->method.qualifiedName();
   case Kind::OneTarget: return "one target " + static_cast<const Method*>(subject_)->qualifiedName();
+  case Kind::Unit: return "a current unit";
   case Kind::Assumption:
     return "assumption " + std::ranges::find(code.speculations, assumption(), &Speculation::assumption)->name();
   }

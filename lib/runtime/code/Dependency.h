@@ -8,6 +8,7 @@ namespace hunch::runtime {
 
 class Assumption;
 class Class;
+class ClassLoader;
 class Method;
 class MethodBody;
 struct CompiledCode;
@@ -26,18 +27,25 @@ public:
   static Dependency onBody(const MethodBody& body) { return {Kind::Body, &body}; }
   /// The code calls the method with no dispatch, since Method::hasOneTarget holds.
   static Dependency onOneTarget(const Method& method) { return {Kind::OneTarget, &method}; }
+  /// A call follows a name to this unit: see Units.h.
+  static Dependency onUnit(const ClassLoader& unit) { return {Kind::Unit, &unit}; }
   /// That of one of the code's speculations.
   static Dependency onAssumption(const Assumption& assumption) { return {Kind::Assumption, &assumption}; }
 
   /// The assumption whose breaking ends this fact, or null if there is none.
   const Assumption* assumption() const;
+  /// Whether what it is about is being unloaded. See Class::isDying.
+  bool isDying() const;
+
+  bool isOnUnit() const { return kind_ == Kind::Unit; }
+
   /// Such as "initialized pkg.Class". `code` has this dependency.
   std::string describe(const CompiledCode& code) const;
 
   friend std::strong_ordering operator<=>(const Dependency&, const Dependency&) = default;
 
 private:
-  enum class Kind : uint8_t { Class, Initialization, Value, Body, OneTarget, Assumption };
+  enum class Kind : uint8_t { Class, Initialization, Value, Body, OneTarget, Unit, Assumption };
 
   Dependency(Kind kind, const void* subject) : kind_(kind), subject_(subject) {}
 

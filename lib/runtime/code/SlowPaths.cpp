@@ -6,6 +6,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Objects.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/frames/FrameWalker.h"
 #include "runtime/linking/ArrayResolution.h"
 #include "runtime/linking/Resolution.h"
@@ -96,23 +97,25 @@ intptr_t doLinkField(Thread& thread, Method& method, uint32_t bci) {
 
 Method* doLinkCall(Thread& thread, Method& method, uint32_t bci, Object* object) {
   const Handle receiver(thread, object);
-  const ResolvedCall* call = resolveCall(thread, method, bci);
-  if (!call || (call->dispatch == Dispatch::Static && !ensureInitialized(thread, *call->method->holder)))
-    return nullptr;
-  thread.compiledArguments[Thread::kMaxArguments - 1] = call->appendix ? *call->appendix : nullptr;
+  const ResolvedCall* link = resolveCall(thread, method, bci);
+  if (!link) return nullptr;
+  const ResolvedCall call = *link; // An initializer may undo the link.
+  if (call.dispatch == Dispatch::Static && !ensureInitialized(thread, *call.method->holder)) return nullptr;
 
+  thread.compiledArguments[Thread::kMaxArguments - 1] = call.appendix ? *call.appendix : nullptr;
   const Opcode opcode = instructionAt(method, bci).opcode;
-  if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return call->method;
+  if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return call.method;
   if (!receiver.get()) {
     throwNullPointer(thread);
     return nullptr;
   }
+
   const Class& type = classOf(receiver);
-  if (call->requiredInterface && !type.isSubtypeOf(*call->requiredInterface)) {
-    throwMissingInterface(thread, type, *call->requiredInterface);
+  if (call.requiredInterface && !type.isSubtypeOf(*call.requiredInterface)) {
+    throwMissingInterface(thread, type, *call.requiredInterface);
     return nullptr;
   }
-  return call->dispatches() ? type.select(*call->method) : call->method;
+  return call.dispatches() ? type.select(*call.method) : call.method;
 }
 
 Object* doLinkAndNewInstance(Thread& thread, Method& method, uint32_t bci) {
@@ -132,6 +135,7 @@ Object* doLinkAndNewArray(Thread& thread, Method& method, uint32_t bci, int32_t 
 int32_t doLinkAndTestType(Thread& thread, Method& method, uint32_t bci, const Object* object) {
   if (!object) return 0;
   const Class& actual = classOf(object);
+  const KeptClasses kept(actual);
   const bytecode::Instruction instruction = instructionAt(method, bci);
   const Class* wanted = resolveClass(thread, *method.holder, instruction.operand);
   if (!wanted) return 0;

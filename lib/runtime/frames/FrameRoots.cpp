@@ -2,9 +2,12 @@
 
 #include "bytecode/MethodFlow.h"
 #include "heap/World.h"
+#include "runtime/classes/Class.h"
+#include "runtime/classes/MetadataOwner.h"
 #include "runtime/classes/Method.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/frames/FrameWalker.h"
+#include <algorithm>
 
 namespace hunch::runtime {
 
@@ -45,6 +48,30 @@ private:
   std::vector<bytecode::SlotKind> kinds_;
 };
 
+void keepVersion(const MethodVersion& version, heap::GroupVisitor& visitor) {
+  forEachOwner(version, [&](MetadataOwner& owner) { visitor.keep(owner); });
+}
+
+void keepState(const CompiledCode& code, const EncodedState& state, heap::GroupVisitor& visitor) {
+  const auto keepValue = [&](StateValue value) {
+    if (value.kind == StateValue::Kind::Root)
+      visitor.visit(Root(reinterpret_cast<Object**>(code.constants[value.index])));
+  };
+  keepVersion(*code.version, visitor);
+  for (const FrameRecipe& frame : state.frames) {
+    keepVersion(*frame.position.version, visitor);
+    keepValue(frame.lockedObject);
+    std::ranges::for_each(frame.slots, keepValue);
+  }
+  for (const ObjectRecipe& object : state.objects) {
+    visitor.keep(*object.type->owner);
+    std::ranges::for_each(object.contents, keepValue, &ObjectRecipe::Content::value);
+  }
+  if (state.speculation)
+    for (const CodePosition& position : code.speculations[*state.speculation].path)
+      keepVersion(*position.version, visitor);
+}
+
 } // namespace
 
 void visitFrameRoots(Thread& thread, heap::RootVisitor& visitor) {
@@ -54,6 +81,15 @@ void visitFrameRoots(Thread& thread, heap::RootVisitor& visitor) {
       frames.visitCompiled(code->stackMapAt(walker.returnAddress()), walker.fp(), walker.sp());
     else
       frames.visitInterpreted(walker.interpreted());
+  }
+}
+
+void keepFrameMetadata(Thread& thread, heap::GroupVisitor& visitor) {
+  for (FrameWalker walker(thread); !walker.done(); walker.next()) {
+    if (const CompiledCode* code = walker.code())
+      keepState(*code, code->stateAt(walker.returnAddress()), visitor);
+    else
+      keepVersion(*walker.interpreted().version, visitor);
   }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 namespace hunch::heap {
+class GroupVisitor;
 class RootVisitor;
-}
+} // namespace hunch::heap
 
 namespace hunch::runtime {
 
@@ -10,5 +11,9 @@ class Thread;
 
 /// Visits the references in every guest frame of a stopped thread, or of the calling one.
 void visitFrameRoots(Thread& thread, heap::RootVisitor& visitor);
+
+/// Keeps what those frames need beside: the classes of their methods, and what a compiled one needs to deoptimize. Its
+/// code may refer to more, and is thrown away if any of that dies.
+void keepFrameMetadata(Thread& thread, heap::GroupVisitor& visitor);
 
 } // namespace hunch::runtime

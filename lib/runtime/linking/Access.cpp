@@ -4,6 +4,7 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Platform.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
 
 #include <algorithm>
@@ -21,7 +22,8 @@ bool listsMember(const Class& host, const Class& member) {
 } // namespace
 
 bool isSameRuntimePackage(const Class& first, const Class& second) {
-  return first.loader == second.loader &&
+  const ClassLoader* base = first.loader->base;
+  return (first.loader == second.loader || (base && base == second.loader->base)) &&
          bytecode::packageOf(first.elementType().name) == bytecode::packageOf(second.elementType().name);
 }
 

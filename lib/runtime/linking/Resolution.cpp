@@ -14,9 +14,11 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Platform.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/FieldWrites.h"
 #include "runtime/classes/MetadataOwner.h"
+#include "runtime/classes/Units.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Members.h"
 
@@ -40,6 +42,19 @@ T* peek(const Class& from, uint32_t index) {
   return isFailure(entry) ? nullptr : static_cast<T*>(entry);
 }
 
+/// An embedder may yet define a class that is missing now.
+bool isLastingFailure(const Thread& thread, const Class& from) {
+  return hasExceptionOf(thread, "java/lang/LinkageError") &&
+         !(from.loader->base && hasExceptionOf(thread, "java/lang/NoClassDefFoundError"));
+}
+
+Root rememberFailure(Thread& thread, Class& from) {
+  const Root error = from.owner->addRoot(thread.takeException());
+  thread.engine().platform().detachTraces(thread, *error);
+  thread.pendingException = *error;
+  return error;
+}
+
 /// Runs `attempt` unless the entry has an outcome, and returns the outcome that stands.
 template <class Attempt>
 void* settle(Thread& thread, Class& from, std::atomic<void*>& entry, Attempt attempt) {
@@ -48,8 +63,8 @@ void* settle(Thread& thread, Class& from, std::atomic<void*>& entry, Attempt att
     void* result = attempt();
     void* proposed = result;
     if (!result) {
-      if (!hasExceptionOf(thread, "java/lang/LinkageError")) return nullptr;
-      proposed = reinterpret_cast<char*>(from.owner->addRoot(thread.pendingException).address()) + kFailed;
+      if (!isLastingFailure(thread, from)) return nullptr;
+      proposed = reinterpret_cast<char*>(rememberFailure(thread, from).address()) + kFailed;
     }
     if (entry.compare_exchange_strong(outcome, proposed)) return result;
     thread.takeException();
@@ -142,6 +157,24 @@ ResolvedCall* linkDynamically(Thread& thread, Method& from, uint32_t bci) {
   return thread.engine().platform().linkDynamicCall(thread, from, bci, call) ? keep(from, call) : nullptr;
 }
 
+bool linkThrough(Thread& thread, Method& from, const CallInstruction& site, Class& named, ResolvedCall& call) {
+  const bytecode::ConstantPool& pool = from.holder->file->pool;
+  const bytecode::MemberRef reference = pool.memberRef(site.index);
+  const MemberName member = {named, reference.name, reference.descriptor};
+  if (!checkConstantKind(thread, member, pool.tag(site.index), site.opcode)) return false;
+  if (!linkMethod(thread, from.holder, member, site.opcode, call)) return false;
+  thread.engine().platform().beforeLinking(thread, *from.holder, *call.method);
+  return true;
+}
+
+/// The class of another unit that the call is to follow, or null.
+Class* findFollowedClass(const Class& from, const CallInstruction& site) {
+  if (site.opcode != Opcode::Invokestatic || !from.loader->base) return nullptr;
+  const bytecode::ConstantPool& pool = from.file->pool;
+  const std::string_view name = pool.className(pool.memberRef(site.index).classIndex);
+  return findLoadedClass(*from.loader, name) ? nullptr : from.engine->units().find(name);
+}
+
 ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const CallInstruction& site) {
   const bytecode::ConstantPool& pool = from.holder->file->pool;
   const bytecode::MemberRef reference = pool.memberRef(site.index);
@@ -154,12 +187,8 @@ ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const 
       return nullptr;
     return linkDynamically(thread, from, bci);
   }
-  const MemberName member = {*named, reference.name, reference.descriptor};
   ResolvedCall call;
-  if (!checkConstantKind(thread, member, pool.tag(site.index), site.opcode)) return nullptr;
-  if (!linkMethod(thread, from.holder, member, site.opcode, call)) return nullptr;
-  thread.engine().platform().beforeLinking(thread, *from.holder, *call.method);
-  return keep(from, call);
+  return linkThrough(thread, from, site, *named, call) ? keep(from, call) : nullptr;
 }
 
 Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
@@ -229,7 +258,17 @@ const ResolvedCall* resolveCall(Thread& thread, Method& from, uint32_t bci) {
     return known;
   if (!ensureMetadataRoom(thread)) return nullptr;
   const CallInstruction site(from, bci);
-  return static_cast<ResolvedCall*>(settle(thread, *from.holder, linkFor(*from.holder, site).outcome, [&] {
+  std::atomic<void*>& outcome = linkFor(*from.holder, site).outcome;
+  // It goes round again if the unit is replaced meanwhile.
+  while (Class* named = findFollowedClass(*from.holder, site)) {
+    const KeptClasses kept(*named);
+    ResolvedCall call;
+    if (!checkClassAccess(thread, *from.holder, *named) || !linkThrough(thread, from, site, *named, call))
+      return nullptr;
+    if (const ResolvedCall* link = thread.engine().units().follow(*named->loader, call, *from.holder, outcome))
+      return link;
+  }
+  return static_cast<ResolvedCall*>(settle(thread, *from.holder, outcome, [&] {
     return site.opcode == Opcode::Invokedynamic ? linkDynamically(thread, from, bci)
                                                 : linkNamedMethod(thread, from, bci, site);
   }));

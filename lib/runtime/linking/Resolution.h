@@ -27,6 +27,10 @@ struct ResolvedCall {
   /// If not null, a root whose object is passed as one more argument: `invokedynamic` and signature-polymorphic calls.
   Root appendix = nullptr;
 
+  /// If not null, the link holds only while this unit is current, and then goes back to unresolved: see Units.h. It
+  /// may be freed at the next safepoint.
+  const ClassLoader* followedUnit = nullptr;
+
   /// Whether the receiver's class selects the target.
   bool dispatches() const { return dispatch == Dispatch::Virtual || dispatch == Dispatch::Interface; }
 };

@@ -16,4 +16,8 @@ const void* generateLeafStub(CodeCache& cache, const void* function, void* closu
   return memory;
 }
 
+void freeLeafStub(CodeCache& cache, const void* stub) {
+  cache.release({static_cast<uint8_t*>(const_cast<void*>(stub)), CodeCache::kGranule});
+}
+
 } // namespace hunch::runtime

@@ -34,7 +34,8 @@ void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_poin
   added_.notify_one();
 }
 
-std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
+std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
+  const std::lock_guard lock(mutex_);
   for (Entry& entry : entries_) {
     if (now - entry.seenAt < kShortestMeasurement) continue;
     const uint64_t events = std::max(eventsOf(*entry.task.version), entry.eventsSeen);
@@ -57,16 +58,15 @@ std::optional<CompileTask> CompileQueue::select(Clock::time_point now) {
   return hottest.task;
 }
 
-std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
-  const std::lock_guard lock(mutex_);
-  return select(now);
+bool CompileQueue::awaitTask() {
+  std::unique_lock lock(mutex_);
+  added_.wait(lock, [&] { return isClosed_ || entries_.size() > started_; });
+  return !isClosed_;
 }
 
-std::optional<CompileTask> CompileQueue::take() {
-  std::unique_lock lock(mutex_);
-  for (; !isClosed_; added_.wait(lock))
-    if (const std::optional<CompileTask> task = select(Clock::now())) return task;
-  return std::nullopt;
+void CompileQueue::forgetDyingClasses() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(entries_, [](const Entry& entry) { return entry.task.version->isDying(); });
 }
 
 void CompileQueue::finish(const runtime::MethodVersion& version) {

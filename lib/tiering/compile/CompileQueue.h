@@ -24,8 +24,8 @@ struct CompileTask {
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };
 
-/// The compilations that have been asked for and are not finished, at most one for a method. Only `take` and `await`
-/// wait, so the others may be called in the Running state.
+/// The compilations that have been asked for and are not finished, at most one for a method. Only `awaitTask` and
+/// `await` wait, so the others may be called in the Running state.
 class CompileQueue {
 public:
   using Clock = std::chrono::steady_clock;
@@ -38,8 +38,11 @@ public:
 
   /// Drops the methods that have gone cold, and starts the task of the one that is running most, if any is left.
   std::optional<CompileTask> tryTake(Clock::time_point now);
-  /// Waits for a task. Returns nothing once the queue is closed.
-  std::optional<CompileTask> take();
+  /// Waits until there is a task that nobody has started. Returns false once the queue is closed.
+  bool awaitTask();
+
+  /// A task keeps its method alive only once it has started.
+  void forgetDyingClasses();
   void finish(const runtime::MethodVersion& version);
 
   /// Waits until the method's task is finished, or the queue is closed.
@@ -68,7 +71,6 @@ private:
   };
 
   std::vector<Entry>::iterator find(const runtime::MethodVersion& version);
-  std::optional<CompileTask> select(Clock::time_point now);
 
   Clock::duration timeout_;
   std::mutex mutex_;

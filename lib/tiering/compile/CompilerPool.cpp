@@ -1,6 +1,7 @@
 #include "tiering/compile/CompilerPool.h"
 
 #include "runtime/Engine.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 #include "support/Log.h"
@@ -16,8 +17,9 @@ constexpr size_t kCompilerStackBytes = 16 * kMiB;
 
 } // namespace
 
-CompilerPool::CompilerPool(runtime::Engine& engine, size_t threads, std::function<Worker()> makeWorker)
-    : engine_(engine), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
+CompilerPool::CompilerPool(runtime::Engine& engine, CompilationGate& gate, size_t threads,
+                           std::function<Worker()> makeWorker)
+    : engine_(engine), gate_(gate), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
       queue_(std::chrono::milliseconds(engine.flags().TieredCompileTaskTimeout)) {}
 
 CompilerPool::~CompilerPool() {
@@ -57,7 +59,17 @@ void CompilerPool::addThread() {
 
 void CompilerPool::serve(runtime::Thread& thread) {
   const Worker compile = makeWorker_();
-  while (const std::optional<CompileTask> task = queue_.take()) {
+  while (queue_.awaitTask()) {
+    const CompilationGate::Pass pass(gate_, CompilationGate::Access::Shared);
+    runtime::KeptClasses kept;
+    std::optional<CompileTask> task;
+    {
+      const runtime::RunningScope noCollection(thread);
+      task = queue_.tryTake(CompileQueue::Clock::now());
+      if (!task) continue;
+      kept.add(*task->version);
+    }
+
     const runtime::MethodVersion* version = task->version;
     compiling_ = version;
     compile(thread, *task);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tiering/compile/CompilationGate.h"
 #include "tiering/compile/CompileQueue.h"
 
 #include <atomic>
@@ -18,7 +19,7 @@ public:
   using Worker = std::function<void(runtime::Thread&, const CompileTask&)>;
 
   /// Each thread calls `makeWorker` once, for a compiler of its own.
-  CompilerPool(runtime::Engine& engine, size_t threads, std::function<Worker()> makeWorker);
+  CompilerPool(runtime::Engine& engine, CompilationGate& gate, size_t threads, std::function<Worker()> makeWorker);
   CompilerPool(const CompilerPool&) = delete;
   CompilerPool& operator=(const CompilerPool&) = delete;
   /// Waits for the compilations that are under way.
@@ -37,6 +38,7 @@ private:
   void serve(runtime::Thread& thread);
 
   runtime::Engine& engine_;
+  CompilationGate& gate_;
   const size_t threadLimit_;
   std::function<Worker()> makeWorker_;
   CompileQueue queue_;

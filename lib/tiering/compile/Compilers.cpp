@@ -7,8 +7,6 @@
 #include "tiering/Plugins.h"
 #include "tiering/policy/LoadedProfile.h"
 
-#include <llvm/ADT/ScopeExit.h>
-
 namespace hunch::tiering {
 
 using codegen::Bailout;
@@ -31,13 +29,13 @@ bool endedAs(const codegen::Outcome<>& outcome, Bailout::Kind kind) { return !ou
 } // namespace
 
 Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, const Plugins& plugins,
-                     const void* interpretCall, InstalledCode& installed, MethodHistories& histories,
-                     const Reporter& reporter)
+                     const void* interpretCall, InstalledCode& installed, CodeSweeper& sweeper,
+                     MethodHistories& histories, const Reporter& reporter)
     : engine_(engine), intrinsics_(intrinsics), plugins_(plugins),
-      routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), histories_(histories),
-      reporter_(reporter),
-      baselinePool_(engine, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
-      optimizerPool_(engine, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
+      routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), sweeper_(sweeper),
+      histories_(histories), reporter_(reporter),
+      baselinePool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
+      optimizerPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
 
 CompilerPool::Worker Compilers::makeBaselineWorker() {
   auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
@@ -68,11 +66,13 @@ void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
   pool.request(thread, task, [&] { reporter_.hot(task); });
 }
 
-void Compilers::awaitOptimizations(runtime::Thread& thread) {
-  const runtime::StoppedScope stopped(thread);
-  std::unique_lock lock(optimizingLock_);
-  optimizationEnded_.wait(
-      lock, [&, last = lastCompileId_.load()] { return optimizing_.empty() || *optimizing_.begin() > last; });
+void Compilers::whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) {
+  std::optional<CompilationGate::Pass> pass;
+  {
+    const runtime::StoppedScope stopped(thread);
+    pass.emplace(gate_, CompilationGate::Access::Exclusive);
+  }
+  action();
 }
 
 void Compilers::stop() {
@@ -92,9 +92,10 @@ void Compilers::run(const CompileTask& task, const std::function<codegen::Outcom
   codegen::Outcome<> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
                                   ? Bailout::refused("there is no room left for class metadata")
                                   : compile(compileId);
-  if (endedAs(result, Bailout::Kind::CodeCacheFull) && installed_.freeUnusedCode()) result = compile(compileId);
+  while (endedAs(result, Bailout::Kind::CodeCacheFull) && !hasStopped_ && sweeper_.makeRoom())
+    result = compile(compileId);
   if (hasStopped_ || endedAs(result, Bailout::Kind::Premature)) return;
-  if (endedAs(result, Bailout::Kind::CodeCacheFull)) {
+  if (endedAs(result, Bailout::Kind::CodeCacheFull) && !engine_.flags().UseCodeCacheFlushing) {
     if (!hasStopped_.exchange(true))
       warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
     return stop();
@@ -107,7 +108,7 @@ void Compilers::run(const CompileTask& task, const std::function<codegen::Outcom
     reporter_.bailedOut(task, compileId, result.error().reason);
     profile::MethodProfile::of(*task.version).reportSoon();
   }
-  if (installed_.hasMuchRetiredCode()) installed_.freeUnusedCode();
+  sweeper_.sweepIfDue();
 }
 
 codegen::Outcome<> Compilers::compileBaseline(baseline::Compiler& compiler, const CompileTask& task,
@@ -130,15 +131,6 @@ codegen::Outcome<> Compilers::compileBaseline(baseline::Compiler& compiler, cons
 codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
                                        uint32_t compileId) {
   const Clock::time_point start = Clock::now();
-  {
-    const std::lock_guard lock(optimizingLock_);
-    optimizing_.insert(compileId);
-  }
-  const llvm::scope_exit announceEnd([&] {
-    const std::lock_guard lock(optimizingLock_);
-    optimizing_.erase(compileId);
-    optimizationEnded_.notify_all();
-  });
   runtime::MethodVersion& version = *task.version;
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
@@ -149,7 +141,7 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   compilation.retirements = retirements;
   compilation.sweep = sweep_;
   compilation.graph.compileId = compileId;
-  if (loadedProfile_) loadedProfile_->attach(compilation);
+  if (loadedProfile_) loadedProfile_->attach(thread, compilation);
   auto code = plugins_.compile(compilation, backend);
   if (code && !hasStopped_) {
     (*code)->compileId = compileId;
@@ -162,7 +154,7 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
     };
     if (installed_.installOptimized(std::move(*code), announce)) return {};
   }
-  for (runtime::Root root : compilation.graph.roots) engine_.strongRoots().remove(root);
+  for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);
   if (!code) return code.error();
   return {};
 }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "baseline/Compiler.h"
+#include "tiering/compile/CodeSweeper.h"
 #include "tiering/compile/CompilerPool.h"
 #include "tiering/compile/InstalledCode.h"
 
-#include <condition_variable>
-#include <set>
 #include <thread>
 
 namespace hunch::backend {
@@ -25,7 +24,8 @@ class Plugins;
 class Compilers {
 public:
   Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrinsics, const Plugins& plugins,
-            const void* interpretCall, InstalledCode& installed, MethodHistories& histories, const Reporter& reporter);
+            const void* interpretCall, InstalledCode& installed, CodeSweeper& sweeper, MethodHistories& histories,
+            const Reporter& reporter);
 
   /// Call it before the platform boots, so that LLVM starts up meanwhile.
   void startFrom(LoadedProfile& profile);
@@ -38,8 +38,8 @@ public:
   CompilerPool& baselinePool() { return baselinePool_; }
   CompilerPool& optimizerPool() { return optimizerPool_; }
 
-  /// Waits for the tier-4 compilations that have started. Objects may move.
-  void awaitOptimizations(runtime::Thread& thread);
+  /// As Executor::whileNotCompiling.
+  void whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action);
 
   void stop();
   bool hasStopped() const { return hasStopped_; }
@@ -58,15 +58,14 @@ private:
   const Plugins& plugins_;
   const baseline::Routines routines_;
   InstalledCode& installed_;
+  CodeSweeper& sweeper_;
   MethodHistories& histories_;
   const Reporter& reporter_;
   LoadedProfile* loadedProfile_ = nullptr;
   codegen::GuardSweep* sweep_ = nullptr;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
-  std::mutex optimizingLock_;
-  std::condition_variable optimizationEnded_;
-  std::set<uint32_t> optimizing_; ///< By compile id.
+  CompilationGate gate_;
   std::jthread rehearsal_;
   CompilerPool baselinePool_;
   CompilerPool optimizerPool_;

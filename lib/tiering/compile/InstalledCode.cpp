@@ -4,9 +4,8 @@
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/code/CodeCache.h"
-#include "runtime/frames/FrameWalker.h"
-#include "runtime/threads/Threads.h"
 #include "support/Flags.h"
+#include "support/Statistics.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -32,14 +31,12 @@ void InstalledCode::sendCallsTo(MethodVersion& version, CompiledCode* code) cons
   version.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
 }
 
-void InstalledCode::restartCounting(MethodVersion& version, bool hasLostCode) {
-  profile::MethodProfile& profile = profile::MethodProfile::of(version);
+void InstalledCode::restartCounting(MethodVersion& version) {
+  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   histories_.update(version, [&](MethodHistory& history) {
-    history.retirements += hasLostCode ? 1 : 0;
     history.spent = {profile.invocations.count, profile.backEdges.count};
     history.samples = std::min<uint32_t>(history.samples, engine_.flags().Tier3SampleThreshold);
   });
-  if (hasLostCode) profile.reportSoon();
 }
 
 CompiledCode* InstalledCode::adopt(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
@@ -49,6 +46,7 @@ CompiledCode* InstalledCode::adopt(std::unique_ptr<CompiledCode> compiled, const
     return nullptr;
   }
   announce(*compiled);
+  compiled->lastUse = round();
   CompiledCode& code = engine_.codeCache().adopt(std::move(compiled));
   for (const runtime::Dependency dependency : code.dependencies)
     if (dependency.assumption()) dependents_[dependency.assumption()].insert(&code);
@@ -81,7 +79,7 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
     return true;
   }
   sendCallsTo(version, &code);
-  restartCounting(version, false);
+  restartCounting(version);
   if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   return true;
 }
@@ -95,18 +93,18 @@ void InstalledCode::retireLocked(CompiledCode& code) {
   if (code.status != CompiledCode::Status::InUse) return;
   code.status = CompiledCode::Status::NotEntrant;
   reporter_.retired(code);
-  withdraw(code);
+  withdraw(code, Blame::LostBet);
 }
 
-bool InstalledCode::invalidateLocked(CompiledCode& code) {
+bool InstalledCode::invalidateLocked(CompiledCode& code, Blame blame) {
   const CompiledCode::Status before = code.status.exchange(CompiledCode::Status::Invalidated);
   if (before != CompiledCode::Status::InUse) return before != CompiledCode::Status::Invalidated;
-  withdraw(code);
+  withdraw(code, blame);
   if (code.isBaseline()) profile::MethodProfile::of(*code.version).reportSoon();
   return true;
 }
 
-void InstalledCode::withdraw(CompiledCode& code) {
+void InstalledCode::withdraw(CompiledCode& code, Blame blame) {
   MethodVersion& version = *code.version;
   if (version.baselineCode == &code) version.baselineCode = nullptr;
   if (version.compiledCode == &code) sendCallsTo(version, version.baselineCode);
@@ -115,7 +113,9 @@ void InstalledCode::withdraw(CompiledCode& code) {
   } else {
     optimizedInUse_.erase(&code);
     if (code.osrBci) osrCode_.erase({&version, *code.osrBci});
-    restartCounting(version, true);
+    restartCounting(version);
+    if (blame == Blame::LostBet) histories_.update(version, [](MethodHistory& history) { ++history.retirements; });
+    profile::MethodProfile::of(version).reportSoon();
   }
   retired_.push_back(&code);
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
@@ -135,48 +135,111 @@ bool InstalledCode::reliesOnAny(std::span<runtime::Assumption* const> assumption
   return std::ranges::any_of(assumptions, [&](const auto* assumption) { return dependents_.contains(assumption); });
 }
 
-std::vector<CompiledCode*> InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions,
-                                                     const runtime::Class* culprit) {
+void InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions, const runtime::Class* culprit) {
   const std::lock_guard lock(mutex_);
-  std::vector<CompiledCode*> invalidated;
   for (const runtime::Assumption* assumption : assumptions) {
     const auto dependents = dependents_.extract(assumption);
     if (!dependents) continue;
     for (CompiledCode* code : dependents.mapped()) {
-      if (!invalidateLocked(*code)) continue;
-      invalidated.push_back(code);
+      const bool isUnit =
+          std::ranges::find(code->dependencies, assumption, &runtime::Dependency::assumption)->isOnUnit();
+      if (!invalidateLocked(*code, isUnit ? Blame::None : Blame::LostBet)) continue;
       const auto bet = std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption);
       if (bet != code->speculations.end())
         reporter_.invalidated(*code, *bet, culprit);
+      else if (isUnit)
+        reporter_.discarded(*code, "a unit that it calls was dropped");
       else
         reporter_.invalidated(*code, "an inlined method was overridden");
     }
   }
-  return invalidated;
 }
 
 // This is rare, so it searches all code. An index would cost memory for each dependency.
-std::vector<CompiledCode*> InstalledCode::invalidate(runtime::Dependency dependency, std::string_view cause) {
-  const std::lock_guard lock(mutex_);
-  std::vector<CompiledCode*> invalidated = retired_;
-  invalidated.insert(invalidated.end(), optimizedInUse_.begin(), optimizedInUse_.end());
-  invalidated.insert(invalidated.end(), baselineInUse_.begin(), baselineInUse_.end());
-  std::erase_if(invalidated, [&](const CompiledCode* code) {
-    return code->status == CompiledCode::Status::Invalidated ||
-           !std::ranges::binary_search(code->dependencies, dependency);
+std::vector<CompiledCode*> InstalledCode::findValid(const std::function<bool(const CompiledCode&)>& matches) const {
+  std::vector<CompiledCode*> found = retired_;
+  found.insert(found.end(), optimizedInUse_.begin(), optimizedInUse_.end());
+  found.insert(found.end(), baselineInUse_.begin(), baselineInUse_.end());
+  std::erase_if(found, [&](const CompiledCode* code) {
+    return code->status == CompiledCode::Status::Invalidated || !matches(*code);
   });
-  std::ranges::sort(invalidated, ByAge());
-  for (CompiledCode* code : invalidated) {
-    invalidateLocked(*code);
+  std::ranges::sort(found, ByAge());
+  return found;
+}
+
+void InstalledCode::invalidate(runtime::Dependency dependency, std::string_view cause) {
+  const std::lock_guard lock(mutex_);
+  const auto depends = [&](const CompiledCode& code) {
+    return std::ranges::binary_search(code.dependencies, dependency);
+  };
+  for (CompiledCode* code : findValid(depends)) {
+    invalidateLocked(*code, Blame::LostBet);
     reporter_.invalidated(*code, cause);
   }
-  return invalidated;
+}
+
+bool InstalledCode::invalidateDead(bool areClassesDying) {
+  const auto namesDyingClass = [&](const CompiledCode& code) {
+    return areClassesDying &&
+           (code.version->isDying() || std::ranges::any_of(code.dependencies, &runtime::Dependency::isDying));
+  };
+  const auto hasDeadConstant = [](const CompiledCode& code) {
+    return std::ranges::any_of(code.roots, [](runtime::Root root) { return !*root; });
+  };
+  const std::lock_guard lock(mutex_);
+  const std::vector<CompiledCode*> dead =
+      findValid([&](const CompiledCode& code) { return namesDyingClass(code) || hasDeadConstant(code); });
+  for (CompiledCode* code : dead) {
+    if (code->status == CompiledCode::Status::InUse)
+      reporter_.discarded(*code, namesDyingClass(*code) ? "a class was unloaded" : "a constant was collected");
+    invalidateLocked(*code, Blame::None);
+  }
+  return !dead.empty();
+}
+
+void InstalledCode::startRound() {
+  const std::lock_guard lock(mutex_);
+  ++round_;
+  const auto park = [&](CompiledCode* code) {
+    if (code->version->compiledCode != code) return;
+    interpreter_.takeCalls(*code->version);
+    profile::MethodProfile::of(*code->version).reportSoon();
+  };
+  std::ranges::for_each(optimizedInUse_, park);
+  std::ranges::for_each(baselineInUse_, park);
+}
+
+void InstalledCode::noteUse(MethodVersion& version) {
+  if (round_ == 0) return;
+  const std::lock_guard lock(mutex_);
+  if (CompiledCode* code = version.compiledCode) {
+    code->lastUse = round();
+    sendCallsTo(version, code);
+  }
+}
+
+std::vector<CompiledCode*> InstalledCode::inUse() {
+  const std::lock_guard lock(mutex_);
+  return findValid([](const CompiledCode& code) { return code.status == CompiledCode::Status::InUse; });
+}
+
+void InstalledCode::evict(CompiledCode& code) {
+  const std::lock_guard lock(mutex_);
+  if (code.status != CompiledCode::Status::InUse) return; // A compiler thread has just replaced it.
+  code.status = CompiledCode::Status::NotEntrant;
+  ++engine_.statistics().codeEvictions;
+  reporter_.discarded(code, "it was cold");
+  withdraw(code, Blame::None);
+  restartCounting(*code.version);
+  profile::MethodProfile::of(*code.version).reportSoon();
 }
 
 const CompiledCode* InstalledCode::osrCodeAt(const MethodVersion& version, uint32_t bci) {
   const std::lock_guard lock(mutex_);
   const auto found = osrCode_.find({&version, bci});
-  return found == osrCode_.end() ? nullptr : found->second;
+  if (found == osrCode_.end()) return nullptr;
+  found->second->lastUse = round();
+  return found->second;
 }
 
 std::vector<uint32_t> InstalledCode::loopsOf(const MethodVersion& version) {
@@ -199,22 +262,16 @@ bool InstalledCode::hasMuchRetiredCode() {
   return newlyRetiredBytes_ >= kMostRetiredBytes;
 }
 
-bool InstalledCode::freeUnusedCode() {
-  if (!engine_.flags().UseCodeCacheFlushing) return false;
-  runtime::Threads& threads = engine_.threads();
-  threads.stopAll();
-  std::unordered_set<const CompiledCode*> inUse;
-  threads.forEach([&](runtime::Thread& thread) {
-    for (runtime::FrameWalker walker(thread); !walker.done(); walker.next()) inUse.insert(walker.machineCode());
+bool InstalledCode::freeRetiredCode(const std::unordered_set<CompiledCode*>& inFrames) {
+  const std::lock_guard lock(mutex_);
+  const auto unused = std::ranges::partition(retired_, [&](CompiledCode* code) {
+    return inFrames.contains(code) ||
+           (!engine_.flags().UseCodeCacheFlushing && code->status != CompiledCode::Status::Invalidated);
   });
-  std::unique_lock lock(mutex_);
-  const auto unused = std::ranges::partition(retired_, [&](const CompiledCode* code) { return inUse.contains(code); });
   for (CompiledCode* code : unused) destroy(*code);
   const bool hasFreed = !unused.empty();
   retired_.erase(unused.begin(), unused.end());
   newlyRetiredBytes_ = 0;
-  lock.unlock();
-  threads.resumeAll();
   return hasFreed;
 }
 
@@ -225,7 +282,7 @@ void InstalledCode::destroy(CompiledCode& code) {
     dependents->second.erase(&code);
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
-  for (runtime::Root root : code.roots) engine_.strongRoots().remove(root);
+  for (runtime::Root root : code.roots) engine_.codeConstants().remove(root);
   reporter_.freed(code);
   engine_.codeCache().destroy(code);
 }

@@ -28,16 +28,10 @@ public:
                 const Reporter& reporter)
       : engine_(engine), interpreter_(interpreter), histories_(histories), reporter_(reporter) {}
 
-  // The caller of these three is in the Stopped state. The first two drop the code, and return false, if an assumption
+  // The caller of these two is in the Stopped state. They drop the code, and return false, if an assumption
   // has broken during its compilation.
   bool installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
   bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
-  /// Stops the world, and frees the retired code that no frame is in. Returns whether there was any.
-  bool freeUnusedCode();
-
-  /// Whether freeUnusedCode would be worth its pause.
-  bool hasMuchRetiredCode();
-
   /// Lets no further call or loop enter the code.
   void retire(runtime::CompiledCode& code);
 
@@ -45,11 +39,27 @@ public:
   void retireCallersOf(std::span<const runtime::MethodVersion* const> callees);
 
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
-  /// Retires all code that relies on one of these, marks it as invalidated, and returns it.
-  std::vector<runtime::CompiledCode*> invalidate(std::span<runtime::Assumption* const> assumptions,
-                                                 const runtime::Class* culprit);
-  /// Likewise for the code that has this dependency. `cause` is for reports.
-  std::vector<runtime::CompiledCode*> invalidate(runtime::Dependency dependency, std::string_view cause);
+  // The world is stopped for these three. They retire code and mark it as invalidated; the caller evicts its frames.
+  void invalidate(std::span<runtime::Assumption* const> assumptions, const runtime::Class* culprit);
+  /// `cause` is for reports.
+  void invalidate(runtime::Dependency dependency, std::string_view cause);
+  /// The code that has a dead constant, or with `areClassesDying` names a dying class. Returns whether there was any.
+  bool invalidateDead(bool areClassesDying);
+
+  // The CodeSweeper's side. The world is stopped for all but the first two.
+  /// Whether freeRetiredCode would be worth a pause.
+  bool hasMuchRetiredCode();
+  /// The version is running: undoes startRound for it.
+  void noteUse(runtime::MethodVersion& version);
+  /// Frees the retired code that is not among these, and returns whether there was any. Without
+  /// -XX:+UseCodeCacheFlushing it frees only what has been invalidated.
+  bool freeRetiredCode(const std::unordered_set<runtime::CompiledCode*>& inFrames);
+  /// Sends the next call of each compiled method through the interpreter, which reports it.
+  void startRound();
+  uint32_t round() const { return round_; }
+  std::vector<runtime::CompiledCode*> inUse();
+  /// Retires code that has done nothing wrong. Its method has to get hot again.
+  void evict(runtime::CompiledCode& code);
 
   const runtime::CompiledCode* osrCodeAt(const runtime::MethodVersion& version, uint32_t bci);
   /// The loop heads that have OSR code.
@@ -58,6 +68,9 @@ public:
   std::set<const runtime::MethodVersion*> directCallees();
 
 private:
+  /// Whether losing tier-4 code counts towards -XX:PerMethodRecompilationCutoff.
+  enum class Blame : bool { None, LostBet };
+
   struct ByAge {
     bool operator()(const runtime::CompiledCode* a, const runtime::CompiledCode* b) const {
       return a->compileId < b->compileId;
@@ -68,11 +81,13 @@ private:
   runtime::CompiledCode* adopt(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
   void retireLocked(runtime::CompiledCode& code);
   /// Returns false if it has been invalidated before.
-  bool invalidateLocked(runtime::CompiledCode& code);
+  bool invalidateLocked(runtime::CompiledCode& code, Blame blame);
   /// For code that has just stopped being in use.
-  void withdraw(runtime::CompiledCode& code);
+  void withdraw(runtime::CompiledCode& code, Blame blame);
   void sendCallsTo(runtime::MethodVersion& version, runtime::CompiledCode* code) const;
-  void restartCounting(runtime::MethodVersion& version, bool hasLostCode);
+  void restartCounting(runtime::MethodVersion& version);
+  /// The code that may still run, oldest first.
+  std::vector<runtime::CompiledCode*> findValid(const std::function<bool(const runtime::CompiledCode&)>& matches) const;
   void destroy(runtime::CompiledCode& code);
 
   runtime::Engine& engine_;
@@ -86,6 +101,7 @@ private:
   std::unordered_set<runtime::CompiledCode*> baselineInUse_;
   std::vector<runtime::CompiledCode*> retired_;
   size_t newlyRetiredBytes_ = 0;
+  std::atomic<uint32_t> round_ = 0;
 };
 
 } // namespace hunch::tiering

@@ -43,6 +43,7 @@ public:
 
   /// The world is stopped.
   virtual void collectionEnded() {}
+  virtual void forgetDyingClasses() {}
 };
 
 /// The one that -XX:HotSpotDetection names. Its destructor may wait for a thread, so its caller must not be Running.

@@ -93,4 +93,11 @@ bool TraceDetector::toleratesExit(const deopt::Deoptimization& event) {
   return false;
 }
 
+void TraceDetector::forgetDyingClasses() {
+  const auto isDying = [](const auto& entry) { return entry.first->isDying(); };
+  const std::lock_guard lock(mutex_);
+  std::erase_if(traces_, isDying);
+  for (auto& [version, trace] : traces_) std::erase_if(trace.before, isDying);
+}
+
 } // namespace hunch::tiering

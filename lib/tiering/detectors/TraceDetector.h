@@ -18,6 +18,7 @@ public:
   Counts untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const override;
   bool prepareToOptimize(runtime::MethodVersion& version) override;
   bool toleratesExit(const deopt::Deoptimization& event) override;
+  void forgetDyingClasses() override;
 
 private:
   struct Trace {

@@ -190,6 +190,17 @@ void CodeEvents::invalidated(const CompiledCode& code, const runtime::Speculatio
          culprit ? Fields{{"met", met}} : Fields());
 }
 
+void CodeEvents::discarded(const CompiledCode& code, std::string_view cause) {
+  record("discard", *code.version, code.osrBci, {{"compile_id", code.compileId}, {"cause", cause}}, {}, routine_);
+}
+
+void CodeEvents::forgetDyingClasses() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(lostPredicates_, [](const LostPredicate& lost) {
+    return llvm::any_of(lost.bet.path, [](CodePosition position) { return position.version->isDying(); });
+  });
+}
+
 void CodeEvents::freed(const CompiledCode& code) {
   record("free", *code.version, code.osrBci, {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
 }

@@ -35,10 +35,14 @@ public:
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values);
   void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
                    const runtime::Class* culprit);
+  void discarded(const runtime::CompiledCode& code, std::string_view cause);
   void freed(const runtime::CompiledCode& code);
   /// `code` is null in the interpreter.
   void sampled(runtime::MethodVersion& version, const runtime::CompiledCode* code);
   void ended();
+
+  /// Call it after the profiles have forgotten them. It waits for whoever is still reading those.
+  void forgetDyingClasses();
 
 private:
   using Fields = std::vector<EventField>;

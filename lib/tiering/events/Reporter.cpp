@@ -198,6 +198,13 @@ void Reporter::retired(const CompiledCode& code) const {
   printCompilation(taskOf(code), code.compileId, "made not entrant");
 }
 
+void Reporter::discarded(const CompiledCode& code, std::string_view cause) const {
+  printCompilation(taskOf(code), code.compileId, fmt::format("made not entrant: {}", cause));
+  if (events()) events_->discarded(code, cause);
+}
+
+void Reporter::forgetDyingClasses() const { events_->forgetDyingClasses(); }
+
 void Reporter::freed(const CompiledCode& code) const {
   symbols_->remove(code);
   if (events()) events_->freed(code);

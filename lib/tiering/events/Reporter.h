@@ -52,7 +52,10 @@ public:
   /// A promotion has met more values than its cache holds.
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values) const;
   void retired(const runtime::CompiledCode& code) const;
+  /// Code that has lost no bet is thrown away.
+  void discarded(const runtime::CompiledCode& code, std::string_view cause) const;
   void freed(const runtime::CompiledCode& code) const;
+  void forgetDyingClasses() const;
   void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
                    const runtime::Class* culprit) const;
   /// For a dependency that is no bet.

@@ -6,6 +6,7 @@
 #include "profile/Transfer.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/threads/Thread.h"
 #include "tiering/detectors/Detector.h"
 
 namespace hunch::tiering {
@@ -63,7 +64,8 @@ LoadedProfile::Entry& LoadedProfile::entryOf(MethodVersion& version) {
 }
 
 void LoadedProfile::indexNewClasses() {
-  for (runtime::Class* type : runtime::allLoadedClasses(engine_) | std::views::drop(classesByName_.size()))
+  const runtime::LoadedClasses classes(engine_);
+  for (runtime::Class* type : classes | std::views::drop(classesByName_.size()))
     classesByName_.emplace(profile::savedNameOf(*type), type);
 }
 
@@ -173,13 +175,26 @@ bool LoadedProfile::isPremature(const optimizer::Compilation& compilation) {
   return true;
 }
 
-void LoadedProfile::attach(optimizer::Compilation& compilation) {
+void LoadedProfile::attach(runtime::Thread& thread, optimizer::Compilation& compilation) {
   compilation.view.profiles.complete = [this](MethodVersion& version) {
     const std::lock_guard lock(mutex_);
     bindClasses(version);
     bindOwnVersions(version);
   };
-  compilation.isPremature = [this, &compilation] { return isPremature(compilation); };
+  compilation.isPremature = [this, &thread, &compilation] {
+    const runtime::RunningScope running(thread);
+    return isPremature(compilation);
+  };
+}
+
+void LoadedProfile::forgetDyingClasses() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(classesByName_, [](const auto& entry) { return entry.second->isDying(); });
+  std::erase_if(entries_, [](const auto& entry) { return entry.first->isDying(); });
+  for (auto& [version, entry] : entries_) {
+    std::erase_if(entry.unlinked, [](runtime::CodePosition site) { return site.version->isDying(); });
+    std::erase_if(entry.lackingClasses, [](const MethodVersion* user) { return user->isDying(); });
+  }
 }
 
 } // namespace hunch::tiering

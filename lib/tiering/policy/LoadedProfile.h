@@ -18,7 +18,7 @@ class Engine;
 namespace hunch::tiering {
 
 /// What -XX:LoadProfile has read. It fills each method's profile as the method turns up, and says when to optimize it.
-/// Any thread may call it, in any state; its lock is never held across a safepoint.
+/// Its callers are Running, and its lock is never held across a safepoint.
 class LoadedProfile {
 public:
   struct Advice {
@@ -39,8 +39,10 @@ public:
   /// Whether advise may yet give Optimize for the method, so that it should report often.
   bool expects(runtime::MethodVersion& version);
 
-  /// Has the compilation read the saved profiles, and give up if it comes too early.
-  void attach(optimizer::Compilation& compilation);
+  /// Has the compilation read the saved profiles, and give up if it comes too early. `thread` is its own.
+  void attach(runtime::Thread& thread, optimizer::Compilation& compilation);
+
+  void forgetDyingClasses();
 
 private:
   struct Entry {

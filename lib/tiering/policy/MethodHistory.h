@@ -1,12 +1,10 @@
 #pragma once
 
+#include "runtime/classes/MethodVersion.h"
+
 #include <cstdint>
 #include <mutex>
 #include <unordered_map>
-
-namespace hunch::runtime {
-class MethodVersion;
-}
 
 namespace hunch::tiering {
 
@@ -51,6 +49,11 @@ public:
   void updateAll(Change change) {
     const std::lock_guard lock(mutex_);
     for (auto& [version, history] : histories_) change(*version, history);
+  }
+
+  void forgetDyingClasses() {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(histories_, [](const auto& entry) { return entry.first->isDying(); });
   }
 
 private:

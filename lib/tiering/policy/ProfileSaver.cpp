@@ -43,8 +43,7 @@ void ProfileSaver::start() {
   });
 }
 
-void ProfileSaver::save() {
-  if (!file_.isOpen()) return;
+std::vector<profile::SavedMethod> ProfileSaver::capture(std::span<runtime::Class* const> classes) const {
   const std::set<const runtime::MethodVersion*> called = installed_.directCallees();
   const auto outcomeOf = [&](runtime::MethodVersion& version) -> profile::Outcome {
     const MethodHistory history = histories_.of(version);
@@ -54,9 +53,22 @@ void ProfileSaver::save() {
     return {.loops = installed_.loopsOf(version), .priority = history.optimizedSamples};
   };
   std::vector<profile::SavedMethod> methods;
-  for (const runtime::Class* type : runtime::allLoadedClasses(engine_))
+  for (const runtime::Class* type : classes)
     for (runtime::Method& method : type->methods)
       if (isWorthSaving(method.main)) methods.push_back(profile::capture(method.main, outcomeOf));
+  return methods;
+}
+
+void ProfileSaver::remember(std::span<runtime::Class* const> dying) {
+  if (file_.isOpen()) profile::mergeEarlier(unloaded_, capture(dying));
+}
+
+void ProfileSaver::save() {
+  if (!file_.isOpen()) return;
+  const runtime::LoadedClasses classes(engine_);
+  std::vector<profile::SavedMethod> methods = capture({classes.begin(), classes.end()});
+  profile::mergeEarlier(methods, std::move(unloaded_));
+
   // Read again, since another run may have saved to it meanwhile.
   if (!loadedFrom_.empty())
     if (auto earlier = profile::readProfile(loadedFrom_)) profile::mergeEarlier(methods, std::move(*earlier));

@@ -2,7 +2,7 @@
 //
 // RUN: %build
 // RUN: %run -XX:+PrintGC Memory gc | FileCheck %s --check-prefix=COLLECTS
-// COLLECTS: Pause Full (requested)
+// COLLECTS: Pause Full (System.gc())
 // COLLECTS-NEXT: cleared
 // RUN: %run -XX:+PrintGC -XX:+DisableExplicitGC Memory gc | FileCheck %s --check-prefix=IGNORES --implicit-check-not=Pause
 // IGNORES: kept
@@ -18,6 +18,10 @@
 //
 // RUN: %run -XX:NewSize=64m Memory churn && %stats 'heap.collections <= 2'
 // RUN: %run -XX:NewSize=2m Memory churn && %stats 'heap.collections >= 16'
+//
+// Everything survives, so a shorter pause needs a smaller eden.
+// RUN: %run -XX:MaxGCPauseMillis=100000 Memory hoard && %stats 'heap.collections < 20'
+// RUN: %run -XX:MaxGCPauseMillis=1 Memory hoard && %stats 'heap.collections > 20'
 //
 // RUN: %run -XX:ActiveProcessorCount=37 Memory processors | grep -x 37
 // RUN: %run -XX:-UseContainerSupport --add-exports=java.base/jdk.internal.platform=ALL-UNNAMED Memory container | grep -x null
@@ -54,6 +58,11 @@ public class Memory {
             case "churn":
                 for (int i = 0; i < 40_000; i++) {
                     kept = new byte[1024];
+                }
+                return "done";
+            case "hoard":
+                for (int i = 0; i < 5_000_000; i++) {
+                    kept = new Object[] {kept};
                 }
                 return "done";
             case "processors":

@@ -46,8 +46,8 @@ public class Beans {
 
         // CHECK-NEXT: Pause Full
         // CHECK-NEXT: [true, true, true, true]
-        var collector = (GarbageCollectorMXBean) ManagementFactory.getGarbageCollectorMXBeans().get(0);
-        MemoryPoolMXBean pool = ManagementFactory.getMemoryPoolMXBeans().get(0);
+        var collector = (GarbageCollectorMXBean) ManagementFactory.getGarbageCollectorMXBeans().get(1);
+        MemoryPoolMXBean pool = ManagementFactory.getMemoryPoolMXBeans().get(2);
         sink = new byte[20 << 20];
         sink = null;
         ManagementFactory.getMemoryMXBean().setVerbose(true);

@@ -4,9 +4,12 @@
 // RUN: %jni-cc -shared -fPIC -o %t/libcrowd.so %S/Inputs/crowd_low_memory.c
 // RUN: %hunch run -Djava.library.path=%t -cp %t Metaspace | FileCheck %s
 // CHECK: java.lang.OutOfMemoryError: Metaspace
-// CHECK-NEXT: refused again 200000 times
+// CHECK-NEXT: refused again 100 times
 // CHECK-NEXT: the library still loads: 3 and x
+// CHECK-NEXT: there is room again once they are dropped
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 public class Metaspace {
     public static class Payload {
@@ -22,8 +25,8 @@ public class Metaspace {
             super(null);
         }
 
-        void define(byte[] bytes) {
-            defineClass(null, bytes, 0, bytes.length);
+        Class<?> define(byte[] bytes) {
+            return defineClass(null, bytes, 0, bytes.length);
         }
     }
 
@@ -32,15 +35,15 @@ public class Metaspace {
         try (InputStream stream = Metaspace.class.getResourceAsStream("Metaspace$Payload.class")) {
             bytes = stream.readAllBytes();
         }
-        new Loader().define(bytes);
+        List<Class<?>> kept = new ArrayList<>(List.of(new Loader().define(bytes)));
         System.loadLibrary("crowd");
         try {
-            while (true) new Loader().define(bytes);
+            while (true) kept.add(new Loader().define(bytes));
         } catch (OutOfMemoryError error) {
             System.out.println(error);
         }
         int refused = 0;
-        for (int i = 0; i < 200_000; i++) {
+        for (int i = 0; i < 100; i++) {
             try {
                 new Loader().define(bytes);
             } catch (OutOfMemoryError error) {
@@ -49,5 +52,8 @@ public class Metaspace {
         }
         System.out.println("refused again " + refused + " times");
         System.out.println(String.format("the library still loads: %d and %s", 3, "x"));
+        kept.clear();
+        new Loader().define(bytes);
+        System.out.println("there is room again once they are dropped");
     }
 }

@@ -1,11 +1,14 @@
 // Eight threads allocate, contend for monitors and load classes that break the bets in the code the others are running.
+// Those classes are unloaded meanwhile.
 // The argument is the number of seconds; docs/testing.md has the long form.
 //
 // RUN: rm -rf %t && %javac -d %t %s
 // RUN: %hunch run -Xbatch '-XX:CompileCommand=compileonly,Stress*::*' -Xmx24m -XX:+VerifyHeap \
+// RUN:   -XX:ParallelGCThreads=6 \
 // RUN:   -XX:StatsFile=%t/stats.json -cp %t Stress 5 | FileCheck %s
 // RUN: %check-stats %t/stats.json 'deoptimizations.invalidations >= 3' 'deoptimizations.by_reason.invalidated >= 1' \
-// RUN:   'deoptimizations.total > deoptimizations.by_reason.invalidated' 'heap.collections >= 3'
+// RUN:   'deoptimizations.total > deoptimizations.by_reason.invalidated' 'heap.collections >= 3' \
+// RUN:   'heap.full_collections >= 1' 'classes.unloaded >= 5'
 // CHECK: totals agree
 
 import java.io.IOException;
@@ -18,8 +21,7 @@ public class Stress {
     static final int THREADS = 8;
     static final int CALLS_PER_BATCH = 1_000;
     static final int STEPS_PER_CALL = 8;
-    static final int MIN_ROUNDS = 3;
-    // Classes are never unloaded. A round has three stages and five classes, so ten minutes define under 3,400.
+    static final int MIN_ROUNDS = 4;
     static final long STAGE_NANOS = 300_000_000;
 
     public record Entry(long amount, Entry previous) {}
@@ -147,6 +149,7 @@ public class Stress {
 
     /** Odd rounds load their classes while the other threads run, and even ones while they are blocked in the kernel. */
     static Stage after(Stage stage) throws Exception {
+        if (stage.number % 5 == 4) System.gc(); // At each step of a round in turn.
         if (stage.number / 3 % 2 == 1) return new Stage(stage);
         synchronized (accounts[0]) {
             Thread.sleep(20);

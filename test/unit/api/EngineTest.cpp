@@ -354,6 +354,17 @@ TEST(Engine, RunsOnTheJdk) {
   EXPECT_EQ(list.call<std::string>("toString"), "[one]");
   EXPECT_TRUE(engine.call<bool>("hunch.Speculation", "speculate", true, "label"));
   EXPECT_THAT(failureOf<GuestException>([&] { list.call("get", 3); }), HasSubstr("IndexOutOfBoundsException: Index 3"));
+
+  const MethodRef seven = engine.bindLeaf("seven", [] { return 7; });
+  ClassUnit unit = engine.newUnit();
+  for (int factor = 1; factor <= 3; ++factor) {
+    ClassBuilder holder("Scaled");
+    holder.method("run", Type::Int, {}, Static).call(seven).push(factor).op("imul").ret();
+    unit.define(holder);
+    EXPECT_EQ(engine.call<int>("Scaled", "run"), 7 * factor);
+  }
+  engine.collect();
+  EXPECT_EQ(engine.statistics().at("classes.unloaded"), 2);
   EXPECT_THAT(failureOf([] { Engine({.platform = Platform::Jdk}); }), HasSubstr("only once"));
 }
 

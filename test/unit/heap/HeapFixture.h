@@ -10,6 +10,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/log/UnifiedLog.h"
 #include <optional>
 
 namespace hunch::heap {
@@ -26,7 +27,7 @@ protected:
   static constexpr uint32_t kReferenceSlots[] = {kRight};
 
   void start(const std::vector<std::string>& options) {
-    heap.emplace(*parseFlags(options), statistics, events, *this);
+    heap.emplace(*parseFlags(options), Reports{statistics, events, log}, *this);
     references = heap->references();
     objectsShape.elementSize = references.slotBytes();
   }
@@ -83,13 +84,15 @@ protected:
 
   ReferenceFormat references;
   MetadataPool pool;
-  MetadataArena arena{pool};
+  std::atomic<size_t> metadataAccount = 0;
+  MetadataArena arena{pool, metadataAccount};
   const Shape& nodeShape = newShape({.instanceSize = kNodeBytes, .referenceOffsets = kNodeSlots});
   const Shape& bytesShape = newShape({.kind = ShapeKind::PrimitiveArray, .elementSize = 1});
   Shape& objectsShape = newShape({.kind = ShapeKind::ReferenceArray});
 
   Statistics statistics;
   EventLog events;
+  UnifiedLog log;
   std::optional<Heap> heap;
   AllocationBuffer buffer;
   RootTable roots;

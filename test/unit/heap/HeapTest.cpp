@@ -146,10 +146,14 @@ TEST(MoveSlots, AgreesWithMemmove) {
 
 TEST(MetadataArena, ReusesTheMemoryOfADeadArenaZeroed) {
   MetadataPool pool;
-  std::optional<MetadataArena> arena(std::in_place, pool);
+  std::atomic<size_t> account = 0;
+  std::optional<MetadataArena> arena(std::in_place, pool, account);
   const std::span<char> first = arena->allocateArray<char>(300);
   std::ranges::fill(first, 'x');
-  arena.emplace(pool);
+  arena->charge(1);
+  EXPECT_EQ(account, MetadataPool::kSmallestChunk + 1);
+  arena.emplace(pool, account);
+  EXPECT_EQ(account, 0);
   const std::span<char> second = arena->allocateArray<char>(300);
   EXPECT_EQ(second.data(), first.data());
   EXPECT_EQ(std::ranges::count(second, 0), 300);
@@ -294,7 +298,8 @@ TEST(MetadataArena, GivesZeroedLowMemoryAndRunsDestructors) {
   const auto shared = std::make_shared<int>();
   {
     MetadataPool pool;
-    MetadataArena arena(pool);
+    std::atomic<size_t> account = 0;
+    MetadataArena arena(pool, account);
     arena.create<std::shared_ptr<int>>(shared);
     for (const size_t count : {1, 3, 1'000'000, 5}) {
       const std::span<int32_t> numbers = arena.allocateArray<int32_t>(count);

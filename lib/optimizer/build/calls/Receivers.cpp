@@ -74,6 +74,8 @@ Method* Receivers::findOnlyTarget(Node*& receiver) {
       bets.assume(kind, *assumption, "no loaded class overrides " + name, name + " was overridden");
   }
 
+  scope_.view.links.use(target->holder);
+
   // The verifier lets any object pass for an interface, so the receiver needs a test. Every class that implements the
   // interface extends the target's class here, and a class is quicker to test for.
   Class* interface = resolved_.requiredInterface;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heap/Tracing.h"
+#include "heap/tracing/Tracing.h"
 
 #include <functional>
 #include <vector>
@@ -23,7 +23,6 @@ protected:
 
 /// Which referents a collection may let go of.
 struct ReferencePolicy {
-  bool clearsAny = true;
   std::function<bool(const Object* softReference)> clearsSoft;
 };
 
@@ -34,6 +33,9 @@ public:
 
   /// Offers a live reference object whose referent is in doubt. On false, the caller must trace the referent.
   bool discover(Object* reference);
+
+  /// Takes over what another thread's processor has discovered.
+  void absorb(ReferenceProcessor& other);
 
   /// Call once everything strongly reachable is traced. Returns the references for World::enqueueReferences.
   std::vector<Object*> process(Tracer& tracer);

@@ -44,9 +44,20 @@ void forEachStrongRoot(World& world, auto visit) {
   world.visitStrongRoots(visitor);
 }
 
+void forEachConditionalRoot(World& world, auto visit) {
+  RootFunction visitor(visit);
+  world.visitConditionalRoots(visitor);
+}
+
 void forEachWeakRoot(World& world, auto visit) {
   RootFunction visitor(visit);
   world.visitWeakRoots(visitor);
+}
+
+void forEachRoot(World& world, auto visit) {
+  forEachStrongRoot(world, visit);
+  forEachConditionalRoot(world, visit);
+  forEachWeakRoot(world, visit);
 }
 
 } // namespace hunch::heap

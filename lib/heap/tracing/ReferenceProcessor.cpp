@@ -1,9 +1,10 @@
-#include "heap/ReferenceProcessor.h"
+#include "heap/tracing/ReferenceProcessor.h"
+#include <algorithm>
+#include <iterator>
 
 namespace hunch::heap {
 
 bool ReferenceProcessor::discover(Object* reference) {
-  if (!policy_.clearsAny) return false;
   const Shape& shape = *reference->shape();
   switch (shape.referenceStrength) {
   case ReferenceStrength::None: return false;
@@ -21,6 +22,12 @@ bool ReferenceProcessor::discover(Object* reference) {
   case ReferenceStrength::Phantom: phantom_.push_back(reference); break;
   }
   return true;
+}
+
+void ReferenceProcessor::absorb(ReferenceProcessor& other) {
+  for (const auto list : {&ReferenceProcessor::weak_, &ReferenceProcessor::final_, &ReferenceProcessor::phantom_})
+    std::ranges::copy(std::exchange(other.*list, {}), std::back_inserter(this->*list));
+  keptSoftReferents_ |= other.keptSoftReferents_;
 }
 
 std::vector<Object*> ReferenceProcessor::process(Tracer& tracer) {
