@@ -137,15 +137,14 @@ bool Collector::satisfy(Demand demand) {
 
 // Pages that will soon be used again are kept, as long as all of them together fit in the heap's limit.
 void Collector::releaseUnusedMemory() {
-  const size_t limit = policy_.maxHeapBytes();
-  const size_t edenBytes = policy_.edenBytes();
-  const bool isTight = edenBytes + (2 * policy_.survivorBytes()) + policy_.oldBytes() > limit;
-  const size_t survivorBytes = isTight ? generations_.survivors.used() : policy_.survivorBytes();
-  generations_.eden.releaseBeyond(edenBytes);
-  generations_.survivors.releaseBeyond(survivorBytes);
-  generations_.spareSurvivors.releaseBeyond(survivorBytes);
-  generations_.old.releaseBeyond(
-      std::min(policy_.oldBytes(), limit - std::min(edenBytes + (2 * survivorBytes), limit)));
+  const size_t limit = policy_.residentBytes();
+  const size_t youngBytes = policy_.edenBytes() + (2 * policy_.survivorBytes());
+  // The young spaces change their size with every pause, and a fresh page costs as much as copying one.
+  const size_t slack = (2 * youngBytes) + policy_.oldBytes() <= limit ? 2 : 1;
+  generations_.eden.releaseBeyond(slack * policy_.edenBytes());
+  generations_.survivors.releaseBeyond(slack * policy_.survivorBytes());
+  generations_.spareSurvivors.releaseBeyond(slack * policy_.survivorBytes());
+  generations_.old.releaseBeyond(std::min(policy_.oldBytes(), limit - std::min(youngBytes, limit)));
 }
 
 } // namespace hunch::heap

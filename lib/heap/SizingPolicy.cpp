@@ -107,7 +107,8 @@ void SizingPolicy::adaptEden(const YoungCollection& collection) {
 }
 
 void SizingPolicy::fitEden(size_t oldUsedBytes, size_t survivorBytes) {
-  const size_t freeBytes = maxHeapBytes_ - std::min(oldUsedBytes, maxHeapBytes_);
+  size_t freeBytes = maxHeapBytes_ - std::min(oldUsedBytes, maxHeapBytes_);
+  freeBytes -= std::min(maxHeapBytes_ - residentBytes(), freeBytes / 4);
   const size_t youngBytes =
       std::min(scale(freeBytes, 1 / (1 + copiedShare_)), scale(freeBytes + toleratedExcess(maxHeapBytes_), 0.5));
   edenBytes_ = std::clamp(youngBytes - std::min(survivorBytes, youngBytes), kSmallestEdenBytes, wantedEdenBytes_);

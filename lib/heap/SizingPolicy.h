@@ -31,6 +31,8 @@ public:
   explicit SizingPolicy(const Flags& flags);
 
   size_t maxHeapBytes() const { return maxHeapBytes_; }
+  /// What the spaces should keep to, so that the card table and the live map fit in the limit too.
+  size_t residentBytes() const { return maxHeapBytes_ - (maxHeapBytes_ / kHeapToTables); }
   size_t maxEdenBytes() const { return maxEdenBytes_; }
   size_t maxSurvivorBytes() const { return maxEdenBytes_ / kEdenToSurvivor; }
 
@@ -56,6 +58,7 @@ private:
   void fitEden(size_t oldUsedBytes, size_t survivorBytes);
 
   static constexpr size_t kEdenToSurvivor = 4;
+  static constexpr size_t kHeapToTables = 24;
   /// Lower than the header allows: little dies this late, and every further round copies the rest again.
   static constexpr uint32_t kMaxTenuringAge = 6;
 

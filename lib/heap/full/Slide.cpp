@@ -3,6 +3,7 @@
 // going, and is a few calls of memmove on memory that is still in the cache.
 
 #include "heap/full/Slide.h"
+#include "heap/tracing/PrefetchQueue.h"
 
 #include <thread>
 
@@ -52,30 +53,41 @@ private:
     return static_cast<size_t>(static_cast<const char*>(address) - oldStart_) < unmovedBytes_;
   }
 
-  [[gnu::always_inline]] void updateSlot(char* address) const {
+  /// Slots whose part of the live map is being fetched. In a large heap, most would miss the cache.
+  using PendingSlots = PrefetchQueue<HeapSlot>;
+
+  [[gnu::always_inline]] void finishOldest(PendingSlots& pending) const {
+    const HeapSlot slot = pending.pop();
+    format_.storeWithoutBarrier(slot, live_.destinationOf(format_.load(slot)));
+  }
+
+  [[gnu::always_inline]] void updateSlot(char* address, PendingSlots& pending) const {
     const HeapSlot slot(address);
-    if (Object* object = format_.load(slot); object && !staysPut(object))
-      format_.storeWithoutBarrier(slot, live_.destinationOf(object));
+    const Object* object = format_.load(slot);
+    if (!object || staysPut(object)) return;
+    if (pending.isFull()) finishOldest(pending);
+    pending.push(slot, live_.markAddressOf(object));
   }
 
   /// Updates those slots of an object for which `isWanted` holds, or for an array those from `from` to `to`.
   [[gnu::always_inline]] void updateSlots(char* object, const Shape& shape, char* from, const char* to,
-                                          auto isWanted) const {
+                                          PendingSlots& pending, auto isWanted) const {
     if (shape.kind == ShapeKind::ReferenceArray) {
       // The padding at the end of an array is zero, so it passes for a null.
       for (char* slot = std::max(from, object + kArrayElementsOffset); slot < to; slot += shape.elementSize)
-        updateSlot(slot);
+        updateSlot(slot, pending);
       return;
     }
     for (const uint32_t offset : shape.referenceOffsets)
-      if (isWanted(object + offset)) updateSlot(object + offset);
+      if (isWanted(object + offset)) updateSlot(object + offset, pending);
     if (shape.referenceStrength != ReferenceStrength::None && isWanted(object + shape.referentOffset))
-      updateSlot(object + shape.referentOffset);
+      updateSlot(object + shape.referentOffset, pending);
   }
 
-  void updatePartIn(char* chunk, const LiveMap::Straddler& object) const {
+  void updatePartIn(char* chunk, const LiveMap::Straddler& object, PendingSlots& pending) const {
     const char* end = std::min(object.end, chunk + kChunkBytes);
-    updateSlots(object.start, *object.shape, chunk, end, [&](const char* slot) { return slot >= chunk && slot < end; });
+    updateSlots(object.start, *object.shape, chunk, end, pending,
+                [&](const char* slot) { return slot >= chunk && slot < end; });
   }
 
   void recordStart(char* object, size_t bytes) const {
@@ -87,18 +99,21 @@ private:
     char* const end = chunk + kChunkBytes;
     const LiveMap::Straddler& entering = live_.straddlerInto(chunk);
     const LiveMap::Straddler& leaving = live_.straddlerInto(end);
-    if (entering.start) updatePartIn(chunk, entering);
+    PendingSlots pending;
+    if (entering.start) updatePartIn(chunk, entering, pending);
     for (char* address = live_.nextLive(entering.start ? entering.end : chunk, end); address < end;) {
       if (address == leaving.start) {
-        updatePartIn(chunk, leaving);
-        return recordStart(address, leaving.end - address);
+        updatePartIn(chunk, leaving, pending);
+        recordStart(address, leaving.end - address);
+        break;
       }
       const auto* object = reinterpret_cast<Object*>(address);
       const size_t bytes = object->size();
-      updateSlots(address, *object->shape(), address, address + bytes, [](const char*) { return true; });
+      updateSlots(address, *object->shape(), address, address + bytes, pending, [](const char*) { return true; });
       recordStart(address, bytes);
       address = live_.nextLive(address + bytes, end);
     }
+    while (!pending.isEmpty()) finishOldest(pending);
   }
 
   void moveChunk(size_t index) const {
