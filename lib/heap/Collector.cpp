@@ -76,7 +76,10 @@ void Collector::report(const CollectionRecord& record) {
 
 ReferencePolicy Collector::referencePolicyFor(CollectionCause cause) const {
   if (cause == CollectionCause::LastResort) return {[](const Object*) { return true; }};
-  const size_t freeBytes = policy_.maxHeapBytes() - std::min(history_.last().after.used(), policy_.maxHeapBytes());
+  // A cache of classes can fill the machine long before it fills the heap.
+  const size_t usedBytes =
+      history_.last().after.used() + (cause == CollectionCause::Metadata ? world_.groupBytes() : 0);
+  const size_t freeBytes = policy_.maxHeapBytes() - std::min(usedBytes, policy_.maxHeapBytes());
   return {[this, freeBytes](const Object* soft) { return world_.isSoftReferenceStale(soft, freeBytes); }};
 }
 

@@ -38,8 +38,11 @@ public:
   /// Ends a full collection: frees the groups that it has not reached. The heap is consistent again, but nothing may be
   /// allocated.
   virtual void freeUnreachedGroups() {}
-  /// What the groups take outside the heap, for the log.
+  /// What the groups that could be freed take outside the heap.
+  virtual size_t groupBytes() const { return 0; }
+  /// What the log calls Metaspace.
   virtual size_t metadataBytes() const { return 0; }
+
   /// Visits every root that keeps nothing alive. The visitor stores null where the object has died.
   virtual void visitWeakRoots(RootVisitor& visitor) = 0;
 

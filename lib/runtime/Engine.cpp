@@ -68,7 +68,8 @@ public:
   }
 
   void freeUnreachedGroups() override { unloadClasses(engine_); }
-  size_t metadataBytes() const override { return engine_.metaspace().usedBytes(); }
+  size_t metadataBytes() const override { return engine_.metaspace().limitedBytes(); }
+  size_t groupBytes() const override { return engine_.metaspace().mortalBytes(); }
 
   void visitWeakRoots(heap::RootVisitor& visitor) override {
     engine_.objectAssumptions().visitWeakRoots(visitor);

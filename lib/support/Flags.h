@@ -110,7 +110,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(MaxGCPauseMillis, size_t, 1, kMaxSizeFlag, 200, "The pause that young collections aim to stay under") \
   SWITCH(ClassUnloading, true, "Free the classes of a loader that nothing reaches; -Xnoclassgc turns it off") \
   NUMBER(MetaspaceSize, size_t, 0, kMaxSizeFlag, 21 * kMiB, "Least growth of unloadable classes that starts a collection") \
-  NUMBER(MaxMetaspaceSize, size_t, 0, SIZE_MAX, SIZE_MAX, "Room for the classes of all loaders but the boot loader") \
+  NUMBER(MaxMetaspaceSize, size_t, 0, SIZE_MAX, SIZE_MAX, "Room for the classes of the program, as HotSpot counts") \
   SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \

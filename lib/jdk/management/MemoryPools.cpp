@@ -7,8 +7,8 @@
 namespace hunch::jdk {
 
 std::string_view nameOf(Pool pool) {
-  constexpr std::string_view kNames[] = {"Hunch Eden Space", "Hunch Survivor Space", "Hunch Old Gen", "Metaspace",
-                                         "CodeCache"};
+  constexpr std::string_view kNames[] = {"Hunch Eden Space", "Hunch Survivor Space", "Hunch Old Gen",
+                                         "Metaspace",        "Hunch Other Metadata", "CodeCache"};
   return kNames[static_cast<size_t>(pool)];
 }
 
@@ -22,19 +22,21 @@ PoolUsage usageOf(Pool pool, const heap::HeapUsage& heap, size_t metadataBytes) 
     return PoolUsage{0, static_cast<int64_t>(space.used), static_cast<int64_t>(space.capacity),
                      std::in_range<int64_t>(max) ? static_cast<int64_t>(max) : PoolUsage::kUndefined};
   };
+  const auto whole = [&](size_t bytes, size_t max) { return of({bytes, bytes}, max); };
   switch (pool) {
   case Pool::Eden: return of(heap.eden);
   case Pool::Survivors: return of(heap.survivors);
   case Pool::Old: return of(heap.old, engine.heap().maxBytes());
-  case Pool::Metaspace: return of({metadataBytes, metadataBytes}, engine.flags().MaxMetaspaceSize);
+  case Pool::Metaspace: return whole(metadataBytes, engine.flags().MaxMetaspaceSize);
+  case Pool::OtherMetadata:
+    return whole(std::max(engine.metaspace().usedBytes(), metadataBytes) - metadataBytes, SIZE_MAX);
   case Pool::CodeCache: break;
   }
-  const runtime::CodeCache& cache = engine.codeCache();
-  return of({cache.usedBytes(), cache.usedBytes()}, cache.capacityBytes());
+  return whole(engine.codeCache().usedBytes(), engine.codeCache().capacityBytes());
 }
 
 PoolUsage currentUsageOf(Pool pool) {
-  return usageOf(pool, jvm().engine->heap().usage(), jvm().engine->metaspace().usedBytes());
+  return usageOf(pool, jvm().engine->heap().usage(), jvm().engine->metaspace().limitedBytes());
 }
 
 Object* newUsage(Thread& thread, PoolUsage usage) {

@@ -6,9 +6,9 @@
 // Memory as java.lang.management divides it.
 namespace hunch::jdk {
 
-enum class Pool : uint8_t { Eden, Survivors, Old, Metaspace, CodeCache };
+enum class Pool : uint8_t { Eden, Survivors, Old, Metaspace, OtherMetadata, CodeCache };
 inline constexpr auto kPools =
-    std::to_array({Pool::Eden, Pool::Survivors, Pool::Old, Pool::Metaspace, Pool::CodeCache});
+    std::to_array({Pool::Eden, Pool::Survivors, Pool::Old, Pool::Metaspace, Pool::OtherMetadata, Pool::CodeCache});
 
 /// Monitoring tools tell the kind of a pool by the end of its name.
 std::string_view nameOf(Pool pool);

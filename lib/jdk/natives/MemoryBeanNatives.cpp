@@ -10,20 +10,22 @@ namespace {
 using heap::CollectionKind;
 using Threshold = MemoryMonitor::Threshold;
 
-/// A collector, or what stands for the manager of a pool outside the heap.
+/// A collector, or what stands for the manager of pools outside the heap.
 struct Manager {
   std::string_view name;
   std::optional<CollectionKind> kind;
-  std::optional<Pool> onlyPool;
+  std::vector<Pool> otherPools;
 
-  bool manages(Pool pool) const { return kind ? isCollectedBy(pool, *kind) : pool == onlyPool; }
+  bool manages(Pool pool) const {
+    return kind ? isCollectedBy(pool, *kind) : std::ranges::count(otherPools, pool) != 0;
+  }
 };
 
 std::vector<Manager> allManagers() {
   return {{collectorNameOf(CollectionKind::Young), CollectionKind::Young, {}},
           {collectorNameOf(CollectionKind::Full), CollectionKind::Full, {}},
-          {"Metaspace Manager", {}, Pool::Metaspace},
-          {"CodeCacheManager", {}, Pool::CodeCache}};
+          {"Metaspace Manager", {}, {Pool::Metaspace, Pool::OtherMetadata}},
+          {"CodeCacheManager", {}, {Pool::CodeCache}}};
 }
 
 std::string nameOfBean(const Object& bean) {
@@ -86,7 +88,8 @@ Object* totalUsage(Thread& thread, Object*, bool isHeap) {
   if (isHeap)
     return newUsage(thread, {toLong(thread.engine().flags().InitialHeapSize), toLong(heap.usedBytes()),
                              toLong(heap.capacityBytes()), toLong(heap.maxBytes())});
-  const int64_t used = currentUsageOf(Pool::Metaspace).used + currentUsageOf(Pool::CodeCache).used;
+  int64_t used = 0;
+  for (const Pool pool : kPools) used += isInHeap(pool) ? 0 : currentUsageOf(pool).used;
   return newUsage(thread, {.used = used, .committed = used});
 }
 

@@ -92,6 +92,7 @@ Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Super
   if (options.nestHost) owner.require(*options.nestHost->owner);
   const auto& file = *owner.arena().create<bytecode::ClassFile>(std::move(parsed));
   owner.arena().charge(file.bytes.size() * kParsedToFileSize);
+  if (!options.trusted) engine.metaspace().addClass(owner, file.bytes.size());
   const auto newSlots = std::ranges::count_if(
       file.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
   Class& type = allocateClass(loader, owner, supertypes, file.flags.isInterface() ? 0 : newSlots);

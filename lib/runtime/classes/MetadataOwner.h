@@ -45,10 +45,12 @@ public:
 
 private:
   friend class KeptClasses;
+  friend class Metaspace;
 
   heap::MetadataArena arena_;
   const bool isPermanent_;
   std::atomic<uint32_t> keepers_ = 0;
+  std::atomic<size_t> limitedBytes_ = 0; ///< Its part of Metaspace::limitedBytes.
   Object* loaderObject_ = nullptr;
 
   /// For the rest, which only Running threads change.

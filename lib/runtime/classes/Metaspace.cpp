@@ -10,17 +10,22 @@ namespace hunch::runtime {
 Metaspace::Metaspace(const Flags& flags) : flags_(flags), pool_(flags.VerifyHeap || flags.StressUnloading) {}
 
 MetadataOwner& Metaspace::addOwner(Lifetime lifetime) {
-  if (lifetime == Lifetime::Mortal && !flags_.ClassUnloading) lifetime = Lifetime::Permanent;
-  auto owner = std::make_unique<MetadataOwner>(pool_, bytesByLifetime_[static_cast<size_t>(lifetime)],
-                                               lifetime != Lifetime::Mortal);
+  const bool isMortal = lifetime == Lifetime::Mortal && flags_.ClassUnloading;
+  auto owner = std::make_unique<MetadataOwner>(pool_, isMortal ? mortalBytes_ : permanentBytes_, !isMortal);
   const std::lock_guard lock(ownersLock_);
   return *owners_.emplace_back(std::move(owner));
+}
+
+void Metaspace::addClass(MetadataOwner& owner, size_t fileBytes) {
+  constexpr size_t kBytesBesideFile = kKiB;
+  owner.limitedBytes_ += fileBytes + kBytesBesideFile;
+  limitedBytes_ += fileBytes + kBytesBesideFile;
 }
 
 // A collection costs in proportion to the heap and to the classes that live, so the growth between two does as well.
 bool Metaspace::claimCollection(size_t heapBytes) {
   size_t before = mortalBytesAtCollection_;
-  const size_t now = bytesOf(Lifetime::Mortal);
+  const size_t now = mortalBytes();
   const size_t growth = flags_.StressUnloading ? 0 : std::max({flags_.MetaspaceSize, before / 3 * 2, heapBytes / 8});
   return now > before + growth && mortalBytesAtCollection_.compare_exchange_strong(before, now);
 }
@@ -45,8 +50,10 @@ void Metaspace::startMarking(heap::GroupVisitor& visitor) {
 bool Metaspace::hasDyingOwners() const { return std::ranges::any_of(owners_, &MetadataOwner::isDying); }
 
 void Metaspace::freeDyingOwners() {
+  for (const auto& owner : owners_)
+    if (owner->isDying()) limitedBytes_ -= owner->limitedBytes_;
   if (std::erase_if(owners_, std::mem_fn(&MetadataOwner::isDying)) != 0) pool_.trim();
-  mortalBytesAtCollection_ = bytesOf(Lifetime::Mortal);
+  mortalBytesAtCollection_ = mortalBytes();
   markingLock_.unlock();
 }
 

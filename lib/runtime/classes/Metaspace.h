@@ -20,9 +20,14 @@ public:
   /// The next full collection frees a mortal one, unless something keeps it by then.
   MetadataOwner& addOwner(Lifetime lifetime);
 
-  size_t usedBytes() const { return bytesOf(Lifetime::Boot) + limitedBytes(); }
-  /// The part that -XX:MaxMetaspaceSize limits.
-  size_t limitedBytes() const { return bytesOf(Lifetime::Permanent) + bytesOf(Lifetime::Mortal); }
+  size_t usedBytes() const { return permanentBytes_ + mortalBytes_; }
+  size_t mortalBytes() const { return mortalBytes_; }
+
+  /// What -XX:MaxMetaspaceSize limits: about what the program's classes would take on HotSpot, for which such limits
+  /// are chosen. Hunch needs several times that, since it also keeps cells and profiles.
+  size_t limitedBytes() const { return limitedBytes_; }
+  /// Counts a class of the program's.
+  void addClass(MetadataOwner& owner, size_t fileBytes);
 
   /// Whether the mortal classes have grown by enough to be worth a full collection of a heap of that size. Of several
   /// threads that ask at once, only one is told so.
@@ -40,11 +45,11 @@ public:
   void freeDyingOwners();
 
 private:
-  size_t bytesOf(Lifetime lifetime) const { return bytesByLifetime_[static_cast<size_t>(lifetime)]; }
-
   const Flags& flags_;
   heap::MetadataPool pool_;
-  std::array<std::atomic<size_t>, 3> bytesByLifetime_ = {};
+  std::atomic<size_t> permanentBytes_ = 0;
+  std::atomic<size_t> mortalBytes_ = 0;
+  std::atomic<size_t> limitedBytes_ = 0;
   std::atomic<size_t> mortalBytesAtCollection_ = 0;
 
   std::mutex markingLock_; ///< Held from startMarking to freeDyingOwners.

@@ -46,8 +46,10 @@ public class Beans {
 
         // CHECK-NEXT: Pause Full
         // CHECK-NEXT: [true, true, true, true]
-        var collector = (GarbageCollectorMXBean) ManagementFactory.getGarbageCollectorMXBeans().get(1);
-        MemoryPoolMXBean pool = ManagementFactory.getMemoryPoolMXBeans().get(2);
+        var collector = (GarbageCollectorMXBean) ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .filter(each -> each.getName().contains("Old")).findFirst().get();
+        MemoryPoolMXBean pool = ManagementFactory.getMemoryPoolMXBeans().stream()
+                .filter(each -> each.getName().contains("Old")).findFirst().get();
         sink = new byte[20 << 20];
         sink = null;
         ManagementFactory.getMemoryMXBean().setVerbose(true);

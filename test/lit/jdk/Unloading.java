@@ -22,6 +22,9 @@
 // LIMIT: java.lang.OutOfMemoryError: Metaspace
 // LIMIT-NEXT: defined 3000
 //
+// Soft references to classes give way when those outgrow the heap, though that has room.
+// RUN: %{run} -Xmx32m -XX:MetaspaceSize=2m Unloading soft && %{stats} 'classes.unloaded > 0'
+//
 // Classes die while the compilers are at work on them.
 // RUN: %{run} -XX:+StressUnloading -XX:CompileThresholdScaling=0.02 -XX:ParallelGCThreads=4 Unloading hot | grep -x 'sum 1498500000'
 // RUN: %{stats} 'classes.unloaded > 250' 'compilations.by_tier.4 > 0' 'compilations.evicted > 0'
@@ -111,6 +114,10 @@ public class Unloading {
         switch (args[0]) {
             case "count" -> count();
             case "drop", "keep" -> define(args[0].equals("keep"));
+            case "soft" -> {
+                List<Object> cache = new ArrayList<>();
+                for (int i = 0; i < 12_000; i++) cache.add(new java.lang.ref.SoftReference<>(newTask()));
+            }
             case "hot" -> {
                 long sum = 0;
                 for (int i = 0; i < 300; i++) sum += drive(newTask());
