@@ -17,6 +17,8 @@ constexpr size_t kSmallestEdenBytes = 4 * kLargeObjectBytes;
 constexpr double kCostlyShare = 0.04;
 constexpr double kCheapShare = 0.004;
 constexpr int kCheapCollectionsToShrink = 16;
+constexpr double kShareToPromoteAtOnce = 0.6;
+
 /// Pauses vary, so the usual one aims at this share of the goal.
 constexpr double kAimWithinGoal = 0.6;
 
@@ -115,6 +117,11 @@ void SizingPolicy::fitEden(size_t oldUsedBytes, size_t survivorBytes) {
 }
 
 void SizingPolicy::adaptTenuring(const BytesByAge& survivorsByAge) {
+  // Most survivors would overflow a survivor space anyway, and the rest would only be copied twice.
+  if (copiedShare_ > kShareToPromoteAtOnce) {
+    tenuringAge_ = 0;
+    return;
+  }
   // Keep as many ages as fill half a survivor space, which leaves the other half to the next newcomers.
   size_t keptBytes = 0;
   for (tenuringAge_ = 1; tenuringAge_ < kMaxTenuringAge; ++tenuringAge_) {

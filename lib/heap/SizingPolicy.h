@@ -37,7 +37,7 @@ public:
   size_t maxSurvivorBytes() const { return maxEdenBytes_ / kEdenToSurvivor; }
 
   size_t edenBytes() const { return edenBytes_; }
-  size_t survivorBytes() const { return edenBytes_ / kEdenToSurvivor; }
+  size_t survivorBytes() const { return tenuringAge_ == 0 ? 0 : edenBytes_ / kEdenToSurvivor; }
   /// An old space that is fuller than this is due for collection.
   size_t oldBytes() const { return oldBytes_; }
   size_t capacityBytes() const;

@@ -267,7 +267,7 @@ protected:
 };
 
 TEST_F(SeveralThreads, AllocateAndCollectAtOnce) {
-  start({"-Xmx16m"});
+  start({"-Xmx16m", "-Xmn4m"});
   constexpr int64_t kNodes = 300'000;
   constexpr int64_t kListLength = 10'000;
   std::vector<Root> lists;
