@@ -25,6 +25,9 @@ endif()
 # Guest objects are raw memory that is read under many types, hence no strict aliasing.
 add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-designated-field-initializers
                     -Wno-missing-field-initializers -Wno-invalid-offsetof -fno-strict-aliasing)
+# The profiler follows rbp from the VM's code to the guest's frames. A function that calls nothing, as most bytecode
+# handlers do, makes no frame and only leaves the register alone.
+add_compile_options(-fno-omit-frame-pointer -momit-leaf-frame-pointer -mreserve-frame-pointer-reg)
 # libjvm.so exports its functions for plugins to call, never to replace.
 add_compile_options(-fno-semantic-interposition)
 add_link_options(-fuse-ld=lld-22)

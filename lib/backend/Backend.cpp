@@ -49,6 +49,7 @@ std::unique_ptr<runtime::CompiledCode> startCode(const ir::Graph& graph) {
   code->speculations = graph.speculations;
   code->callees = graph.callees;
   code->roots = graph.roots;
+  code->map.origins = graph.origins;
   return code;
 }
 

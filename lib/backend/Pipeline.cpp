@@ -19,6 +19,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <mutex>
+#include "backend/CodeMapping.h"
+#include <llvm/CodeGen/AsmPrinter.h>
 
 namespace hunch::backend {
 
@@ -107,7 +109,13 @@ struct Pipeline::CodeGenerator {
 
   llvm::SmallString<0> object;
   llvm::raw_svector_ostream stream{object};
-  llvm::legacy::PassManager passes;
+  /// LLVM makes the printer itself, so the only chance to get at it is as it is added.
+  struct : llvm::legacy::PassManager {
+    void add(llvm::Pass* pass) override {
+      if (pass->getPassName().ends_with("Assembly Printer")) addCodeMapWriter(*static_cast<llvm::AsmPrinter*>(pass));
+      PassManager::add(pass);
+    }
+  } passes;
   unsigned uses = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <llvm/Object/FaultMapParser.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Object/StackMapParser.h>
+#include "backend/CodeMapping.h"
 
 namespace hunch::backend {
 
@@ -98,6 +99,7 @@ Expected<void> readStackMaps(llvm::MemoryBufferRef object, runtime::CompiledCode
   for (const llvm::object::SectionRef& section : (*file)->sections()) {
     const llvm::StringRef name = llvm::cantFail(section.getName());
     if (name == ".llvm_stackmaps") readSection(llvm::cantFail(section.getContents()), code);
+    if (name == kCodeMapSection) readCodeMap(llvm::cantFail(section.getContents()), code.map);
     if (name == ".llvm_faultmaps") readNullChecks(llvm::cantFail(section.getContents()), code);
   }
   return {};

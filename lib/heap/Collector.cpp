@@ -21,7 +21,7 @@ Collector::Collector(const Flags& flags, Generations& generations, SizingPolicy&
                      const Reports& reports)
     : generations_(generations), policy_(policy), world_(world), statistics_(reports.statistics),
       events_(reports.events), verifies_(flags.VerifyHeap), poisons_(flags.VerifyHeap || flags.CollectEvery > 0),
-      gang_(flags.collectorThreads()), log_(reports.log, flags, policy.maxHeapBytes()) {}
+      gang_(flags.collectorThreads(), reports.events.ticks()), log_(reports.log, flags, policy.maxHeapBytes()) {}
 
 HeapUsage Collector::usage() const {
   HeapUsage usage = {{generations_.eden.used()}, {generations_.survivors.used()}, {generations_.old.used()}};
@@ -37,6 +37,7 @@ HeapUsage Collector::usage() const {
 }
 
 void Collector::runPause(CollectionKind kind, CollectionCause cause, auto collection) {
+  const CpuTicks::Scope collecting(events_.ticks(), Activity::Collector);
   CollectionRecord record = {.number = count_ + 1,
                              .kind = kind,
                              .cause = cause,

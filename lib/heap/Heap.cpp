@@ -9,6 +9,7 @@
 #include "support/Statistics.h"
 
 #include <mutex>
+#include "support/EventLog.h"
 
 namespace hunch::heap {
 
@@ -53,8 +54,7 @@ public:
   Implementation(const Flags& flags, const Reports& reports, World& world)
       : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes(),
                                    flags.UseCompressedOops, std::max(flags.HeapBaseMinAddress, kLowMemoryEnd)),
-        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world),
-        stressInterval_(flags.CollectEvery),
+        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world), isSampled_(reports.events.ticks().isEnabled()), stressInterval_(flags.CollectEvery),
         stressCollectionsPerFull_(flags.StressUnloading ? 1 : kStressCollectionsPerFull) {}
 
   char* allocate(AllocationBuffer& buffer, size_t bytes) {
@@ -75,6 +75,11 @@ public:
     if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) owesStress_ = true;
     if (char* memory = tryAllocateYoung(buffer, bytes)) return memory;
     return overdraw(buffer, bytes);
+  }
+
+  char* sample(char* memory, const Shape& shape) {
+    if (isSampled_ && memory) world_.noteAllocation(shape);
+    return memory;
   }
 
   bool isOverdue() const { return isOverLimit_ || owesStress_; }
@@ -136,8 +141,16 @@ public:
 private:
   size_t freeBytes() const { return policy.maxHeapBytes() - std::min(generations.used(), policy.maxHeapBytes()); }
 
+  size_t nextBufferBytes(const AllocationBuffer& buffer) const {
+    const size_t usual = std::min(kBufferBytes, alignObjectSize(policy.edenBytes() / kMinBuffersInEden));
+    if (!isSampled_) return usual;
+    // Samples fall where a buffer ends. With equal buffers, that would be the same object of a loop every time.
+    constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
+    return alignObjectSize(usual - (((buffer.claimedBytes * kScatter) >> 32) % (usual / 8)));
+  }
+
   char* tryAllocateYoung(AllocationBuffer& buffer, size_t bytes) {
-    const size_t bufferBytes = std::min(kBufferBytes, alignObjectSize(policy.edenBytes() / kMinBuffersInEden));
+    const size_t bufferBytes = nextBufferBytes(buffer);
     // A larger object goes beside the buffer, whose rest is still worth keeping.
     const bool refills = bytes <= bufferBytes / 8 && !isStressed_;
 
@@ -189,6 +202,7 @@ private:
   Statistics& statistics_;
   World& world_;
   std::mutex mutex_;
+  const bool isSampled_;
   const uint64_t stressInterval_;
   const uint64_t stressCollectionsPerFull_;
   std::atomic<bool> isStressed_ = false;
@@ -204,12 +218,14 @@ Heap::Heap(const Flags& flags, const Reports& reports, World& world)
 
 Heap::~Heap() = default;
 
-char* Heap::allocateSlowly(AllocationBuffer& buffer, size_t bytes) { return implementation_->allocate(buffer, bytes); }
+char* Heap::allocateSlowly(AllocationBuffer& buffer, const Shape& shape, size_t bytes) {
+  return implementation_->sample(implementation_->allocate(buffer, bytes), shape);
+}
 
 Object* Heap::allocateWithoutCollecting(AllocationBuffer& buffer, const Shape& shape, int32_t length) {
   const size_t bytes = shape.isArray() ? arraySize(shape.elementSize, length) : shape.instanceSize;
   char* memory = buffer.tryAllocate(bytes);
-  if (!memory) memory = implementation_->allocateFromReserve(buffer, bytes);
+  if (!memory) memory = implementation_->sample(implementation_->allocateFromReserve(buffer, bytes), shape);
   return shape.isArray() ? initializeArray(memory, shape, length) : initializeInstance(memory, shape);
 }
 

@@ -41,12 +41,12 @@ public:
 
   /// Returns a zeroed instance, or null when memory has run out.
   Object* allocateInstance(AllocationBuffer& buffer, const Shape& shape) {
-    return initializeInstance(allocate(buffer, shape.instanceSize), shape);
+    return initializeInstance(allocate(buffer, shape, shape.instanceSize), shape);
   }
 
   /// Returns a zeroed array, or null when memory has run out. `length` must not be negative.
   Array* allocateArray(AllocationBuffer& buffer, const Shape& shape, int32_t length) {
-    return initializeArray(allocate(buffer, arraySize(shape.elementSize, length)), shape, length);
+    return initializeArray(allocate(buffer, shape, arraySize(shape.elementSize, length)), shape, length);
   }
 
   /// Allocates a young object from a reserve beyond the heap's limit: never collects and never fails. For small amounts
@@ -109,12 +109,12 @@ public:
 private:
   class Implementation;
 
-  char* allocate(AllocationBuffer& buffer, size_t bytes) {
+  char* allocate(AllocationBuffer& buffer, const Shape& shape, size_t bytes) {
     if (char* memory = buffer.tryAllocate(bytes)) [[likely]]
       return memory;
-    return allocateSlowly(buffer, bytes);
+    return allocateSlowly(buffer, shape, bytes);
   }
-  char* allocateSlowly(AllocationBuffer& buffer, size_t bytes);
+  char* allocateSlowly(AllocationBuffer& buffer, const Shape& shape, size_t bytes);
 
   static Object* initializeInstance(char* memory, const Shape& shape) {
     auto* object = reinterpret_cast<Object*>(memory);

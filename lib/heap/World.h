@@ -7,6 +7,8 @@
 
 namespace hunch::heap {
 
+struct Shape;
+
 /// What the collector needs from the runtime. All calls come from the thread that is collecting, and those that
 /// visit or change anything only while the world is stopped.
 class World {
@@ -54,6 +56,10 @@ public:
   /// Whether a soft reference has gone unused for too long to keep its referent, in a heap that had `freeBytes` after
   /// the last collection. Read only the reference's own primitive fields. Any of the collector's threads may ask.
   virtual bool isSoftReferenceStale(const Object* reference, size_t freeBytes) { return false; }
+
+  /// With samples in the event log: the calling thread has just got memory for an object of this shape from the slow
+  /// path. The world is running.
+  virtual void noteAllocation(const Shape& shape) {}
 
   /// Ends every collection, once Heap::history has it. Nothing may be allocated.
   virtual void collectionEnded() {}

@@ -4,6 +4,7 @@
 #include "interpreter/Transitions.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hunch::interpreter {
 
@@ -26,6 +27,15 @@ void Interpreter::prepare(MethodVersion& version) const {
 void Interpreter::takeCalls(MethodVersion& version) const {
   version.compiledEntry.store(compiledEntry_, std::memory_order_release);
   version.interpretedEntry.store(interpretedEntry_, std::memory_order_release);
+}
+
+std::optional<uint32_t> bciOfPosition(const MethodVersion& version, uintptr_t address) {
+  const auto* prologue = static_cast<const Cell*>(version.interpreterStart.load(std::memory_order_acquire));
+  if (!version.body || prologue == &untranslatedStart()) return std::nullopt;
+  const uintptr_t distance = address - reinterpret_cast<uintptr_t>(prologue);
+  if (distance % sizeof(Cell) != 0 || std::cmp_greater(distance / sizeof(Cell), prologue->local.second))
+    return std::nullopt;
+  return prologue[distance / sizeof(Cell)].bci;
 }
 
 const runtime::Position& positionOf(MethodVersion& version, uint32_t bci, runtime::ResumeMode mode) {

@@ -30,6 +30,9 @@ private:
   const void* compiledEntry_ = nullptr;
 };
 
+/// The bci of a position, if the address is that of one in this version.
+std::optional<uint32_t> bciOfPosition(const runtime::MethodVersion& version, uintptr_t address);
+
 /// The position of a frame that resumes at `bci`. Never collects.
 const runtime::Position& positionOf(runtime::MethodVersion& version, uint32_t bci, runtime::ResumeMode mode);
 

@@ -54,6 +54,7 @@ Block* Graph::newBlock() {
 Node* Graph::newNode(Op op, Type result, llvm::ArrayRef<Node*> inputs, Payload payload) {
   Node& node = nodes_.emplace_back(Node{.op = op, .result = result, .payload = payload});
   node.id = nodes_.size() - 1;
+  node.origin = currentOrigin;
   node.inputs.assign(inputs.begin(), inputs.end());
   return &node;
 }
@@ -92,6 +93,7 @@ void Graph::clear() {
   blocks.clear();
   speculations.clear();
   origins.clear();
+  currentOrigin = 0;
   mayHaveFaulted = false;
   nodes_.clear();
   blockStorage_.clear();

@@ -41,11 +41,6 @@ struct Block {
   void removePredecessor(const Block* predecessor);
 };
 
-struct Origin {
-  runtime::CodePosition position;
-  const Node* caller; ///< The Frame of the method that it was inlined into, or null.
-};
-
 /// One compilation in SSA form. It owns its blocks and nodes.
 class Graph {
 public:
@@ -65,8 +60,12 @@ public:
 
   /// Whether the code may have gone past a fault in a mapped file when it returns.
   bool mayHaveFaulted = false;
-  /// Where the program allocates, stores or returns. For reports alone, as is the next.
-  std::vector<Origin> origins;
+  /// The instructions that its nodes came from. For reports alone, as are the next three.
+  std::vector<runtime::Origin> origins;
+  /// The origin that new nodes get.
+  uint32_t currentOrigin = 0;
+  /// Whether the back end is to make a CodeMap.
+  bool wantsCodeMap = false;
   uint32_t compileId = 0;
 
   /// Whether it has the low operations in place of the high ones. Only then can the back end take it.

@@ -19,7 +19,7 @@ struct Extensions;
 
 /// An allocation that escape analysis removed.
 struct ReplacedAllocation {
-  ir::Origin origin;
+  InliningPath path;
   const runtime::Class* type;
 };
 

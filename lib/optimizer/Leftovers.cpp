@@ -57,7 +57,7 @@ public:
 
 private:
   InliningPath placeOf(const Node& node) const {
-    return node.origin != 0 ? optimizer::pathOf(graph_.origins[node.origin - 1]) : ir::pathOf(node.state);
+    return node.origin != 0 ? pathOf(graph_.origins, node.origin) : ir::pathOf(node.state);
   }
 
   std::string whyNotInlined(runtime::CodePosition site, const runtime::Method& callee) const {
@@ -129,12 +129,6 @@ private:
 };
 
 } // namespace
-
-InliningPath pathOf(const Origin& origin) {
-  InliningPath path = ir::pathOf(origin.caller);
-  path.insert(path.begin(), origin.position);
-  return path;
-}
 
 std::vector<Leftover> explainLeftovers(const Compilation& compilation) {
   const Graph& graph = compilation.graph;

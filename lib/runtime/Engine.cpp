@@ -85,6 +85,11 @@ public:
     return engine_.platform_ && engine_.platform().isSoftReferenceStale(reference, freeBytes);
   }
 
+  void noteAllocation(const heap::Shape& shape) override {
+    if (Thread* thread = Thread::current(); thread && engine_.executor_)
+      engine_.executor().reportAllocation(*thread, static_cast<const Class&>(shape));
+  }
+
   void collectionEnded() override {
     if (engine_.executor_) engine_.executor().collectionEnded();
     if (engine_.platform_) engine_.platform().collectionEnded();
@@ -120,6 +125,8 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->events_ = std::make_unique<EventLog>();
   if (auto opened = engine->statistics_->open(flags.StatsFile); !opened) return opened.error();
   if (auto opened = engine->events_->open(flags.EventLog); !opened) return opened.error();
+
+  if (!flags.EventLog.empty() && flags.LogSamples) engine->events_->ticks().enable();
 
   engine->log_ = std::make_unique<UnifiedLog>();
   if (auto opened = engine->log_->open(flags); !opened) return opened.error();

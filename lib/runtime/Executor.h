@@ -28,6 +28,9 @@ public:
 
   /// The promotion at `site` has met more values than its cache holds. `values` describes them.
   virtual void reportFullCache(CodePosition site, std::string_view label, std::string_view values) = 0;
+  /// A candidate for a sample: the object has not fitted in the thread's buffer. It must not collect.
+  virtual void reportAllocation(Thread& thread, const Class& type) = 0;
+
   /// Shows plugins a call that they observe. Returns whether any wants to see more from this site.
   virtual bool reportArguments(CodePosition site, Method& callee, Arguments arguments) = 0;
 

@@ -12,10 +12,13 @@ void setThreadPointer(Thread* thread);
 struct InterruptedRegisters {
   uintptr_t pc;
   uintptr_t* fp;
+  uintptr_t* sp;
   /// Where the return address is if the function has pushed nothing yet; null if it certainly has.
   uintptr_t* bareReturnSlot;
   /// Whether the registers look like those of a bytecode handler, or of a function that one has called.
   bool isInInterpreterFrame;
+  /// The register in which a handler gets its instruction. It may hold anything by now.
+  uintptr_t interpreterPosition;
 };
 
 /// Reads the third argument of a signal handler.

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <string>
+#include <fmt/ranges.h>
 
 namespace hunch {
 
@@ -17,6 +18,10 @@ void appendFields(std::string& line, std::span<const EventField> fields);
 
 void append(std::string& line, std::string_view text) { appendQuotedJson(line, text); }
 void append(std::string& line, auto scalar) { line += fmt::to_string(scalar); }
+
+void append(std::string& line, std::span<const uint32_t> numbers) {
+  fmt::format_to(std::back_inserter(line), "[{}]", fmt::join(numbers, ","));
+}
 
 void append(std::string& line, const EventRows* rows) {
   line += '[';
@@ -47,14 +52,14 @@ Expected<void> EventLog::open(std::string_view path) {
 void EventLog::record(std::string_view event, std::span<const EventField> fields, Delivery delivery) {
   if (!enabled()) return;
   const std::scoped_lock lock(mutex_);
-  const auto now = (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1);
+  
   const size_t start = waiting_.size();
-  fmt::format_to(std::back_inserter(waiting_), R"({{"event":"{}","time_us":{})", event, now);
+  fmt::format_to(std::back_inserter(waiting_), R"({{"event":"{}","time_us":{})", event, microseconds());
   appendFields(waiting_, fields);
   waiting_ += "}\n";
-  if (keepsLines_) keptLines_.push_back(waiting_.substr(start));
+  if (keepsLines_ && delivery != Delivery::FileOnly) keptLines_.push_back(waiting_.substr(start));
   if (file_.isOpen()) {
-    if (delivery == Delivery::MayWait && waiting_.size() < kBatchBytes) return;
+    if (delivery != Delivery::AtOnce && waiting_.size() < kBatchBytes) return;
     file_.write(waiting_);
   }
   waiting_.clear();

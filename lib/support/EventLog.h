@@ -14,6 +14,7 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+#include "support/CpuTicks.h"
 
 namespace hunch {
 
@@ -24,6 +25,7 @@ using EventRows = std::vector<std::vector<struct EventField>>;
 struct EventField {
   EventField(std::string_view key, std::string_view text) : key(key), value(text) {}
   EventField(std::string_view key, const EventRows& rows) : key(key), value(&rows) {}
+  EventField(std::string_view key, std::span<const uint32_t> numbers) : key(key), value(numbers) {}
   EventField(std::string_view key, std::same_as<bool> auto truth) : key(key), value(truth) {}
   EventField(std::string_view key, std::floating_point auto number) : key(key), value(static_cast<double>(number)) {}
   template <std::integral T>
@@ -31,14 +33,18 @@ struct EventField {
   EventField(std::string_view key, T number) : key(key), value(static_cast<int64_t>(number)) {}
 
   std::string_view key;
-  std::variant<std::string_view, bool, int64_t, double, const EventRows*> value;
+  std::variant<std::string_view, bool, int64_t, double, const EventRows*, std::span<const uint32_t>> value;
 };
 
 /// The JSON Lines file behind -XX:EventLog. Any thread may record.
 class EventLog {
 public:
   /// An event that waits goes out with the next one that does not, or with a batch. A crash may lose it.
-  enum class Delivery : uint8_t { AtOnce, MayWait };
+  enum class Delivery : uint8_t {
+    AtOnce,
+    MayWait,
+    FileOnly, ///< It may wait too, and keepEvents leaves it out.
+  };
 
   ~EventLog();
 
@@ -47,6 +53,12 @@ public:
 
   /// Ask first where the fields are costly to compute.
   bool enabled() const { return file_.isOpen() || keepsLines_; }
+
+  /// What `time_us` would be now. Safe in a signal handler.
+  int64_t microseconds() const { return (std::chrono::steady_clock::now() - start_) / std::chrono::microseconds(1); }
+
+  /// Enabled if the log is to have samples.
+  CpuTicks& ticks() { return ticks_; }
 
   /// Also keeps each event in memory, until it is taken. Call it before any thread records.
   void keepEvents() { keepsLines_ = true; }
@@ -61,6 +73,7 @@ public:
 
 private:
   OutputFile file_;
+  CpuTicks ticks_;
   std::string waiting_;
   bool keepsLines_ = false;
   std::vector<std::string> keptLines_;

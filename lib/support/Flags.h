@@ -139,7 +139,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \
-  SWITCH(LogSamples, false, "Add an event every 5 ms for the code that each thread is in") \
+  SWITCH(LogSamples, true, "Add samples of where the threads spend their time, and of what they allocate") \
   TEXT(LogCode, MethodPattern, "Add the bytecode, IR, LLVM IR and machine code of the matching methods") \
   SWITCH(CITime, false, "Print at exit how long each tier and each pass took") \
   SWITCH(DumpPerfMapAtExit, false, "Name compiled code for perf, in /tmp/perf-PID.map") \

@@ -231,7 +231,7 @@ const Plugins& Tiers::plugins() const { return parts_->plugins; }
 codegen::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
-  parts_->reporter.started();
+  
   parts_->saver.start();
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
   parts_->detector = createDetector(parts_->engine, parts_->histories);
@@ -261,6 +261,7 @@ const Method* Tiers::compiling() const {
 
 void Tiers::prepareVersion(MethodVersion& version) {
   parts_->interpreter.prepare(version);
+  parts_->reporter.prepared(version);
   if (version.body && version.isMain() && parts_->flags.mode != ExecutionMode::Interpret &&
       parts_->plugins.observes(*version.method))
     version.method->sharing = runtime::Sharing::Observed;
@@ -269,6 +270,8 @@ void Tiers::prepareVersion(MethodVersion& version) {
 void Tiers::reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) {
   parts_->reporter.wentGeneric(site, label, values);
 }
+
+void Tiers::reportAllocation(runtime::Thread& thread, const runtime::Class& type) { parts_->reporter.allocated(thread, type); }
 
 bool Tiers::reportArguments(runtime::CodePosition site, Method& callee, runtime::Arguments arguments) {
   return parts_->plugins.record(site, callee, arguments);

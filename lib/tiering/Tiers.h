@@ -48,6 +48,7 @@ public:
                                                uint32_t bci) override;
   void reportUnlinkedExits(runtime::Thread& thread, runtime::MethodVersion& version, uint32_t bci) override;
   void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
+  void reportAllocation(runtime::Thread& thread, const runtime::Class& type) override;
   bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;
   void forgetDead(const runtime::Unloading& unloading) override;
   void collectionEnded() override;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <llvm/IR/Intrinsics.h>
+#include "backend/CodeMapping.h"
+#include <llvm/IR/DebugInfoMetadata.h>
 
 namespace hunch::backend {
 
@@ -36,6 +38,7 @@ llvm::Function& declareFunction(Translation& translation, const ir::Graph& graph
   function.addFnAttr("frame-pointer", "all");
   function.addFnAttr("no-realign-stack");
   function.addFnAttr(llvm::Attribute::NoRedZone);
+  if (graph.wantsCodeMap) trackOrigins(function);
   return function;
 }
 
@@ -63,6 +66,8 @@ public:
 
 private:
   llvm::Value* translate(const Node& node) {
+    if (llvm::DISubprogram* scope = function_.getSubprogram())
+      builder_.SetCurrentDebugLocation(llvm::DILocation::get(builder_.getContext(), node.origin, 0, scope));
     const auto input = [&](size_t index) { return translation_.input(node, index); };
     switch (node.op) {
     case Op::Parameter: return function_.getArg(node.as<ir::SlotIndex>().value);

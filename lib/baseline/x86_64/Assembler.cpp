@@ -6,6 +6,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <utility>
+#include <algorithm>
 
 namespace hunch::baseline {
 
@@ -22,7 +23,24 @@ constexpr uint32_t kUnbound = UINT32_MAX;
 Section Assembler::switchTo(Section section) {
   ends_[static_cast<size_t>(section_)] = getSize();
   setSize(ends_[static_cast<size_t>(section)]);
+  if (!ranges_.empty() && section != section_) startRange(ranges_.back().origin, ranges_.back().hasFrame);
   return std::exchange(section_, section);
+}
+
+void Assembler::startRange(uint32_t origin, bool hasFrame) {
+  ranges_.push_back({static_cast<uint32_t>(getSize()), origin, hasFrame});
+}
+
+std::vector<runtime::CodeMap::Range> Assembler::finalRanges() const {
+  std::vector<runtime::CodeMap::Range> sorted = ranges_;
+  std::ranges::stable_sort(sorted, {}, &runtime::CodeMap::Range::offset);
+  std::vector<runtime::CodeMap::Range> kept;
+  for (runtime::CodeMap::Range range : sorted) {
+    range.offset = finalOffset(range.offset);
+    if (!kept.empty() && kept.back().offset == range.offset) kept.pop_back();
+    kept.push_back(range);
+  }
+  return kept;
 }
 
 Label Assembler::newLabel() {
@@ -34,6 +52,7 @@ void Assembler::bind(Label label) {
   if (getSize() == removableJumpEnd_ && fixups_.back().end == getSize() && fixups_.back().label == label) {
     setSize(getSize() - kJumpBytes);
     fixups_.pop_back();
+    for (size_t i = ranges_.size(); i > 0 && ranges_[i - 1].offset == removableJumpEnd_; --i) ranges_[i - 1].offset = getSize();
   }
   removableJumpEnd_ = SIZE_MAX;
   labels_[static_cast<size_t>(label)] = getSize();
@@ -91,7 +110,7 @@ void Assembler::endSkip(size_t jumpEnd) {
 Assembler::Checkpoint Assembler::checkpoint() {
   switchTo(section_);
   removableJumpEnd_ = SIZE_MAX;
-  return {ends_, fixups_.size(), externals_.size()};
+  return {ends_, fixups_.size(), externals_.size(), ranges_.size()};
 }
 
 void Assembler::rollBack(const Checkpoint& checkpoint) {
@@ -99,6 +118,7 @@ void Assembler::rollBack(const Checkpoint& checkpoint) {
   setSize(ends_[static_cast<size_t>(section_)]);
   fixups_.resize(checkpoint.fixups);
   externals_.resize(checkpoint.externals);
+  ranges_.resize(checkpoint.ranges);
   removableJumpEnd_ = SIZE_MAX;
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <span>
 #include <vector>
+#include "runtime/code/CodeMap.h"
 
 namespace hunch::baseline {
 
@@ -77,6 +78,7 @@ public:
     std::array<size_t, 3> ends;
     size_t fixups;
     size_t externals;
+    size_t ranges;
   };
 
   explicit Assembler(uint8_t* scratch) : CodeGenerator(kScratchBytes, scratch) {}
@@ -119,6 +121,11 @@ public:
     return qword[Xbyak::RegExp(offset)];
   }
 
+  /// For a CodeMap: what follows, in any section, comes from this origin.
+  void startRange(uint32_t origin, bool hasFrame);
+  /// Once the code is laid out.
+  std::vector<runtime::CodeMap::Range> finalRanges() const;
+
   Checkpoint checkpoint();
   void rollBack(const Checkpoint& checkpoint);
 
@@ -152,6 +159,7 @@ private:
   std::vector<uint32_t> labels_;
   std::vector<Fixup> fixups_;
   std::vector<External> externals_;
+  std::vector<runtime::CodeMap::Range> ranges_; ///< At positions in the scratch buffer.
   /// The end of the latest unconditional jump, unless something leads to that place.
   size_t removableJumpEnd_ = SIZE_MAX;
 };

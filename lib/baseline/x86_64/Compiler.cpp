@@ -35,6 +35,7 @@ codegen::Outcome<Result> finish(Unit& unit) {
   std::ranges::sort(code.baselineCalls, {}, &runtime::BaselineCall::returnOffset);
   for (runtime::LoopEntry& loop : code.loopEntries) loop.offset = masm.finalOffset(loop.offset);
   code.faultExits = unit.exits.faultExits();
+  code.map.ranges = masm.finalRanges();
   return std::move(unit.result);
 }
 

@@ -41,6 +41,7 @@ void Frames::patchFrameSize() {
 void Frames::compilePrologue() {
   Method& method = unit.root.method;
   // The interpreter takes the whole call if the stack is short, a safepoint is due or the counter must be reported.
+  unit.noteOrigin(false);
   const Label interpret = masm.newLabel();
   const Label report = masm.newLabel();
   {
@@ -58,6 +59,7 @@ void Frames::compilePrologue() {
   Profiler(unit).tick(false, [&] { return report; });
   masm.push(rbp);
   masm.mov(rbp, rsp);
+  unit.noteOrigin();
   resetStackPointer();
 
   if (!method.isStatic()) frame.state.nonNullLocals = FrameState::bitOf(0);
@@ -100,7 +102,9 @@ void Frames::compileReturn() {
   }
   if (slots != 0) frame.loadOperand(registerOf(rax), frame.height() - slots);
   masm.leave();
+  unit.noteOrigin(false);
   masm.ret();
+  unit.noteOrigin();
   unit.isReachable = false;
 }
 

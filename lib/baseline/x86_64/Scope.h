@@ -53,6 +53,7 @@ public:
 
   // Of an inlined method.
   unsigned depth = 0;
+  uint32_t callOrigin = 0;
   size_t firstLocal = 0;
   size_t firstOperand = 0;
   Block continuation;

@@ -32,6 +32,7 @@ struct Unit {
   const codegen::Intrinsics& intrinsics;
   const Routines& routines;
   const int tier;
+  const bool wantsCodeMap;
 
   codegen::LinkView links;
   Assembler masm;
@@ -55,6 +56,9 @@ struct Unit {
   /// For one sequence.
   SequenceEmitter emitter() { return {masm, target, routines}; }
   bool isInlining() const { return scope != &root; }
+
+  /// For the CodeMap: the code that follows belongs to the current instruction.
+  void noteOrigin(bool hasFrame = true);
 };
 
 /// The base of each type that compiles one family of instructions. Those hold nothing of their own, and are made where

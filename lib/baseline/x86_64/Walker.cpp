@@ -32,6 +32,7 @@ BasicType typeInFamily(Opcode opcode, Opcode first) {
 void Walker::compileScope() {
   for (Scope& scope = *unit.scope; scope.index < scope.instructions.size() && !unit.isAbandoned; ++scope.index) {
     frame.unpinAll();
+    unit.noteOrigin();
     if (Block* block = scope.blockAt(unit.instruction().bci)) Edges(unit).enterBlock(*block);
     if (!unit.isReachable) continue;
     frame.unpinAll();

@@ -52,6 +52,7 @@ void WorkerGang::dismiss() {
 }
 
 void WorkerGang::serve() {
+  const CpuTicks::Scope collecting(ticks_, Activity::Collector);
   std::unique_lock lock(mutex_);
   for (uint64_t lastJob = 0;;) {
     invited_.wait(lock, [&] { return isEnding_ || (isOpen_ && jobNumber_ != lastJob); });

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <pthread.h>
 #include <vector>
+#include "support/CpuTicks.h"
 
 namespace hunch::heap {
 
@@ -17,7 +18,7 @@ public:
   using Job = std::function<void(unsigned worker)>;
 
   /// The helpers start when they are first wanted.
-  explicit WorkerGang(unsigned workers) : workers_(workers) {}
+  WorkerGang(unsigned workers, CpuTicks& ticks) : workers_(workers), ticks_(ticks) {}
   WorkerGang(const WorkerGang&) = delete;
   WorkerGang& operator=(const WorkerGang&) = delete;
   ~WorkerGang();
@@ -34,6 +35,7 @@ private:
   void serve();
 
   const unsigned workers_;
+  CpuTicks& ticks_;
   std::vector<pthread_t> helpers_;
   std::mutex mutex_;
   std::condition_variable invited_;

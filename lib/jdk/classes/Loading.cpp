@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include "jdk/classes/ClassEvents.h"
 
 namespace hunch::jdk {
 namespace {
@@ -70,7 +71,7 @@ std::string nameIn(const std::vector<uint8_t>& bytes) {
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
   if (!checkPackageIsOpen(thread, loader, definition.name.empty() ? nameIn(bytes) : definition.name)) return nullptr;
-  return runtime::defineClass(thread, loader, std::move(bytes),
+  Class* type = runtime::defineClass(thread, loader, std::move(bytes),
                               {.expectedName = definition.name,
                                .trusted = loader.isBoot() && !definition.isFromUser,
                                .hidden = definition.isHidden,
@@ -79,6 +80,8 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
                                .nestHost = definition.nestHost,
                                .source = definition.source,
                                .platformData = &definition});
+  if (type) logDefinition(thread, *type, definition.source);
+  return type;
 }
 
 Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) {

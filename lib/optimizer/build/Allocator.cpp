@@ -26,7 +26,7 @@ bool Allocator::mayDeferCollection(size_t bytes) {
 }
 
 Node* Allocator::allocate(Op op, runtime::Class& type, Nodes inputs) {
-  Node* object = scope_.noteOrigin(scope_.graph.newNode(op, Type::Ref, inputs, NamedClass{&type}));
+  Node* object = scope_.graph.newNode(op, Type::Ref, inputs, NamedClass{&type});
   object->stamp = {&type, true, true};
   return effectsOf(*object).reachesSafepoint ? CallEmitter(scope_).emitThrowing(object, runtime::ResumeMode::Execute)
                                              : scope_.builder.emit(object);

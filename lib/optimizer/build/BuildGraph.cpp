@@ -57,6 +57,7 @@ void buildGraph(Compilation& compilation) {
     builder.emit(Op::CallRuntime, Type::Void, {exception}, Helper{&runtime::kThrow})->state = root.frame.emptyState();
     builder.end(Op::Unreachable);
   }
+  graph.currentOrigin = 0;
   graph.orderBlocks();
 }
 

@@ -28,7 +28,7 @@ void BytecodeWalker::walkBlocks() {
   BlockQueue& blocks = scope_.blocks;
   while (const std::optional<Slots> slots = blocks.takeNext()) {
     scope_.frame.setSlots(*slots);
-    scope_.frame.begin({.bci = blocks.start()});
+    scope_.begin({.bci = blocks.start()});
     if (blocks.headsLoop()) {
       Node* poll = scope_.builder.emit(Op::Poll, Type::Void);
       poll->state = scope_.frame.state(runtime::ResumeMode::Execute);
@@ -41,7 +41,7 @@ void BytecodeWalker::walkBlocks() {
 
 void BytecodeWalker::walkInstructions(uint32_t start, uint32_t end) {
   for (uint32_t next = start; scope_.builder.block && next < end; next = scope_.instruction().next()) {
-    scope_.frame.begin(bytecode::decode(scope_.body.code.bytes, next));
+    scope_.begin(bytecode::decode(scope_.body.code.bytes, next));
     parseInstruction(scope_);
   }
 }

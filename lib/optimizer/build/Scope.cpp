@@ -5,7 +5,7 @@ namespace hunch::optimizer {
 Scope::Scope(Builder& builder, runtime::MethodVersion& version, Scope* caller, double frequency)
     : builder(builder), graph(builder.graph), view(builder.compilation.view), flags(builder.compilation.flags),
       version(version), method(*version.method), body(view.links.useBodyOf(version)),
-      profile(view.profiles.of(version)), caller(caller), frequency(frequency),
+      profile(view.profiles.of(version)), caller(caller), frequency(frequency), callOrigin(caller ? graph.currentOrigin : 0),
       frame(builder, version, body, caller ? caller->frame.state(runtime::ResumeMode::AfterCall) : nullptr),
       blocks(builder, body, caller ? std::nullopt : graph.osrBci) {}
 
@@ -15,10 +15,10 @@ InliningPath Scope::path() const {
   return path;
 }
 
-ir::Node* Scope::noteOrigin(ir::Node* node) {
-  graph.origins.push_back({position(), frame.callerState});
-  node->origin = graph.origins.size();
-  return node;
+void Scope::begin(const bytecode::Instruction& next) {
+  frame.begin(next);
+  graph.origins.push_back({position(), callOrigin});
+  graph.currentOrigin = graph.origins.size();
 }
 
 } // namespace hunch::optimizer

@@ -27,6 +27,8 @@ public:
   const profile::ProfileSnapshot& profile;
   Scope* const caller;
   const double frequency;
+  /// The origin of the call that is being inlined, or 0.
+  const uint32_t callOrigin;
 
   AbstractFrame frame;
   BlockQueue blocks;
@@ -44,8 +46,8 @@ public:
   const profile::ProfileSnapshot& sharedProfile() const { return view.profiles.of(method.main); }
 
   void jumpTo(uint32_t target) { blocks.jumpTo(target, frame.liveSlots(target)); }
-  /// Has reports name the current instruction as the node's origin.
-  ir::Node* noteOrigin(ir::Node* node);
+  /// Moves on to an instruction, and makes it the origin of the nodes that follow.
+  void begin(const bytecode::Instruction& next);
 };
 
 } // namespace hunch::optimizer

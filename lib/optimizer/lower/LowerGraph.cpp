@@ -7,6 +7,7 @@
 #include "optimizer/passes/RemoveDeadCode.h"
 
 #include <fmt/format.h>
+#include "optimizer/lower/GuardNodes.h"
 
 namespace hunch::optimizer {
 
@@ -17,7 +18,8 @@ namespace {
 class GraphLowerer {
 public:
   explicit GraphLowerer(Lowering& lowering)
-      : lowering_(lowering), emitter_(lowering.emitter), pollsOnReturn_(needsPollOnReturn(lowering.source)) {}
+      : lowering_(lowering), emitter_(lowering.emitter), pollsOnReturn_(needsPollOnReturn(lowering.source)),
+ guards_(lowering.source.wantsCodeMap ? findGuardNodes(lowering.source) : std::vector<const Node*>()) {}
 
   void run() {
     Graph& lowered = emitter_.graph;
@@ -30,6 +32,7 @@ public:
       lowering_.youngObjects.clear();
       for (const Node* node : block->nodes) {
         if (effectsOf(*node).reachesSafepoint) lowering_.youngObjects.clear();
+        if (lowered.wantsCodeMap) takeOriginOf(*node);
         emitter_.startSequence();
         lowering_.define(*node, lower(*node));
       }
@@ -37,6 +40,19 @@ public:
   }
 
 private:
+  /// A node that a pass has made has no origin, and goes with the one before it.
+  void takeOriginOf(const Node& node) {
+    Graph& lowered = emitter_.graph;
+    const Node* guard = guards_[node.id];
+    if (node.origin != 0) latestOrigin_ = node.origin;
+    lowered.currentOrigin = latestOrigin_;
+    if (!guard || latestOrigin_ == 0) return;
+    runtime::Origin origin = lowered.origins[latestOrigin_ - 1];
+    origin.guard = lowered.speculations[guard->speculation].kind;
+    lowered.origins.push_back(origin);
+    lowered.currentOrigin = lowered.origins.size();
+  }
+
   Node* lower(const Node& node) {
     switch (node.op) {
     case Op::Add:
@@ -184,6 +200,8 @@ private:
   Lowering& lowering_;
   GraphEmitter& emitter_;
   const bool pollsOnReturn_;
+  const std::vector<const Node*> guards_; ///< Only for a CodeMap.
+  uint32_t latestOrigin_ = 0;
   std::vector<Block*> starts_; ///< By block id: the first of the blocks that it became.
 };
 
@@ -196,6 +214,8 @@ void lowerGraph(Compilation& compilation) {
   lowered.compileId = source.compileId;
   lowered.speculations = source.speculations;
   lowered.roots = source.roots;
+  lowered.wantsCodeMap = source.wantsCodeMap;
+  if (source.wantsCodeMap) lowered.origins = source.origins;
 
   Lowering lowering(compilation, lowered);
   GraphLowerer(lowering).run();

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <optional>
 #include <vector>
+#include "runtime/code/CodeMap.h"
 
 namespace hunch::runtime {
 
@@ -163,6 +164,7 @@ struct CompiledCode {
   const void* entry = nullptr;
   std::span<uint8_t> memory;
   std::vector<Dependency> dependencies; ///< Sorted.
+  CodeMap map;
 
   std::vector<StackMap> stackMaps; ///< In the order of their addresses.
   std::vector<EncodedState> states;
@@ -186,6 +188,7 @@ struct CompiledCode {
   bool isBaseline() const { return tier < kOptimizingTier; }
   /// "pkg.Class::name [tier 4]", for native tools.
   std::string symbol() const;
+  CodeMap::Range rangeAt(uintptr_t pc) const { return map.rangeAt(pc - reinterpret_cast<uintptr_t>(entry)); }
   const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
   /// Null if the code has no entry for the loop head at `bci`.
   const void* loopEntryAt(uint32_t bci) const;

@@ -5,6 +5,7 @@
 #include "runtime/code/CodeCache.h"
 
 #include <algorithm>
+#include "runtime/Processor.h"
 
 namespace hunch::runtime {
 
@@ -18,7 +19,9 @@ auto findRedirection(Thread& thread, uintptr_t* fp) {
 }
 
 void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
+  while (thread.redirectionLock.test_and_set(std::memory_order_acquire)) relaxProcessor();
   thread.redirectedReturns.insert(findRedirection(thread, fp), {fp, returnAddress});
+  thread.redirectionLock.clear(std::memory_order_release);
 }
 
 /// Writes what baseline code leaves out of its frame, since most calls end without anyone looking.
@@ -76,6 +79,14 @@ uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp) {
   if (returns.empty() || returns.back().fp != fp) return 0;
   const uintptr_t returnAddress = returns.back().returnAddress;
   returns.pop_back();
+  return returnAddress;
+}
+
+uintptr_t peekRedirectedReturn(Thread& thread, uintptr_t* fp) {
+  if (thread.redirectionLock.test_and_set(std::memory_order_acquire)) return 0;
+  const auto found = findRedirection(thread, fp);
+  const uintptr_t returnAddress = found != thread.redirectedReturns.end() && found->fp == fp ? found->returnAddress : 0;
+  thread.redirectionLock.clear(std::memory_order_release);
   return returnAddress;
 }
 

@@ -49,6 +49,9 @@ inline FrameAnchor savedAnchorOf(uintptr_t* entryFp) { return reinterpret_cast<F
 /// Where the compiled frame at `fp` was to return, if that was redirected. Forgets the redirection.
 uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp);
 
+/// The same for a signal handler: it forgets nothing, and gives 0 while the redirections are being changed.
+uintptr_t peekRedirectedReturn(Thread& thread, uintptr_t* fp);
+
 /// Where to go on with the pending exception in the frame at `fp`, whose call was to return to `returnAddress`. Null
 /// if the frame is to be dropped. Never collects.
 const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t returnAddress);

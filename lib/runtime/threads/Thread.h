@@ -121,6 +121,8 @@ public:
   /// Roots: the slots that live Handles own, innermost last.
   std::vector<Root> handles;
   std::vector<RedirectedReturn> redirectedReturns;
+  /// Held while that vector grows, and while a signal handler reads it.
+  std::atomic_flag redirectionLock;
   /// Carries frames across deoptimization and on-stack replacement. Not a root.
   std::vector<Value> transferBuffer;
   PlatformData* platformData = nullptr;
@@ -133,10 +135,15 @@ public:
   std::string_view wantedBootClass;
   /// How many exceptions the VM is in the middle of constructing on this thread.
   uint32_t throwDepth = 0;
+  /// Of its latest sample of allocation: all that it had allocated by then, and the event log's time.
+  size_t sampledBytes = 0;
+  int64_t sampledAt = 0;
   /// The CriticalRegions that it is in.
   uint32_t criticalDepth = 0;
   /// The jump buffer of the tryAccess that is under way.
   void* accessAttempt = nullptr;
+  /// That of the native thread that runs this one.
+  StackBounds nativeStack;
   /// If it has one, each outermost call of guest code switches to it.
   std::unique_ptr<SpareStack> spareStack;
 

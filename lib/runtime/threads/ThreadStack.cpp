@@ -13,7 +13,7 @@ namespace {
 
 /// A stack whose bounds are unknown is taken to be small.
 uintptr_t lowestStackAddress() {
-  const StackBounds bounds = findThreadStack();
+  const StackBounds bounds = stackOfThisThread();
   return bounds.size != 0 ? bounds.lowest : reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kMiB;
 }
 
@@ -27,6 +27,11 @@ StackBounds findThreadStack() {
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
   return {reinterpret_cast<uintptr_t>(lowest), size};
+}
+
+StackBounds stackOfThisThread() {
+  thread_local const StackBounds bounds = findThreadStack();
+  return bounds;
 }
 
 size_t stackBytesFor(size_t askedBytes) {

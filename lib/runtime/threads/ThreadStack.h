@@ -22,6 +22,9 @@ struct StackBounds {
 /// /proc, which may be missing.
 StackBounds findThreadStack();
 
+/// The same, looked up once for each thread.
+StackBounds stackOfThisThread();
+
 /// Readies the calling native thread for guest frames, and returns the lowest address that they may have: `stackBytes`
 /// below the caller, or as far as its stack allows.
 uintptr_t claimStack(size_t stackBytes);
@@ -38,6 +41,7 @@ public:
   uintptr_t top() const { return start_ + bytes_; }
   /// The lowest address for guest frames.
   uintptr_t limit() const { return start_ + kGuardBytes + kStackReserve; }
+  StackBounds bounds() const { return {start_ + kGuardBytes, bytes_ - kGuardBytes}; }
   uintptr_t nativeLimit() const { return nativeLimit_; }
 
 private:

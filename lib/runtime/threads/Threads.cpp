@@ -11,6 +11,7 @@
 #include <condition_variable>
 #include <optional>
 #include <pthread.h>
+#include "support/EventLog.h"
 
 namespace hunch::runtime {
 namespace {
@@ -33,6 +34,8 @@ void makeCurrent(Thread* thread) {
   // The system call is dear, and `gs` matters only while there is a current thread.
   thread_local Thread* inSegment = nullptr;
   currentThread = thread;
+  if (thread) thread->nativeStack = stackOfThisThread();
+  CpuTicks::follow(thread ? &thread->engine().events().ticks() : nullptr, thread);
   if (thread && std::exchange(inSegment, thread) != thread) setThreadPointer(thread);
 }
 

@@ -20,8 +20,10 @@ InterruptedRegisters registersOf(const void* signalContext) {
   const bool isAlignedAsAtEntry = registers[REG_RSP] % 16 == 8;
   return {.pc = static_cast<uintptr_t>(registers[REG_RIP]),
           .fp = reinterpret_cast<uintptr_t*>(registers[REG_RBP]),
-          .bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
-          .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP]};
+          .sp = reinterpret_cast<uintptr_t*>(registers[REG_RSP]),
+.bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
+          .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP],
+.interpreterPosition = static_cast<uintptr_t>(registers[REG_R12])};
 }
 
 void resumeAt(void* signalContext, uintptr_t pc) {

@@ -6,6 +6,7 @@
 #include "support/Log.h"
 #include "tiering/Plugins.h"
 #include "tiering/policy/LoadedProfile.h"
+#include "support/EventLog.h"
 
 namespace hunch::tiering {
 
@@ -87,6 +88,7 @@ const runtime::MethodVersion* Compilers::compiling() const {
 }
 
 void Compilers::run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t)>& compile) {
+  const CpuTicks::Scope compiling(engine_.events().ticks(), task.tier == CompiledCode::kOptimizingTier ? Activity::Optimizer : Activity::BaselineCompiler);
   const uint32_t compileId = ++lastCompileId_;
   // A compilation makes the profiles and the cells of what it inlines.
   codegen::Outcome<> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted
@@ -141,6 +143,7 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   compilation.retirements = retirements;
   compilation.sweep = sweep_;
   compilation.graph.compileId = compileId;
+  compilation.graph.wantsCodeMap = engine_.events().ticks().isEnabled();
   if (loadedProfile_) loadedProfile_->attach(thread, compilation);
   auto code = plugins_.compile(compilation, backend);
   if (code && !hasStopped_) {

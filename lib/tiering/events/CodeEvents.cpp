@@ -115,8 +115,8 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
            withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.verdict.words()}},
                             labelOf(*decision.callee).value_or(""))),
            {{"depth", decision.level}}, routine_);
-  for (const auto& [origin, type] : compilation.replacedAllocations)
-    recordAlong("scalar_replace", optimizer::pathOf(origin), {{"class", type->externalName()}, id}, {}, routine_);
+  for (const auto& [path, type] : compilation.replacedAllocations)
+    recordAlong("scalar_replace", path, {{"class", type->externalName()}, id}, {}, routine_);
   for (const optimizer::Leftover& leftover : optimizer::explainLeftovers(compilation)) {
     Fields late = {{"runs", wholeRuns(leftover.runs)}};
     const PathRows escape(leftover.escape);
@@ -203,11 +203,6 @@ void CodeEvents::forgetDyingClasses() {
 
 void CodeEvents::freed(const CompiledCode& code) {
   record("free", *code.version, code.osrBci, {{"compile_id", code.compileId}, {"code_bytes", code.memory.size()}});
-}
-
-void CodeEvents::sampled(runtime::MethodVersion& version, const CompiledCode* code) {
-  record("sample", version, std::nullopt,
-         {{"compile_id", code ? code->compileId : 0}, {"tier", code ? code->tier : 0}});
 }
 
 void CodeEvents::ended() {

@@ -37,8 +37,6 @@ public:
                    const runtime::Class* culprit);
   void discarded(const runtime::CompiledCode& code, std::string_view cause);
   void freed(const runtime::CompiledCode& code);
-  /// `code` is null in the interpreter.
-  void sampled(runtime::MethodVersion& version, const runtime::CompiledCode* code);
   void ended();
 
   /// Call it after the profiles have forgotten them. It waits for whoever is still reading those.

@@ -11,15 +11,14 @@
 #include "runtime/Engine.h"
 #include "runtime/Primitives.h"
 #include "runtime/code/CodeCache.h"
-#include "runtime/frames/FrameWalker.h"
 #include "support/Log.h"
 #include "support/Statistics.h"
-#include "tiering/detectors/StackSampler.h"
 #include "tiering/events/CodeEvents.h"
 #include "tiering/events/NativeSymbols.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include "tiering/sampling/Profiler.h"
 
 namespace hunch::tiering {
 
@@ -28,7 +27,7 @@ using runtime::CompiledCode;
 
 namespace {
 
-constexpr std::chrono::milliseconds kSampleInterval{5};
+
 
 std::string describe(const runtime::Method& method) {
   return method.code() ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code()->bytes.size())
@@ -62,7 +61,8 @@ Reporter::Reporter(runtime::Engine& engine)
     : engine_(engine),
       events_(std::make_unique<CodeEvents>(engine.events(), engine.flags().LogPasses ? EventLog::Delivery::AtOnce
                                                                                      : EventLog::Delivery::MayWait)),
-      symbols_(std::make_unique<NativeSymbols>()) {}
+      symbols_(std::make_unique<NativeSymbols>()),
+ profiler_(engine.events().ticks().isEnabled() ? std::make_unique<Profiler>(engine) : nullptr) {}
 
 Reporter::~Reporter() = default;
 
@@ -74,17 +74,17 @@ Expected<void> Reporter::open() {
   return {};
 }
 
-void Reporter::started() {
-  if (!events() || !engine_.flags().LogSamples) return;
-  sampler_ = std::make_unique<StackSampler>(engine_, kSampleInterval, [this](const runtime::FrameWalker& top) {
-    runtime::MethodVersion& version = top.code() ? *top.code()->version : *top.interpreted().version;
-    // Baseline code hands its frame to the interpreter to stop at a back edge.
-    events_->sampled(version, top.machineCode() ? top.machineCode() : version.baselineCode.load());
-  });
+void Reporter::prepared(const runtime::MethodVersion& version) const {
+  if (profiler_) profiler_->addVersion(version);
+}
+
+void Reporter::allocated(runtime::Thread& thread, const runtime::Class& type) const {
+  if (profiler_) profiler_->onAllocation(thread, type);
 }
 
 void Reporter::ended() const {
   if (engine_.flags().CITime) printLine(engine_.statistics().describeCompileTimes());
+  if (profiler_) profiler_->stop();
   if (events()) events_->ended();
 }
 
@@ -203,9 +203,12 @@ void Reporter::discarded(const CompiledCode& code, std::string_view cause) const
   if (events()) events_->discarded(code, cause);
 }
 
-void Reporter::forgetDyingClasses() const { events_->forgetDyingClasses(); }
+void Reporter::forgetDyingClasses() const {
+ if (profiler_) profiler_->forgetDyingClasses();
+ events_->forgetDyingClasses(); }
 
 void Reporter::freed(const CompiledCode& code) const {
+  if (profiler_) profiler_->flush();
   symbols_->remove(code);
   if (events()) events_->freed(code);
 }

@@ -21,6 +21,7 @@ struct Compilation;
 
 namespace hunch::runtime {
 class Engine;
+class Thread;
 struct CompiledCode;
 } // namespace hunch::runtime
 
@@ -28,7 +29,7 @@ namespace hunch::tiering {
 
 class CodeEvents;
 class NativeSymbols;
-class StackSampler;
+class Profiler;
 
 /// Tells the statistics, the event log, native tools and the Print* flags what the tiers do. Any thread may call it.
 class Reporter {
@@ -38,8 +39,8 @@ public:
 
   /// Fails if a file that the flags name cannot be written.
   Expected<void> open();
-  /// The platform has booted.
-  void started();
+  void prepared(const runtime::MethodVersion& version) const;
+  void allocated(runtime::Thread& thread, const runtime::Class& type) const;
   void ended() const;
 
   void hot(const CompileTask& task) const;
@@ -74,7 +75,7 @@ private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::unique_ptr<CodeEvents> events_;
   std::unique_ptr<NativeSymbols> symbols_;
-  std::unique_ptr<StackSampler> sampler_;
+  std::unique_ptr<Profiler> profiler_; ///< Only if the log has samples.
 };
 
 } // namespace hunch::tiering

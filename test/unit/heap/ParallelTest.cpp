@@ -91,7 +91,8 @@ TEST(WorkStealing, RunsEachTaskOnceOnSeveralThreads) {
   // A binary tree whose nodes are numbered as in a heap. A task's address is eight times its number.
   constexpr uintptr_t kTasks = 200'000;
   const auto taskOf = [](uintptr_t number) { return Task(reinterpret_cast<Object*>(number * kObjectAlignment)); };
-  WorkerGang gang(8);
+  CpuTicks ticks;
+  WorkerGang gang(8, ticks);
   WorkStealing work(gang);
   std::vector<std::atomic<int>> runs(kTasks);
   std::atomic<bool> hasHelped = false;

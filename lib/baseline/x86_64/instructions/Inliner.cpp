@@ -88,6 +88,8 @@ bool Inliner::tryInline(Method& callee) {
   unit.result.inlined.push_back({{&unit.scope->version, unit.instruction().bci}, &callee, unit.scope->depth});
   if (unit.tier == 3) masm.inc(qword[at(&inlined.profile.invocations.count)]);
   inlined.depth = unit.scope->depth + 1;
+  unit.noteOrigin();
+  inlined.callOrigin = unit.result.code->map.origins.size();
   inlined.firstLocal = frame.height() - callee.argumentSlots;
   inlined.firstOperand = inlined.firstLocal + inlined.body.code.maxLocals;
   while (frame.height() < inlined.firstOperand) frame.pushOperand(Operand::nothing());

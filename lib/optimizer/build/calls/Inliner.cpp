@@ -77,6 +77,7 @@ Node* Inliner::inlineBody(MethodVersion& target, Nodes arguments, double frequen
   ++builder.inliningDepth;
   Node* result = BytecodeWalker(callee).walkMethod(arguments);
   --builder.inliningDepth;
+  builder.graph.currentOrigin = callee.callOrigin;
   Block* returned = builder.block;
   if (Node* exception = Exceptions(callee).mergeUnwinding()) Exceptions(scope_).dispatch(exception);
   builder.block = returned;

@@ -54,7 +54,7 @@ void parseReturn(Scope& scope) {
   if (scope.caller)
     scope.returns.push_back(leave(builder, {result}));
   else
-    scope.noteOrigin(builder.end(Op::Return, result ? Nodes(result) : Nodes())->terminator());
+    builder.end(Op::Return, result ? Nodes(result) : Nodes());
 }
 
 } // namespace

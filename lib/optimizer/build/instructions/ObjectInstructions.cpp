@@ -97,7 +97,7 @@ void parseFieldAccess(Scope& scope) {
   Node* operands[] = {object, value};
   Node* store =
       scope.builder.emit(Op::StoreField, Type::Void, Nodes(operands).drop_front(isStatic ? 1 : 0), NamedField{field});
-  scope.noteOrigin(store)->isVolatile = field->flags.isVolatile();
+  store->isVolatile = field->flags.isVolatile();
 }
 
 void parseElementLoad(Scope& scope, BasicType type) {
@@ -119,7 +119,7 @@ void parseElementStore(Scope& scope, BasicType type) {
                               {isBoolean.condition, scope.graph.intConstant(1), scope.graph.intConstant(-1)});
     value = builder.arithmetic(Op::And, {value, mask});
   }
-  scope.noteOrigin(builder.access(Op::StoreElement, type, {array, index, builder.narrow(value, type)}));
+  builder.access(Op::StoreElement, type, {array, index, builder.narrow(value, type)});
 }
 
 void parseNew(Scope& scope) {

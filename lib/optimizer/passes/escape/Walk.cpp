@@ -49,7 +49,7 @@ void Walk::carryOut() {
     for (const Node* node : block->nodes) {
       if (!effectsOf(*node).allocates || !values_.contains(node) || realizations_.contains(node)) continue;
       if (node->origin != 0)
-        compilation_.replacedAllocations.push_back({graph_.origins[node->origin - 1], &node->type()});
+        compilation_.replacedAllocations.push_back({pathOf(graph_.origins, node->origin), &node->type()});
     }
     // A merge adds nodes to a path that has had its terminator.
     Node* terminator = block->terminator();
