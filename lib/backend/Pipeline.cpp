@@ -21,6 +21,9 @@
 #include <mutex>
 #include "backend/CodeMapping.h"
 #include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace hunch::backend {
 
@@ -89,6 +92,18 @@ struct Passes {
   llvm::ModuleAnalysisManager modules;
 };
 
+/// The vectorizer unrolls too, and calls that interleaving.
+void keepLargeLoopsRolled(llvm::Function& function, size_t limit) {
+  const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+  for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
+    size_t instructions = 0;
+    for (const llvm::BasicBlock* block : loop->blocks()) instructions += block->size();
+    if (instructions < limit) continue;
+    loop->setLoopAlreadyUnrolled();
+    llvm::addStringMetadataToLoop(loop, "llvm.loop.interleave.count", 1);
+  }
+}
+
 bool hasLoops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
@@ -139,6 +154,9 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
   host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
   // The trap stub does not save APX's sixteen further registers. A gather's fault could not be stepped past.
   host.addFeatures({"-egpr", "+prefer-no-gather", "+prefer-no-scatter"});
+  // Each takes with it the features that stand on it.
+  constexpr const char* kFirstBeyondLevel[] = {"-avx", "-avx2", "-avx512f"};
+  if (std::cmp_less(flags.UseAVX, std::size(kFirstBeyondLevel))) host.addFeatures({kFirstBeyondLevel[flags.UseAVX]});
   host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
   host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
   target_ = llvm::cantFail(host.createTargetMachine());
@@ -169,6 +187,7 @@ void Pipeline::optimize(llvm::Function& function, const ir::Graph& source) const
     return;
   }
   const bool loops = hasLoops(function);
+  if (loops && flags_.LoopUnrollLimit != kMaxIntFlag) keepLargeLoopsRolled(function, flags_.LoopUnrollLimit);
   llvm::SmallVector<Step, std::size(kSteps)> steps;
   for (const Step& step : kSteps) {
     if ((step.needs != Needs::Nothing && !loops) || (step.needs == Needs::Vectors && !flags_.UseSuperWord)) continue;

@@ -130,8 +130,10 @@ void emitPublish(llvm::IRBuilderBase& builder) {
                   MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
 }
 
-void emitKeepAlive(llvm::IRBuilderBase& builder, Value* object) {
-  callPlaceholder(builder, kKeepAlive, builder.getVoidTy(), object);
+void emitKeepAlive(llvm::IRBuilderBase& builder, Value* value) {
+  const llvm::Type* type = value->getType();
+  const std::string suffix = (type->isFloatingPointTy() ? ".f" : ".") + std::to_string(type->getScalarSizeInBits());
+  callPlaceholder(builder, kKeepAlive + suffix, builder.getVoidTy(), value);
 }
 
 void expandPlaceholders(llvm::Module& module, const Compression& compression) {

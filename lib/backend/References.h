@@ -35,7 +35,7 @@ llvm::Value* emitFromBits(llvm::IRBuilderBase& builder, llvm::Value* bits);
 /// Keeps earlier stores ahead of later ones. A real fence would also pin loads that are free to move.
 void emitPublish(llvm::IRBuilderBase& builder);
 /// Uses the object, with no instruction.
-void emitKeepAlive(llvm::IRBuilderBase& builder, llvm::Value* object);
+void emitKeepAlive(llvm::IRBuilderBase& builder, llvm::Value* value);
 
 /// Leaves no compressed pointer in the function: each is expanded where it is loaded, and compressed where it is
 /// stored. Run it after LLVM's optimizer, and before the statepoint rewrite.

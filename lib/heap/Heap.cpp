@@ -54,10 +54,11 @@ public:
   Implementation(const Flags& flags, const Reports& reports, World& world)
       : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes(),
                                    flags.UseCompressedOops, std::max(flags.HeapBaseMinAddress, kLowMemoryEnd)),
-        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world), isSampled_(reports.events.ticks().isEnabled()), stressInterval_(flags.CollectEvery),
+        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world), neverCollects_(flags.UseEpsilonGC), isSampled_(reports.events.ticks().isEnabled()), stressInterval_(flags.CollectEvery),
         stressCollectionsPerFull_(flags.StressUnloading ? 1 : kStressCollectionsPerFull) {}
 
   char* allocate(AllocationBuffer& buffer, size_t bytes) {
+    if (neverCollects_) return tryAllocateYoung(buffer, bytes);
     if (isStressed_ && ++stressedAllocations_ % stressInterval_ == 0) collectUnderStress();
     // Memory is claimed only while the world runs: another collection may follow ours before this thread goes on.
     while (true) {
@@ -92,7 +93,7 @@ public:
 
   bool collectIfOverdue() {
     if (owesStress_.exchange(false)) collectUnderStress();
-    if (!isOverLimit_) return true;
+    if (!isOverLimit_ || neverCollects_) return !isOverLimit_;
     const uint64_t collectionsSeen = collector_.count();
     const CollectionScope scope(world_);
     if (!scope.mayCollect()) return !isOverdrawn();
@@ -112,6 +113,7 @@ public:
   }
 
   void collect(CollectionKind kind, CollectionCause cause) {
+    if (neverCollects_) return;
     if (const CollectionScope scope(world_); scope.mayCollect()) collector_.collect(kind, cause);
   }
 
@@ -155,11 +157,12 @@ private:
     const bool refills = bytes <= bufferBytes / 8 && !isStressed_;
 
     std::unique_lock lock(mutex_);
-    Space& eden = generations.eden;
-    const size_t room = std::min(freeBytes(), policy.edenBytes() - std::min(eden.used(), policy.edenBytes()));
+    Space& space = neverCollects_ ? generations.old : generations.eden;
+    const size_t limit = neverCollects_ ? policy.maxHeapBytes() : policy.edenBytes();
+    const size_t room = std::min(freeBytes(), limit - std::min(space.used(), limit));
     if (bytes > room) return nullptr;
     const size_t claimed = refills ? std::min(bufferBytes, room) : bytes;
-    char* memory = eden.allocate(claimed);
+    char* memory = space.allocate(claimed);
     lock.unlock();
 
     if (refills) {
@@ -167,7 +170,7 @@ private:
       buffer.top = memory + bytes;
       buffer.end = memory + claimed;
     }
-    return handOut(buffer, eden, memory, claimed);
+    return handOut(buffer, space, memory, claimed);
   }
 
   char* overdraw(AllocationBuffer& buffer, size_t bytes) {
@@ -202,6 +205,7 @@ private:
   Statistics& statistics_;
   World& world_;
   std::mutex mutex_;
+  const bool neverCollects_; ///< All is then allocated in the old space, which is as large as the heap.
   const bool isSampled_;
   const uint64_t stressInterval_;
   const uint64_t stressCollectionsPerFull_;

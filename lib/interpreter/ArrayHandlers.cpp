@@ -67,7 +67,7 @@ HUNCH_HANDLER(storeReference) {
   if (!isAccessible(array, index)) HUNCH_GOTO(throwBadAccess);
   // Knowing the array's class is what makes the store check cheap, so that is what is profiled.
   const Class& arrayClass = runtime::classOf(array);
-  countersOf<profile::TypeCounts>(pc, frame).record(arrayClass);
+  recordType(pc, frame, arrayClass);
   Object* value = sp[-2].asObject();
   if (value && !runtime::classOf(value).isSubtypeOf(*arrayClass.component)) HUNCH_GOTO(throwArrayStore);
   thread->engine().heap().storeReference(array->slotOf(index), value);

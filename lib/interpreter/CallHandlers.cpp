@@ -50,7 +50,7 @@ HUNCH_HANDLER(callVirtual) {
   sp += pc->argumentSlots;
   if (!sp->asObject()) HUNCH_GOTO(throwNullPointer);
   const Class& receiver = runtime::classOf(sp->asObject());
-  countersOf<profile::TypeCounts>(pc, frame).record(receiver);
+  recordType(pc, frame, receiver);
   HUNCH_CALL(Dispatches ? receiver.vtable()[pc->number] : pc->method);
 }
 
@@ -69,7 +69,7 @@ HUNCH_HANDLER(callChecked) {
   if (!sp->asObject()) HUNCH_GOTO(throwNullPointer);
   const Class& receiver = runtime::classOf(sp->asObject());
   if constexpr (RecordsTypes)
-    countersOf<profile::TypeCounts>(pc, frame).record(receiver);
+    recordType(pc, frame, receiver);
   else
     ++countersOf<profile::Count>(pc, frame).value;
   if (call.requiredInterface && !receiver.findInterface(*call.requiredInterface)) HUNCH_GOTO(throwMissingInterface);

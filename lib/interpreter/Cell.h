@@ -75,6 +75,10 @@ Counters& countersOf(const Cell* pc, Frame* frame) {
   return *reinterpret_cast<Counters*>(reinterpret_cast<char*>(frame->profile) + pc->profileOffset);
 }
 
+inline void recordType(const Cell* pc, Frame* frame, const Class& type) {
+ countersOf<profile::TypeCounts>(pc, frame).record(type, profileOf(frame).typeRows);
+}
+
 inline bytecode::Instruction instructionAt(const Cell* pc, Frame* frame) {
   return bytecode::decode(frame->version->code().bytes, pc->bci);
 }

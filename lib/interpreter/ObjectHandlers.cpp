@@ -35,13 +35,12 @@ HUNCH_HANDLER(newInstanceUntilInitialized) {
 
 /// Records the object on top of the stack in the profile, and returns its class; null for null.
 const Class* observeOperand(const Cell* pc, const Value* sp, Frame* frame) {
-  auto& counts = countersOf<profile::TypeCounts>(pc, frame);
-  const Object* object = sp[1].asObject();
+    const Object* object = sp[1].asObject();
   if (!object) {
-    ++counts.nulls;
+    ++countersOf<profile::TypeCounts>(pc, frame).nulls;
     return nullptr;
   }
-  counts.record(runtime::classOf(object));
+  recordType(pc, frame, runtime::classOf(object));
   return &runtime::classOf(object);
 }
 

@@ -101,7 +101,7 @@ std::vector<Pass> allPasses(const Extensions& extensions) {
 codegen::Outcome<> optimize(Compilation& compilation) {
   const ir::Graph& graph = compilation.graph;
   const bytecode::Code& code = compilation.view.links.useBodyOf(graph.version).code;
-  if (code.bytes.size() > kMaxBytecodeBytes)
+  if (compilation.flags.DontCompileHugeMethods && code.bytes.size() > kMaxBytecodeBytes)
     return Bailout::refused(fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes));
   if ((code.maxLocals + code.maxStack) * code.bytes.size() > kMaxSlotsTimesBytes)
     return Bailout::refused("the method has too many locals for its size");

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include "runtime/Engine.h"
+#include "support/Flags.h"
 
 namespace hunch::profile {
 
@@ -16,8 +18,10 @@ namespace {
 
 using bytecode::Opcode;
 
-size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction) {
-  if (recordsTypes(instruction.opcode)) return sizeof(TypeCounts);
+unsigned typeRowsOf(const runtime::MethodVersion& version) { return version.method->holder->engine->flags().TypeProfileWidth; }
+
+size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction, unsigned typeRows) {
+  if (recordsTypes(instruction.opcode)) return TypeCounts::bytesFor(typeRows);
   if (bytecode::isConditionalBranch(instruction.opcode)) return sizeof(BranchCounts);
   if (bytecode::isInvoke(instruction.opcode)) return sizeof(Count);
   if (bytecode::isSwitch(instruction.opcode))
@@ -30,11 +34,12 @@ template <class Visit>
 size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
   if (!version.body) return 0;
   size_t words = 0;
+  const unsigned typeRows = typeRowsOf(version);
   const std::span<const uint8_t> code = version.code().bytes;
   for (uint32_t bci = 0; bci < code.size();) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
     if (bytecode::isInvoke(instruction.opcode)) words += sizeof(ContextLinks) / sizeof(uint64_t);
-    if (const size_t bytes = counterBytes(code, instruction)) {
+    if (const size_t bytes = counterBytes(code, instruction, typeRows)) {
       visit(bci, words);
       words += bytes / sizeof(uint64_t);
     }
@@ -46,15 +51,16 @@ size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
 const runtime::Class& classAt(uint32_t address) { return *reinterpret_cast<runtime::Class*>(uintptr_t{address}); }
 
 /// The other rows move up. The dead objects are not counted as others, since no more of them can come.
-void dropDyingRows(TypeCounts& types) {
-  if (std::ranges::none_of(types.classes, [](uint32_t type) { return type != 0 && classAt(type).isDying(); })) return;
+void dropDyingRows(TypeCounts& types, unsigned rows) {
   unsigned kept = 0;
-  for (unsigned row = 0; row < TypeCounts::kRows; ++row) {
-    const uint32_t type = std::exchange(types.classes[row], 0);
-    const uint64_t count = std::exchange(types.counts[row], 0);
-    if (type == 0 || classAt(type).isDying()) continue;
-    types.classes[kept] = type;
-    types.counts[kept++] = count;
+  for (unsigned row = 0; row < rows && types.classIn(row) != 0; ++row) {
+    const bool survives = !classAt(types.classIn(row)).isDying();
+    if (survives && kept != row) {
+      types.classIn(kept) = types.classIn(row);
+      types.countIn(kept) = types.countIn(row);
+    }
+    if (!survives || kept != row) types.countIn(row) = types.classIn(row) = 0;
+    kept += survives ? 1 : 0;
   }
 }
 
@@ -75,7 +81,7 @@ MethodProfile& MethodProfile::of(runtime::MethodVersion& version) {
   return version.profile.compare_exchange_strong(existing, created) ? *created : *existing;
 }
 
-MethodProfile::MethodProfile(const runtime::MethodVersion& version) : version_(version) {
+MethodProfile::MethodProfile(const runtime::MethodVersion& version) : typeRows(typeRowsOf(version)), version_(version) {
   wordCount_ = forEachSite(version, [&](uint32_t bci, uint32_t word) { sites_.push_back({bci, word}); });
 }
 
@@ -84,12 +90,14 @@ ContextLinks& MethodProfile::linksAt(uint32_t bci) { return (&liveAt<ContextLink
 uint64_t MethodProfile::callsAt(uint32_t bci) {
   if (!recordsTypes(Opcode{version_.code().bytes[bci]})) return liveAt<Count>(bci).value;
   const TypeCounts& types = liveAt<TypeCounts>(bci);
-  return std::accumulate(std::begin(types.counts), std::end(types.counts), types.others);
+  uint64_t calls = types.others;
+  for (unsigned row = 0; row < typeRows; ++row) calls += types.countIn(row);
+  return calls;
 }
 
 bool MethodProfile::hasReceivers(uint32_t bci, unsigned classes) {
   const Opcode opcode{version_.code().bytes[bci]};
-  return bytecode::isInvoke(opcode) && recordsTypes(opcode) && liveAt<TypeCounts>(bci).classes[classes - 1] != 0;
+  return bytecode::isInvoke(opcode) && recordsTypes(opcode) && classes <= typeRows && liveAt<TypeCounts>(bci).classIn(classes - 1) != 0;
 }
 
 bool MethodProfile::hasCallWithReceivers(unsigned classes) {
@@ -165,7 +173,7 @@ void MethodProfile::forgetDyingClasses() {
   for (const Site& site : sites_) {
     const Opcode opcode{version_.code().bytes[site.bci]};
     uint64_t* counters = words() + site.word;
-    if (recordsTypes(opcode)) dropDyingRows(*reinterpret_cast<TypeCounts*>(counters));
+    if (recordsTypes(opcode)) dropDyingRows(*reinterpret_cast<TypeCounts*>(counters), typeRows);
     if (!bytecode::isInvoke(opcode)) continue;
     for (ContextLink* link = reinterpret_cast<ContextLinks*>(counters)[-1]; link; link = link->next) {
       if (const runtime::Method* callee = link->callee; callee && callee->holder->isDying()) {
@@ -197,10 +205,10 @@ uint64_t ProfileSnapshot::callCountAt(uint32_t bci) const {
 ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
   const TypeCounts& counts = *at<TypeCounts>(bci);
   Types types{.others = counts.others, .nulls = counts.nulls, .total = counts.others};
-  for (unsigned row = 0; row < TypeCounts::kRows; ++row) {
-    if (counts.classes[row] == 0) continue;
-    types.receivers.push_back({reinterpret_cast<runtime::Class*>(uintptr_t{counts.classes[row]}), counts.counts[row]});
-    types.total += counts.counts[row];
+  for (unsigned row = 0; row < source_->typeRows; ++row) {
+    if (counts.classIn(row) == 0) continue;
+    types.receivers.push_back({reinterpret_cast<runtime::Class*>(uintptr_t{counts.classIn(row)}), counts.countIn(row)});
+    types.total += counts.countIn(row);
   }
   std::ranges::sort(types.receivers, std::greater(), &Receiver::count);
   return types;
@@ -209,8 +217,8 @@ ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
 void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class&)>& visit) const {
   for (const MethodProfile::Site& site : source_->sites_)
     if (recordsTypes(Opcode{source_->version_.code().bytes[site.bci]}))
-      for (const uint32_t type : reinterpret_cast<const TypeCounts*>(&words_[site.word])->classes)
-        if (type != 0) visit(classAt(type));
+      for (unsigned row = 0; row < source_->typeRows; ++row)
+        if (const uint32_t type = reinterpret_cast<const TypeCounts*>(&words_[site.word])->classIn(row)) visit(classAt(type));
 }
 
 uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
@@ -219,7 +227,7 @@ uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
   for (size_t steps = 0; steps < code.size(); ++steps) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
     if (recordsTypes(instruction.opcode)) return typesAt(bci).total + typesAt(bci).nulls;
-    if (const size_t bytes = counterBytes(code, instruction))
+    if (const size_t bytes = counterBytes(code, instruction, source_->typeRows))
       return std::accumulate(at<uint64_t>(bci), at<uint64_t>(bci) + (bytes / sizeof(uint64_t)), uint64_t{0});
     if (instruction.opcode != Opcode::Goto && !bytecode::fallsThrough(instruction.opcode)) break;
     bci = instruction.opcode == Opcode::Goto ? instruction.operand : instruction.next();
@@ -229,6 +237,10 @@ uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
 
 bool ProfileSnapshot::hasTrapped(uint32_t bci, TrapReason reason) const {
   return std::ranges::binary_search(traps_, trapKey(bci, reason));
+}
+
+size_t ProfileSnapshot::countTraps(TrapReason reason) const {
+  return std::ranges::count_if(traps_, [&](uint32_t key) { return key == trapKey(key >> 8, reason); });
 }
 
 } // namespace hunch::profile

@@ -50,6 +50,8 @@ public:
 
   /// Whether a bet of this kind has been lost at this instruction, or would have been.
   bool hasTrapped(uint32_t bci, TrapReason reason) const;
+  /// The instructions for which that is so.
+  size_t countTraps(TrapReason reason) const;
 
 private:
   friend class MethodProfile;
@@ -84,6 +86,9 @@ public:
   /// Of a pure method's main version, once a call has been observed: see ObservedCall.h.
   std::atomic<class ValueTable*> results = nullptr;
 
+  /// Those of each of its TypeCounts.
+  const unsigned typeRows;
+
   /// Has the next invocation and the next back edge reported, in whichever tier counts them.
   void reportSoon();
 
@@ -97,7 +102,7 @@ public:
 
   ContextLinks& linksAt(uint32_t bci);
   uint64_t callsAt(uint32_t bci);
-  /// Whether the instruction is a call that has met at least so many classes, of up to TypeCounts::kRows.
+  /// Whether the instruction is a call that has met at least so many classes.
   bool hasReceivers(uint32_t bci, unsigned classes);
   bool hasCallWithReceivers(unsigned classes);
 

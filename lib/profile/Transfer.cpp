@@ -18,16 +18,16 @@ std::span<Count> casesAt(MethodVersion& version, uint32_t bci) {
   return {&MethodProfile::of(version).liveAt<Count>(bci), bytecode::SwitchTable(version.code().bytes, bci).size() + 1};
 }
 
-void captureClasses(const TypeCounts& counts, SavedSite& site) {
+void captureClasses(const TypeCounts& counts, unsigned rows, SavedSite& site) {
   site.others = counts.others;
   site.nulls = counts.nulls;
-  for (unsigned row = 0; row < TypeCounts::kRows && counts.classes[row] != 0; ++row) {
-    const std::string name = savedNameOf(*reinterpret_cast<runtime::Class*>(uintptr_t{counts.classes[row]}));
+  for (unsigned row = 0; row < rows && counts.classIn(row) != 0; ++row) {
+    const std::string name = savedNameOf(*reinterpret_cast<runtime::Class*>(uintptr_t{counts.classIn(row)}));
     // Two loaders may each have a class of one name.
     if (std::ranges::count(site.classes, name, [](const auto& each) { return each.first; }) != 0)
-      site.others += counts.counts[row];
+      site.others += counts.countIn(row);
     else
-      site.classes.emplace_back(name, counts.counts[row]);
+      site.classes.emplace_back(name, counts.countIn(row));
   }
 }
 
@@ -35,7 +35,7 @@ void captureClasses(const TypeCounts& counts, SavedSite& site) {
 bool captureCounts(MethodVersion& version, Opcode opcode, SavedSite& site) {
   MethodProfile& profile = MethodProfile::of(version);
   if (recordsTypes(opcode)) {
-    captureClasses(profile.liveAt<TypeCounts>(site.bci), site);
+    captureClasses(profile.liveAt<TypeCounts>(site.bci), profile.typeRows, site);
   } else if (bytecode::isConditionalBranch(opcode)) {
     site.branch = profile.liveAt<BranchCounts>(site.bci);
   } else if (bytecode::isInvoke(opcode)) {
@@ -113,7 +113,7 @@ void addClassCount(MethodVersion& version, uint32_t bci, const runtime::Class& t
   const std::optional<Opcode> opcode = profiledOpcodeAt(version, bci);
   const bool hasInstances = type.isArray() || (!type.isPrimitive() && !type.isInterface() && !type.flags.isAbstract());
   if (opcode && recordsTypes(*opcode) && hasInstances && count != 0)
-    MethodProfile::of(version).liveAt<TypeCounts>(bci).record(type, count);
+    MethodProfile::of(version).liveAt<TypeCounts>(bci).record(type, MethodProfile::of(version).typeRows, count);
 }
 
 } // namespace hunch::profile

@@ -26,6 +26,7 @@ bool isAbsentOrEmpty(const std::string& path) {
 Expected<void> settleFileFlags(Flags& flags) {
   const bool sharesProfile = isSameFile(flags.LoadProfile, flags.SaveProfile);
   std::vector<std::string> inputs = flags.Plugin;
+  inputs.push_back(flags.CompileCommandFile);
   if (flags.FailGuardsAt.starts_with('@')) inputs.push_back(flags.FailGuardsAt.substr(1));
   if (!sharesProfile) inputs.push_back(flags.LoadProfile);
 

@@ -14,6 +14,7 @@
 #include <charconv>
 #include <numeric>
 #include <vector>
+#include "support/files/InputFile.h"
 
 namespace hunch {
 
@@ -49,7 +50,7 @@ Expected<void> assignText(std::string& flag, std::string_view text) {
 }
 
 Expected<void> assignText(std::vector<std::string>& flag, std::string_view text) {
-  if (text.empty()) return Error{"expected a path"};
+  if (text.empty()) return Error{"expected a value"};
   flag.emplace_back(text);
   return {};
 }
@@ -215,6 +216,7 @@ Expected<void> FlagParser::parseFlag(std::string_view text) {
     flags_.*flag->toggle = text.front() == '+';
     return {};
   }
+  if (name == "PrintAssembly" && hasSign && !hasValue) return flag->assign(flags_, text.front() == '+' ? "*" : "");
   if (hasSign) return Error{fmt::format("Unexpected +/- setting in VM option '{}'", setting)};
   if (!hasValue) return refuse("expected =<value>");
 
@@ -241,7 +243,22 @@ Error refuseUnknownFlag(std::string_view text) {
                       suggestionFor(setting.substr(0, setting.find('='))))};
 }
 
+Expected<void> FlagParser::gatherCommands() {
+  CompileCommands& commands = flags_.CompileCommand;
+  if (const std::string& path = flags_.CompileCommandFile; !path.empty()) {
+    const Expected<std::string> text = readFile(path);
+    // HotSpot goes on without it.
+    if (!text) warn("CompileCommandFile: " + text.error().message);
+    if (Expected<void> added = commands.addLines(text ? *text : "", path); !added) return added;
+  }
+  for (const std::string& list : flags_.CompileOnly)
+    if (Expected<void> added = commands.addCompileOnly(list); !added) return added;
+  if (const std::optional<Error>& unknown = commands.firstUnknown()) noteUnrecognized(unknown->message);
+  return {};
+}
+
 Expected<void> FlagParser::finish() {
+  if (auto gathered = gatherCommands(); !gathered) return gathered;
   if (flags_.Plugin.empty() && !flags_.pluginOptions.empty())
     noteUnrecognized(refuseUnknownFlag(flags_.pluginOptions.front()).message);
   if (unrecognized_ && !flags_.IgnoreUnrecognizedVMOptions) return *unrecognized_;
@@ -270,7 +287,12 @@ Expected<void> FlagParser::finish() {
     return Error{
         fmt::format("The Java thread stack size specified is too small. Specify at least {}k", kMinStackBytes / kKiB)};
 
+  // Nothing could make room after the error, so HotSpot exits too.
+  if (flags_.UseEpsilonGC && !contains(given_.names, "ExitOnOutOfMemoryError")) flags_.ExitOnOutOfMemoryError = true;
+  flags_.DoEscapeAnalysis &= flags_.EliminateAllocations;
+
   settleTiering(flags_, given_);
+  flags_.CompileCommand.confirmBlackholes();
 
   if (flags_.PrintFlagsFinal) printLine(describeFlags(flags_));
   return {};

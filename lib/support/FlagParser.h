@@ -27,6 +27,7 @@ public:
 
 private:
   Expected<void> parseFlag(std::string_view text);
+  Expected<void> gatherCommands();
   void noteUnrecognized(std::string message);
 
   Flags& flags_;

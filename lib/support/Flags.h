@@ -33,7 +33,12 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(CICompilerCount, int32_t, 0, 1024, 0, "Compiler threads; 0 follows the number of processors") \
   SWITCH(BackgroundCompilation, true, "Keep running while a method is compiled") \
   SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
-  TEXT(CompileCommand, CompileCommands, "exclude, compileonly, inline or dontinline, then a method pattern") \
+  TEXT(CompileCommand, CompileCommands, "A command such as exclude or blackhole, then a method pattern") \
+  TEXT(CompileCommandFile, std::string, "Read such commands from this file, one to a line") \
+  TEXT(CompileOnly, std::vector<std::string>, "Compile only these methods, which commas separate") \
+  SWITCH(DontCompileHugeMethods, true, "Leave a method of more than 8000 bytes at tier 1") \
+  NUMBER(PerMethodTrapLimit, int32_t, 0, kMaxIntFlag, 100, "Instructions that lose one kind of bet before their method gives it up") \
+  NUMBER(PerBytecodeTrapLimit, int32_t, 0, kMaxIntFlag, 1, "Traps of one guard before its code is thrown away") \
   NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \
   SWITCH(UseCodeCacheFlushing, true, "Free code that was replaced, and cold code when the cache is full") \
   /* Heat */ \
@@ -66,6 +71,8 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(Speculate, true, "Compile with guards and assumptions") \
   SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
   SWITCH(UseTypeProfile, true, "Bet on the types seen at calls and casts") \
+  NUMBER(TypeProfileWidth, int32_t, 0, 8, 4, "Classes that are recorded at each call and cast") \
+  SWITCH(UseBimorphicInlining, true, "Inline more than one receiver at a call") \
   SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
   SWITCH(UseCHA, true, "Call a method directly while the loaded classes give it one implementation") \
   SWITCH(Inline, true, "Inline calls") \
@@ -73,16 +80,20 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(NodeCountInliningCutoff, int32_t, 0, kMaxIntFlag, 1500, "Size of the graph at which inlining stops") \
   NUMBER(MaxInlineSize, int32_t, 0, kMaxIntFlag, 35, "Largest method, in bytes, inlined at a cold call") \
   NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
+  NUMBER(InlineSmallCode, int32_t, 0, kMaxIntFlag, 5000, "Largest machine code of a compiled method that is still inlined") \
   NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
   NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
   NUMBER(C1MaxInlineSize, int32_t, 0, 255, 35, "Largest method, in bytes, that the baseline compiler inlines") \
   SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
+  SWITCH(EliminateAllocations, true, "Let that analysis remove allocations") \
   SWITCH(PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
   SWITCH(EliminateAutoBox, true, "Remove boxes that are only unboxed") \
   SWITCH(DeferCollections, true, "Allocate small objects with no safepoint, until memory first runs out") \
   NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
   SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape, and join adjacent locked regions") \
   SWITCH(UseLoopPredicate, true, "Hoist guards out of loops") \
+  SWITCH(RangeCheckElimination, true, "Hoist range checks too") \
+  NUMBER(LoopUnrollLimit, int32_t, 0, kMaxIntFlag, kMaxIntFlag, "Unroll only loops with fewer instructions than this") \
   SWITCH(LoopPeeling, true, "Compile the first iteration of a loop apart, where that simplifies the others") \
   SWITCH(UseSuperWord, true, "Vectorize loops") \
   SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
@@ -111,6 +122,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(ClassUnloading, true, "Free the classes of a loader that nothing reaches; -Xnoclassgc turns it off") \
   NUMBER(MetaspaceSize, size_t, 0, kMaxSizeFlag, 21 * kMiB, "Least growth of unloadable classes that starts a collection") \
   NUMBER(MaxMetaspaceSize, size_t, 0, SIZE_MAX, SIZE_MAX, "Room for the classes of the program, as HotSpot counts") \
+  SWITCH(UseEpsilonGC, false, "Never collect") \
   SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
@@ -121,6 +133,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \
   /* The machine */ \
   NUMBER(ActiveProcessorCount, int32_t, 0, kMaxIntFlag, 0, "The processors to count on; 0 means those available") \
+  NUMBER(UseAVX, int32_t, 0, 3, 3, "The latest AVX that tier 4 may use: 1 for AVX, 2 for AVX2, 3 for AVX-512") \
   SWITCH(UseContainerSupport, true, "Follow a container's limits on memory and processors") \
   /* Seeing */ \
   SWITCH(PrintGC, false, "-verbose:gc; print a line for each collection") \
@@ -135,7 +148,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   TEXT(PrintIRAfter, NameFilter, "Have PrintIR show the graph after these passes, in place of the last") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
   TEXT(PrintObjectCode, MethodPattern, "Print tier 4's relocatable object for the matching methods") \
-  TEXT(PrintAssembly, MethodPattern, "Print the machine code of the matching methods") \
+  TEXT(PrintAssembly, MethodPattern, "Print the machine code of the matching methods, or as a switch of all") \
   TEXT(StatsFile, std::string, "Write statistics to this file at exit, as JSON") \
   TEXT(EventLog, std::string, "Write events to this file, as JSON Lines") \
   SWITCH(LogPasses, false, "Add an event for each optional pass that runs") \

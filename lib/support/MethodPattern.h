@@ -14,6 +14,7 @@ public:
   /// Matches nothing.
   MethodPattern() = default;
 
+  static MethodPattern everything() { return *parse("*"); }
   static Expected<MethodPattern> parse(std::string_view text);
 
   /// `className` may separate its packages with dots or with slashes. With no descriptor, any overload counts.

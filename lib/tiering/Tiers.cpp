@@ -19,6 +19,7 @@
 #include "tiering/policy/LoadedProfile.h"
 #include "tiering/policy/ProfileSaver.h"
 #include "tiering/policy/SharedMethods.h"
+#include <utility>
 
 namespace hunch::tiering {
 
@@ -170,7 +171,9 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std
 void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   reporter.deoptimized(event);
   const bool hasLostNothing = event.reason == TrapReason::Forced || event.reason == TrapReason::Evicted;
-  if (hasLostNothing || detector->toleratesExit(event))
+  const runtime::Speculation* bet = hasLostNothing ? nullptr : event.speculation;
+  const bool isUnderLimit = bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags.PerBytecodeTrapLimit);
+  if (hasLostNothing || isUnderLimit || detector->toleratesExit(event))
     MethodProfile::of(*event.code.version).backEdges.reportAt = 0; // The code is still good: go straight back in.
   else
     installed.retire(event.code);

@@ -4,6 +4,7 @@
 #include "runtime/x86_64/StubAssembler.h"
 
 #include <ranges>
+#include "support/Flags.h"
 
 namespace hunch::baseline {
 
@@ -13,20 +14,20 @@ using profile::TypeCounts;
 
 class RoutineAssembler : runtime::StubAssembler {
 public:
-  explicit RoutineAssembler(runtime::CodeCache& cache) : StubAssembler(cache, 768) {
-    emitRecordType();
+  RoutineAssembler(runtime::CodeCache& cache, unsigned typeRows) : StubAssembler(cache, 896) {
+    emitRecordType(typeRows);
     emitCallPureLeaf();
   }
 
   Routines routines;
 
 private:
-  void emitRecordType() {
+  void emitRecordType(unsigned rows) {
     routines.recordType = beginStub();
-    for (size_t row = 0; row < TypeCounts::kRows; ++row) {
+    for (unsigned row = 0; row < rows; ++row) {
       Xbyak::Label found;
       Xbyak::Label taken;
-      const Xbyak::Address type = dword[rcx + offsetof(TypeCounts, classes) + (row * sizeof(uint32_t))];
+      const Xbyak::Address type = dword[rcx + TypeCounts::offsetOfClass(row)];
       mov(edx, type);
       cmp(edx, eax);
       je(found);
@@ -34,7 +35,7 @@ private:
       jnz(taken);
       mov(type, eax);
       L(found);
-      inc(qword[rcx + offsetof(TypeCounts, counts) + (row * sizeof(uint64_t))]);
+      inc(qword[rcx + TypeCounts::offsetOfCount(row)]);
       ret();
       L(taken);
     }
@@ -63,7 +64,7 @@ private:
 } // namespace
 
 Routines generateRoutines(runtime::Engine& engine, const void* interpretCall) {
-  Routines routines = RoutineAssembler(engine.codeCache()).routines;
+  Routines routines = RoutineAssembler(engine.codeCache(), engine.flags().TypeProfileWidth).routines;
   routines.interpretCall = interpretCall;
   return routines;
 }

@@ -75,10 +75,15 @@ private:
     });
   }
 
+  bool mayLeaveLoop(const Node& guard) const {
+    return !guard.staysInLoop && (compilation_.flags.RangeCheckElimination ||
+                                  graph_.speculations[guard.speculation].kind != runtime::SpeculationKind::InRange);
+  }
+
   bool hoist(Node& node) {
     const bool alwaysRuns = loop_.alwaysRuns(node.block, dominators_);
     const bool runsOften = frequencies_[node.block->id] >= kOftenShare * frequencies_[loop_.head->id];
-    if (node.is(Op::Guard) && !node.staysInLoop && (alwaysRuns || runsOften) && isInvariant(node)) {
+    if (node.is(Op::Guard) && mayLeaveLoop(node) && (alwaysRuns || runsOften) && isInvariant(node)) {
       makePredicate(node);
       return true;
     }
@@ -147,7 +152,7 @@ private:
 
   // A linear index is monotonic, so it is in range throughout if it is at the counter's first and last values.
   bool predicateRangeCheck(Node& guard) {
-    if (!guard.is(Op::Guard) || guard.staysInLoop || !guard.as<ExpectedValue>().value ||
+    if (!guard.is(Op::Guard) || !mayLeaveLoop(guard) || !guard.as<ExpectedValue>().value ||
         !guard.inputs[0]->is(Op::Below))
       return false;
     Node* index = guard.inputs[0]->inputs[0];

@@ -73,6 +73,8 @@ struct Speculation {
   std::string breach;
   /// What the program calls a bet that it asked for.
   std::string label;
+  /// How often its guard has trapped in this piece of code.
+  mutable uint32_t traps = 0;
 
   /// The same from run to run: "kind@Outer::run:12>Inner::get:3".
   std::string name() const;

@@ -152,7 +152,9 @@ void Reporter::showListings(const CompiledCode& code) const {
     const Expected<std::string> text = bytecode::disassemble(*method.holder->file, *method.info);
     return text ? *text : text.error().message;
   });
-  ir::showListing(method, code.compileId, "assembly", engine_.flags().PrintAssembly,
+  const Flags& flags = engine_.flags();
+  const bool isAskedFor = flags.CompileCommand.has(CompileCommands::Verb::Print, method.holder->name, method.name, method.descriptor);
+  ir::showListing(method, code.compileId, "assembly", isAskedFor ? MethodPattern::everything() : flags.PrintAssembly,
                   [&] { return backend::disassemble(code); });
 }
 

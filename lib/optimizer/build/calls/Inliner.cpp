@@ -16,6 +16,17 @@ using namespace ir;
 using runtime::Method;
 using runtime::MethodVersion;
 
+namespace {
+
+/// As on HotSpot, only a static method that returns nothing and does nothing can be one.
+bool isBlackhole(const Flags& flags, const Method& method) {
+  return method.isStatic() && method.resultType == BasicType::Void && !method.flags.isSynchronized() &&
+         ClassView::bytecodeBytesOf(method) == 1 &&
+         flags.CompileCommand.has(CompileCommands::Verb::Blackhole, method.holder->name, method.name, method.descriptor);
+}
+
+} // namespace
+
 Node* Inliner::call(Method& target, Nodes arguments, double share) {
   View& view = scope_.view;
   llvm::SmallVector<Node*> passed(arguments.take_front(target.argumentCount));
@@ -39,6 +50,10 @@ Node* Inliner::call(Method& target, Nodes arguments, double share) {
 }
 
 std::optional<Node*> Inliner::substitute(Method& target, llvm::MutableArrayRef<Node*> arguments) {
+  if (isBlackhole(scope_.flags, target)) {
+    for (Node* argument : arguments) scope_.builder.emit(Op::KeepAlive, Type::Void, {argument});
+    return nullptr;
+  }
   if (Node* result = offerToBets(scope_, target, arguments)) return result;
   const codegen::Intrinsic* intrinsic = scope_.view.classes.intrinsicOf(target);
   if (!intrinsic || (!scope_.flags.UseIntrinsics && !intrinsic->isRequired())) return std::nullopt;

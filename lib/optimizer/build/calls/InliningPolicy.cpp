@@ -22,7 +22,7 @@ constexpr size_t kCallBytes = 10;
 /// How much better a call must be than one that was inlined, to be worth building the graph again.
 constexpr double kBenefitToDisplace = 4;
 constexpr size_t kBudgetForForcedMethods = 20'000;
-constexpr size_t kLargeMachineCode = 5000;
+
 constexpr unsigned kDeepestForcedLevel = 100;
 /// Must fit well within Threads::kStackReserve.
 constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
@@ -142,7 +142,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
 
   const ProfileView::Activity activity = ProfileView::activityOf(version);
   if (!version.isMain() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
-  if (activity.machineCodeBytes > kLargeMachineCode && !site.passesLambda) return {HasLargeCode};
+  if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda) return {HasLargeCode};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
   if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency)) return {LargeAndCold};
   if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * sizeAllowance(site)) return {TooLarge};

@@ -118,7 +118,8 @@ Receivers::Choice Receivers::chooseByProfile(const Stamp& receiver) const {
     if (types.others == 0 && Bets(scope_).allows(kind)) choice.bet = kind;
     return choice;
   };
-  const bool areFew = cases.size() <= 2 && types.others == 0;
+  const size_t mostCases = scope_.flags.UseBimorphicInlining ? SIZE_MAX : 1;
+  const bool areFew = cases.size() <= std::min<size_t>(2, mostCases) && types.others == 0;
   const bool shareTarget =
       cases.size() > 1 && llvm::all_of(cases, [&](const Case& each) { return each.target == cases[0].target; });
   if (shareTarget && !(areFew && isSmall(*cases[0].target))) {
@@ -132,6 +133,7 @@ Receivers::Choice Receivers::chooseByProfile(const Stamp& receiver) const {
   };
   const size_t seen = cases.size();
   llvm::erase_if(cases, [&](const Case& each) { return !isSmall(*each.target) && !isDominant(each.count); });
+  if (cases.size() > mostCases) cases.resize(mostCases);
   uint64_t covered = 0;
   for (const Case& each : cases) covered += each.count;
   if (!isDominant(covered)) return {};
