@@ -110,8 +110,8 @@ void trackOrigins(llvm::Function& function) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   llvm::DIBuilder builder(module);
   llvm::DIFile* file = builder.createFile("origins", "");
-  llvm::DICompileUnit* unit = builder.createCompileUnit(llvm::dwarf::DW_LANG_Java, file, "", true, "", 0, "",
-                                                        llvm::DICompileUnit::NoDebug);
+  llvm::DICompileUnit* unit =
+      builder.createCompileUnit(llvm::dwarf::DW_LANG_Java, file, "", true, "", 0, "", llvm::DICompileUnit::NoDebug);
   llvm::DISubprogram* scope =
       builder.createFunction(unit, function.getName(), "", file, 0, builder.createSubroutineType({}), 0,
                              llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition);

@@ -16,14 +16,15 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/RewriteStatepointsForGC.h>
 
+#include "backend/CodeMapping.h"
 #include <fmt/format.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <mutex>
-#include "backend/CodeMapping.h"
-#include <llvm/CodeGen/AsmPrinter.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <mutex>
 
 namespace hunch::backend {
 
@@ -127,6 +128,8 @@ struct Pipeline::CodeGenerator {
   /// LLVM makes the printer itself, so the only chance to get at it is as it is added.
   struct : llvm::legacy::PassManager {
     void add(llvm::Pass* pass) override {
+      // There are no debug variables to follow, but it would analyze each function that has origins all the same.
+      if (pass->getPassID() == &llvm::LiveDebugValuesID) return delete pass;
       if (pass->getPassName().ends_with("Assembly Printer")) addCodeMapWriter(*static_cast<llvm::AsmPrinter*>(pass));
       PassManager::add(pass);
     }

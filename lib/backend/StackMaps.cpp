@@ -3,12 +3,12 @@
 #include "runtime/code/CompiledCode.h"
 #include "runtime/faults/NullFaults.h"
 
+#include "backend/CodeMapping.h"
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/FaultMapParser.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Object/StackMapParser.h>
-#include "backend/CodeMapping.h"
 
 namespace hunch::backend {
 

@@ -8,8 +8,8 @@
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
-#include <mutex>
 #include "support/EventLog.h"
+#include <mutex>
 
 namespace hunch::heap {
 
@@ -54,7 +54,9 @@ public:
   Implementation(const Flags& flags, const Reports& reports, World& world)
       : policy(flags), generations(policy.maxHeapBytes(), policy.maxEdenBytes(), policy.maxSurvivorBytes(),
                                    flags.UseCompressedOops, std::max(flags.HeapBaseMinAddress, kLowMemoryEnd)),
-        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world), neverCollects_(flags.UseEpsilonGC), isSampled_(reports.events.ticks().isEnabled()), stressInterval_(flags.CollectEvery),
+        collector_(flags, generations, policy, world, reports), statistics_(reports.statistics), world_(world),
+        neverCollects_(flags.UseEpsilonGC), isSampled_(reports.events.ticks().isEnabled()),
+        stressInterval_(flags.CollectEvery),
         stressCollectionsPerFull_(flags.StressUnloading ? 1 : kStressCollectionsPerFull) {}
 
   char* allocate(AllocationBuffer& buffer, size_t bytes) {

@@ -76,7 +76,7 @@ Counters& countersOf(const Cell* pc, Frame* frame) {
 }
 
 inline void recordType(const Cell* pc, Frame* frame, const Class& type) {
- countersOf<profile::TypeCounts>(pc, frame).record(type, profileOf(frame).typeRows);
+  countersOf<profile::TypeCounts>(pc, frame).record(type, profileOf(frame).typeRows);
 }
 
 inline bytecode::Instruction instructionAt(const Cell* pc, Frame* frame) {

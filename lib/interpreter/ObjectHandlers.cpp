@@ -35,7 +35,7 @@ HUNCH_HANDLER(newInstanceUntilInitialized) {
 
 /// Records the object on top of the stack in the profile, and returns its class; null for null.
 const Class* observeOperand(const Cell* pc, const Value* sp, Frame* frame) {
-    const Object* object = sp[1].asObject();
+  const Object* object = sp[1].asObject();
   if (!object) {
     ++countersOf<profile::TypeCounts>(pc, frame).nulls;
     return nullptr;

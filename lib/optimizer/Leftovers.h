@@ -17,6 +17,4 @@ struct Leftover {
 /// Says why each call and allocation of an optimized graph is left, but for those that hardly ever run.
 std::vector<Leftover> explainLeftovers(const Compilation& compilation);
 
-
-
 } // namespace hunch::optimizer

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
 #include <cstddef>
+#include <cstdint>
 
 // What the lower tiers record at one instruction. Threads update these without synchronization: a lost count costs at
 // worst a trap. At 64 bits, none can overflow.
@@ -39,10 +39,12 @@ struct TypeCounts {
     return sizeof(TypeCounts) * (rows == 0 ? 1 : (rows + kRowsInBlock - 1) / kRowsInBlock);
   }
   static constexpr size_t offsetOfClass(unsigned row) {
-    return (row / kRowsInBlock * sizeof(TypeCounts)) + offsetof(TypeCounts, classes) + (row % kRowsInBlock * sizeof(uint32_t));
+    return (row / kRowsInBlock * sizeof(TypeCounts)) + offsetof(TypeCounts, classes) +
+           (row % kRowsInBlock * sizeof(uint32_t));
   }
   static constexpr size_t offsetOfCount(unsigned row) {
-    return (row / kRowsInBlock * sizeof(TypeCounts)) + offsetof(TypeCounts, counts) + (row % kRowsInBlock * sizeof(uint64_t));
+    return (row / kRowsInBlock * sizeof(TypeCounts)) + offsetof(TypeCounts, counts) +
+           (row % kRowsInBlock * sizeof(uint64_t));
   }
 
   uint32_t& classIn(unsigned row) { return this[row / kRowsInBlock].classes[row % kRowsInBlock]; }

@@ -7,10 +7,10 @@
 #include "runtime/classes/Class.h"
 #include "support/Check.h"
 
-#include <algorithm>
-#include <numeric>
 #include "runtime/Engine.h"
 #include "support/Flags.h"
+#include <algorithm>
+#include <numeric>
 
 namespace hunch::profile {
 
@@ -18,7 +18,9 @@ namespace {
 
 using bytecode::Opcode;
 
-unsigned typeRowsOf(const runtime::MethodVersion& version) { return version.method->holder->engine->flags().TypeProfileWidth; }
+unsigned typeRowsOf(const runtime::MethodVersion& version) {
+  return version.method->holder->engine->flags().TypeProfileWidth;
+}
 
 size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction, unsigned typeRows) {
   if (recordsTypes(instruction.opcode)) return TypeCounts::bytesFor(typeRows);
@@ -97,7 +99,8 @@ uint64_t MethodProfile::callsAt(uint32_t bci) {
 
 bool MethodProfile::hasReceivers(uint32_t bci, unsigned classes) {
   const Opcode opcode{version_.code().bytes[bci]};
-  return bytecode::isInvoke(opcode) && recordsTypes(opcode) && classes <= typeRows && liveAt<TypeCounts>(bci).classIn(classes - 1) != 0;
+  return bytecode::isInvoke(opcode) && recordsTypes(opcode) && classes <= typeRows &&
+         liveAt<TypeCounts>(bci).classIn(classes - 1) != 0;
 }
 
 bool MethodProfile::hasCallWithReceivers(unsigned classes) {
@@ -218,7 +221,8 @@ void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class
   for (const MethodProfile::Site& site : source_->sites_)
     if (recordsTypes(Opcode{source_->version_.code().bytes[site.bci]}))
       for (unsigned row = 0; row < source_->typeRows; ++row)
-        if (const uint32_t type = reinterpret_cast<const TypeCounts*>(&words_[site.word])->classIn(row)) visit(classAt(type));
+        if (const uint32_t type = reinterpret_cast<const TypeCounts*>(&words_[site.word])->classIn(row))
+          visit(classAt(type));
 }
 
 uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {

@@ -14,7 +14,7 @@ namespace hunch {
 namespace {
 
 /// In the order of the enum.
-constexpr std::string_view kVerbs[] = {"exclude", "compileonly", "inline", "dontinline", "blackhole", "print", "quiet"};
+constexpr const char* kVerbs[] = {"exclude", "compileonly", "inline", "dontinline", "blackhole", "print", "quiet"};
 
 std::string_view trim(std::string_view text, std::string_view unwanted = " \t\r") {
   text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
@@ -44,7 +44,7 @@ Expected<void> CompileCommands::add(std::string_view command, std::string_view p
   std::string_view rest = trim(command);
   const std::string word(takeUntil(rest, ", \t"));
   const auto* name =
-      std::ranges::find_if(kVerbs, [&](std::string_view verb) { return strcasecmp(verb.data(), word.c_str()) == 0; }); // NOLINT(bugprone-suspicious-stringview-data-usage): they are literals.
+      std::ranges::find_if(kVerbs, [&](const char* verb) { return strcasecmp(verb, word.c_str()) == 0; });
   if (name == std::end(kVerbs)) {
     if (!firstUnknown_)
       firstUnknown_ = Error{

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <string>
 #include <fmt/ranges.h>
+#include <string>
 
 namespace hunch {
 
@@ -52,7 +52,7 @@ Expected<void> EventLog::open(std::string_view path) {
 void EventLog::record(std::string_view event, std::span<const EventField> fields, Delivery delivery) {
   if (!enabled()) return;
   const std::scoped_lock lock(mutex_);
-  
+
   const size_t start = waiting_.size();
   fmt::format_to(std::back_inserter(waiting_), R"({{"event":"{}","time_us":{})", event, microseconds());
   appendFields(waiting_, fields);

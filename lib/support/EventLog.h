@@ -3,6 +3,7 @@
 #include "support/Error.h"
 #include "support/files/OutputFile.h"
 
+#include "support/CpuTicks.h"
 #include <chrono>
 #include <concepts>
 #include <cstdint>
@@ -14,7 +15,6 @@
 #include <string_view>
 #include <variant>
 #include <vector>
-#include "support/CpuTicks.h"
 
 namespace hunch {
 

@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 
 #include "support/ParseSize.h"
+#include "support/files/InputFile.h"
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <numeric>
 #include <vector>
-#include "support/files/InputFile.h"
 
 namespace hunch {
 

@@ -172,7 +172,8 @@ void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   reporter.deoptimized(event);
   const bool hasLostNothing = event.reason == TrapReason::Forced || event.reason == TrapReason::Evicted;
   const runtime::Speculation* bet = hasLostNothing ? nullptr : event.speculation;
-  const bool isUnderLimit = bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags.PerBytecodeTrapLimit);
+  const bool isUnderLimit =
+      bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags.PerBytecodeTrapLimit);
   if (hasLostNothing || isUnderLimit || detector->toleratesExit(event))
     MethodProfile::of(*event.code.version).backEdges.reportAt = 0; // The code is still good: go straight back in.
   else
@@ -234,7 +235,7 @@ const Plugins& Tiers::plugins() const { return parts_->plugins; }
 codegen::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
-  
+
   parts_->saver.start();
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
   parts_->detector = createDetector(parts_->engine, parts_->histories);
@@ -274,7 +275,9 @@ void Tiers::reportFullCache(runtime::CodePosition site, std::string_view label, 
   parts_->reporter.wentGeneric(site, label, values);
 }
 
-void Tiers::reportAllocation(runtime::Thread& thread, const runtime::Class& type) { parts_->reporter.allocated(thread, type); }
+void Tiers::reportAllocation(runtime::Thread& thread, const runtime::Class& type) {
+  parts_->reporter.allocated(thread, type);
+}
 
 bool Tiers::reportArguments(runtime::CodePosition site, Method& callee, runtime::Arguments arguments) {
   return parts_->plugins.record(site, callee, arguments);

@@ -1,9 +1,9 @@
 #include "backend/translate/Translation.h"
 
-#include <fmt/format.h>
-#include <llvm/IR/Intrinsics.h>
 #include "backend/CodeMapping.h"
+#include <fmt/format.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Intrinsics.h>
 
 namespace hunch::backend {
 

@@ -5,8 +5,8 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
-#include <utility>
 #include <algorithm>
+#include <utility>
 
 namespace hunch::baseline {
 
@@ -32,13 +32,16 @@ void Assembler::startRange(uint32_t origin, bool hasFrame) {
 }
 
 std::vector<runtime::CodeMap::Range> Assembler::finalRanges() const {
-  std::vector<runtime::CodeMap::Range> sorted = ranges_;
-  std::ranges::stable_sort(sorted, {}, &runtime::CodeMap::Range::offset);
   std::vector<runtime::CodeMap::Range> kept;
-  for (runtime::CodeMap::Range range : sorted) {
-    range.offset = finalOffset(range.offset);
-    if (!kept.empty() && kept.back().offset == range.offset) kept.pop_back();
-    kept.push_back(range);
+  kept.reserve(ranges_.size());
+  for (size_t section = 0; section < ends_.size(); ++section) {
+    for (runtime::CodeMap::Range range : ranges_) {
+      if (range.offset / kSectionBytes != section) continue;
+      range.offset = finalOffset(range.offset);
+      // Those before it have no code.
+      while (!kept.empty() && kept.back().offset >= range.offset) kept.pop_back();
+      kept.push_back(range);
+    }
   }
   return kept;
 }
@@ -52,7 +55,6 @@ void Assembler::bind(Label label) {
   if (getSize() == removableJumpEnd_ && fixups_.back().end == getSize() && fixups_.back().label == label) {
     setSize(getSize() - kJumpBytes);
     fixups_.pop_back();
-    for (size_t i = ranges_.size(); i > 0 && ranges_[i - 1].offset == removableJumpEnd_; --i) ranges_[i - 1].offset = getSize();
   }
   removableJumpEnd_ = SIZE_MAX;
   labels_[static_cast<size_t>(label)] = getSize();

@@ -4,10 +4,10 @@
 
 #include <xbyak/xbyak.h>
 
+#include "runtime/code/CodeMap.h"
 #include <array>
 #include <span>
 #include <vector>
-#include "runtime/code/CodeMap.h"
 
 namespace hunch::baseline {
 

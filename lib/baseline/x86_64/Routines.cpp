@@ -3,8 +3,8 @@
 #include "runtime/Engine.h"
 #include "runtime/x86_64/StubAssembler.h"
 
-#include <ranges>
 #include "support/Flags.h"
+#include <ranges>
 
 namespace hunch::baseline {
 

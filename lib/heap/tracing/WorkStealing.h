@@ -30,7 +30,8 @@ public:
 
     /// Call it after each task, with about the number of objects that it has touched. It may shorten `tasks`.
     void account(size_t objects) {
-      if ((untilOffer_ -= static_cast<ptrdiff_t>(objects)) <= 0) [[unlikely]]
+      untilOffer_ -= static_cast<ptrdiff_t>(objects);
+      if (untilOffer_ <= 0) [[unlikely]]
         all_.offer(*this);
     }
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "support/CpuTicks.h"
 #include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <pthread.h>
 #include <vector>
-#include "support/CpuTicks.h"
 
 namespace hunch::heap {
 

@@ -3,6 +3,7 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/Engine.h"
 #include "runtime/frames/StackTrace.h"
+#include "runtime/threads/Thread.h"
 #include "support/EventLog.h"
 
 namespace hunch::jdk {
@@ -30,8 +31,9 @@ void logLambda(runtime::Thread& thread, const runtime::Class& lambda) {
     const std::string name = lambda.externalName();
     const std::string caller = method.qualifiedName();
     const std::string body = method.holder->externalName().append("::").append(findBody(lambda));
-    std::vector<EventField> fields = {{"method", caller},    {"descriptor", method.descriptor}, {"bci", position.bci},
-                                      {"file", position.file()}, {"line", position.line()},         {"class", name}};
+    std::vector<EventField> fields = {{"method", caller},        {"descriptor", method.descriptor},
+                                      {"bci", position.bci},     {"file", position.file()},
+                                      {"line", position.line()}, {"class", name}};
     if (!findBody(lambda).empty()) fields.emplace_back("body", body);
     thread.engine().events().record("lambda", fields, kDelivery);
     return false;

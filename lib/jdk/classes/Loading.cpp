@@ -7,9 +7,9 @@
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/MetadataOwner.h"
 
+#include "jdk/classes/ClassEvents.h"
 #include <algorithm>
 #include <fmt/core.h>
-#include "jdk/classes/ClassEvents.h"
 
 namespace hunch::jdk {
 namespace {
@@ -72,14 +72,14 @@ std::string nameIn(const std::vector<uint8_t>& bytes) {
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
   if (!checkPackageIsOpen(thread, loader, definition.name.empty() ? nameIn(bytes) : definition.name)) return nullptr;
   Class* type = runtime::defineClass(thread, loader, std::move(bytes),
-                              {.expectedName = definition.name,
-                               .trusted = loader.isBoot() && !definition.isFromUser,
-                               .hidden = definition.isHidden,
-                               .isWeak = definition.isWeak,
-                               .enablePreview = jvm().options.enablesPreview,
-                               .nestHost = definition.nestHost,
-                               .source = definition.source,
-                               .platformData = &definition});
+                                     {.expectedName = definition.name,
+                                      .trusted = loader.isBoot() && !definition.isFromUser,
+                                      .hidden = definition.isHidden,
+                                      .isWeak = definition.isWeak,
+                                      .enablePreview = jvm().options.enablesPreview,
+                                      .nestHost = definition.nestHost,
+                                      .source = definition.source,
+                                      .platformData = &definition});
   if (type) logDefinition(thread, *type, definition.source);
   return type;
 }

@@ -5,7 +5,8 @@ namespace hunch::optimizer {
 Scope::Scope(Builder& builder, runtime::MethodVersion& version, Scope* caller, double frequency)
     : builder(builder), graph(builder.graph), view(builder.compilation.view), flags(builder.compilation.flags),
       version(version), method(*version.method), body(view.links.useBodyOf(version)),
-      profile(view.profiles.of(version)), caller(caller), frequency(frequency), callOrigin(caller ? graph.currentOrigin : 0),
+      profile(view.profiles.of(version)), caller(caller), frequency(frequency),
+      callOrigin(caller ? graph.currentOrigin : 0),
       frame(builder, version, body, caller ? caller->frame.state(runtime::ResumeMode::AfterCall) : nullptr),
       blocks(builder, body, caller ? std::nullopt : graph.osrBci) {}
 

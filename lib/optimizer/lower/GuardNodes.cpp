@@ -17,7 +17,8 @@ std::vector<const Node*> findGuardNodes(const Graph& graph) {
     for (const Node* node : llvm::reverse(block->nodes)) {
       const Effects effects = effectsOf(*node);
       // The program's own loads would be there without any guard, even if only a pruned branch reads them.
-      const bool onlyComputes = effects.isPure || (node->is(Op::CallLeaf) && &node->helper() == &runtime::kAcceptsElement);
+      const bool onlyComputes =
+          effects.isPure || (node->is(Op::CallLeaf) && &node->helper() == &runtime::kAcceptsElement);
       const Node*& guard = guards[node->id];
       if (node->is(Op::Guard))
         guard = node;

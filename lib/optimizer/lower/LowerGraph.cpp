@@ -6,8 +6,8 @@
 #include "optimizer/lower/LowerObjects.h"
 #include "optimizer/passes/RemoveDeadCode.h"
 
-#include <fmt/format.h>
 #include "optimizer/lower/GuardNodes.h"
+#include <fmt/format.h>
 
 namespace hunch::optimizer {
 
@@ -19,7 +19,7 @@ class GraphLowerer {
 public:
   explicit GraphLowerer(Lowering& lowering)
       : lowering_(lowering), emitter_(lowering.emitter), pollsOnReturn_(needsPollOnReturn(lowering.source)),
- guards_(lowering.source.wantsCodeMap ? findGuardNodes(lowering.source) : std::vector<const Node*>()) {}
+        guards_(lowering.source.wantsCodeMap ? findGuardNodes(lowering.source) : std::vector<const Node*>()) {}
 
   void run() {
     Graph& lowered = emitter_.graph;

@@ -4,10 +4,10 @@
 #include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
+#include "runtime/code/CodeMap.h"
 #include <atomic>
 #include <optional>
 #include <vector>
-#include "runtime/code/CodeMap.h"
 
 namespace hunch::runtime {
 

@@ -4,8 +4,8 @@
 #include "runtime/classes/Method.h"
 #include "runtime/code/CodeCache.h"
 
-#include <algorithm>
 #include "runtime/Processor.h"
+#include <algorithm>
 
 namespace hunch::runtime {
 

@@ -7,11 +7,11 @@
 #include "runtime/threads/Monitors.h"
 #include "support/Flags.h"
 
+#include "support/EventLog.h"
 #include <algorithm>
 #include <condition_variable>
 #include <optional>
 #include <pthread.h>
-#include "support/EventLog.h"
 
 namespace hunch::runtime {
 namespace {

@@ -21,9 +21,9 @@ InterruptedRegisters registersOf(const void* signalContext) {
   return {.pc = static_cast<uintptr_t>(registers[REG_RIP]),
           .fp = reinterpret_cast<uintptr_t*>(registers[REG_RBP]),
           .sp = reinterpret_cast<uintptr_t*>(registers[REG_RSP]),
-.bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
+          .bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
           .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP],
-.interpreterPosition = static_cast<uintptr_t>(registers[REG_R12])};
+          .interpreterPosition = static_cast<uintptr_t>(registers[REG_R12])};
 }
 
 void resumeAt(void* signalContext, uintptr_t pc) {

@@ -3,10 +3,10 @@
 #include "heap/metadata/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
+#include "support/EventLog.h"
 #include "support/Log.h"
 #include "tiering/Plugins.h"
 #include "tiering/policy/LoadedProfile.h"
-#include "support/EventLog.h"
 
 namespace hunch::tiering {
 
@@ -88,7 +88,9 @@ const runtime::MethodVersion* Compilers::compiling() const {
 }
 
 void Compilers::run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t)>& compile) {
-  const CpuTicks::Scope compiling(engine_.events().ticks(), task.tier == CompiledCode::kOptimizingTier ? Activity::Optimizer : Activity::BaselineCompiler);
+  const CpuTicks::Scope compiling(engine_.events().ticks(), task.tier == CompiledCode::kOptimizingTier
+                                                                ? Activity::Optimizer
+                                                                : Activity::BaselineCompiler);
   const uint32_t compileId = ++lastCompileId_;
   // A compilation makes the profiles and the cells of what it inlines.
   codegen::Outcome<> result = heap::lowMemoryLevel() == heap::LowMemoryLevel::Exhausted

@@ -16,9 +16,9 @@
 #include "tiering/events/CodeEvents.h"
 #include "tiering/events/NativeSymbols.h"
 
+#include "tiering/sampling/Profiler.h"
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include "tiering/sampling/Profiler.h"
 
 namespace hunch::tiering {
 
@@ -26,8 +26,6 @@ using runtime::CodePosition;
 using runtime::CompiledCode;
 
 namespace {
-
-
 
 std::string describe(const runtime::Method& method) {
   return method.code() ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code()->bytes.size())
@@ -62,7 +60,7 @@ Reporter::Reporter(runtime::Engine& engine)
       events_(std::make_unique<CodeEvents>(engine.events(), engine.flags().LogPasses ? EventLog::Delivery::AtOnce
                                                                                      : EventLog::Delivery::MayWait)),
       symbols_(std::make_unique<NativeSymbols>()),
- profiler_(engine.events().ticks().isEnabled() ? std::make_unique<Profiler>(engine) : nullptr) {}
+      profiler_(engine.events().ticks().isEnabled() ? std::make_unique<Profiler>(engine) : nullptr) {}
 
 Reporter::~Reporter() = default;
 
@@ -153,7 +151,8 @@ void Reporter::showListings(const CompiledCode& code) const {
     return text ? *text : text.error().message;
   });
   const Flags& flags = engine_.flags();
-  const bool isAskedFor = flags.CompileCommand.has(CompileCommands::Verb::Print, method.holder->name, method.name, method.descriptor);
+  const bool isAskedFor =
+      flags.CompileCommand.has(CompileCommands::Verb::Print, method.holder->name, method.name, method.descriptor);
   ir::showListing(method, code.compileId, "assembly", isAskedFor ? MethodPattern::everything() : flags.PrintAssembly,
                   [&] { return backend::disassemble(code); });
 }
@@ -206,8 +205,9 @@ void Reporter::discarded(const CompiledCode& code, std::string_view cause) const
 }
 
 void Reporter::forgetDyingClasses() const {
- if (profiler_) profiler_->forgetDyingClasses();
- events_->forgetDyingClasses(); }
+  if (profiler_) profiler_->forgetDyingClasses();
+  events_->forgetDyingClasses();
+}
 
 void Reporter::freed(const CompiledCode& code) const {
   if (profiler_) profiler_->flush();

@@ -76,13 +76,22 @@ void Profiler::onAllocation(runtime::Thread& thread, const runtime::Class& type)
 }
 
 void Profiler::addVersion(const runtime::MethodVersion& version) {
-  const std::lock_guard lock(mutex_);
-  writer_.addVersion(version);
+  const std::lock_guard lock(newVersionsMutex_);
+  if (!hasStopped_) newVersions_.push_back(&version);
+}
+
+void Profiler::takeNewVersions() {
+  std::unique_lock lock(newVersionsMutex_);
+  const std::vector<const runtime::MethodVersion*> taken = std::exchange(newVersions_, {});
+  lock.unlock();
+  for (const runtime::MethodVersion* version : taken) writer_.addVersion(*version);
 }
 
 void Profiler::writeFullSlots() {
+  takeNewVersions();
   for (size_t slot = 0; slot < states_.size() && !hasStopped_; ++slot) {
     if (states_[slot] != SlotState::Full) continue;
+    takeNewVersions(); // The sample may be newer than the call above.
     writer_.write(samples_[slot]);
     states_[slot] = SlotState::Free;
   }
@@ -91,7 +100,7 @@ void Profiler::writeFullSlots() {
 void Profiler::writeUntilStopped() {
   pthread_setname_np(pthread_self(), "Hunch profiler");
   std::unique_lock lock(mutex_);
-  while (!stopping_.wait_for(lock, kBetweenWrites, [this] { return hasStopped_; })) writeFullSlots();
+  while (!stopping_.wait_for(lock, kBetweenWrites, [this] { return hasStopped_.load(); })) writeFullSlots();
 }
 
 void Profiler::flush() {
@@ -109,7 +118,7 @@ void Profiler::stop() {
   log_.ticks().setListener(nullptr);
   const std::lock_guard lock(mutex_);
   writeFullSlots();
-  if (!std::exchange(hasStopped_, true) && dropped_ != 0)
+  if (!hasStopped_.exchange(true) && dropped_ != 0)
     warn(fmt::format("the event log lacks {} samples, which came faster than it could be written", dropped_.load()));
   stopping_.notify_one();
 }

@@ -40,6 +40,7 @@ private:
   /// Has `fill` complete a sample, if a slot is free.
   template <class Fill>
   void take(Fill fill);
+  void takeNewVersions();
   void writeFullSlots();
   void writeUntilStopped();
 
@@ -48,9 +49,13 @@ private:
   const std::unique_ptr<Sample[]> samples_;
   std::atomic<uint64_t> dropped_ = 0;
 
+  /// Apart from the writer, so that loading a class never waits for that.
+  std::mutex newVersionsMutex_;
+  std::vector<const runtime::MethodVersion*> newVersions_;
+
   std::mutex mutex_; ///< For the next three.
   SampleWriter writer_;
-  bool hasStopped_ = false;
+  std::atomic<bool> hasStopped_ = false;
   std::condition_variable stopping_;
   std::thread writingThread_;
 };

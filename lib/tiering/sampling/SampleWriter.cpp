@@ -120,6 +120,8 @@ void SampleWriter::writeTime(const Sample& sample) {
                                  {"tier", frame->code ? frame->code->tier : 0}});
   fields.emplace_back("stack", numberOfStack());
   if (guard_ && work == "code") fields.emplace_back("guard", nameOf(*guard_));
+  if (frame->code && sample.stack.frames[0].pc == reinterpret_cast<uintptr_t>(frame->code->entry))
+    fields.emplace_back("at_entry", true);
   log_.record("sample", fields, kDelivery);
 }
 

@@ -22,7 +22,8 @@ namespace {
 bool isBlackhole(const Flags& flags, const Method& method) {
   return method.isStatic() && method.resultType == BasicType::Void && !method.flags.isSynchronized() &&
          ClassView::bytecodeBytesOf(method) == 1 &&
-         flags.CompileCommand.has(CompileCommands::Verb::Blackhole, method.holder->name, method.name, method.descriptor);
+         flags.CompileCommand.has(CompileCommands::Verb::Blackhole, method.holder->name, method.name,
+                                  method.descriptor);
 }
 
 } // namespace

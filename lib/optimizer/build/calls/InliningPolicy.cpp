@@ -142,7 +142,8 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
 
   const ProfileView::Activity activity = ProfileView::activityOf(version);
   if (!version.isMain() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
-  if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda) return {HasLargeCode};
+  if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda)
+    return {HasLargeCode};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
   if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency)) return {LargeAndCold};
   if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * sizeAllowance(site)) return {TooLarge};
