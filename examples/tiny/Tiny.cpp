@@ -131,6 +131,18 @@ private:
   MethodRef print_;
 };
 
+/// For `hunch bench --method`. A parameter becomes a function that gives its value.
+void bench(Engine& engine, const BenchRequest& request, std::map<std::string, ClassUnit>& units) {
+  for (const auto& [name, value] : request.parameters) {
+    ClassBuilder holder(functionNamed(name, 0).owner.className());
+    holder.method("run", Type::Long, {}, Static).push(int64_t{std::stoll(value)}).ret();
+    units.try_emplace(name, engine.newUnit()).first->second.define(holder);
+  }
+  if (!request.setup.empty()) engine.call<int64_t>(functionNamed(request.setup, 0));
+  const Function method = engine.function(functionNamed(request.method, 0));
+  request.repeat([&] { return method.call(); });
+}
+
 void run(Engine& engine, const std::string& path) {
   const MethodRef print = engine.bind("print", [](int64_t number) {
     std::cout << number << '\n';
@@ -158,6 +170,7 @@ void run(Engine& engine, const std::string& path) {
     units.try_emplace(name, engine.newUnit()).first->second.define(holder);
     if (!isDefinition) engine.call<int64_t>(function);
   }
+  if (const std::optional<BenchRequest> request = BenchRequest::fromEnvironment()) bench(engine, *request, units);
 }
 
 } // namespace

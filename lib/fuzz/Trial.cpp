@@ -23,7 +23,7 @@ Words operator+(Words first, const Words& second) {
 }
 
 lab::Command hunchRun(const lab::Toolchain& toolchain, const Words& arguments) {
-  return {Words{toolchain.hunch, "run"} + arguments};
+  return {(toolchain.vm.empty() ? Words{toolchain.hunch, "run"} : toolchain.vm) + arguments};
 }
 
 Expected<lab::Command> prepareHotSpotRun(const lab::Toolchain& toolchain, const bytecode::Assembly& program,

@@ -22,7 +22,7 @@ std::optional<Fault> findFault(const lab::Outcome& reference, const lab::Outcome
 
 Words operator+(Words first, const Words& second);
 
-/// `hunch run` with these words after it.
+/// `hunch run`, or the toolchain's own VM, with these words after it.
 lab::Command hunchRun(const lab::Toolchain& toolchain, const Words& arguments);
 
 /// Writes the program's classes into `folder`, and returns the command that runs them in HotSpot's interpreter.

@@ -12,6 +12,9 @@ foreach(asset IN LISTS assets HUNCH_CHART_JS)
   configure_file(${asset} ${share}/report/${name} COPYONLY)
 endforeach()
 
+include(${PROJECT_SOURCE_DIR}/cmake/FlameGraph.cmake)
+hunch_bundle_flame_graph(${CMAKE_CURRENT_SOURCE_DIR}/report/npm ${share}/report)
+
 find_package(Java 17 REQUIRED COMPONENTS Development)
 set(driver ${CMAKE_CURRENT_SOURCE_DIR}/java/hunch/bench/Repeat.java)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/classes)

@@ -129,6 +129,11 @@ std::string formatBytes(double bytes) {
   return formatScaled(bytes, kUnits);
 }
 
+std::string formatShare(double part, double whole) {
+  const double percent = whole > 0 ? 100 * part / whole : 0;
+  return fmt::format("{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
+}
+
 std::string countOf(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

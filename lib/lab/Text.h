@@ -27,6 +27,9 @@ std::vector<std::string> splitWords(std::string_view text);
 /// Three digits with a unit that suits them: "12.3 ms", "1.50 GB".
 std::string formatTime(double milliseconds);
 std::string formatBytes(double bytes);
+/// "72%", or for a small share "0.4%".
+std::string formatShare(double part, double whole);
+
 /// "1 trap", "2 traps"
 std::string countOf(size_t count, std::string_view noun);
 

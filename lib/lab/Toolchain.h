@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace hunch::lab {
 
@@ -11,6 +12,9 @@ namespace hunch::lab {
 struct Toolchain {
   std::string hunch;         ///< The `hunch` under test.
   Expected<std::string> jdk; ///< The JDK's home, for `javac` and HotSpot. Bare programs do without it.
+
+  /// A program that embeds Hunch, with its first words, to run in place of `hunch run`. Empty for none.
+  std::vector<std::string> vm;
 
   /// A file that is installed with Hunch, such as "bin/lox".
   std::string installed(std::string_view path) const {

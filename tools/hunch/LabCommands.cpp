@@ -14,6 +14,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "lab/Text.h"
+#include "support/files/FileNames.h"
 #include <filesystem>
 
 namespace hunch::tool {
@@ -22,6 +24,22 @@ namespace {
 lab::Toolchain findToolchain() {
   std::error_code ignored;
   return {std::filesystem::canonical("/proc/self/exe", ignored), jdk::findJdk()};
+}
+
+/// As in `hunch bench`, a Lox program needs no --vm.
+lab::Toolchain findToolchainFor(const CLI::Option& vm, std::string_view program) {
+  lab::Toolchain toolchain = findToolchain();
+  if (vm)
+    toolchain.vm = lab::splitWords(vm.as<std::string>());
+  else if (hasExtension(program, ".lox"))
+    toolchain.vm = {toolchain.installed("bin/lox")};
+  return toolchain;
+}
+
+const CLI::Option* addVmOption(CLI::App& command) {
+  return command.add_option("--vm")
+      ->description("A program that embeds Hunch, to run in place of `hunch run`")
+      ->type_name("CMD");
 }
 
 int statusOf(const Expected<bool>& succeeded) {
@@ -60,24 +78,29 @@ void addBlameCommand(CLI::App& app, int& status) {
   CLI::App& command = *app.add_subcommand("blame", "Find the method, pass and speculation behind a wrong result");
   command.add_option("run-args", settings->options, "After --, the words of a `hunch run` that goes wrong")->required();
   command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
-  command.callback([settings, &status] {
+  command.callback([settings, vm = addVmOption(command), &status] {
     const size_t options = lab::countOptions(settings->options);
     settings->program.assign(settings->options.begin() + options, settings->options.end());
     settings->options.resize(options);
-    status = statusOf(fuzz::blame(*settings, findToolchain()));
+    status =
+        statusOf(fuzz::blame(*settings, findToolchainFor(*vm, settings->program.empty() ? "" : settings->program[0])));
   });
 }
 
 void addReduceCommand(CLI::App& app, int& status) {
   const auto settings = std::make_shared<fuzz::ReduceSettings>();
-  CLI::App& command = *app.add_subcommand("reduce", "Shrink a program that goes wrong to a small .hasm test");
-  command.add_option("file", settings->file, "A .hasm or .java program")->required()->check(CLI::ExistingFile);
+  CLI::App& command = *app.add_subcommand("reduce", "Shrink a program that goes wrong to a small test");
+  command.add_option("file", settings->file, "A .hasm, .java or .lox program, or any for --vm")
+      ->required()
+      ->check(CLI::ExistingFile);
   command.add_option("options", settings->options, "After --, the options that it fails with (default: search)");
   command.add_option("-o,--output", settings->output, "Where to write the result (default: NAME.reduced.hasm)");
   command.add_flag("--hotspot", settings->comparesWithHotSpot, "Compare with HotSpot's interpreter, not with Hunch's");
   command.add_option("-j,--jobs", settings->jobs, "Trials at a time (default: one for each processor)");
   command.add_option("--timeout", settings->timeout, "Seconds for each run (default: 60)")->check(CLI::PositiveNumber);
-  command.callback([settings, &status] { status = statusOf(fuzz::reduce(*settings, findToolchain())); });
+  command.callback([settings, vm = addVmOption(command), &status] {
+    status = statusOf(fuzz::reduce(*settings, findToolchainFor(*vm, settings->file)));
+  });
 }
 
 void addTestCommand(CLI::App& app, int& status) {
@@ -120,6 +143,10 @@ void addBenchCommand(CLI::App& app, int& status) {
   addRepeatable(bench, "-f,--filter", settings->filters, "TEXT", "Only the suite's programs whose names hold this");
   bench.add_option("--method", timing.method, "Time calls of this static method, not the whole process")
       ->type_name("CLASS::NAME");
+  bench.add_option("--setup", timing.setup, "Call this static method once before those calls")
+      ->type_name("CLASS::NAME");
+  addRepeatable(bench, "--param", settings->parameters, "FIELD=A,B",
+                "Time the method with each value in this static field");
   bench.add_option("--seconds", timing.seconds, "How long each run calls it once it is steady (default: 1)")
       ->check(CLI::Range(0.0, lab::kMostSeconds));
   bench.add_option("--max-warm-up", timing.maxWarmUp, "Further seconds that a run may wait for that (default: 30)")
@@ -150,6 +177,9 @@ void addBenchCommand(CLI::App& app, int& status) {
   bench.add_option("--json", settings->jsonFile, "Write every sample here; - for the standard output")
       ->type_name("FILE");
   bench.add_option("--csv", settings->csvFile, "Write the table here; - for the standard output")->type_name("FILE");
+  bench.add_option("--markdown", settings->markdownFile, "Write one table of all results as Markdown")
+      ->type_name("FILE");
+  bench.add_option("--latex", settings->latexFile, "Write it for LaTeX")->type_name("FILE");
   bench.add_option("--baseline", settings->baselineFile, "Exit with 1 on a slowdown from this earlier --json")
       ->type_name("FILE");
   bench.add_option("--tolerance", settings->tolerance, "The percentage of slowdown to allow (default: 10)")
@@ -164,6 +194,16 @@ void addReportCommand(CLI::App& app, int& status) {
       ->required();
   report.add_option("-o,--output", settings->pageFile, "Write a page that works offline")->type_name("F.html");
   report.add_option("--trace", settings->traceFile, "Write a trace for Perfetto")->type_name("F.json");
+  report.add_option("--collapsed", settings->collapsedFile, "Write the stacks for other flame graph tools")
+      ->type_name("FILE");
+  report.add_option("--markdown", settings->markdownFile, "Write a bench result's tables as Markdown")
+      ->type_name("FILE");
+  report.add_option("--latex", settings->latexFile, "Write them for LaTeX")->type_name("FILE");
+  report.add_flag("--diff", settings->compares, "Say what has changed from the first event log to the second");
+  addRepeatable(report, "--program", settings->libraries.program, "NAME",
+                "A package, class, jar or folder that is the program's own");
+  addRepeatable(report, "--library", settings->libraries.libraries, "NAME",
+                "One whose time goes to the lines that call it");
   report.add_option("--source-path", settings->sourcePath, "Folders with the sources, for the page")
       ->delimiter(':')
       ->allow_extra_args(false)

@@ -15,8 +15,9 @@ struct ReduceSettings {
   double timeout = 60;
 };
 
-/// Shrinks a `.hasm` or `.java` program for as long as it ends well in the interpreter and does something else with the
-/// options. The output is rewritten after each step. Returns false, having said why, if the program does not fail.
+/// Shrinks a `.hasm` or `.java` program, or any for the toolchain's own VM, for as long as it ends well in the
+/// interpreter and does something else with the options. The output is rewritten after each step. Returns false, having
+/// said why, if the program does not fail.
 Expected<bool> reduce(const ReduceSettings& settings, const lab::Toolchain& toolchain);
 
 } // namespace hunch::fuzz

@@ -2,6 +2,8 @@
 
 #include "lab/Text.h"
 
+#include "lab/bench/Harness.h"
+#include "support/Log.h"
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -74,8 +76,11 @@ std::vector<Configuration> makeAblations(const Configuration& base, const RunLog
 std::vector<Configuration> makePricings(const Configuration& base, const RunLog& log, size_t count) {
   std::vector<Configuration> all;
   const Ledger ledger = makeLedger(log);
-  for (const BetEntry* entry : hottestBets(ledger, count)) {
+  for (const BetEntry* entry : hottestBets(ledger, SIZE_MAX)) {
     const Bet& bet = *entry->bet;
+    // The driver and the method may both have inlined a helper, and its samples do not say for which.
+    const bool isDrivers = bet.path.own().isInLibrary && llvm::any_of(bet.path.places, isInHarness);
+    if (isDrivers || all.size() == count) continue;
     // Another run may compile the line within another method.
     const Words options = {fmt::format("-XX:DisableSpeculation={}@{}", bet.kind, entry->site()),
                            fmt::format("-XX:DisableSpeculation={}@*>{}", bet.kind, entry->site())};
@@ -83,6 +88,9 @@ std::vector<Configuration> makePricings(const Configuration& base, const RunLog&
     if (std::ranges::count(all, name, &Configuration::name) != 0) name += fmt::format(" ({})", entry->site());
     all.push_back(derive(base, name, options, Configuration::Role::Price));
   }
+  if (all.size() < count)
+    warn(fmt::format("--price asks for {}, but the code that was sampled has {} that held", countOf(count, "bet"),
+                     all.empty() ? "none" : "only " + std::to_string(all.size())));
   return all;
 }
 

@@ -1,7 +1,6 @@
 #include "lab/bench/Bench.h"
 
 #include "lab/Files.h"
-#include "lab/Parallel.h"
 #include "lab/Text.h"
 #include "lab/bench/Ablation.h"
 #include "lab/bench/Baseline.h"
@@ -11,7 +10,6 @@
 #include "lab/bench/Rounds.h"
 #include "lab/bench/Tables.h"
 #include "support/Log.h"
-#include "support/files/InputFile.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -21,19 +19,11 @@ namespace hunch::lab {
 
 namespace {
 
-std::string nameOfProcessor() {
-  const Expected<std::string> text = readFile("/proc/cpuinfo");
-  if (text)
-    for (const std::string_view line : splitLines(*text))
-      if (line.starts_with("model name")) return std::string(trim(line.substr(line.find(':') + 1)));
-  return "unknown";
-}
-
 class Bench {
 public:
   Bench(const BenchSettings& settings, const Toolchain& toolchain, const Plan& plan, std::string work)
       : settings_(settings), toolchain_(toolchain), plan_(plan), work_(std::move(work)),
-        results_{settings.version, nameOfProcessor(), availableProcessors()} {}
+        results_{Setting::ofThisMachine(settings.version, toolchain)} {}
 
   Expected<bool> run(const std::optional<BenchResults>& baseline, const ResultsSaver& saver) {
     std::vector<OutputReader> readers;
@@ -67,7 +57,8 @@ public:
 
 private:
   Expected<BaselineVerdict> compareWith(const BenchResults& baseline) {
-    if (baseline.processor != results_.processor) warn("the baseline is from another processor: " + baseline.processor);
+    if (baseline.setting.processor != results_.setting.processor)
+      warn("the baseline is from another processor: " + baseline.setting.processor);
     Expected<BaselineVerdict> verdict = compareWithBaseline(results_, baseline, settings_.tolerance);
     if (verdict) print(verdict->table);
     return verdict;
@@ -90,7 +81,7 @@ private:
       const Expected<RunLog> log = rounds.observe(base);
       if (!log) return std::vector<Series>{{base, prepared->commandFor(base).text(), {}, log.error().message}};
       if (settings_.ablates) llvm::append_range(configurations, makeAblations(base, *log));
-      llvm::append_range(configurations, makePricings(base, *log, settings_.pricedBets));
+      if (settings_.pricedBets != 0) llvm::append_range(configurations, makePricings(base, *log, settings_.pricedBets));
     }
     if (const Expected<void> chosen = keepChosen(configurations); !chosen) return chosen.error();
     return rounds.measure(configurations, plan_.runs);
@@ -124,7 +115,9 @@ private:
   }
 
   void print(const std::string& table) {
-    if (table.empty() || settings_.jsonFile == "-" || settings_.csvFile == "-") return;
+    if (table.empty() ||
+        llvm::is_contained({settings_.jsonFile, settings_.csvFile, settings_.markdownFile, settings_.latexFile}, "-"))
+      return;
     printLine(fmt::format("{}{}", std::exchange(hasPrinted_, true) ? "\n" : "", trim(table)));
   }
 

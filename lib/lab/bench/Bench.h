@@ -16,6 +16,7 @@ struct BenchSettings {
   std::string vm;
   Words options;
   Words configurations; ///< NAME=OPTIONS
+  Words parameters;     ///< NAME=VALUE,VALUE
   Words sweeps;         ///< FLAG=VALUE,VALUE
   Words peers;
   bool ablates = false;
@@ -24,6 +25,8 @@ struct BenchSettings {
 
   std::string jsonFile;
   std::string csvFile;
+  std::string markdownFile;
+  std::string latexFile;
   std::string baselineFile;
   double tolerance = 10;
   std::string version;

@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "lab/Text.h"
 #include <cmath>
+#include <fmt/format.h>
 
 namespace hunch::lab {
 
@@ -55,6 +57,7 @@ again:
     .local calls J
     .local total J
     .local took J
+{preparing}
     iconst_0
     istore done
     lconst_1
@@ -117,6 +120,7 @@ grown:
 )";
 
 constexpr std::string_view kLoxDriver = R"(
+{preparing}
 var hunchBenchResult;
 fun hunchBenchBatch(calls) {{
   var start = clock();
@@ -141,12 +145,39 @@ fun hunchBench() {{
 hunchBench();
 )";
 
+auto readClass(const bytecode::Assembly& program, std::string_view name) {
+  const auto found = std::ranges::find(program.classes, name, &bytecode::AssembledClass::name);
+  return bytecode::readClassFile(found == program.classes.end() ? std::vector<uint8_t>() : found->bytes);
+}
+
+/// The instructions that set a static field.
+Expected<std::string> setField(const bytecode::Assembly& program, std::string_view holder, const Parameter& parameter) {
+  const auto file = readClass(program, holder);
+  if (!file) return Error{fmt::format("it has no class {}", bytecode::externalName(holder))};
+  const auto field = std::ranges::find(file->fields, parameter.name, &bytecode::FieldInfo::name);
+  if (field == file->fields.end() || !field->flags.isStatic() || field->flags.isPrivate() || field->flags.isFinal())
+    return Error{fmt::format("{} has no static field {} that is neither private nor final",
+                             bytecode::externalName(holder), parameter.name)};
+
+  const llvm::StringRef value = parameter.values[0];
+  const std::string_view type = field->descriptor;
+  std::string literal;
+  if (int32_t number = 0; type == "I" && !value.getAsInteger(10, number)) literal = fmt::to_string(number);
+  if (int64_t number = 0; type == "J" && !value.getAsInteger(10, number)) literal = fmt::format("{}L", number);
+  if (double number = 0; type == "D" && !value.getAsDouble(number) && std::isfinite(number))
+    literal = fmt::format("{:.17e}", number);
+  if (type == "Z" && (value == "true" || value == "false")) literal = value == "true" ? "1" : "0";
+  if (type == "Ljava/lang/String;") literal = '"' + replaceAll(replaceAll(value, "\\", "\\\\"), "\"", "\\\"") + '"';
+  if (literal.empty())
+    return Error{fmt::format("'{}' is no value for {}, which must be an int, a long, a double, a boolean or a string",
+                             value.str(), parameter.name)};
+  return fmt::format("    ldc {}\n    putstatic \"{}.{}\" \"{}\"\n", literal, holder, parameter.name, type);
+}
+
 Expected<std::string> findDescriptor(const bytecode::Assembly& program, std::string_view holder,
                                      std::string_view name) {
-  const auto found = std::ranges::find(program.classes, holder, &bytecode::AssembledClass::name);
-  if (found == program.classes.end()) return Error{fmt::format("it has no class {}", bytecode::externalName(holder))};
-  const auto file = bytecode::readClassFile(found->bytes);
-  if (!file) return Error{file.error().message};
+  const auto file = readClass(program, holder);
+  if (!file) return Error{fmt::format("it has no class {}", bytecode::externalName(holder))};
   for (const bytecode::MethodInfo& method : file->methods)
     if (method.name == name && method.flags.isStatic() && !method.flags.isPrivate() &&
         (method.descriptor.starts_with("()") || method.descriptor.starts_with(kMainParameters)))
@@ -155,7 +186,35 @@ Expected<std::string> findDescriptor(const bytecode::Assembly& program, std::str
                            bytecode::externalName(holder), name)};
 }
 
+/// The instructions that set the parameters and call the set-up method.
+Expected<std::string> prepareAssembly(const bytecode::Assembly& program, std::string_view holder,
+                                      const Timing& timing) {
+  std::string text;
+  for (const Parameter& parameter : timing.parameters) {
+    Expected<std::string> setting = setField(program, holder, parameter);
+    if (!setting) return setting;
+    text += *setting;
+  }
+  if (timing.setup.empty()) return text;
+
+  auto [setupHolder, setup] = splitMethod(timing.setup, std::string(holder));
+  std::ranges::replace(setupHolder, '.', '/');
+  Expected<std::string> descriptor = findDescriptor(program, setupHolder, setup);
+  if (!descriptor) return descriptor;
+  constexpr std::string_view kDrops[] = {"", "pop", "pop2"};
+  return fmt::format("{}    {}\n    invokestatic \"{}.{}\" \"{}\"\n    {}", text,
+                     descriptor->starts_with("()") ? "" : "aload words", setupHolder, setup, *descriptor,
+                     kDrops[bytecode::slotCount(bytecode::basicTypeOf(bytecode::resultDescriptorOf(*descriptor)))]);
+}
+
 } // namespace
+
+std::pair<std::string, std::string> splitMethod(const std::string& text, const std::string& otherwise) {
+  const size_t colons = text.rfind("::");
+  if (colons != std::string::npos) return {text.substr(0, colons), text.substr(colons + 2)};
+  const size_t dot = text.rfind('.');
+  return {dot == std::string::npos ? otherwise : text.substr(0, dot), text.substr(dot + 1)};
+}
 
 DriverLimits::DriverLimits(const Timing& timing, double warmUpSeconds)
     : iterations(std::max<size_t>(timing.iterations, 2) + 1),
@@ -163,7 +222,9 @@ DriverLimits::DriverLimits(const Timing& timing, double warmUpSeconds)
       batchNanoseconds(std::llround(std::max(timing.seconds * kBatchShare, kShortestBatchSeconds) * 1e9)) {}
 
 Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_view holder, std::string_view method,
-                                const DriverLimits& limits) {
+                                const Timing& timing, const DriverLimits& limits) {
+  Expected<std::string> preparing = prepareAssembly(program, holder, timing);
+  if (!preparing) return preparing;
   const Expected<std::string> descriptor = findDescriptor(program, holder, method);
   Expected<std::string> text = descriptor ? bytecode::disassemble(program) : descriptor;
   if (!text) return text;
@@ -174,18 +235,45 @@ Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_v
   using fmt::arg;
   return text->insert(text->find("\n.class "),
                       fmt::format(kAssemblyDriver, arg("package", holder.substr(0, holder.rfind('/') + 1)),
-                                  arg("holder", holder), arg("method", method), arg("descriptor", *descriptor),
-                                  arg("type", type), arg("passing", descriptor->starts_with("()") ? "" : "aload words"),
+                                  arg("holder", holder), arg("preparing", *preparing), arg("method", method),
+                                  arg("descriptor", *descriptor), arg("type", type),
+                                  arg("passing", descriptor->starts_with("()") ? "" : "aload words"),
                                   arg("keeping", result == "V" ? "" : fmt::format("putstatic result {}", type)),
                                   arg("marker", kIterationMarker), arg("iterations", limits.iterations),
                                   arg("limit", limits.nanoseconds), arg("batch", limits.batchNanoseconds)));
 }
 
-std::string makeLoxDriver(std::string_view function, const DriverLimits& limits) {
+Expected<std::string> makeLoxDriver(const Timing& timing, const DriverLimits& limits) {
+  std::string preparing;
+  for (const auto& [name, values] : timing.parameters) {
+    const llvm::StringRef value = values[0];
+    if (value.contains('"'))
+      return Error{fmt::format("a string of Lox cannot hold the quote in the value of {}", name)};
+    double number = 0;
+    const bool isNumber =
+        !value.getAsDouble(number) && value.find_first_not_of("-.0123456789") == llvm::StringRef::npos;
+    const bool isBare = isNumber || value == "true" || value == "false" || value == "nil";
+    preparing += fmt::format("{0} = {1}{2}{1}; ", name, isBare ? "" : "\"", value.str());
+  }
+  if (!timing.setup.empty()) preparing += timing.setup + "();";
+
   using fmt::arg;
-  return fmt::format(kLoxDriver, arg("function", function), arg("marker", kIterationMarker),
-                     arg("iterations", limits.iterations), arg("limit", limits.nanoseconds / 1e9),
-                     arg("batch", limits.batchNanoseconds / 1e9));
+  return fmt::format(kLoxDriver, arg("preparing", preparing), arg("function", timing.method),
+                     arg("marker", kIterationMarker), arg("iterations", limits.iterations),
+                     arg("limit", limits.nanoseconds / 1e9), arg("batch", limits.batchNanoseconds / 1e9));
+}
+
+Words makeProtocolEnvironment(const Timing& timing, const DriverLimits& limits, const std::string& stopFile) {
+  std::string parameters;
+  for (const auto& [name, values] : timing.parameters) parameters += fmt::format("{}={}\n", name, values[0]);
+  return {"HUNCH_BENCH_VERSION=1",
+          "HUNCH_BENCH_METHOD=" + timing.method,
+          "HUNCH_BENCH_SETUP=" + timing.setup,
+          "HUNCH_BENCH_PARAMS=" + parameters,
+          fmt::format("HUNCH_BENCH_BATCHES={}", limits.iterations),
+          fmt::format("HUNCH_BENCH_TOTAL_NS={}", limits.nanoseconds),
+          fmt::format("HUNCH_BENCH_BATCH_NS={}", limits.batchNanoseconds),
+          "HUNCH_BENCH_STOP_FILE=" + stopFile};
 }
 
 Expected<double> parseTime(std::string_view text) {

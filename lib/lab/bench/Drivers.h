@@ -3,9 +3,11 @@
 #include "bytecode/Assembler.h"
 #include "lab/bench/Plan.h"
 
-// What calls a method again and again: Repeat.java on the JDK, and the programs that these functions write. All print
-// alike. An iteration is a batch of calls, and ends with three lines: the marker, its nanoseconds and its calls. The
-// first two are single calls, and so is one more at the end, which is not timed. Those three print their result.
+// What calls a method again and again: Repeat.java on the JDK, the programs that these functions write, and any
+// language that follows the protocol of docs/bench.md. All print alike. An iteration is a batch of calls, and ends with
+// three lines: the marker, its nanoseconds and its calls. The first two are single calls, and so is one more at the
+// end, which is not timed. Those three print their result.
+
 namespace hunch::lab {
 
 inline constexpr std::string_view kIterationMarker = "hunch-bench-iteration";
@@ -26,10 +28,16 @@ struct DriverLimits {
 
 /// The program as text, behind a new main class. `holder` is in the form of a class file.
 Expected<std::string> addDriver(const bytecode::Assembly& program, std::string_view holder, std::string_view method,
-                                const DriverLimits& limits);
+                                const Timing& timing, const DriverLimits& limits);
 
 /// Statements to put after a Lox program.
-std::string makeLoxDriver(std::string_view function, const DriverLimits& limits);
+Expected<std::string> makeLoxDriver(const Timing& timing, const DriverLimits& limits);
+
+/// The variables of that protocol, as NAME=VALUE.
+Words makeProtocolEnvironment(const Timing& timing, const DriverLimits& limits, const std::string& stopFile);
+
+/// "Class::name" or "Class.name" as its two parts. A name alone is in the class `otherwise`.
+std::pair<std::string, std::string> splitMethod(const std::string& text, const std::string& otherwise);
 
 struct Batch {
   double msForEachCall = 0;

@@ -81,15 +81,58 @@ Expected<void> addConfigurations(std::vector<Configuration>& all, const BenchSet
   return {};
 }
 
+Expected<Timing> timingOf(const BenchSettings& settings) {
+  Timing timing = settings.timing;
+  for (const std::string& text : settings.parameters) {
+    const auto [name, values] = llvm::StringRef(text).split('=');
+    if (name.empty() || name.size() == text.size())
+      return Error{fmt::format("--param takes NAME=VALUE,VALUE, not '{}'", text)};
+    Parameter& added = timing.parameters.emplace_back(name.str());
+    for (const llvm::StringRef value : llvm::split(values, ',')) added.values.push_back(value.str());
+  }
+  return timing;
+}
+
+/// Appends a program for each combination of the values of its parameters, from the one at `next` on.
+Expected<void> expandParameters(Workload workload, size_t next, std::vector<Workload>& expanded) {
+  std::vector<Parameter>& parameters = workload.timing.parameters;
+  if (workload.timing.method.empty() && (!parameters.empty() || !workload.timing.setup.empty()))
+    return Error{fmt::format("{}: a set-up method and parameters need a method to time", workload.name)};
+  if (next == parameters.size()) {
+    if (expanded.size() == kMostPrograms)
+      return Error{fmt::format("The parameters give over {} programs", kMostPrograms)};
+    expanded.push_back(std::move(workload));
+    return {};
+  }
+
+  const Parameter parameter = parameters[next];
+  if (std::ranges::count(parameters, parameter.name, &Parameter::name) > 1)
+    return Error{fmt::format("The parameter '{}' is given twice", parameter.name)};
+  const std::string name = workload.name;
+  for (const std::string& value : parameter.values) {
+    if (std::ranges::count(parameter.values, value) > 1 || value.find('\n') != std::string::npos)
+      return Error{fmt::format("The values of the parameter '{}' must differ, and have one line each", parameter.name)};
+    parameters[next].values = {value};
+    workload.name = fmt::format("{} {}={}", name, parameter.name, value);
+    if (Expected<void> added = expandParameters(workload, next + 1, expanded); !added) return added;
+  }
+  return {};
+}
+
 } // namespace
 
 Expected<Plan> makePlan(const BenchSettings& settings, const std::string& work, const Toolchain& toolchain) {
   if (settings.suiteFile.empty() == settings.arguments.empty())
     return Error{"Give a suite with --suite, or else the words of a `hunch run` after --"};
+  const Expected<Timing> timing = timingOf(settings);
+  if (!timing) return timing.error();
   Expected<Plan> plan = settings.suiteFile.empty()
-                            ? Plan{.workloads = {{nameOfProgram(settings), settings.arguments, "", settings.timing}}}
-                            : readSuite(settings.suiteFile, settings.timing, work, toolchain);
+                            ? Plan{.workloads = {{nameOfProgram(settings), settings.arguments, "", *timing}}}
+                            : readSuite(settings.suiteFile, *timing, work, toolchain);
   if (!plan) return plan;
+  for (const Workload& workload : std::exchange(plan->workloads, {}))
+    if (Expected<void> expanded = expandParameters(workload, 0, plan->workloads); !expanded) return expanded.error();
+
   const auto matches = [](const Workload& workload, const std::string& filter) {
     return llvm::StringRef(workload.name).contains_insensitive(filter);
   };
@@ -105,6 +148,9 @@ Expected<Plan> makePlan(const BenchSettings& settings, const std::string& work, 
   if ((settings.ablates || settings.pricedBets != 0) &&
       llvm::all_of(plan->configurations, std::mem_fn(&Configuration::isPeer)))
     return Error{"--ablate and --price need a configuration of Hunch"};
+  for (Workload& workload : plan->workloads)
+    workload.hasOwnVm = llvm::any_of(plan->configurations,
+                                     [](const Configuration& each) { return !each.isPeer && !each.command.empty(); });
   return plan;
 }
 

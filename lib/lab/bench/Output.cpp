@@ -81,7 +81,8 @@ struct OutputReader::State {
       rest.remove_prefix(batch->end);
     }
     result.last = withoutIgnored(rest);
-    if (run.calls.size() < 2) return Error{"ended before the method had returned twice"};
+    if (run.calls.size() < 2)
+      return Error{"ended before the method had returned twice; a language behind --vm must answer a BenchRequest"};
     return {};
   }
 
@@ -125,7 +126,7 @@ Expected<Run> OutputReader::read(const Outcome& outcome, const std::string& labe
   if (!outcome.exitedWith(0))
     return Error{fmt::format("{}\n{}", outcome.describeEnd(),
                              trim(indent(outcome.err.empty() ? outcome.out : outcome.err, "| ", kLinesShown)))};
-  Run run{outcome.seconds * 1000, static_cast<double>(outcome.peakResidentBytes)};
+  Run run{outcome.seconds * 1000, static_cast<double>(outcome.peakResidentBytes), outcome.processorSeconds * 1000};
   Result result;
   const Expected<void> read = state_->callsMethod ? state_->readBatches(outcome.out, run, result)
                                                   : state_->readTimedLines(outcome, run, result);

@@ -24,9 +24,17 @@ struct Configuration {
   std::string reference; ///< The configuration that its ratio is to; empty for the first, which has none.
 };
 
+/// What a method's program is given before it is timed. Once the plan is made, each has one value.
+struct Parameter {
+  std::string name;
+  Words values;
+};
+
 /// How a program's time is found. With neither a method nor a pattern, it is that of the whole process.
 struct Timing {
   std::string method;
+  std::string setup; ///< A method that is called once before it, and after the parameters are set.
+  std::vector<Parameter> parameters;
   double seconds = 1;     ///< For which the method is called in its steady state.
   size_t iterations = 10; ///< The least number of batches of those calls.
   double maxWarmUp = 30;  ///< The further seconds for which a run may wait for that state.
@@ -44,6 +52,8 @@ struct Workload {
   Timing timing;
   /// By configuration: the whole arguments for a peer that runs another language.
   std::map<std::string, Words> argumentsFor;
+  /// Whether some configuration runs it in another program that embeds Hunch.
+  bool hasOwnVm = false;
 };
 
 struct Plan {

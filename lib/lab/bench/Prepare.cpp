@@ -53,8 +53,12 @@ public:
       return program != words.end() && hasExtension(*program, extension) &&
              (program->ends_with(extension) || fs::exists(locate(*program), ignored));
     };
+    std::error_code ignored;
+    const bool isOtherLanguage = result_.workload.hasOwnVm && program != words.end() && !isFile(".java") &&
+                                 fs::is_regular_file(locate(*program), ignored);
     const Expected<void> done = isFile(".lox")    ? prepareLox()
                                 : isFile(".hasm") ? prepareAssembly()
+                                : isOtherLanguage ? prepareOtherLanguage()
                                                   : prepareJava(isFile(".java"));
     if (!done) return done.error();
     if (result_.programForPeers.empty()) result_.programForPeers = result_.program;
@@ -77,15 +81,6 @@ private:
     return {};
   }
 
-  /// "Class::name", or a name in `otherwise`.
-  std::pair<std::string, std::string> splitMethod(const std::string& otherwise) const {
-    const std::string& text = timing_.method;
-    const size_t colons = text.rfind("::");
-    if (colons != std::string::npos) return {text.substr(0, colons), text.substr(colons + 2)};
-    const size_t dot = text.rfind('.');
-    return {dot == std::string::npos ? otherwise : text.substr(0, dot), text.substr(dot + 1)};
-  }
-
   Words startFrom(const std::string& classes, const std::string& mainClass) const {
     const std::string path = classPathOf(result_.options);
     Words words = {"-cp", path.empty() ? classes : classes + ":" + path, mainClass};
@@ -104,7 +99,15 @@ private:
     result_.launcher = {toolchain_.installed("bin/lox")};
     if (timing_.method.empty()) return {};
     const Expected<std::string> source = readFile(locate(result_.program.front()));
-    return source ? replaceProgramFile(*source + makeLoxDriver(timing_.method, limits_)) : source.error();
+    const Expected<std::string> driver = source ? makeLoxDriver(timing_, limits_) : source;
+    return driver ? replaceProgramFile(*source + *driver) : driver.error();
+  }
+
+  Expected<void> prepareOtherLanguage() {
+    if (timing_.method.empty()) return {};
+    result_.stopFile = work_ / "stop";
+    result_.environment = makeProtocolEnvironment(timing_, limits_, result_.stopFile);
+    return {};
   }
 
   Expected<void> prepareAssembly() {
@@ -113,10 +116,10 @@ private:
     Expected<bytecode::Assembly> assembly = text ? bytecode::assemble(*text, path) : text.error();
     if (!assembly) return assembly.error();
     if (!timing_.method.empty()) {
-      auto [holder, method] =
-          splitMethod(assembly->mainClass.empty() ? assembly->classes.front().name : assembly->mainClass);
+      auto [holder, method] = splitMethod(timing_.method, assembly->mainClass.empty() ? assembly->classes.front().name
+                                                                                      : assembly->mainClass);
       std::ranges::replace(holder, '.', '/');
-      text = addDriver(*assembly, holder, method, limits_);
+      text = addDriver(*assembly, holder, method, timing_, limits_);
       assembly = text ? bytecode::assemble(*text, path) : text.error();
       if (!assembly) return assembly.error();
       if (Expected<void> replaced = replaceProgramFile(*text); !replaced) return replaced;
@@ -158,11 +161,15 @@ private:
     }
     size_t used = words.size();
     if (used < program.size() && (words.empty() || program[0] == "-cp")) mainClass = program[used++];
-    const auto [holder, method] = splitMethod(mainClass);
+    const auto [holder, method] = splitMethod(timing_.method, mainClass);
     if (holder.empty()) return Error{fmt::format("name the class of {0}, as in Main::{0}", method)};
     if (!module.empty())
       words.push_back(fmt::format("--add-opens={}/{}=ALL-UNNAMED", module, holder.substr(0, holder.rfind('.'))));
     result_.stopFile = work_ / "stop";
+    const auto [setupHolder, setup] = splitMethod(timing_.setup, holder);
+    if (!setup.empty()) words.push_back(fmt::format("-Dhunch.bench.setup={}::{}", setupHolder, setup));
+    for (const auto& [name, values] : timing_.parameters)
+      words.push_back(fmt::format("-Dhunch.bench.param.{}={}", name, values[0]));
     words.insert(words.end(),
                  {"-Xbootclasspath/a:" + toolchain_.installed("share/hunch/hunch-bench.jar"), std::string(kJavaDriver),
                   std::string(kIterationMarker), holder, method, std::to_string(limits_.iterations),
@@ -195,7 +202,7 @@ Command PreparedWorkload::commandFor(const Configuration& configuration, const W
     words.push_back(replaceAll(option, "$PROGRAM", workload.name));
   if (!configuration.isPeer) llvm::append_range(words, extra);
   llvm::append_range(words, hasOwn ? own->second : configuration.isPeer ? programForPeers : program);
-  return {std::move(words), workload.directory};
+  return {.words = std::move(words), .directory = workload.directory, .environment = environment};
 }
 
 Expected<PreparedWorkload> prepare(const Workload& workload, const std::string& work, const Toolchain& toolchain,

@@ -14,6 +14,7 @@ struct PreparedWorkload {
   Words programForPeers;
   /// Its driver ends once this file exists. Empty for a driver that cannot look for files, and runs for all its time.
   std::string stopFile;
+  Words environment;
 
   /// `extra` are options for a Hunch alone.
   Command commandFor(const Configuration& configuration, const Words& extra = {}) const;

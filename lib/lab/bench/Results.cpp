@@ -54,6 +54,11 @@ bool Series::isSteady() const {
 Summary summarize(const Series& series) {
   const auto medianOf = [&](auto measure) { return median(measureAll(series.runs, measure)); };
   Summary summary{medianWithInterval(series.times()), medianOf(&Run::peakBytes)};
+  if (std::ranges::all_of(series.runs, [](const Run& run) { return run.cpuMs.has_value(); }))
+    summary.cpuMs = medianOf([](const Run& run) { return run.cpuMs.value_or(0); });
+  for (const std::string_view name : kCounterNames)
+    if (std::ranges::all_of(series.runs, [&](const Run& run) { return run.events.contains(name); }))
+      summary.events.emplace(name, medianOf([&](const Run& run) { return run.events.find(name)->second; }));
   if (std::ranges::all_of(series.runs, [](const Run& run) { return run.counts.has_value(); }))
     summary.counts = {medianOf(bytesForEachUnit),
                       medianOf([](const Run& run) { return run.counts ? run.counts->traps : 0; }),

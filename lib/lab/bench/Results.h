@@ -1,7 +1,9 @@
 #pragma once
 
 #include "lab/bench/Estimates.h"
+#include "lab/bench/EventCounters.h"
 #include "lab/bench/Plan.h"
+#include "lab/bench/Setting.h"
 #include "lab/bench/WarmUp.h"
 
 namespace hunch::lab {
@@ -19,6 +21,9 @@ struct VmCounts {
 struct Run {
   double processMs = 0;
   double peakBytes = 0;
+  /// Of all its threads. Results of the first release lack it.
+  std::optional<double> cpuMs;
+  EventCounts events;
   /// The time of each iteration, or with a method that of one call in it. Empty if the whole process is timed.
   std::vector<double> iterationMs;
   std::vector<double> calls; ///< With a method: in each iteration.
@@ -44,6 +49,8 @@ struct Series {
 struct Summary {
   Interval time;
   double peakBytes;
+  std::optional<double> cpuMs;
+  EventCounts events;
   std::optional<VmCounts> counts; ///< Its bytes are for one iteration or call, if those are timed.
   std::optional<double> warmUpMs;
   std::string_view doubt; ///< Why the time may not be that of a steady state, or empty.
@@ -76,9 +83,7 @@ struct Mean {
 };
 
 struct BenchResults {
-  std::string hunchVersion;
-  std::string processor;
-  uint64_t processors = 0;
+  Setting setting;
   std::vector<ProgramResults> programs;
 
   /// None for a single program, nor for a configuration that any program lacks: that would flatter it.

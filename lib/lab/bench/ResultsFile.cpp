@@ -30,8 +30,14 @@ Json toJson(const VmCounts& counts) {
   return {{"bytes_allocated", counts.bytesAllocated}, {"traps", counts.traps}, {"compile_ms", counts.compileMs}};
 }
 
+void addUsage(Json& json, std::optional<double> cpuMs, const EventCounts& events) {
+  if (cpuMs) json["cpu_ms"] = *cpuMs;
+  for (const auto& [name, count] : events) json[name] = count;
+}
+
 Json toJson(const Run& run) {
   Json json = {{"process_ms", run.processMs}, {"peak_bytes", run.peakBytes}};
+  addUsage(json, run.cpuMs, run.events);
   if (run.counts) json.update(toJson(*run.counts));
   if (!run.iterationMs.empty())
     json.update({{"warm_up_iterations", run.warmUp.iterations}, {"iterations_ms", run.iterationMs}});
@@ -56,6 +62,7 @@ Json toJson(const ProgramResults& program, const Series& series) {
   if (const std::optional<Ratio> ratio = program.ratioOf(series)) json["ratio"] = toJson(*ratio);
   if (summary.counts) json.update(toJson(*summary.counts));
   json["peak_bytes"] = summary.peakBytes;
+  addUsage(json, summary.cpuMs, summary.events);
   if (summary.warmUpMs) json["warm_up_ms"] = *summary.warmUpMs;
   if (!summary.doubt.empty()) json["remark"] = summary.doubt;
   json["samples_ms"] = series.times();
@@ -70,6 +77,9 @@ double readPositive(JsonValue value) {
 
 Run readRun(JsonValue object) {
   Run run{readPositive(object["process_ms"]), readPositive(object["peak_bytes"])};
+  if (object.find("cpu_ms")) run.cpuMs = object["cpu_ms"].number();
+  for (const std::string_view name : kCounterNames)
+    if (const std::optional<JsonValue> count = object.find(name)) run.events.emplace(name, count->number());
   for (const JsonValue time : object.itemsOf("iterations_ms")) run.iterationMs.push_back(readPositive(time));
   for (const JsonValue calls : object.itemsOf("calls")) run.calls.push_back(readPositive(calls));
   if (!run.calls.empty() && run.calls.size() != run.iterationMs.size())
@@ -104,9 +114,16 @@ Series readSeries(JsonValue object) {
 } // namespace
 
 std::string formatJson(const BenchResults& results) {
-  Json root = {{"version", kVersion},      {"hunch", results.hunchVersion},
-               {"cpu", results.processor}, {"processors", results.processors},
-               {"confidence", 0.99},       {"programs", Json::array()}};
+  const Setting& setting = results.setting;
+  Json root = {{"version", kVersion},
+               {"hunch", setting.hunch},
+               {"llvm", setting.llvm},
+               {"jdk", setting.jdk},
+               {"system", setting.system},
+               {"cpu", setting.processor},
+               {"processors", setting.processors},
+               {"confidence", 0.99},
+               {"programs", Json::array()}};
   for (const ProgramResults& program : results.programs) {
     Json json = {{"name", program.name}, {"mode", program.mode}, {"open_ended", program.isOpenEnded}};
     if (const std::string judgement = judgeAblations(program); !judgement.empty()) json["ablation"] = judgement;
@@ -126,7 +143,8 @@ Expected<BenchResults> readBenchResults(const std::string& path) {
   BenchResults results;
   const Expected<void> read = readJsonFile(path, [&](JsonValue root) {
     root.requireVersion(kVersion);
-    results = {root["hunch"].text(), root.textOf("cpu"), root.countOf("processors", UINT32_MAX)};
+    results.setting = {root["hunch"].text(),  root.textOf("llvm"), root.textOf("jdk"),
+                       root.textOf("system"), root.textOf("cpu"),  root.countOf("processors", UINT32_MAX)};
     for (const JsonValue each : root["programs"].items(kMostPrograms)) {
       ProgramResults& program = results.programs.emplace_back(each["name"].text(), each["mode"].text());
       program.isOpenEnded = each.find("open_ended") && each["open_ended"].truth();

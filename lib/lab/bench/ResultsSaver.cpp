@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "lab/bench/PaperTables.h"
 #include <filesystem>
 
 namespace hunch::lab {
@@ -47,18 +48,24 @@ std::string progressPathFor(const std::string& path) {
 } // namespace
 
 Expected<ResultsSaver> ResultsSaver::open(const BenchSettings& settings, const Plan& plan) {
-  const std::string& json = settings.jsonFile;
-  const std::string& csv = settings.csvFile;
-  if (isSameFile(json, csv) || (!json.empty() && json == csv)) return Error{"--json and --csv name the same file"};
+  const std::tuple<std::string_view, const std::string&, std::string (*)(const BenchResults&)> wanted[] = {
+      {"--json", settings.jsonFile, formatJson},
+      {"--csv", settings.csvFile, formatCsv},
+      {"--markdown", settings.markdownFile, formatMarkdown},
+      {"--latex", settings.latexFile, formatLatex}};
   Words inputs = inputsOf(settings, plan);
-  if (const Expected<void> checked = checkOutput(json, "--json", inputs); !checked) return checked.error();
-  inputs.push_back(settings.baselineFile);
-  if (const Expected<void> checked = checkOutput(csv, "--csv", inputs); !checked) return checked.error();
-
   ResultsSaver saver;
-  if (!json.empty())
-    saver.outputs_.push_back({json, progressPathFor(json), isSameFile(json, settings.baselineFile), formatJson});
-  if (!csv.empty()) saver.outputs_.push_back({csv, progressPathFor(csv), false, formatCsv});
+  for (size_t i = 0; i < std::size(wanted); ++i) {
+    const auto& [option, path, format] = wanted[i];
+    // Only the first may replace the baseline.
+    if (i == 1) inputs.push_back(settings.baselineFile);
+    if (path.empty()) continue;
+    for (const auto& [earlierOption, earlierPath, unused] : std::span(wanted, i))
+      if (earlierPath == path || isSameFile(earlierPath, path))
+        return Error{fmt::format("{} and {} name the same file", earlierOption, option)};
+    if (const Expected<void> checked = checkOutput(path, option, inputs); !checked) return checked.error();
+    saver.outputs_.push_back({path, progressPathFor(path), isSameFile(path, settings.baselineFile), format});
+  }
   for (Output& output : saver.outputs_)
     if (plan.workloads.size() == 1 || !checkIsNoInput(output.progressPath, "", inputs)) output.progressPath.clear();
   return saver;

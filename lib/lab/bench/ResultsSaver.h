@@ -5,7 +5,8 @@
 
 namespace hunch::lab {
 
-/// Writes the files of --json and --csv. Those of an earlier run stay whole until this one has ended.
+/// Writes the files of --json, --csv, --markdown and --latex. Those of an earlier run stay whole until this one has
+/// ended.
 class ResultsSaver {
 public:
   /// Fails if a file cannot be written, or is one that the run reads.

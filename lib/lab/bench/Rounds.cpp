@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "lab/bench/Harness.h"
 #include <random>
 #include <set>
 
@@ -57,9 +58,11 @@ Expected<Run> Rounds::runProcess(const Configuration& configuration, Words extra
   extra.push_back("-XX:StatsFile=" + statistics);
   Limits limits{.seconds = timeout_};
   if (watch) limits.observe = std::bind_front(&MethodWatch::observe, watch);
+  const EventCounters counters;
   const Outcome outcome = run(prepared_.commandFor(configuration, extra), limits);
   Expected<Run> result = reader_.read(outcome, configuration.name);
   if (result) result->counts = readCounts(statistics);
+  if (result) result->events = counters.read();
   if (result && watch) result->warmUp = watch->conclude(outcome.out);
   return result;
 }
@@ -90,7 +93,9 @@ Expected<Run> Rounds::runOnce(const Configuration& configuration, const Words& e
 Expected<RunLog> Rounds::observe(const Configuration& configuration) {
   const std::string log = work_ + "/events.jsonl";
   const Expected<Run> observed = runOnce(configuration, {"-XX:EventLog=" + log, "-XX:+LogSamples"});
-  return observed ? readRunLog(log) : observed.error();
+  Expected<RunLog> read = observed ? readRunLog(log) : observed.error();
+  if (read) dropHarness(*read);
+  return read;
 }
 
 void Rounds::showProgress(const std::string& round, std::string_view configuration, bool startsRound) const {

@@ -19,7 +19,7 @@ public:
       : prepared_(prepared), toolchain_(toolchain), reader_(std::move(reader)), work_(std::move(work)),
         timeout_(timeout), title_(std::move(title)) {}
 
-  /// One run that is not timed, with its events and samples.
+  /// One run that is not timed, with its events, and the samples of what is measured.
   Expected<RunLog> observe(const Configuration& configuration);
 
   /// Each round runs every configuration once. `runs` is their number, or 0 to go on until the ratios are clear.

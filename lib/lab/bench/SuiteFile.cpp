@@ -33,7 +33,8 @@ public:
     for (const JsonValue each : root.itemsOf("configurations", kMostConfigurations))
       addUnique(plan.configurations, readConfiguration(each), each);
     if (const std::optional<JsonValue> defaults = root.find("defaults")) {
-      defaults->allowKeys({"method", "seconds", "iterations", "max_warm_up", "pattern", "unit", "ignore"});
+      defaults->allowKeys(
+          {"method", "setup_method", "params", "seconds", "iterations", "max_warm_up", "pattern", "unit", "ignore"});
       timing = readTiming(*defaults, timing);
     }
     for (const JsonValue each : root["programs"].items(kMostPrograms))
@@ -87,6 +88,14 @@ private:
       timing.method = object.textOf("method");
       timing.pattern = readPattern(object, "pattern", "");
     }
+    timing.setup = object.textOf("setup_method", timing.setup);
+    if (const std::optional<JsonValue> parameters = object.find("params")) {
+      timing.parameters.clear();
+      for (const auto& [name, values] : parameters->members()) {
+        timing.parameters.push_back({name, values.texts()});
+        if (timing.parameters.back().values.empty()) values.refuse("expected at least one value");
+      }
+    }
     if (object.find("seconds")) timing.seconds = readSeconds(object["seconds"]);
     if (object.find("max_warm_up")) timing.maxWarmUp = readSeconds(object["max_warm_up"]);
     if (object.find("iterations")) timing.iterations = object["iterations"].count(kHighestCount);
@@ -96,8 +105,8 @@ private:
   }
 
   Workload readWorkload(JsonValue object, const Timing& defaults) const {
-    object.allowKeys({"name", "args", "args_for", "directory", "method", "seconds", "iterations", "max_warm_up",
-                      "pattern", "unit", "ignore"});
+    object.allowKeys({"name", "args", "args_for", "directory", "method", "setup_method", "params", "seconds",
+                      "iterations", "max_warm_up", "pattern", "unit", "ignore"});
     Workload workload{object["name"].text(), expandAll(object.textsOf("args")),
                       folder_ / expand(object.textOf("directory", ".")), readTiming(object, defaults)};
     if (workload.arguments.empty()) object["args"].refuse("a program needs its arguments");

@@ -19,6 +19,21 @@ std::string describeInterval(const Interval& time, size_t runs) {
                      confidence >= 0.99 ? "" : fmt::format(" ({:.0f}%)", std::floor(confidence * 100)));
 }
 
+std::string formatEvents(const EventCounts& events, std::string_view name) {
+  const auto found = events.find(name);
+  return found == events.end() ? "" : fmt::format("{:.3g}", found->second);
+}
+
+/// The columns after the remark, each with the comma before it.
+std::string usageCells(const Summary& summary) {
+  std::string cells = summary.cpuMs ? fmt::format(",{:.6g}", *summary.cpuMs) : ",";
+  for (const std::string_view name : kCounterNames) {
+    const auto found = summary.events.find(name);
+    cells += found == summary.events.end() ? "," : fmt::format(",{:.0f}", found->second);
+  }
+  return cells;
+}
+
 Words describe(const ProgramResults& program, const Series& series) {
   if (series.runs.empty()) return {series.configuration.name, "", "error"};
   const Summary summary = summarize(series);
@@ -35,6 +50,9 @@ Words describe(const ProgramResults& program, const Series& series) {
           counts ? fmt::format("{:.0f}", counts->traps) : "",
           counts ? formatTime(counts->compileMs) : "",
           formatBytes(summary.peakBytes),
+          summary.cpuMs ? formatTime(*summary.cpuMs) : "",
+          formatEvents(summary.events, "instructions"),
+          formatEvents(summary.events, "cycles"),
           summary.warmUpMs ? formatTime(*summary.warmUpMs) : std::string(summary.doubt)};
 }
 
@@ -61,14 +79,15 @@ std::string csvRow(const ProgramResults& program, const Series& series) {
   const Configuration& configuration = series.configuration;
   const std::string names = fmt::format("{},{},{},{}", quoteForCsv(program.name), quoteForCsv(configuration.name),
                                         quoteForCsv(configuration.reference), series.runs.size());
-  if (series.runs.empty()) return fmt::format("{},,,,,,,error,,,,,,{}\n", names, quoteForCsv(series.error));
+  if (series.runs.empty())
+    return fmt::format("{},,,,,,,error,,,,,,{}{}\n", names, quoteForCsv(series.error), usageCells({}));
   const Summary summary = summarize(series);
   const std::optional<VmCounts>& counts = summary.counts;
   return fmt::format(
-      "{},{:.6g},{:.6g},{:.6g},{},{},{:.0f},{},{}\n", names, summary.time.middle, summary.time.low, summary.time.high,
+      "{},{:.6g},{:.6g},{:.6g},{},{},{:.0f},{},{}{}\n", names, summary.time.middle, summary.time.low, summary.time.high,
       ratioCells(program.ratioOf(series)),
       counts ? fmt::format("{:.1f},{:.0f},{:.1f}", counts->bytesAllocated, counts->traps, counts->compileMs) : ",,",
-      summary.peakBytes, summary.warmUpMs ? formatNumber(*summary.warmUpMs) : "", summary.doubt);
+      summary.peakBytes, summary.warmUpMs ? formatNumber(*summary.warmUpMs) : "", summary.doubt, usageCells(summary));
 }
 
 } // namespace
@@ -93,13 +112,13 @@ std::string formatInterval(const Ratio& ratio) {
 
 std::string formatTable(const ProgramResults& program) {
   std::vector<Words> rows = {{"configuration", "runs", "median", "99% interval", "ratio", "99% interval", "verdict",
-                              "allocated", "traps", "compiling", "memory", "warm-up"}};
+                              "allocated", "traps", "compiling", "memory", "CPU", "instructions", "cycles", "warm-up"}};
   for (const Series& series : program.series) rows.push_back(describe(program, series));
   const std::string_view unit = program.mode == "method"    ? "one call"
                                 : program.mode == "pattern" ? "one iteration"
                                                             : "the whole process";
   std::string text =
-      fmt::format("{}: the time of {}\n{}", makePrintable(program.name), unit, formatTable(rows, "lrrrrrlrrrrr"));
+      fmt::format("{}: the time of {}\n{}", makePrintable(program.name), unit, formatTable(rows, "lrrrrrlrrrrrrrr"));
   if (!std::ranges::all_of(program.series, &Series::isSteady))
     text += fmt::format("A row with no steady state shows only where its runs had got to. {}\n",
                         program.mode == "method" ? "--max-warm-up lets them wait longer."
@@ -129,12 +148,13 @@ std::string formatTables(const BenchResults& results) {
 
 std::string formatCsv(const BenchResults& results) {
   std::string text = "program,configuration,reference,runs,median_ms,low_ms,high_ms,ratio,ratio_low,ratio_high,verdict,"
-                     "bytes_allocated,traps,compile_ms,peak_bytes,warm_up_ms,remark\n";
+                     "bytes_allocated,traps,compile_ms,peak_bytes,warm_up_ms,remark,cpu_ms";
+  text += fmt::format(",{}\n", fmt::join(kCounterNames, ","));
   for (const ProgramResults& program : results.programs)
     for (const Series& series : program.series) text += csvRow(program, series);
   for (const Mean& mean : results.means())
-    text += fmt::format("\"geometric mean\",{},{},,,,,{},,,,,,\n", quoteForCsv(mean.configuration),
-                        quoteForCsv(mean.reference), ratioCells(mean.time));
+    text += fmt::format("\"geometric mean\",{},{},,,,,{},,,,,,{}\n", quoteForCsv(mean.configuration),
+                        quoteForCsv(mean.reference), ratioCells(mean.time), usageCells({}));
   return text;
 }
 

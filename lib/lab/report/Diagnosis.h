@@ -4,10 +4,10 @@
 
 namespace hunch::lab {
 
-/// What a run did, and what went worst in it. `most` limits the entries of each section.
+/// Where the time of a run went, and what went worst in it. `most` limits the entries of each section.
 std::string diagnose(const RunLog& log, const Ledger& ledger, size_t most);
 
 /// Every entry.
-std::string describeLedger(const Ledger& ledger);
+std::string describeLedger(const RunLog& log, const Ledger& ledger);
 
 } // namespace hunch::lab

@@ -6,18 +6,14 @@
 
 namespace hunch::lab {
 
-namespace {
-
-constexpr int kOptimizingTier = 4;
-
-/// The checks that the language demands, in place or hoisted. They are so many, and so alike, that they would hide the
-/// other bets.
 bool isRoutine(const Bet& bet) {
   constexpr std::string_view kKinds[] = {"non_null",         "in_range",      "cast_succeeds", "store_accepted",
                                          "non_zero_divisor", "heap_has_room", "no_exception",  "unresolved",
                                          "uninitialized",    "loop_predicate"};
   return std::ranges::count(kKinds, bet.kind) != 0;
 }
+
+namespace {
 
 /// Answers questions about one compilation without searching it, since a log may ask for each of its bets.
 class CompileIndex {
@@ -90,7 +86,9 @@ private:
 
 class Bookkeeper {
 public:
-  explicit Bookkeeper(const RunLog& log) : log_(log) {
+  explicit Bookkeeper(const RunLog& log)
+      : log_(log), costs_(log), isMeasured_(log.samples.areEnough()),
+        hasSamples_(std::ranges::count(log.samples.times, Work::Optimized, &Sample::work) != 0) {
     for (const auto& [id, compile] : log.compiles) {
       if (compile.tier != kOptimizingTier) continue;
       byRoot_[{compile.method, compile.descriptor}].add(compile);
@@ -105,7 +103,7 @@ public:
     for (const auto& [id, compile] : log_.compiles) enter(compile);
     for (const Failure& failure : log_.failures)
       if (failure.lostBet()) enter(failure);
-    Ledger ledger{.remarks = std::move(remarks_)};
+    Ledger ledger{.costs = std::move(costs_), .remarks = std::move(remarks_)};
     for (auto& [name, entry] : bets_) ledger.bets.push_back(std::move(entry));
     std::ranges::sort(ledger.bets, {}, [](const BetEntry& entry) {
       return std::tuple(entry.failures == 0, -entry.lostMs, -entry.heat, std::string_view(entry.bet->name));
@@ -116,26 +114,28 @@ public:
   }
 
 private:
-  /// What turns the runs of an instruction into its heat.
-  double weightOf(const Compile& compile) const {
-    if (log_.samples() == 0) return 1;
-    double most = 1;
-    for (const Bet& bet : compile.bets) most = std::max(most, bet.runs);
-    for (const Remark& remark : compile.remarks) most = std::max(most, remark.runs);
-    return static_cast<double>(compile.samples) / static_cast<double>(log_.samples()) / most;
-  }
-
   void enter(const Compile& compile) {
-    const double weight = weightOf(compile);
+    // A bet pays in the code around it. So the bets of a method share its time, by how often each ran.
+    std::unordered_map<std::string_view, double> mostRuns;
+    for (const Bet& bet : compile.bets) {
+      double& most = mostRuns[bet.path.innermost().method];
+      most = std::max({most, bet.runs, 1.0});
+    }
+    const auto heatOf = [&](const Bet& bet) {
+      const std::string& method = bet.path.innermost().method;
+      return hasSamples_ ? costs_.ofMethodIn(compile, method) * bet.runs / mostRuns[method] : bet.runs;
+    };
+
     for (const Bet& bet : compile.bets) {
       BetEntry& entry = bets_[bet.name];
       entry.bet = &bet;
       entry.evidence = bet.evidence;
       if (entry.compileIds.empty() || entry.compileIds.back() != compile.id) entry.compileIds.push_back(compile.id);
-      entry.heat += bet.runs * weight;
+      entry.heat += heatOf(bet);
     }
     if (lostCompiles_.contains(compile.id) && findNext(compile, compile.installedAt)) return;
-    for (const Remark& remark : compile.remarks) remarks_.push_back({&remark, compile.id, remark.runs * weight});
+    for (const Remark& remark : compile.remarks)
+      remarks_.push_back({&remark, compile.id, isMeasured_ ? costs_.of(compile, remark) : remark.runs});
   }
 
   /// The first compilation of the same method to begin after `time`, or else the first to inline it.
@@ -169,6 +169,7 @@ private:
     if (!failure.met.empty()) ++entry.met[failure.met];
     if (!failure.isTrap) entry.cause = failure.reason;
     if (entry.failures++ == 0) {
+      entry.lostIn = &compile;
       entry.bet = bet;
       entry.evidence = evidenceOf(*bet, indexOf(compile));
     }
@@ -177,10 +178,23 @@ private:
     if (!isFirstLoss && !entry.afterwards.empty()) return;
     const Compile* next = findNext(compile, failure.time);
     entry.afterwards = next ? indexOf(*next).describeDecisionsAt(*bet) : "none came";
-    if (isFirstLoss && next) entry.lostMs += next->installedAt - std::max(next->queuedAt, failure.time);
+    if (isFirstLoss) entry.lostMs += costOfLoss(compile, *bet, failure.time, next);
+  }
+
+  double costOfLoss(const Compile& lost, const Bet& bet, double time, const Compile* next) const {
+    if (!isMeasured_) return next ? next->installedAt - std::max(next->queuedAt, time) : 0;
+    // Code for another loop would have been compiled anyway. So would code that can leave its loop: no profile has seen
+    // a running loop end.
+    const auto loopOf = [](const Compile& compile) { return compile.loop ? compile.loop->bci : -1; };
+    const bool leavesLoop = lost.loop && bet.kind == "pruned_branch" && bet.path.places.size() == 1;
+    const bool isAgain = next && next->method == lost.method && loopOf(*next) == loopOf(lost) && !leavesLoop;
+    return costs_.ofWaiting(lost, time, next ? next->installedAt : log_.duration) + (isAgain ? next->ms : 0);
   }
 
   const RunLog& log_;
+  Costs costs_;
+  const bool isMeasured_;
+  const bool hasSamples_;                                                      ///< Of tier-4 code.
   std::map<std::pair<std::string_view, std::string_view>, Succession> byRoot_; ///< By method and descriptor.
   std::unordered_map<std::string_view, Succession> byInlinee_;
   std::unordered_map<int, CompileIndex> indexes_;
@@ -220,8 +234,9 @@ std::string BetEntry::describeMet() const {
 
 std::string RemarkEntry::text() const {
   if (remark->kind == Remark::Kind::Replaced) return fmt::format("a {} is replaced by scalars", remark->subject);
-  return fmt::format("{} {}: {}{}", remark->kind == Remark::Kind::Call ? "calls" : "allocates", remark->subject,
-                     remark->reason, remark->escape.places.empty() ? "" : " at " + remark->escape.own().text());
+  return fmt::format("{} {}: {}{}", remark->kind == Remark::Kind::Call ? "calls" : "allocates",
+                     remark->subject.starts_with('[') ? describeType(remark->subject) : remark->subject, remark->reason,
+                     remark->escape.places.empty() ? "" : " at " + remark->escape.own().text());
 }
 
 Ledger makeLedger(const RunLog& log) { return Bookkeeper(log).finish(); }

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "lab/report/RunLog.h"
+#include "lab/report/Costs.h"
 
 // docs/report.md says how heat and lost time are reckoned.
 namespace hunch::lab {
+
+/// Whether it is one of the checks that the language demands, in place or hoisted. They are so many, and so alike, that
+/// they would hide the other bets.
+bool isRoutine(const Bet& bet);
 
 /// One speculation, over all the compilations that made it.
 struct BetEntry {
@@ -16,7 +20,8 @@ struct BetEntry {
   std::map<std::string, size_t> met; ///< Each class or value, with how often.
   std::string cause;                 ///< Of an assumption that broke.
   double lostMs = 0;
-  std::string afterwards; ///< What the next compilation did.
+  const Compile* lostIn = nullptr; ///< The first to lose it.
+  std::string afterwards;          ///< What the next compilation did.
 
   /// The end of its name, from the user's own line inwards: that is alike in each method that the line is inlined into.
   std::string site() const;
@@ -30,7 +35,7 @@ struct BetEntry {
 struct RemarkEntry {
   const Remark* remark;
   int compileId;
-  double heat;
+  double heat; ///< With enough samples, in milliseconds.
 
   /// "calls Shape::area: too many receivers: ..."
   std::string text() const;
@@ -38,13 +43,14 @@ struct RemarkEntry {
 
 /// It points into its log.
 struct Ledger {
+  Costs costs;
   std::vector<BetEntry> bets;       ///< Those that were lost, costliest first, and then the others, hottest first.
   std::vector<RemarkEntry> remarks; ///< Hottest first.
 };
 
 Ledger makeLedger(const RunLog& log);
 
-/// The hottest bets that held, one for each site.
+/// The hottest bets that held, one for each site. With samples, one that has none is left out.
 std::vector<const BetEntry*> hottestBets(const Ledger& ledger, size_t most);
 
 } // namespace hunch::lab

@@ -3,6 +3,8 @@
 #include "lab/Text.h"
 #include "support/files/InputFile.h"
 
+#include "lab/report/CallTree.h"
+#include "lab/report/TimeByLine.h"
 #include <nlohmann/json.hpp>
 
 namespace hunch::lab {
@@ -18,12 +20,17 @@ public:
 
   Json gather() {
     const RunLog& log = contents_.log;
-    Json data = {{"title", contents_.title}, {"diagnosis", contents_.diagnosis}, {"duration", log.duration}};
+    Json data = {{"title", contents_.title},
+                 {"diagnosis", contents_.diagnosis},
+                 {"duration", log.duration},
+                 {"programMs", log.samples.programMs()}};
     data["bets"] = convertAll(contents_.ledger.bets);
     data["remarks"] = convertAll(contents_.ledger.remarks);
     data["compiles"] = convertAll(log.compiles | std::views::values);
     data["failures"] = convertAll(log.failures);
     data["collections"] = convertAll(log.collections);
+    data["time"] = convertTime();
+    data["flames"] = convert(makeCallTree(log));
     data["sources"] = convertAll(contents_.sources.files());
     if (!contents_.benchJson.empty()) data["bench"] = Json::parse(contents_.benchJson);
     return data;
@@ -36,48 +43,87 @@ private:
     return all;
   }
 
+  std::string named(std::string_view text) const { return contents_.log.lambdas.applyTo(text); }
+
+  Json linesOf(const Place* place) {
+    const int file = place && place->hasLine() ? contents_.sources.find(*place) : -1;
+    return file < 0 ? Json::array() : Json::array({{file, place->line}});
+  }
+
+  Json convertTime() {
+    constexpr size_t kExplained = 100;
+    Json rows = Json::array();
+    for (const TimeRow& row : chargeTimeToLines(contents_.log, kExplained)) {
+      Json& json = rows.emplace_back(Json{{"place", named(row.title)},
+                                          {"lines", linesOf(row.place)},
+                                          {"ms", row.ms},
+                                          {"frame", named(row.place ? row.place->method : row.title)},
+                                          {"spentIn", named(row.spentIn)},
+                                          {"reasons", Json::array()}});
+      for (const std::string& reason : row.reasons) json["reasons"].push_back(named(reason));
+    }
+    return rows;
+  }
+
+  /// Flat, since a stack may be deeper than a parser nests.
+  Json convert(const CallTree& tree) {
+    Json nodes = Json::array();
+    Json names = Json::array();
+    std::map<std::string_view, size_t> numbers;
+    for (const CallTree::Node& node : tree.nodes) {
+      const auto [name, isNew] = numbers.try_emplace(node.name, names.size());
+      if (isNew) names.push_back(node.name);
+      nodes.push_back({node.parent, name->second, node.kind, node.ms, linesOf(node.place)});
+    }
+    return {{"names", names}, {"nodes", nodes}};
+  }
+
   Json convert(const Path& path) {
     // A line of library code that has its source is annotated as well as the user's own.
     Json lines = Json::array();
     for (const Place* place : {&path.own(), &path.innermost()})
       if (const int file = contents_.sources.find(*place); file >= 0 && (lines.empty() || place != &path.own()))
         lines.push_back({file, place->line});
-    return {{"place", path.own().text()}, {"path", path.text()}, {"lines", lines}};
+    return {{"place", path.own().text()}, {"path", named(path.text())}, {"lines", lines}};
   }
 
   Json convert(const BetEntry& entry) {
     Json json = convert(entry.bet->path);
     json.update({{"kind", entry.title()},
                  {"name", entry.bet->name},
-                 {"evidence", entry.evidence},
+                 {"evidence", named(entry.evidence)},
                  {"compiles", entry.compileIds}});
     if (entry.failures != 0)
       json.update({{"failures", entry.failures},
-                   {"met", entry.describeMet()},
+                   {"met", named(entry.describeMet())},
                    {"cause", entry.cause},
                    {"lostMs", entry.lostMs},
-                   {"next", entry.afterwards}});
+                   {"next", named(entry.afterwards)}});
     return json;
   }
 
   Json convert(const RemarkEntry& entry) {
     Json json = convert(entry.remark->path);
-    json.update({{"text", entry.text()},
+    json.update({{"text", named(entry.text())},
                  {"isLeft", entry.remark->kind != Remark::Kind::Replaced},
                  {"compiles", Json::array({entry.compileId})}});
     return json;
   }
 
-  static Json convert(const InliningStep& step) {
-    return {step.depth, step.isInlined, step.callee, step.reason, step.call.text()};
+  Json convert(const InliningStep& step) {
+    return {step.depth, step.isInlined, named(step.callee), step.reason, step.call.text()};
   }
 
   Json convert(const Compile& compile) {
-    Json json = {{"id", compile.id},         {"tier", compile.tier},
-                 {"method", compile.method}, {"time", compile.installedAt},
-                 {"ms", compile.ms},         {"bytes", compile.codeBytes}};
+    Json json = {{"id", compile.id},
+                 {"tier", compile.tier},
+                 {"method", compile.method},
+                 {"name", named(compile.method)},
+                 {"time", compile.installedAt},
+                 {"ms", compile.ms},
+                 {"bytes", compile.codeBytes}};
     if (compile.loop) json["loop"] = compile.loop->text();
-    if (compile.samples != 0) json["samples"] = compile.samples;
+    if (const double ms = contents_.ledger.costs.of(compile); ms > 0) json["ranMs"] = ms;
     if (!compile.inlining.empty()) json["inlining"] = convertAll(compile.inlining);
     if (!compile.listings.empty()) json["listings"] = compile.listings;
     return json;

@@ -1,12 +1,11 @@
 #include "lab/report/RunLog.h"
 
 #include "lab/Records.h"
-#include "support/files/FileNames.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <numeric>
+#include "lab/report/SampleReader.h"
 
 namespace hunch::lab {
 
@@ -14,17 +13,13 @@ namespace {
 
 using Json = nlohmann::json;
 
-Place placeOf(const Json& object) {
-  return {object.at("method"), object.value("bci", 0), object.value("file", ""), object.value("line", -1)};
-}
-
 void appendPlaces(Path& path, const Json& event, const char* key) {
   if (const auto rows = event.find(key); rows != event.end())
-    for (const Json& row : *rows) path.places.push_back(placeOf(row));
+    for (const Json& row : *rows) path.places.push_back(readPlace(row));
 }
 
 Path pathOf(const Json& event) {
-  Path path{{placeOf(event)}};
+  Path path{{readPlace(event)}};
   appendPlaces(path, event, "callers");
   return path;
 }
@@ -37,27 +32,31 @@ public:
     const auto& kind = event.at("event").get_ref<const std::string&>();
     now_ = event.at("time_us").get<double>() / 1000;
     log.duration = std::max(log.duration, now_);
+    if (samples_.read(kind, event)) return;
     if (kind == "end")
       log.hasEnded = true;
     else if (kind == "plugin")
       log.pluginFeatures.emplace_back(event.at("feature"), event.at("off"));
     else if (kind == "collect")
-      log.collections.push_back(
-          {now_, event.value("pause_us", 0.0) / 1000, event.value("kind", ""), event.value("used_after", int64_t{0})});
+      log.collections.push_back({now_, event.value("pause_us", 0.0) / 1000, event.value("kind", ""),
+                                 event.value("used_after", int64_t{0}), event.value("cause", "")});
     else if (kind == "hot")
       queuedAt_[keyOf(event)] = now_;
-    else if (kind == "sample")
-      readSample(event);
+    else if (kind == "load")
+      log.sourceOfClass[event.at("class")] = event.at("from");
+    else if (kind == "lambda")
+      readLambda(event);
     else if (kind == "deoptimize" || kind == "invalidate")
       readFailure(event, kind == "deoptimize");
     else if (kind == "met")
       readLateWitness(event);
     else if (kind == "bailout")
-      log.notices.push_back({placeOf(event), fmt::format("tier {} cannot compile it: {}", event.value("tier", 0),
-                                                         event.value("reason", ""))});
+      log.notices.push_back(
+          {readPlace(event),
+           fmt::format("tier {} cannot compile it: {}", event.value("tier", 0), event.value("reason", "")), true});
     else if (kind == "generic")
-      log.notices.push_back({placeOf(event), fmt::format("'{}' keeps changing, and gets generic code: {}",
-                                                         event.value("label", ""), event.value("values", ""))});
+      log.notices.push_back({readPlace(event), fmt::format("'{}' keeps changing, and gets generic code: {}",
+                                                           event.value("label", ""), event.value("values", ""))});
     else if (event.contains("compile_id"))
       readDetail(kind, event, log.compiles[event.at("compile_id")]);
   }
@@ -68,14 +67,15 @@ private:
                        event.value("context", ""));
   }
 
-  void readSample(const Json& event) {
-    ++log.samplesByTier[std::min(event.value("tier", size_t{0}), log.samplesByTier.size() - 1)];
-    ++log.compiles[event.value("compile_id", 0)].samples;
+  void readLambda(const Json& event) {
+    const std::string line = readPlace(event).text();
+    log.lambdas.add(event.at("class"), line);
+    if (event.contains("body")) log.lambdas.add(event.at("body"), line);
   }
 
   void readFailure(const Json& event, bool isTrap) {
     log.failures.push_back({now_, event.value("compile_id", 0), event.value("speculation", ""),
-                            event.value(isTrap ? "reason" : "cause", ""), event.value("met", ""), placeOf(event),
+                            event.value(isTrap ? "reason" : "cause", ""), event.value("met", ""), readPlace(event),
                             isTrap, event.value("evidence", "")});
     latestFailureOf_[log.failures.back().bet] = log.failures.size() - 1;
   }
@@ -91,7 +91,7 @@ private:
                               event.value("label", ""), pathOf(event), event.value("runs", 0.0)});
     } else if (kind == "inline" || kind == "no_inline") {
       compile.inlining.push_back(
-          {placeOf(event), event.at("callee"), event.value("reason", ""), event.value("depth", 0), kind == "inline"});
+          {readPlace(event), event.at("callee"), event.value("reason", ""), event.value("depth", 0), kind == "inline"});
     } else if (kind == "call" || kind == "allocation" || kind == "scalar_replace") {
       using enum Remark::Kind;
       Remark remark{kind == "call"         ? Call
@@ -115,7 +115,7 @@ private:
     compile.id = event.at("compile_id");
     compile.method = event.at("method");
     compile.descriptor = event.value("descriptor", "");
-    if (event.value("osr", false)) compile.loop = placeOf(event);
+    if (event.value("osr", false)) compile.loop = readPlace(event);
     compile.installedAt = now_;
     compile.ms = event.value("ms", 0.0);
     compile.queuedAt = queuedAt_.try_emplace(keyOf(event), now_ - compile.ms).first->second;
@@ -123,6 +123,7 @@ private:
     compile.tier = std::clamp(event.at("tier").get<int>(), 0, 4);
   }
 
+  SampleReader samples_{log.samples};
   double now_ = 0;
   std::unordered_map<std::string, double> queuedAt_;
   std::unordered_map<std::string, size_t> latestFailureOf_; ///< By the bet's name.
@@ -130,38 +131,26 @@ private:
 
 } // namespace
 
-std::string Place::text() const {
-  return file.empty() || line < 0 ? fmt::format("{} @ {}", method, bci) : fmt::format("{}:{}", file, line);
+void RunLog::forEachPlace(const std::function<void(Place&)>& visit) {
+  for (auto& [id, compile] : compiles) {
+    if (compile.loop) visit(*compile.loop);
+    for (Bet& bet : compile.bets) std::ranges::for_each(bet.path.places, std::cref(visit));
+    for (InliningStep& step : compile.inlining) visit(step.call);
+    for (Remark& remark : compile.remarks)
+      for (Path* path : {&remark.path, &remark.escape}) std::ranges::for_each(path->places, std::cref(visit));
+  }
+  for (Failure& failure : failures) visit(failure.place);
+  for (Notice& notice : notices) visit(notice.place);
+  for (Frame& frame : samples.frames) visit(frame.place);
 }
 
-bool Place::isInLibrary() const {
-  constexpr std::string_view kJdkPackages[] = {"java.", "javax.", "jdk.", "sun.", "com.sun.", "hunch."};
-  const bool isRuntime = hasExtension(file, ".hasm") && method.find('.') != std::string::npos;
-  return file.empty() || line < 0 || isRuntime ||
-         std::ranges::any_of(kJdkPackages, [&](std::string_view prefix) { return method.starts_with(prefix); });
-}
-
-size_t Path::ownIndex() const {
-  const auto own = std::ranges::find_if_not(places, &Place::isInLibrary);
-  return own == places.end() ? 0 : own - places.begin();
-}
-
-std::string Path::text() const {
-  std::vector<std::string> parts;
-  for (const Place& place : places | std::views::reverse)
-    parts.push_back(place.file.empty() || place.line < 0 ? place.text()
-                                                         : fmt::format("{} ({})", place.method, place.text()));
-  return fmt::format("{}", fmt::join(parts, " > "));
-}
-
-size_t RunLog::samples() const { return std::accumulate(samplesByTier.begin(), samplesByTier.end(), size_t{0}); }
-
-Expected<RunLog> readRunLog(const std::string& path) {
+Expected<RunLog> readRunLog(const std::string& path, const LibraryOptions& libraries) {
   Reader reader;
   auto faultyLines = forEachEvent(path, [&](const Json& event) { reader.read(event); });
   if (!faultyLines) return faultyLines.error();
   reader.log.faultyLines = std::move(*faultyLines);
   std::erase_if(reader.log.compiles, [](const auto& entry) { return entry.second.tier == 0; });
+  markLibraries(reader.log, libraries);
   return std::move(reader.log);
 }
 

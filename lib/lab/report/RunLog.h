@@ -2,36 +2,15 @@
 
 #include "support/Error.h"
 
-#include <array>
+#include "lab/report/LambdaNames.h"
+#include "lab/report/Libraries.h"
+#include "lab/report/Samples.h"
+#include <functional>
 #include <map>
 #include <vector>
 
 // An event log, gathered by compilation. Times are milliseconds since the start.
 namespace hunch::lab {
-
-struct Place {
-  std::string method;
-  int bci = 0;
-  std::string file;
-  int line = -1;
-
-  /// "File.java:9", or else the method and the bci.
-  std::string text() const;
-  /// Whether it is in the JDK, in a language's runtime, or has no line.
-  bool isInLibrary() const;
-};
-
-/// An instruction, then each call through which its method was inlined.
-struct Path {
-  std::vector<Place> places;
-
-  /// That of the innermost place that is the user's own, or else 0.
-  size_t ownIndex() const;
-  const Place& own() const { return places[ownIndex()]; }
-  const Place& innermost() const { return places.front(); }
-  /// "Main::run (Main.java:4) > Shape::area (Shape.java:9)"
-  std::string text() const;
-};
 
 struct Bet {
   std::string name;
@@ -72,7 +51,6 @@ struct Compile {
   double installedAt = 0;
   double ms = 0;
   int64_t codeBytes = 0;
-  size_t samples = 0;
   std::vector<Bet> bets;
   std::vector<InliningStep> inlining;
   std::vector<Remark> remarks;
@@ -98,12 +76,14 @@ struct Collection {
   double ms = 0;
   std::string kind;
   int64_t usedAfter = 0;
+  std::string cause;
 };
 
 /// A bailout, or a promotion that gave up.
 struct Notice {
   Place place;
   std::string text;
+  bool isBailout = false;
 };
 
 struct RunLog {
@@ -113,14 +93,17 @@ struct RunLog {
   std::vector<Notice> notices;
   /// What plugins add, each with the option that turns it off.
   std::vector<std::pair<std::string, std::string>> pluginFeatures;
-  std::array<size_t, 5> samplesByTier = {};
+  Samples samples;
+  /// The jar, folder or module of each class, as a URL, unless that is `java.base` or unknown.
+  std::map<std::string, std::string, std::less<>> sourceOfClass;
+  LambdaNames lambdas;
   double duration = 0;
   bool hasEnded = false;
   std::vector<size_t> faultyLines;
 
-  size_t samples() const;
+  void forEachPlace(const std::function<void(Place&)>& visit);
 };
 
-Expected<RunLog> readRunLog(const std::string& path);
+Expected<RunLog> readRunLog(const std::string& path, const LibraryOptions& libraries = {});
 
 } // namespace hunch::lab

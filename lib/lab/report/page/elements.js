@@ -14,9 +14,10 @@ function formatTime(ms) {
   return ms === 0 ? '0' : `${Number((ms / scale).toPrecision(3))} ${unit}`;
 }
 
+const formatShare = (part, whole) => `${(100 * part / whole).toFixed(part < whole / 10 ? 1 : 0)}%`;
+
 // A table that draws only a page of its rows at a time, since a large program has tens of thousands.
-function pagedTable(headings, items, cellsOf, searchTextOf) {
-  const pageSize = 100;
+function pagedTable(headings, items, cellsOf, searchTextOf, pageSize = 100) {
   const body = make('tbody', {});
   const more = make('button', {onclick: showMore});
   let matches = items;

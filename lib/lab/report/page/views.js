@@ -27,13 +27,48 @@ function remarkTable(remarks) {
     compileLink(remark.compiles[0])], remark => `${remark.path} ${remark.text}`);
 }
 
+function heatBar(ms) {
+  const bar = make('span', {class: 'heat'}, ms ? formatShare(ms, data.programMs) : '');
+  if (ms) bar.style.background = `rgba(217, 72, 15, ${(0.1 + 0.6 * Math.sqrt(ms / data.time[0].ms)).toFixed(2)})`;
+  return bar;
+}
+
+function timeTable() {
+  const flameLink = row => data.flames.names.includes(row.frame) && make('a', {href: `#flames/${data.time.indexOf(row)}`}, 'flames');
+  return pagedTable(['Share', 'Time', 'Line', 'Reason', ''], data.time, row => [
+    heatBar(row.ms), formatTime(row.ms), [placeLink(row), faint(row.spentIn)], row.reasons.map(reason => make('div', {}, reason)), flameLink(row)],
+    row => `${row.place} ${row.spentIn} ${row.reasons}`, 8);
+}
+
+// Each position in a source that the page holds becomes a link.
+function linkPositions(text) {
+  const files = new Map(data.sources.map((source, index) => [source.name.split('/').at(-1), index]));
+  return text.split(/([^\s(@]+:\d+)/).map(part => {
+    const colon = part.lastIndexOf(':');
+    const file = /:\d+$/.test(part) ? files.get(part.slice(0, colon)) : undefined;
+    return file === undefined ? part : make('a', {href: `#source/${file}/${part.slice(colon + 1)}`}, part);
+  });
+}
+
 function showOverview() {
+  if (data.time.length) {
+    heading('Where the time goes');
+    view.append(timeTable());
+  }
   if (data.duration > 0) {
     heading('Timeline');
     addTimeline(view, data);
   }
   heading('Diagnosis');
-  view.append(make('pre', {}, data.diagnosis));
+  view.append(make('pre', {}, linkPositions(data.diagnosis)));
+}
+
+function showFlames(row) {
+  if (!window.flamegraph) return view.append(make('p', {}, 'Hunch was built without d3-flame-graph. Use hunch report --collapsed.'));
+  const chosen = make('p', {class: 'faint'}, 'Callers are above their callees. Click a frame to widen it.');
+  view.append(chosen);
+  addFlameGraph(view, data.flames, data.time[row]?.frame, (frame, text) =>
+    chosen.replaceChildren(text, ' ', frame.lines.length ? placeLink({lines: frame.lines, place: 'source'}) : ''));
 }
 
 function showLedger() {
@@ -43,13 +78,15 @@ function showLedger() {
   view.append(remarkTable(data.remarks));
 }
 
-// By line: each note once, with the lost bets first.
+// By line: each note once, with the time first and then the lost bets.
 function notesOn(file) {
   const notes = new Map();
   function add(entry, style, text) {
     for (const [index, line] of entry.lines)
       if (index === file) notes.set(line, (notes.get(line) ?? new Map()).set(text, style));
   }
+  data.time.filter(row => row.ms >= data.programMs / 100).forEach(row =>
+    add(row, 'hot', [row.spentIn && `spent in ${row.spentIn}`, ...row.reasons.map(reason => `reason: ${reason}`)].filter(Boolean).join('; ')));
   const title = bet => bet.kind + (bet.evidence && ` (${bet.evidence})`);
   data.bets.filter(bet => bet.failures).forEach(bet => add(bet, 'lost', `${title(bet)} ${describeLoss(bet)}`));
   data.remarks.forEach(remark => add(remark, remark.isLeft ? 'left' : 'held', remark.text));
@@ -71,18 +108,23 @@ function showSource(file = 0, chosenLine = 0) {
   const select = make('select', {'aria-label': 'File', onchange: () => location.hash = `source/${select.value}`}, options);
   select.value = file;
   const notes = notesOn(file);
+  const heat = new Map(data.time.filter(row => row.lines[0]?.[0] === file && row.ms >= data.programMs / 1000).map(row => [row.lines[0][1], row.ms]));
   const code = make('div', {class: 'code'});
   data.sources[file].text.replace(/\n$/, '').split('\n').forEach((text, index) => {
     const own = notes.get(index + 1);
     const style = `${own ? 'marked' : ''} ${index + 1 === chosenLine ? 'chosen' : ''}`;
-    code.append(make('div', {class: style}, make('span', {class: 'number'}, index + 1), text));
-    for (const [note, kind] of own ?? []) code.append(make('div', {class: `note ${kind}`}, note));
+    code.append(make('div', {class: style}, heatBar(heat.get(index + 1)), make('span', {class: 'number'}, index + 1), text));
+    // A line that has inlined a library may have dozens.
+    const shown = 4;
+    const all = [...own ?? []].map(([note, kind]) => make('div', {class: `note ${kind}`}, note));
+    code.append(...all.slice(0, shown));
+    if (all.length > shown) code.append(make('details', {}, make('summary', {}, `${all.length - shown} more`), all.slice(shown)));
   });
   view.append(select, code);
   code.querySelector('.chosen')?.scrollIntoView({block: 'center'});
 }
 
-const titleOf = compile => compile.method + (compile.loop ? `, loop at ${compile.loop}` : '');
+const titleOf = compile => compile.name + (compile.loop ? `, loop at ${compile.loop}` : '');
 
 function showCompile(compile) {
   heading(`#${compile.id} ${titleOf(compile)}`);
@@ -109,11 +151,11 @@ function showCompile(compile) {
 function showMethods(id) {
   const chosen = data.compiles.find(compile => compile.id === id);
   if (chosen) return showCompile(chosen);
-  const sorted = [...data.compiles].sort((a, b) => (b.samples ?? 0) - (a.samples ?? 0) || b.tier - a.tier || b.ms - a.ms);
+  const sorted = [...data.compiles].sort((a, b) => (b.ranMs ?? 0) - (a.ranMs ?? 0) || b.tier - a.tier || b.ms - a.ms);
   heading('Compilations');
-  view.append(pagedTable(['Code', 'Method', 'Tier', 'Installed at', 'Took', 'Bytes', 'Samples', 'Listings'], sorted, compile => [
+  view.append(pagedTable(['Code', 'Method', 'Tier', 'Installed at', 'Took', 'Bytes', 'Ran for', 'Listings'], sorted, compile => [
     compileLink(compile.id), titleOf(compile), compile.tier, formatTime(compile.time), formatTime(compile.ms), compile.bytes,
-    compile.samples, Object.keys(compile.listings ?? {}).join(', ')], titleOf));
+    compile.ranMs && formatTime(compile.ranMs), Object.keys(compile.listings ?? {}).join(', ')], titleOf));
 }
 
 function showBench(index = 0) {
@@ -147,7 +189,8 @@ function showBench(index = 0) {
 
 const hasLog = data.duration > 0;
 const tabs = [
-  ['overview', 'Overview', showOverview, true], ['source', 'Source', showSource, hasLog],
+  ['overview', 'Overview', showOverview, true], ['flames', 'Flame graph', showFlames, data.time.length],
+  ['source', 'Source', showSource, hasLog],
   ['ledger', 'Ledger', showLedger, hasLog], ['methods', 'Methods', showMethods, hasLog],
   ['bench', 'Bench', showBench, data.bench]].filter(tab => tab[3]);
 

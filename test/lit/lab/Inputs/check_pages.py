@@ -1,6 +1,6 @@
 """usage: check_pages.py FOLDER
 
-Opens payroll.html and markup.html in headless Chromium, uses each view, and leaves a screenshot of each in the folder.
+Opens the pages of report.test in headless Chromium, uses each view, and leaves a screenshot of each in the folder.
 """
 
 import os
@@ -41,6 +41,13 @@ def follow(link, wanted):
     assert not (complaints := browser.get_log("browser")), complaints
 
 
+def frames_of(name):
+    """Each frame of the flame graph with that name, and its colour."""
+    script = """return [...document.querySelectorAll('#flames g')].filter(frame => frame.__data__.data.name === arguments[0])
+                       .map(frame => [frame, frame.querySelector('rect').getAttribute('fill')])"""
+    return browser.execute_script(script, name)
+
+
 def points_in_charts():
     return browser.execute_script("return openCharts.map(chart => chart.data.datasets.map(set => set.data.length))")
 
@@ -61,7 +68,27 @@ try:
     for part in ("invokeinterface", "guard", "define", "mov "):
         expect(part)
 
+    browser.get((folder / "slow.html").as_uri())
+    follow("Overview", "Slow.java:5 in Slow::sum\nLinkedList::get")
+    follow("Slow.java:5 in Slow::sum", "sum += list.get(i);\nspent in LinkedList::get")
+    assert browser.find_element(By.CSS_SELECTOR, ".chosen .heat").text.endswith("%")
+    follow("Overview", "Diagnosis")
+    follow("Slow.java:5", "spent in LinkedList::get")
+    follow("Overview", "Diagnosis")
+    follow("flames", "inlined at tier 4")
+    assert frames_of("Slow::sum") and {fill for _, fill in frames_of("Slow::sum")} == {"#e879f9"}
+    assert frames_of("LinkedList::node")
+    browser.execute_script("arguments[0].dispatchEvent(new MouseEvent('click'))", frames_of("Slow::sum")[0][0])
+    follow("source", "static long sum(")
+
+    browser.get((folder / "javac.html").as_uri())
+    follow("Overview", "the tier-4 compiler")
+    follow("Flame graph", "inlined at tier 4")
+    assert frames_of("JavaCompiler::compile") and frames_of("the tier-4 compiler")
+    follow("Methods", "com.sun.tools.javac")
+
     browser.get((folder / "markup.html").as_uri())
+    follow("Flame graph", "<script>window hacked<")
     follow("Overview", "<script>window hacked<")
     follow("Source", '</script><script>window.hacked = 1</script><img src=x onerror="window.hacked = 1">')
     follow("Ledger", "<script>window hacked<")

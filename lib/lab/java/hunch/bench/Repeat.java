@@ -1,6 +1,8 @@
 package hunch.bench;
 
 import java.io.File;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,10 +12,13 @@ import java.util.Arrays;
  * Calls a static method again and again, on any JVM, and prints what lib/lab/bench/Drivers.h describes.
  *
  * <p>Arguments: MARKER CLASS METHOD ITERATIONS NANOSECONDS BATCH-NANOSECONDS STOP-FILE [ARGS]. It ends when it has
- * both the iterations and the time, or sooner if the file appears.
+ * both the iterations and the time, or sooner if the file appears. The system properties below give it a set-up
+ * method, as CLASS::NAME, and values for static fields of the method's class.
  */
 public final class Repeat {
     private static final int OWN_ARGUMENTS = 7;
+    private static final String SETUP = "hunch.bench.setup";
+    private static final String PARAMETER = "hunch.bench.param.";
 
     /** Not constants, so that no compiler can lift the call out of its loop, or drop its result. */
     private static volatile Method target;
@@ -21,10 +26,10 @@ public final class Repeat {
     private static Object[] arguments;
 
     public static void main(String[] words) throws Throwable {
-        target = find(Class.forName(words[1], true, ClassLoader.getSystemClassLoader()), words[2]);
-        target.setAccessible(true);
+        target = find(words[1], words[2]);
         Object[] rest = {Arrays.copyOfRange(words, OWN_ARGUMENTS, words.length)};
         arguments = Arrays.copyOf(rest, target.getParameterCount());
+        prepare(rest);
         long leastIterations = Long.parseLong(words[3]);
         long leastNanos = Long.parseLong(words[4]);
         long batchNanos = Long.parseLong(words[5]);
@@ -56,11 +61,55 @@ public final class Repeat {
         }
     }
 
-    private static Method find(Class<?> holder, String name) throws NoSuchMethodException {
+    private static void prepare(Object[] rest) throws Throwable {
+        for (String key : System.getProperties().stringPropertyNames())
+            if (key.startsWith(PARAMETER)) set(key.substring(PARAMETER.length()), System.getProperty(key));
+        if (System.getProperty(SETUP) == null) return;
+        String[] names = System.getProperty(SETUP).split("::");
+        Method setup = find(names[0], names[1]);
+        try {
+            setup.invoke(null, Arrays.copyOf(rest, setup.getParameterCount()));
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+        }
+    }
+
+    private static void set(String name, String value) throws ReflectiveOperationException {
+        Class<?> holder = target.getDeclaringClass();
+        for (Field field : holder.getDeclaredFields()) {
+            int modifiers = field.getModifiers();
+            if (!field.getName().equals(name) || !Modifier.isStatic(modifiers) || Modifier.isFinal(modifiers)) continue;
+            field.setAccessible(true);
+            field.set(null, parse(field.getType(), value));
+            return;
+        }
+        throw new NoSuchFieldException(holder.getName() + " has no static field " + name + " that is not final");
+    }
+
+    private static Object parse(Class<?> type, String value) throws ReflectiveOperationException {
+        Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+        if (boxed == String.class) return value;
+        if (boxed == Character.class && value.length() == 1) return value.charAt(0);
+        if (boxed == Boolean.class && !value.equals("true") && !value.equals("false"))
+            throw new IllegalArgumentException(value + " is neither true nor false");
+        Method valueOf = boxed.getMethod("valueOf", String.class);
+        if (type.isEnum()) valueOf.setAccessible(true);
+        try {
+            return valueOf.invoke(null, value);
+        } catch (InvocationTargetException thrown) {
+            throw new IllegalArgumentException(value + " is no " + type.getName());
+        }
+    }
+
+    private static Method find(String className, String name) throws ReflectiveOperationException {
+        Class<?> holder = Class.forName(className, true, ClassLoader.getSystemClassLoader());
         for (Class<?>[] parameters : new Class<?>[][] {{}, {String[].class}})
             for (Method method : holder.getDeclaredMethods())
                 if (method.getName().equals(name) && Modifier.isStatic(method.getModifiers())
-                        && Arrays.equals(method.getParameterTypes(), parameters)) return method;
+                        && Arrays.equals(method.getParameterTypes(), parameters)) {
+                    method.setAccessible(true);
+                    return method;
+                }
         throw new NoSuchMethodException(
                 holder.getName() + " has no static method " + name + " that takes nothing or a String[]");
     }
