@@ -88,7 +88,7 @@ Module& Modules::moduleOfPackage(const ClassLoader& loader, std::string_view pac
 }
 
 Expected<void> Modules::define(Object* guestModule, Module module, std::span<const std::string> packages) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   for (const std::string& package : packages) {
     const Package* other = findPackage(*module.loader, package);
     if (!other) continue;
@@ -102,6 +102,7 @@ Expected<void> Modules::define(Object* guestModule, Module module, std::span<con
   defined.root = defined.loader->owner().addRoot(guestModule);
   known::modulePeer.set(guestModule, &defined);
   for (const std::string& package : packages) namespaceOf(*defined.loader).packages[package].module = &defined;
+  lock.unlock(); // Unloading takes it after the lock that LoadedClasses needs.
   if (isJavaBase)
     for (const Class* type : runtime::LoadedClasses(engine_)) known::mirrorModule.set(type->mirror(), guestModule);
   return {};

@@ -30,10 +30,7 @@ Profiler::Profiler(runtime::Engine& engine)
   log_.ticks().setListener(this);
 }
 
-Profiler::~Profiler() {
-  stop();
-  writingThread_.join();
-}
+Profiler::~Profiler() { stop(); }
 
 template <class Fill>
 void Profiler::take(Fill fill) {
@@ -116,11 +113,15 @@ void Profiler::forgetDyingClasses() {
 
 void Profiler::stop() {
   log_.ticks().setListener(nullptr);
-  const std::lock_guard lock(mutex_);
-  writeFullSlots();
-  if (!hasStopped_.exchange(true) && dropped_ != 0)
-    warn(fmt::format("the event log lacks {} samples, which came faster than it could be written", dropped_.load()));
+  {
+    const std::lock_guard lock(mutex_);
+    writeFullSlots();
+    if (hasStopped_.exchange(true)) return;
+  }
   stopping_.notify_one();
+  writingThread_.join();
+  if (dropped_ != 0)
+    warn(fmt::format("the event log lacks {} samples, which came faster than it could be written", dropped_.load()));
 }
 
 } // namespace hunch::tiering
