@@ -11,5 +11,5 @@ times = [event.pop("time_us") for event in events]
 assert times == sorted(times)
 for event in events:
     name = event.pop("event")
-    if name != "collect":
+    if name not in ("collect", "sample", "vm_sample", "allocation_sample", "place", "stack"):
         print(name, *(key if key in ("ms", "code_bytes") else f"{key}={value}" for key, value in event.items()))
