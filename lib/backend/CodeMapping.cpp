@@ -22,8 +22,18 @@ namespace {
 
 using llvm::MachineInstr;
 
-/// An entry of the section is two such words: the offset, and twice the origin plus one if there is a frame.
+/// An entry of the section is two such words: the offset, and the origin above the two flags.
 constexpr unsigned kWordBytes = 4;
+constexpr uint32_t kHasFrame = 1;
+constexpr uint32_t kIsJumpTarget = 2;
+constexpr unsigned kOriginShift = 2;
+
+/// Empty blocks print nothing, so they count as part of the next.
+bool isJumpTarget(const llvm::MachineBasicBlock& block) {
+  return llvm::any_of(block.predecessors(), [&](const llvm::MachineBasicBlock* from) {
+    return !from->isLayoutSuccessor(&block) || (from->empty() && isJumpTarget(*from));
+  });
+}
 
 uint32_t originOf(const MachineInstr& instruction) {
   return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
@@ -54,12 +64,14 @@ public:
 
   void beginInstruction(const MachineInstr* instruction) override {
     if (!isActive_ || instruction->isMetaInstruction()) return;
-    if (instruction->getParent() != block_) enterBlock(*instruction->getParent());
+    const bool startsBlock = instruction->getParent() != block_;
+    if (startsBlock) enterBlock(*instruction->getParent());
     if (originOf(*instruction) != 0) origin_ = originOf(*instruction);
 
-    const uint32_t word = (origin_ * 2) + (hasFrame_ ? 1 : 0);
+    const uint32_t word = (origin_ << kOriginShift) | (hasFrame_ ? kHasFrame : 0) |
+                          (startsBlock && isJumpTarget(*block_) ? kIsJumpTarget : 0);
     hasFrame_ = hasFrameAfter(*instruction, hasFrame_);
-    if (!entries_.empty() && entries_.back().second == word) return;
+    if (!entries_.empty() && (entries_.back().second & ~kIsJumpTarget) == word) return;
     entries_.emplace_back(printer_.OutContext.createTempSymbol(), word);
     printer_.OutStreamer->emitLabel(entries_.back().first);
   }
@@ -127,7 +139,7 @@ void readCodeMap(llvm::StringRef section, runtime::CodeMap& map) {
   using llvm::support::endian::read32le;
   for (const char* entry = section.begin(); entry != section.end(); entry += size_t{2} * kWordBytes) {
     const uint32_t word = read32le(entry + kWordBytes);
-    map.ranges.push_back({read32le(entry), word / 2, word % 2 != 0});
+    map.ranges.push_back({read32le(entry), word >> kOriginShift, (word & kHasFrame) != 0, (word & kIsJumpTarget) != 0});
   }
 }
 

@@ -21,8 +21,9 @@ struct Origin {
 struct CodeMap {
   struct Range {
     uint32_t offset;      ///< Where it starts, from the entry.
-    uint32_t origin : 31; ///< 0 if that is unknown.
+    uint32_t origin : 30; ///< 0 if that is unknown.
     bool hasFrame : 1;    ///< False while rbp is still the caller's, or is so again.
+    bool startsAtJumpTarget : 1 = false;
   };
 
   std::vector<Origin> origins;
@@ -31,6 +32,13 @@ struct CodeMap {
   Range rangeAt(uint32_t offset) const {
     const auto next = std::ranges::upper_bound(ranges, offset, {}, &Range::offset);
     return next == ranges.begin() ? Range{0, 0, true} : next[-1];
+  }
+
+  /// The origin of the instruction that runs just before the one at `offset`, or 0 if a jump may lead there.
+  uint32_t originBefore(uint32_t offset) const {
+    const Range range = rangeAt(offset);
+    if (range.offset != offset) return range.origin;
+    return offset == 0 || range.startsAtJumpTarget ? 0 : rangeAt(offset - 1).origin;
   }
 };
 

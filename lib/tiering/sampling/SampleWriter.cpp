@@ -49,10 +49,13 @@ void SampleWriter::addInterpreted(runtime::CapturedStack::Frame frame, uint32_t 
 void SampleWriter::addCompiled(uintptr_t pc) {
   const runtime::CompiledCode* code = cache_.find(pc);
   if (!code || !versions_.contains(code->version)) return;
+  // An interrupt comes just after the instruction that took the time. Otherwise a guard would be blamed for the cache
+  // misses of the load whose result it checks.
+  const uint32_t finished = code->map.originBefore(pc - reinterpret_cast<uintptr_t>(code->entry));
+  if (activations_.empty() && finished != 0) guard_ = code->map.origins[finished - 1].guard;
+
   uint32_t number = code->rangeAt(pc).origin;
   if (number == 0) return activations_.push_back({{code->version, code->osrBci.value_or(0)}, code, false});
-
-  if (activations_.empty()) guard_ = code->map.origins[number - 1].guard;
   while (number != 0) {
     const runtime::Origin& origin = code->map.origins[number - 1];
     // Code that waits to be deoptimized may outlive a class that it has inlined.
