@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/bench/Results.h"
+#include "lab/bench/results/Results.h"
 #include "lab/report/Ledger.h"
 
 namespace hunch::lab {

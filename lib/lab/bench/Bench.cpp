@@ -3,12 +3,12 @@
 #include "lab/Files.h"
 #include "lab/Text.h"
 #include "lab/bench/Ablation.h"
-#include "lab/bench/Baseline.h"
 #include "lab/bench/MakePlan.h"
-#include "lab/bench/ResultsFile.h"
-#include "lab/bench/ResultsSaver.h"
 #include "lab/bench/Rounds.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/Baseline.h"
+#include "lab/bench/results/ResultsFile.h"
+#include "lab/bench/results/ResultsSaver.h"
+#include "lab/bench/results/Tables.h"
 #include "support/Log.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "lab/bench/WarmUp.h"
 
-#include "lab/bench/Estimates.h"
+#include "lab/bench/results/Estimates.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,15 +1,15 @@
 #include "lab/report/MakeReport.h"
 
 #include "lab/Files.h"
-#include "lab/bench/ResultsFile.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/ResultsFile.h"
+#include "lab/bench/results/Tables.h"
 #include "lab/report/Diagnosis.h"
 #include "lab/report/Page.h"
 #include "lab/report/Trace.h"
 #include "support/Log.h"
 #include "support/files/FileNames.h"
 
-#include "lab/bench/PaperTables.h"
+#include "lab/bench/results/PaperTables.h"
 #include "lab/report/CallTree.h"
 #include "lab/report/Diff.h"
 #include <array>

@@ -1,16 +1,16 @@
-#include "lab/bench/ResultsSaver.h"
+#include "lab/bench/results/ResultsSaver.h"
 
 #include "lab/Files.h"
 #include "lab/RunArguments.h"
-#include "lab/bench/ResultsFile.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/ResultsFile.h"
+#include "lab/bench/results/Tables.h"
 #include "support/Log.h"
 #include "support/files/FileNames.h"
 #include "support/files/ReplaceFile.h"
 
 #include <fmt/core.h>
 
-#include "lab/bench/PaperTables.h"
+#include "lab/bench/results/PaperTables.h"
 #include <filesystem>
 
 namespace hunch::lab {

@@ -1,4 +1,4 @@
-#include "lab/bench/Estimates.h"
+#include "lab/bench/results/Estimates.h"
 
 #include <algorithm>
 #include <cmath>

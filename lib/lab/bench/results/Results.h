@@ -1,10 +1,10 @@
 #pragma once
 
-#include "lab/bench/Estimates.h"
 #include "lab/bench/EventCounters.h"
 #include "lab/bench/Plan.h"
-#include "lab/bench/Setting.h"
 #include "lab/bench/WarmUp.h"
+#include "lab/bench/results/Estimates.h"
+#include "lab/bench/results/Setting.h"
 
 namespace hunch::lab {
 

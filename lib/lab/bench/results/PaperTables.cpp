@@ -1,7 +1,7 @@
-#include "lab/bench/PaperTables.h"
+#include "lab/bench/results/PaperTables.h"
 
 #include "lab/Text.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/Tables.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

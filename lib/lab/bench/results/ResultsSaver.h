@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/bench/Bench.h"
-#include "lab/bench/Results.h"
+#include "lab/bench/results/Results.h"
 
 namespace hunch::lab {
 

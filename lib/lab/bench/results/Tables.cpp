@@ -1,4 +1,4 @@
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/Tables.h"
 
 #include "lab/Text.h"
 #include "lab/bench/Ablation.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/bench/Results.h"
+#include "lab/bench/results/Results.h"
 
 // One table of all programs and configurations, with the versions and the machine, to paste into a document.
 

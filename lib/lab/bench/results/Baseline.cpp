@@ -1,7 +1,7 @@
-#include "lab/bench/Baseline.h"
+#include "lab/bench/results/Baseline.h"
 
 #include "lab/Text.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/Tables.h"
 
 namespace hunch::lab {
 

@@ -1,4 +1,4 @@
-#include "lab/bench/Results.h"
+#include "lab/bench/results/Results.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "lab/bench/Setting.h"
+#include "lab/bench/results/Setting.h"
 
 #include "lab/Parallel.h"
 #include "lab/Text.h"

@@ -1,7 +1,7 @@
-#include "lab/bench/ResultsFile.h"
+#include "lab/bench/results/ResultsFile.h"
 
 #include "lab/bench/Ablation.h"
-#include "lab/bench/Tables.h"
+#include "lab/bench/results/Tables.h"
 #include "support/files/JsonFile.h"
 
 #include <nlohmann/json.hpp>

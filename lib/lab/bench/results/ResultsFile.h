@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lab/bench/Results.h"
+#include "lab/bench/results/Results.h"
 #include "support/Error.h"
 
 // The file of --json, which docs/bench.md describes. Its summaries are for others: a reader takes the runs alone.
