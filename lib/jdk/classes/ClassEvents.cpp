@@ -30,11 +30,12 @@ void logLambda(runtime::Thread& thread, const runtime::Class& lambda) {
 
     const std::string name = lambda.externalName();
     const std::string caller = method.qualifiedName();
-    const std::string body = method.holder->externalName().append("::").append(findBody(lambda));
+    const std::string_view bodyName = findBody(lambda);
+    const std::string body = method.holder->externalName().append("::").append(bodyName);
     std::vector<EventField> fields = {{"method", caller},        {"descriptor", method.descriptor},
                                       {"bci", position.bci},     {"file", position.file()},
                                       {"line", position.line()}, {"class", name}};
-    if (!findBody(lambda).empty()) fields.emplace_back("body", body);
+    if (!bodyName.empty()) fields.emplace_back("body", body);
     thread.engine().events().record("lambda", fields, kDelivery);
     return false;
   });

@@ -34,7 +34,9 @@ using Facts = std::map<std::string, Fact>;
 /// One run, in terms that compare.
 class Digest {
 public:
-  explicit Digest(const RunLog& log) : log_(log), ledger_(makeLedger(log)) {
+  explicit Digest(const RunLog& log)
+      : ledger_(makeLedger(log)),
+        leastMs_(log.samples.areEnough() ? kLeastShare * log.samples.programMs() : -HUGE_VAL) {
     for (const TimeRow& row : chargeTimeToLines(log, 0)) add(time, row.place, row.title, row.ms);
     for (const AllocationRow& row : chargeAllocationsToLines(log)) add(bytes, row.place, "", row.bytes);
     for (const Sample& sample : log.samples.times) work.sums.add(std::string(nameOf(sample.work)), sample.ms);
@@ -65,7 +67,7 @@ private:
   }
 
   void note(Facts& facts, const Place& place, const std::string& subject, std::string outcome, double heat) const {
-    if (log_.samples.areEnough() && heat < kLeastShare * programMs_) return;
+    if (heat < leastMs_) return;
     Fact& fact = facts[fmt::format("{} in {}", subject, stableName(place.method))];
     if (heat >= fact.heat && place.hasLine()) fact.line = place.text();
     fact.isOwn = !place.isInLibrary;
@@ -81,11 +83,11 @@ private:
   }
 
   void gatherDecisions(const Compile& compile) {
+    const double heat = ledger_.costs.of(compile);
     for (const InliningStep& step : compile.inlining)
       if (step.isInlined && !step.call.isInLibrary)
-        note(inlining, step.call, "the call of " + stableName(step.callee), "inlined", ledger_.costs.of(compile));
+        note(inlining, step.call, "the call of " + stableName(step.callee), "inlined", heat);
     for (const Remark& remark : compile.remarks) {
-      const double heat = ledger_.costs.of(compile);
       // What follows a colon are counts, which never repeat.
       const std::string reason = remark.reason.substr(0, remark.reason.find(": "));
       if (remark.kind != Remark::Kind::Call)
@@ -97,9 +99,8 @@ private:
     }
   }
 
-  const RunLog& log_;
   const Ledger ledger_;
-  const double programMs_ = log_.samples.programMs();
+  const double leastMs_;
 };
 
 std::string describeLines(const Amounts& run, const std::string& key, double least, std::string (*format)(double)) {

@@ -38,7 +38,10 @@ public:
   }
 
   /// Has a sum of 0 if there is none.
-  Entry largest() const { return sums_.empty() ? Entry() : ranked().front(); }
+  Entry largest() const {
+    const auto found = std::ranges::max_element(sums_, {}, [](const auto& each) { return each.second; });
+    return found == sums_.end() ? Entry() : Entry{found->first, found->second};
+  }
 
 private:
   std::map<Key, double> sums_;
