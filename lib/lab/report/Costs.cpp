@@ -21,7 +21,8 @@ void Costs::add(const Sample& sample) {
   const Frame* machine = findMachineFrame(sample.stack);
   if (!machine || sample.work == Work::Collector) return;
   byCompile_.add(machine->compileId, sample.ms);
-  if (machine->tier != kOptimizingTier && !machine->isNative)
+  // Tier 4 would not have saved what the runtime does for the method, such as loading a class.
+  if (sample.work != Work::Runtime && machine->tier != kOptimizingTier && !machine->isNative)
     waiting_[machine->place.method].emplace_back(sample.time, sample.ms);
 
   const Stack charged = sample.chargedStack();
