@@ -30,4 +30,5 @@ add_compile_options(-Wall -Wextra -Werror -Wno-unused-parameter -Wno-missing-des
 add_compile_options(-fno-omit-frame-pointer -momit-leaf-frame-pointer -mreserve-frame-pointer-reg)
 # libjvm.so exports its functions for plugins to call, never to replace.
 add_compile_options(-fno-semantic-interposition)
-add_link_options(-fuse-ld=lld-22)
+# An AOTCache knows the build that wrote it by its id.
+add_link_options(-fuse-ld=lld-22 LINKER:--build-id)

@@ -11,6 +11,7 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
+#include "backend/GraphDigest.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -65,11 +66,21 @@ void printObject(const ir::Graph& graph, llvm::StringRef object, const SymbolTab
 } // namespace
 
 struct Backend::Parts {
-  Parts(runtime::CodeCache& cache, const Flags& flags) : flags(flags), pipeline(flags), linker(cache) {}
+  struct Object {
+    std::unique_ptr<llvm::MemoryBuffer> file;
+    std::vector<Definition> definitions;
+  };
+
+  Parts(runtime::CodeCache& cache, const Flags& flags) : flags(flags), linker(cache) {}
+
+  /// Both add the graph's states to `code`.
+  Object generate(const ir::Graph& graph, runtime::CompiledCode& code, llvm::ArrayRef<Definition> names = {});
+  std::optional<Object> obtain(const ir::Graph& graph, runtime::CompiledCode& code);
 
   const Flags& flags;
-  Pipeline pipeline;
+  std::optional<Pipeline> pipeline; ///< A thread that finds all its objects in a store never needs it.
   Linker linker;
+  ObjectStore* store = nullptr;
 };
 
 Backend::Backend(runtime::CodeCache& cache, const Flags& flags) : parts_(std::make_unique<Parts>(cache, flags)) {}
@@ -94,23 +105,25 @@ void Backend::rehearse(const Flags& flags) {
   pipeline.emitObject(module);
 }
 
-codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
-  if (!graph.isLowered) return codegen::Bailout::refused("the graph has not been lowered");
-  const Flags& flags = parts_->flags;
-  Pipeline& pipeline = parts_->pipeline;
-  std::unique_ptr<runtime::CompiledCode> code = startCode(graph);
+void Backend::useStore(ObjectStore* store) { parts_->store = store; }
+
+std::string Backend::describeProcessor(const Flags& flags) { return Pipeline::describeHost(flags); }
+
+Backend::Parts::Object Backend::Parts::generate(const ir::Graph& graph, runtime::CompiledCode& code,
+                                                llvm::ArrayRef<Definition> names) {
+  if (!pipeline) pipeline.emplace(flags);
   std::optional<ir::StepTimer> step(std::in_place, graph, "llvm: translation");
 
   llvm::LLVMContext context;
   llvm::Module module(kFunctionName, context);
-  pipeline.prepare(module);
-  SymbolTable symbols(module);
+  pipeline->prepare(module);
+  SymbolTable symbols(module, names);
   Translation translation(graph, module, symbols);
-  llvm::Function& function = translateGraph(translation, graph, kFunctionName, *code);
+  llvm::Function& function = translateGraph(translation, graph, kFunctionName, code);
   if (flags.VerifyIR) verify(module);
 
   step.emplace(graph, "llvm: passes");
-  pipeline.optimize(function, graph);
+  pipeline->optimize(function, graph);
   ir::showListing(graph.method, graph.compileId, "llvm", flags.PrintLLVM,
                   [&] { return fmt::format("; {}\n{}", graph.method.qualifiedName(), print(module)); });
 
@@ -118,19 +131,51 @@ codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const 
   SymbolTable::narrowComparisons(function);
   if (translation.compression) pinReferences(function);
   keepStoresWhole(function);
-  pipeline.rewriteStatepoints(module);
+  pipeline->rewriteStatepoints(module);
   expandPlaceholders(module, translation.compression.value_or(Compression()));
   if (flags.VerifyIR) verify(module);
 
   step.emplace(graph, "llvm: code generation");
-  std::unique_ptr<llvm::MemoryBuffer> object = pipeline.emitObject(module);
+  std::unique_ptr<llvm::MemoryBuffer> object = pipeline->emitObject(module);
   if (flags.PrintObjectCode.matches(graph.method.holder->name, graph.method.name, graph.method.descriptor))
     printObject(graph, object->getBuffer(), symbols);
+  return {std::move(object), symbols.definitions()};
+}
 
-  step.emplace(graph, "llvm: linking");
-  if (Expected<void> read = readStackMaps(object->getMemBufferRef(), *code); !read)
+std::optional<Backend::Parts::Object> Backend::Parts::obtain(const ir::Graph& graph, runtime::CompiledCode& code) {
+  const ir::StepTimer timer(graph, "cache: finding the object");
+  const GraphDigest digest = digestGraph(graph, code);
+  Object object;
+  for (const auto [index, symbol] : llvm::enumerate(digest.symbols))
+    object.definitions.push_back({fmt::format("s{}", index), symbol.address()});
+
+  const std::optional<std::string> found = store->find(digest.key);
+  if (!found && !store->takesNewObjects()) return std::nullopt;
+  const bool showsSteps =
+      ir::wantsListing(graph.method, flags.PrintLLVM) || ir::wantsListing(graph.method, flags.PrintObjectCode);
+  if (!found || flags.VerifyIR || showsSteps) {
+    runtime::CompiledCode unused;
+    object.file = generate(graph, unused, object.definitions).file;
+  }
+  if (!found)
+    store->add(digest.key, object.file->getBuffer());
+  else if (flags.VerifyIR && object.file->getBuffer() != *found)
+    fatal(fmt::format("the cached code of {} is not what its graph compiles to", graph.method.qualifiedName()));
+  else
+    object.file = llvm::MemoryBuffer::getMemBufferCopy(*found);
+  return object;
+}
+
+codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
+  if (!graph.isLowered) return codegen::Bailout::refused("the graph has not been lowered");
+  std::unique_ptr<runtime::CompiledCode> code = startCode(graph);
+  std::optional<Parts::Object> object = parts_->store ? parts_->obtain(graph, *code) : parts_->generate(graph, *code);
+  if (!object) return codegen::Bailout{codegen::Bailout::Kind::Premature};
+
+  const ir::StepTimer timer(graph, "llvm: linking");
+  if (Expected<void> read = readStackMaps(object->file->getMemBufferRef(), *code); !read)
     return codegen::Bailout::refused(read.error().message);
-  if (auto linked = parts_->linker.link(std::move(object), kFunctionName, symbols.definitions(), *code); !linked)
+  if (auto linked = parts_->linker.link(std::move(object->file), kFunctionName, object->definitions, *code); !linked)
     return linked.error();
   for (runtime::StackMap& map : code->stackMaps) map.returnAddress += reinterpret_cast<uintptr_t>(code->entry);
   return code;

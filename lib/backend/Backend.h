@@ -19,6 +19,8 @@ struct CompiledCode;
 
 namespace hunch::backend {
 
+class ObjectStore;
+
 /// Turns lowered graphs into machine code through LLVM. It knows no layout of the VM's: all that is in the graph.
 /// One thread uses one at a time, and needs no access to the heap.
 class Backend {
@@ -28,6 +30,12 @@ public:
 
   /// The code is in the cache's memory, but nothing knows of it yet.
   codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
+
+  /// Has `compile` look there before it runs LLVM, until this is called again. It may be null.
+  void useStore(ObjectStore* store);
+
+  /// The processor and its features, as far as the flags let code use them.
+  static std::string describeProcessor(const Flags& flags);
 
   /// Fails if LLVM cannot read -XX:LLVMPasses.
   static Expected<void> checkPipeline(const Flags& flags);

@@ -105,6 +105,19 @@ void keepLargeLoopsRolled(llvm::Function& function, size_t limit) {
   }
 }
 
+llvm::orc::JITTargetMachineBuilder configureHost(const Flags& flags) {
+  llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
+  host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
+  // The trap stub does not save APX's sixteen further registers. A gather's fault could not be stepped past.
+  host.addFeatures({"-egpr", "+prefer-no-gather", "+prefer-no-scatter"});
+  // Each takes with it the features that stand on it.
+  constexpr const char* kFirstBeyondLevel[] = {"-avx", "-avx2", "-avx512f"};
+  if (std::cmp_less(flags.UseAVX, std::size(kFirstBeyondLevel))) host.addFeatures({kFirstBeyondLevel[flags.UseAVX]});
+  host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
+  host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return host;
+}
+
 bool hasLoops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
@@ -153,19 +166,17 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
     };
     llvm::cl::ParseCommandLineOptions(std::size(options), options);
   });
-  llvm::orc::JITTargetMachineBuilder host = llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
-  host.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
-  // The trap stub does not save APX's sixteen further registers. A gather's fault could not be stepped past.
-  host.addFeatures({"-egpr", "+prefer-no-gather", "+prefer-no-scatter"});
-  // Each takes with it the features that stand on it.
-  constexpr const char* kFirstBeyondLevel[] = {"-avx", "-avx2", "-avx512f"};
-  if (std::cmp_less(flags.UseAVX, std::size(kFirstBeyondLevel))) host.addFeatures({kFirstBeyondLevel[flags.UseAVX]});
-  host.setCodeGenOptLevel(llvm::CodeGenOptLevel::Default);
-  host.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  target_ = llvm::cantFail(host.createTargetMachine());
+  target_ = llvm::cantFail(configureHost(flags).createTargetMachine());
 }
 
 Pipeline::~Pipeline() = default;
+
+std::string Pipeline::describeHost(const Flags& flags) {
+  const llvm::orc::JITTargetMachineBuilder host = configureHost(flags);
+  std::vector<std::string> features = host.getFeatures().getFeatures();
+  std::ranges::sort(features);
+  return fmt::format("{} {}", host.getCPU(), fmt::join(features, ","));
+}
 
 void Pipeline::prepare(llvm::Module& module) const {
   module.setTargetTriple(target_->getTargetTriple());

@@ -3,6 +3,7 @@
 #include "support/Error.h"
 
 #include <memory>
+#include <string>
 
 namespace llvm {
 class Function;
@@ -26,6 +27,8 @@ class Pipeline {
 public:
   explicit Pipeline(const Flags& flags);
   ~Pipeline();
+
+  static std::string describeHost(const Flags& flags);
 
   /// Gives an empty module its target.
   void prepare(llvm::Module& module) const;

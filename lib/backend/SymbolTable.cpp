@@ -21,7 +21,8 @@ bool isLow(const llvm::Value* pointer) {
 
 } // namespace
 
-SymbolTable::SymbolTable(llvm::Module& module) : module_(module) {
+SymbolTable::SymbolTable(llvm::Module& module, llvm::ArrayRef<Definition> given) : module_(module) {
+  for (const auto& [name, address] : given) givenNames_[address] = name;
   // A function outside the code cache is called through a word beside the code, with no jump in between.
   module.setRtLibUseGOT();
 }
@@ -30,7 +31,9 @@ SymbolTable::SymbolTable(llvm::Module& module) : module_(module) {
 // to its own.
 llvm::GlobalVariable* SymbolTable::declare(ir::Symbol symbol) {
   llvm::LLVMContext& context = module_.getContext();
-  const Definition& definition = definitions_.emplace_back(names_.of(symbol), symbol.address());
+  const llvm::StringRef given = givenNames_.lookup(symbol.address());
+  const Definition& definition =
+      definitions_.emplace_back(given.empty() ? names_.of(symbol) : given.str(), symbol.address());
   llvm::GlobalVariable* global = module_.getOrInsertGlobal(definition.name, llvm::Type::getInt8Ty(context));
   const auto makeAbsolute = [&](uint64_t lowest, uint64_t limit) {
     const auto bound = [&](uint64_t value) {

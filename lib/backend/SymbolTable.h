@@ -23,7 +23,8 @@ struct Definition {
 /// Declares the symbols of one graph in its module, so that the object file has a relocation for each use.
 class SymbolTable {
 public:
-  explicit SymbolTable(llvm::Module& module);
+  /// Those in `given` have their names from there. Any other gets one that says what it stands for.
+  SymbolTable(llvm::Module& module, llvm::ArrayRef<Definition> given);
 
   /// The symbol's address, as an i64.
   llvm::Constant* addressOf(ir::Symbol symbol);
@@ -41,6 +42,7 @@ private:
   llvm::Module& module_;
   ir::SymbolNames names_{true};
   llvm::DenseMap<uintptr_t, llvm::Constant*> addresses_;
+  llvm::DenseMap<uintptr_t, llvm::StringRef> givenNames_;
   std::vector<Definition> definitions_;
 };
 

@@ -50,7 +50,7 @@ void BarePlatform::boot(Thread& thread) {
 }
 
 void BarePlatform::shutDown() {
-  tiers_.stopCompiling();
+  tiers_.writeCache();
   engine_.heap().logExit();
   engine_.heap().settleStatistics();
   engine_.statistics().write();

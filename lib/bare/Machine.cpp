@@ -14,7 +14,7 @@ Expected<std::unique_ptr<Machine>> Machine::create(const Flags& flags, const byt
   machine->engine_ = *std::move(created);
   runtime::Engine& engine = machine->engine();
   tiering::Tiers& tiers = machine->tiers_.emplace(engine);
-  if (auto ready = tiers.configure(); !ready) return ready.error();
+  if (auto ready = tiers.configure("bare"); !ready) return ready.error();
   engine.setPlatform(machine->platform_.emplace(engine, tiers, machine->library_, classes));
   return machine;
 }

@@ -60,7 +60,7 @@ Expected<int> runOnPlatform(const Flags& flags, const bytecode::Assembly& classe
   if (!machine) return machine.error();
   BarePlatform& platform = (*machine)->platform();
   std::optional<TerminationWatch> watch;
-  if (!flags.StatsFile.empty()) watch.emplace([&] { platform.shutDown(); });
+  if (!flags.StatsFile.empty() || !flags.AOTCacheOutput.empty()) watch.emplace([&] { platform.shutDown(); });
 
   // On a thread of its own, so that -Xss holds whatever the caller's stack is.
   std::future<Expected<int>> finished = status.get_future();

@@ -12,7 +12,7 @@ struct Bailout {
   enum class Kind : uint8_t {
     Refused,       ///< The method is past a limit. It is reported, and this compiler is not asked again.
     CodeCacheFull, ///< It may succeed once unused code has been freed.
-    Premature,     ///< The run has not yet caught up with a loaded profile. It will be asked again.
+    Premature,     ///< The run has not yet caught up with a loaded profile or a cache. It will be asked again.
   };
 
   static Bailout refused(std::string reason) { return {Kind::Refused, std::move(reason)}; }

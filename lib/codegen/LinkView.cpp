@@ -8,6 +8,7 @@
 namespace hunch::codegen {
 
 using runtime::Dependency;
+using Kind = Question::Kind;
 
 Class* LinkView::use(Class* type) {
   if (type) record(Dependency::onClass(*type));
@@ -21,7 +22,7 @@ const runtime::MethodBody& LinkView::useBodyOf(const MethodVersion& version) {
 }
 
 const runtime::ResolvedCall* LinkView::callAt(const Method& from, uint32_t bci) {
-  const runtime::ResolvedCall* call = runtime::peekCall(from, bci);
+  const runtime::ResolvedCall* call = admit(runtime::peekCall(from, bci), Kind::Call, from, bci);
   if (!call) return nullptr;
   use(call->method->holder);
   use(call->requiredInterface);
@@ -30,30 +31,36 @@ const runtime::ResolvedCall* LinkView::callAt(const Method& from, uint32_t bci) 
 }
 
 const Field* LinkView::fieldAt(const Method& from, bytecode::Opcode opcode, uint32_t index) {
-  const Field* field = runtime::peekField(from, opcode, index);
+  const uint32_t access = (index << Question::kOpcodeBits) | static_cast<uint8_t>(opcode);
+  const Field* field = admit(runtime::peekField(from, opcode, index), Kind::FieldAccess, from, access);
   if (field) use(field->holder);
   return field;
 }
 
-Class* LinkView::classAt(const Method& from, uint32_t index) { return use(runtime::peekClass(*from.holder, index)); }
+Class* LinkView::classAt(const Method& from, uint32_t index) {
+  return use(admit(runtime::peekClass(*from.holder, index), Kind::NamedClass, *from.holder, index));
+}
 
-Class* LinkView::arrayClassAt(const Method& from, uint32_t bci) { return use(runtime::peekArrayClass(from, bci)); }
+Class* LinkView::arrayClassAt(const Method& from, uint32_t bci) {
+  return use(admit(runtime::peekArrayClass(from, bci), Kind::NewArray, from, bci));
+}
 
 const runtime::Value* LinkView::constantAt(const Method& from, uint32_t index) {
-  const runtime::Value* value = runtime::peekConstant(*from.holder, index);
+  const runtime::Value* value = admit(runtime::peekConstant(*from.holder, index), Kind::Constant, *from.holder, index);
   // The constant is then the class's mirror. Any other is held by `from`, whose body the code depends on already.
-  if (value && from.holder->file->pool.tag(index) == bytecode::ConstantTag::Class) classAt(from, index);
+  if (value && from.holder->file->pool.tag(index) == bytecode::ConstantTag::Class)
+    use(runtime::peekClass(*from.holder, index));
   return value;
 }
 
 bool LinkView::isInitialized(const Class& type) {
-  if (!type.isInitialized()) return false;
+  if (!admits(type.isInitialized(), Kind::Initialized, type)) return false;
   record(Dependency::onInitialization(type));
   return true;
 }
 
 bool LinkView::isLinked(const Class& type) {
-  if (type.state == runtime::ClassState::Loaded) return false;
+  if (!admits(type.state != runtime::ClassState::Loaded, Kind::Linked, type)) return false;
   record(Dependency::onClass(type));
   return true;
 }

@@ -4,6 +4,7 @@
 #include "runtime/code/Dependency.h"
 #include "runtime/linking/Resolution.h"
 
+#include "codegen/Transcript.h"
 #include <vector>
 
 namespace hunch::codegen {
@@ -12,6 +13,21 @@ namespace hunch::codegen {
 /// on. An answer of "not yet" is not recorded: the code then asks again when it runs. It works in any thread state.
 class LinkView {
 public:
+  /// Null unless code is kept between runs.
+  Transcript* transcript = nullptr;
+
+  /// Every answer of a view that can change passes through one of these. `about` is as for Question::about.
+  bool admits(bool holds, Question::Kind kind, const auto&... about) const {
+    return transcript ? transcript->admits(Question::about(kind, about...), holds) : holds;
+  }
+  template <class T>
+  T* admit(T* answer, Question::Kind kind, const auto&... about) const {
+    return admits(answer != nullptr, kind, about...) ? answer : nullptr;
+  }
+  uint64_t choose(uint64_t live, Question::Kind kind, const auto&... about) const {
+    return transcript ? transcript->choose(Question::about(kind, about...), live) : live;
+  }
+
   // As the `peek` functions of Resolution.h.
   const runtime::ResolvedCall* callAt(const Method& from, uint32_t bci);
   const Field* fieldAt(const Method& from, bytecode::Opcode opcode, uint32_t index);

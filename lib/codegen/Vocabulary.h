@@ -8,6 +8,7 @@
 //   Symbol       what an address in code stands for
 //   Sequences    allocation, locking, type tests, dispatch and reference accesses, written once against an Emitter
 //   LinkView     what has been resolved and initialized, with a record of each answer
+//   Transcript   those answers, written down for another run or given back from one
 //   Intrinsics   the library methods that get special code
 
 namespace hunch::codegen {

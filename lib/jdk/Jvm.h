@@ -43,6 +43,7 @@ public:
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
   void detachTraces(Thread& thread, Object* throwable) override;
   bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;
+  bool checksPackageAccess() override { return securityManager && *securityManager; }
   void beforeLinking(Thread& thread, const Class& from, const Method& target) override;
   bool isPrivileged(const Class& type) override;
   std::string describeOriginWithParent(const Class& type) override;

@@ -90,6 +90,16 @@ ContextLink* findContext(MethodVersion& caller, uint32_t bci, const Method& call
   return link;
 }
 
+void forEachProfiledVersion(MethodVersion& version, const std::function<void(MethodVersion&)>& visit) {
+  if (!version.body || !version.profile) return;
+  visit(version);
+  const std::span<const uint8_t> code = version.code().bytes;
+  for (uint32_t bci = 0; bci < code.size(); bci = bytecode::decode(code, bci).next())
+    if (bytecode::isInvoke(bytecode::Opcode{code[bci]}))
+      for (const ContextLink* link = MethodProfile::of(version).linksAt(bci); link; link = link->next)
+        if (link->own) forEachProfiledVersion(*link->own, visit);
+}
+
 void routeContext(MethodVersion& own, bool toOwn) {
   findContext(*own.caller, own.callerBci, *own.method)->target = toOwn ? &own : &own.method->main;
 }

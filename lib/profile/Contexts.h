@@ -2,6 +2,7 @@
 
 #include "profile/Counters.h"
 #include "runtime/classes/Method.h"
+#include <functional>
 
 // A helper such as HashMap.hash meets every class in the program, though each of its callers may pass only one. So a
 // hot call of a method that is marked as shared gets its *own version* of that method, with a profile and machine code
@@ -38,6 +39,9 @@ runtime::MethodVersion* ensureOwnVersion(runtime::MethodVersion& caller, uint32_
 
 /// Null if the call has no link for the callee.
 ContextLink* findContext(runtime::MethodVersion& caller, uint32_t bci, const runtime::Method& callee);
+
+/// Visits the version if it has bytecode and a profile, and then likewise those that were made for its calls.
+void forEachProfiledVersion(runtime::MethodVersion& version, const std::function<void(runtime::MethodVersion&)>& visit);
 
 /// Has the call for which `own` was made run it, or else the main version.
 void routeContext(runtime::MethodVersion& own, bool toOwn);

@@ -225,6 +225,41 @@ void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class
           visit(classAt(type));
 }
 
+std::vector<uint64_t> ProfileSnapshot::flatten(const std::function<uint32_t(const runtime::Class&)>& numberOf) const {
+  std::vector<uint64_t> numbers = words_;
+  for (const MethodProfile::Site& site : source_->sites_) {
+    const Opcode opcode{source_->version_.code().bytes[site.bci]};
+    if (bytecode::isInvoke(opcode)) numbers[site.word - 1] = 0; // Its ContextLinks.
+    for (unsigned row = 0; recordsTypes(opcode) && row < source_->typeRows; ++row)
+      if (uint32_t& type = reinterpret_cast<TypeCounts*>(&numbers[site.word])->classIn(row))
+        type = numberOf(classAt(type));
+  }
+  numbers.push_back(invocations_);
+  numbers.insert(numbers.end(), traps_.begin(), traps_.end());
+  return numbers;
+}
+
+std::optional<ProfileSnapshot>
+ProfileSnapshot::unflatten(const MethodProfile& profile, std::span<const uint64_t> numbers,
+                           const std::function<const runtime::Class*(uint32_t)>& classOf) {
+  if (numbers.size() <= profile.wordCount_) return std::nullopt;
+  ProfileSnapshot copy;
+  copy.source_ = &profile;
+  copy.words_.assign(numbers.begin(), numbers.begin() + profile.wordCount_);
+  copy.invocations_ = numbers[profile.wordCount_];
+  copy.traps_.assign(numbers.begin() + profile.wordCount_ + 1, numbers.end());
+  for (const MethodProfile::Site& site : profile.sites_) {
+    if (!recordsTypes(Opcode{profile.version_.code().bytes[site.bci]})) continue;
+    auto& types = *reinterpret_cast<TypeCounts*>(&copy.words_[site.word]);
+    for (unsigned row = 0; row < profile.typeRows; ++row) {
+      if (types.classIn(row) == 0) continue;
+      types.classIn(row) = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(classOf(types.classIn(row))));
+      if (types.classIn(row) == 0) types.others += types.countIn(row);
+    }
+  }
+  return copy;
+}
+
 uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
   const std::span<const uint8_t> code = source_->version_.code().bytes;
   // Jumps are followed, but not for ever.

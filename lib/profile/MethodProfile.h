@@ -7,6 +7,8 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
+#include <span>
 #include <vector>
 
 namespace hunch::profile {
@@ -52,6 +54,13 @@ public:
   bool hasTrapped(uint32_t bci, TrapReason reason) const;
   /// The instructions for which that is so.
   size_t countTraps(TrapReason reason) const;
+
+  /// As plain numbers, for another run. `numberOf` gives one above 0 for each class.
+  std::vector<uint64_t> flatten(const std::function<uint32_t(const runtime::Class&)>& numberOf) const;
+  /// The reverse, or nothing if the numbers do not suit the profile. A row for whose number `classOf` has no class
+  /// counts among the others.
+  static std::optional<ProfileSnapshot> unflatten(const class MethodProfile& profile, std::span<const uint64_t> numbers,
+                                                  const std::function<const runtime::Class*(uint32_t)>& classOf);
 
 private:
   friend class MethodProfile;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "support/files/InputFile.h"
 #include <ranges>
 
 namespace hunch::profile {
@@ -151,8 +152,13 @@ void keepCommonestClasses(SavedSite& site) {
 }
 
 Expected<std::vector<SavedMethod>> readProfile(const std::string& path) {
+  const Expected<std::string> text = readFile(path);
+  return text ? parseProfile(path, *text) : Error{"Cannot load the profile: " + text.error().message};
+}
+
+Expected<std::vector<SavedMethod>> parseProfile(const std::string& path, const std::string& text) {
   std::vector<SavedMethod> methods;
-  const Expected<void> read = readJsonFile(path, [&](JsonValue root) {
+  const Expected<void> read = readJsonText(path, text, [&](JsonValue root) {
     root.requireVersion(kVersion);
     root.allowKeys({"version", "methods"});
     for (const JsonValue method : root["methods"].items()) methods.push_back(readMethod(method));

@@ -49,6 +49,8 @@ struct SavedMethod {
 void keepCommonestClasses(SavedSite& site);
 
 Expected<std::vector<SavedMethod>> readProfile(const std::string& path);
+/// The same for text that has been read from `path` already.
+Expected<std::vector<SavedMethod>> parseProfile(const std::string& path, const std::string& text);
 std::string formatProfile(std::span<const SavedMethod> methods);
 
 /// As the file has them.

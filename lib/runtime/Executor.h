@@ -16,6 +16,8 @@ class Executor {
 public:
   virtual ~Executor() = default;
 
+  /// Meets a new class before any other thread can. It must not collect.
+  virtual void prepareClass(Class& type) = 0;
   /// Gives a new version its entry points and its frame size.
   virtual void prepareVersion(MethodVersion& version) = 0;
 

@@ -74,6 +74,8 @@ public:
   virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
   /// A last say on each class that `from` resolves by name.
   virtual bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) { return true; }
+  /// Whether that may run guest code at present.
+  virtual bool checksPackageAccess() { return false; }
   /// Whether the class is exempt from verification and access checks.
   virtual bool isPrivileged(const Class& type) { return false; }
   /// The part of an error message that says where classes live, as in "A and B are in unnamed module of loader 'app'".

@@ -25,14 +25,17 @@ bool isAbsentOrEmpty(const std::string& path) {
 
 Expected<void> settleFileFlags(Flags& flags) {
   const bool sharesProfile = isSameFile(flags.LoadProfile, flags.SaveProfile);
+  const bool sharesCache = isSameFile(flags.AOTCache, flags.AOTCacheOutput);
   std::vector<std::string> inputs = flags.Plugin;
   inputs.push_back(flags.CompileCommandFile);
   if (flags.FailGuardsAt.starts_with('@')) inputs.push_back(flags.FailGuardsAt.substr(1));
   if (!sharesProfile) inputs.push_back(flags.LoadProfile);
+  if (!sharesCache) inputs.push_back(flags.AOTCache);
 
   std::vector<Output> outputs = {{"-XX:StatsFile", flags.StatsFile},
                                  {"-XX:EventLog", flags.EventLog},
                                  {"-XX:SaveProfile", flags.SaveProfile},
+                                 {"-XX:AOTCacheOutput", flags.AOTCacheOutput},
                                  {"-Xloggc", flags.log.gcFile}};
   for (const LogOutput& log : flags.log.outputs)
     if (log.isFile() && log.target != flags.log.gcFile) outputs.push_back({"-Xlog", log.target});
@@ -43,6 +46,7 @@ Expected<void> settleFileFlags(Flags& flags) {
         return Error{fmt::format("{} and {} name the same file, '{}'", other.option, output.option, output.path)};
   }
   if (sharesProfile && isAbsentOrEmpty(flags.LoadProfile)) flags.LoadProfile.clear();
+  if (sharesCache && isAbsentOrEmpty(flags.AOTCache)) flags.AOTCache.clear();
   return {};
 }
 

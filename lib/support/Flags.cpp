@@ -86,6 +86,12 @@ std::string describeFlags(const Flags& flags) {
   return table;
 }
 
+std::vector<std::string> listOptimizationFlags(const Flags& flags) {
+#define HUNCH_SHOW(name, ...) #name "=" + show(flags.name).text,
+  return {HUNCH_OPTIMIZATION_FLAGS(HUNCH_SHOW, HUNCH_SHOW, HUNCH_SHOW)};
+#undef HUNCH_SHOW
+}
+
 std::string describeFlag(std::string_view type, std::string_view name, std::string_view value,
                          std::string_view origin) {
   return fmt::format("{:>9} {:<40} = {:<24} {{{}}}", type, name, value, origin);

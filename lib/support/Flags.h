@@ -67,46 +67,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(Tier3SampleThreshold, int32_t, 1, kMaxIntFlag, 1, "Samples that get a method baseline code") \
   NUMBER(Tier4SampleThreshold, int32_t, 1, kMaxIntFlag, 5, "Further samples that get it optimized") \
   NUMBER(TraceExitThreshold, int32_t, 1, kMaxIntFlag, 16, "Exits from a trace after which its method records more paths") \
-  /* Optimizations */ \
-  SWITCH(Speculate, true, "Compile with guards and assumptions") \
-  SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
-  SWITCH(UseTypeProfile, true, "Bet on the types seen at calls and casts") \
-  NUMBER(TypeProfileWidth, int32_t, 0, 8, 4, "Classes that are recorded at each call and cast") \
-  SWITCH(UseBimorphicInlining, true, "Inline more than one receiver at a call") \
-  SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
-  SWITCH(UseCHA, true, "Call a method directly while the loaded classes give it one implementation") \
-  SWITCH(Inline, true, "Inline calls") \
-  SWITCH(IncrementalInline, true, "Look at the calls again once constants and types have propagated") \
-  NUMBER(NodeCountInliningCutoff, int32_t, 0, kMaxIntFlag, 1500, "Size of the graph at which inlining stops") \
-  NUMBER(MaxInlineSize, int32_t, 0, kMaxIntFlag, 35, "Largest method, in bytes, inlined at a cold call") \
-  NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
-  NUMBER(InlineSmallCode, int32_t, 0, kMaxIntFlag, 5000, "Largest machine code of a compiled method that is still inlined") \
-  NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
-  NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
-  NUMBER(C1MaxInlineSize, int32_t, 0, 255, 35, "Largest method, in bytes, that the baseline compiler inlines") \
-  SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
-  SWITCH(EliminateAllocations, true, "Let that analysis remove allocations") \
-  SWITCH(PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
-  SWITCH(EliminateAutoBox, true, "Remove boxes that are only unboxed") \
-  SWITCH(DeferCollections, true, "Allocate small objects with no safepoint, until memory first runs out") \
-  NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
-  SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape, and join adjacent locked regions") \
-  SWITCH(UseLoopPredicate, true, "Hoist guards out of loops") \
-  SWITCH(RangeCheckElimination, true, "Hoist range checks too") \
-  NUMBER(LoopUnrollLimit, int32_t, 0, kMaxIntFlag, kMaxIntFlag, "Unroll only loops with fewer instructions than this") \
-  SWITCH(LoopPeeling, true, "Compile the first iteration of a loop apart, where that simplifies the others") \
-  SWITCH(UseSuperWord, true, "Vectorize loops") \
-  SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
-  SWITCH(FoldUnchangedFields, true, "Treat a field as a constant while nothing has rewritten it") \
-  SWITCH(ImplicitNullChecks, true, "Let an access through null fault, in place of a test") \
-  SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
-  SWITCH(UseLibmIntrinsic, false, "Take Math.sin and its kin from the C library, not from StrictMath") \
-  NUMBER(PromotionCacheSize, int32_t, 1, 16, 4, "Values or classes that one call of promote may make constants") \
-  TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
-  TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \
-  /* Extension */ \
-  TEXT(Plugin, std::vector<std::string>, "Load this shared library into the compiler") \
-  TEXT(LLVMPasses, std::string, "Run this pipeline, in the syntax of opt -passes, in place of Hunch's") \
+  HUNCH_OPTIMIZATION_FLAGS(SWITCH, NUMBER, TEXT) \
   /* Memory */ \
   NUMBER(InitialHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xms; 0 means InitialRAMPercentage of MaxRAM") \
   NUMBER(MaxHeapSize, size_t, 0, kMaxSizeFlag, 0, "-Xmx; 0 means MaxRAMPercentage of MaxRAM") \
@@ -161,6 +122,9 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   /* Profiles */ \
   TEXT(SaveProfile, std::string, "Write the profiles and the trap history to this file at exit, as JSON") \
   TEXT(LoadProfile, std::string, "Start from such a file, and compile early") \
+  TEXT(AOTCacheOutput, std::string, "Write profiles and compiled code to this file at exit") \
+  TEXT(AOTCache, std::string, "Start from such a file") \
+  NUMBER(AOTWarmThreshold, int32_t, 0, kMaxIntFlag, 500, "Invocations plus back edges that get a method into that file; 0 adds none") \
   /* Stress */ \
   NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
   TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \
@@ -171,6 +135,47 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(VerifyHeap, false, "Check the heap before and after every collection") \
   /* Parsing */ \
   SWITCH(IgnoreUnrecognizedVMOptions, false, "Skip unknown options")
+
+// Those that shape the optimizer's code, which an AOTCache must have been written with.
+#define HUNCH_OPTIMIZATION_FLAGS(SWITCH, NUMBER, TEXT) \
+  SWITCH(Speculate, true, "Compile with guards and assumptions") \
+  SWITCH(PruneBranches, true, "Replace branches that were never taken by guards") \
+  SWITCH(UseTypeProfile, true, "Bet on the types seen at calls and casts") \
+  NUMBER(TypeProfileWidth, int32_t, 0, 8, 4, "Classes that are recorded at each call and cast") \
+  SWITCH(UseBimorphicInlining, true, "Inline more than one receiver at a call") \
+  SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
+  SWITCH(UseCHA, true, "Call a method directly while the loaded classes give it one implementation") \
+  SWITCH(Inline, true, "Inline calls") \
+  SWITCH(IncrementalInline, true, "Look at the calls again once constants and types have propagated") \
+  NUMBER(NodeCountInliningCutoff, int32_t, 0, kMaxIntFlag, 1500, "Size of the graph at which inlining stops") \
+  NUMBER(MaxInlineSize, int32_t, 0, kMaxIntFlag, 35, "Largest method, in bytes, inlined at a cold call") \
+  NUMBER(FreqInlineSize, int32_t, 0, kMaxIntFlag, 325, "Largest method, in bytes, inlined at a hot call") \
+  NUMBER(InlineSmallCode, int32_t, 0, kMaxIntFlag, 5000, "Largest machine code of a compiled method that is still inlined") \
+  NUMBER(MaxInlineLevel, int32_t, 0, kMaxIntFlag, 15, "Deepest nesting of inlined calls") \
+  NUMBER(MaxRecursiveInlineLevel, int32_t, 0, kMaxIntFlag, 1, "Times that a method is inlined into itself") \
+  NUMBER(C1MaxInlineSize, int32_t, 0, 255, 35, "Largest method, in bytes, that the baseline compiler inlines") \
+  SWITCH(DoEscapeAnalysis, true, "Replace objects that do not escape by their fields") \
+  SWITCH(EliminateAllocations, true, "Let that analysis remove allocations") \
+  SWITCH(PartialEscapeAnalysis, true, "Allocate an object only on the paths where it escapes") \
+  SWITCH(EliminateAutoBox, true, "Remove boxes that are only unboxed") \
+  SWITCH(DeferCollections, true, "Allocate small objects with no safepoint, until memory first runs out") \
+  NUMBER(EliminateAllocationArraySizeLimit, int32_t, 0, kMaxIntFlag, 64, "Longest array that is replaced by scalars") \
+  SWITCH(EliminateLocks, true, "Drop locking of objects that do not escape, and join adjacent locked regions") \
+  SWITCH(UseLoopPredicate, true, "Hoist guards out of loops") \
+  SWITCH(RangeCheckElimination, true, "Hoist range checks too") \
+  NUMBER(LoopUnrollLimit, int32_t, 0, kMaxIntFlag, kMaxIntFlag, "Unroll only loops with fewer instructions than this") \
+  SWITCH(LoopPeeling, true, "Compile the first iteration of a loop apart, where that simplifies the others") \
+  SWITCH(UseSuperWord, true, "Vectorize loops") \
+  SWITCH(FoldStableFields, true, "Treat @Stable fields as constants once they are set") \
+  SWITCH(FoldUnchangedFields, true, "Treat a field as a constant while nothing has rewritten it") \
+  SWITCH(ImplicitNullChecks, true, "Let an access through null fault, in place of a test") \
+  SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
+  SWITCH(UseLibmIntrinsic, false, "Take Math.sin and its kin from the C library, not from StrictMath") \
+  NUMBER(PromotionCacheSize, int32_t, 1, 16, 4, "Values or classes that one call of promote may make constants") \
+  TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
+  TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \
+  TEXT(Plugin, std::vector<std::string>, "Load this shared library into the compiler") \
+  TEXT(LLVMPasses, std::string, "Run this pipeline, in the syntax of opt -passes, in place of Hunch's")
 // clang-format on
 
 /// How hot methods are found.
@@ -211,6 +216,8 @@ struct Flags {
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.
 std::string describeFlags(const Flags& flags);
+/// The flags that shape the optimizer's code, each as "Name=value".
+std::vector<std::string> listOptimizationFlags(const Flags& flags);
 /// One line of that table.
 std::string describeFlag(std::string_view type, std::string_view name, std::string_view value, std::string_view origin);
 

@@ -71,6 +71,7 @@ std::string Statistics::toJson() const {
   auto& compiled = root["compilations"];
   compiled["total"] = compilations();
   compiled["osr"] = osrCompilations();
+  compiled["from_cache"] = compilationsFromCache.load();
   compiled["bailouts"] = bailouts.load();
   compiled["evicted"] = codeEvictions.load();
   for (int tier = 1; tier <= kMaxTier; ++tier) {

@@ -50,6 +50,7 @@ public:
   void write();
 
   Counter bailouts = 0;
+  Counter compilationsFromCache = 0;
   Counter framesRebuilt = 0;
   Counter objectsRebuilt = 0;
   Counter locksRetaken = 0;

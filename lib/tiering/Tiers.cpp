@@ -14,6 +14,7 @@
 #include "support/EventLog.h"
 #include "support/Flags.h"
 #include "tiering/Plugins.h"
+#include "tiering/aot/AotCache.h"
 #include "tiering/compile/Compilers.h"
 #include "tiering/detectors/Detector.h"
 #include "tiering/policy/LoadedProfile.h"
@@ -58,8 +59,9 @@ struct Tiers::Parts {
 
   Situation assess(MethodVersion& version, const MethodHistory& history, bool isAtBackEdge,
                    LoadedProfile::Advice advice);
+  /// `longest` bounds the distance to it.
   void scheduleReport(MethodVersion& version, const MethodHistory& history, const Situation& now,
-                      const Decision& decision);
+                      const Decision& decision, uint64_t longest);
   /// `loop` is the bci of the loop head, at a back edge.
   void onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop);
   void onDeoptimization(const deopt::Deoptimization& event);
@@ -80,6 +82,8 @@ struct Tiers::Parts {
   InstalledCode installed;
   CodeSweeper sweeper{engine, installed};
   ProfileSaver saver{engine, installed, histories};
+  std::optional<AotCache> cache;
+  bool hasWrittenCache = false; ///< Changed while the world is stopped.
   deopt::Deoptimizer deoptimizer;
   Compilers compilers;
 };
@@ -109,6 +113,7 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
       .awaitsOptimizer = optimizing.task.has_value(),
       .waitsInLine = optimizing.task && !optimizing.task->osrBci && !optimizing.isStarted &&
                      optimizing.started == optimizerLoad.threads,
+      .needsEveryProfile = cache && cache->isWriting(),
       .forBaseline = judge(Goal::Baseline, baselineLoad, flags.Tier3LoadFeedback),
       .forOptimizer = judge(Goal::Optimizer, optimizerLoad, flags.Tier4LoadFeedback),
       .optimizerLoad = optimizerLoad,
@@ -116,7 +121,7 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
 }
 
 void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& history, const Situation& now,
-                                  const Decision& decision) {
+                                  const Decision& decision, uint64_t longest) {
   MethodProfile& profile = MethodProfile::of(version);
   if (decision.isFinal) return stopReports(profile);
   Counts distance = detector->untilReport(version, history, Goal::Optimizer);
@@ -136,7 +141,8 @@ void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& h
   }
   // While the optimizer's queue is long, thousands of methods wait at tier 2, and a report is not cheap.
   const uint64_t waited = profile.unprofiledInvocations.count + profile.unprofiledBackEdges.count;
-  reportAfter(profile, distance, std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun));
+  reportAfter(profile, {std::min(distance.invocations, longest), std::min(distance.backEdges, longest)},
+              std::min(std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun), longest));
 }
 
 void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
@@ -147,11 +153,16 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std
     return stopReports(MethodProfile::of(version));
   const LoadedProfile::Advice advice = loaded ? loaded->advise(version, loop) : LoadedProfile::Advice();
   if (advice.isDue && advice.isForMethod) loop.reset();
+  Replays* replays = cache ? cache->replays() : nullptr;
+  const Replays::Advice cached = replays ? replays->advise(thread, version, loop) : Replays::Advice();
+  if (cached.task) compilers.request(thread, *cached.task);
   detector->observe(version);
-  if (flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate && flags.TieredStopAtLevel == 4)
+  if (!cached.isWaiting && flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate &&
+      flags.TieredStopAtLevel == 4)
     installed.retireCallersOf(findSharedMethods(thread, version));
   const MethodHistory history = histories.of(version);
-  const Situation now = assess(version, history, loop.has_value(), advice);
+  Situation now = assess(version, history, loop.has_value(), advice);
+  now.awaitsCache = cached.isWaiting;
   Decision decision = decide(flags, now);
   if (decision.optimize != Decision::Optimize::Nothing && !detector->prepareToOptimize(version)) decision = {};
   const bool servesInlining = !version.isMain() && method.sharing != runtime::Sharing::Loop;
@@ -160,8 +171,10 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std
     profile::routeContext(version, false);
     if (decision.optimize == Decision::Optimize::Method) decision = {};
   }
-  scheduleReport(version, history, now, decision);
+  scheduleReport(version, history, now, decision, cached.distance);
   if (servesInlining) MethodProfile::of(version).invocations.reportAfter(kCallsOfOwnVersion / 4);
+  if (decision.optimize == Decision::Optimize::Loop)
+    histories.update(version, [&](MethodHistory& own) { own.awaitedLoop = loop; });
   if (decision.optimize != Decision::Optimize::Nothing)
     compilers.request(thread, {&version, CompiledCode::kOptimizingTier, loop, advice.priority});
   else if (decision.baselineTier != 0)
@@ -194,8 +207,8 @@ void Tiers::Parts::forgetDyingClasses(std::span<runtime::Class* const> living) {
   for (const runtime::Class* type : living)
     for (const Method& method : type->methods)
       if (MethodProfile* profile = method.main.profile) profile->forgetDyingClasses();
-  compilers.baselinePool().queue().forgetDyingClasses();
-  compilers.optimizerPool().queue().forgetDyingClasses();
+  compilers.forgetDyingClasses();
+  if (cache) cache->forgetDyingClasses();
   histories.forgetDyingClasses();
   if (isCompiling) detector->forgetDyingClasses();
   if (loaded) loaded->forgetDyingClasses();
@@ -208,7 +221,7 @@ Tiers::Tiers(runtime::Engine& engine) : parts_(std::make_unique<Parts>(engine)) 
 
 Tiers::~Tiers() { stopCompiling(); }
 
-Expected<void> Tiers::configure() {
+Expected<void> Tiers::configure(std::string library) {
   const Flags& flags = parts_->flags;
   if (auto checked = backend::Backend::checkPipeline(flags); !checked) return checked;
   if (flags.CountGuards || !flags.FailGuardsAt.empty()) {
@@ -227,6 +240,11 @@ Expected<void> Tiers::configure() {
     if (!methods) return methods.error();
     parts_->compilers.startFrom(parts_->loaded.emplace(parts_->engine, parts_->histories, std::move(*methods)));
   }
+  if (!flags.AOTCache.empty() || !flags.AOTCacheOutput.empty()) {
+    AotCache& cache = parts_->cache.emplace(parts_->engine, std::move(library), parts_->installed, parts_->histories);
+    parts_->compilers.use(cache);
+    if (auto opened = cache.openOutput(); !opened) return opened;
+  }
   return parts_->saver.open();
 }
 
@@ -237,6 +255,9 @@ codegen::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 void Tiers::startCompiling() {
 
   parts_->saver.start();
+  if (auto methods = parts_->cache ? parts_->cache->start() : std::vector<profile::SavedMethod>();
+      !methods.empty() && !parts_->loaded)
+    parts_->compilers.startFrom(parts_->loaded.emplace(parts_->engine, parts_->histories, std::move(methods)));
   if (parts_->flags.mode == ExecutionMode::Interpret) return;
   parts_->detector = createDetector(parts_->engine, parts_->histories);
   parts_->isCompiling = true;
@@ -254,6 +275,20 @@ void Tiers::stopCompiling() {
   parts_->saver.save();
 }
 
+void Tiers::writeCache() {
+  stopCompiling();
+  if (!parts_->cache || !parts_->cache->isWriting()) return;
+  runtime::Threads& threads = parts_->engine.threads();
+  runtime::Thread* caller = runtime::Thread::current();
+  caller ? threads.stopAll(*caller) : threads.stopAll();
+  if (!std::exchange(parts_->hasWrittenCache, true))
+    parts_->cache->write(parts_->saver.gather(), [&] {
+      if (parts_->isCompiling && parts_->flags.TieredStopAtLevel == CompiledCode::kOptimizingTier)
+        parts_->compilers.compileAhead();
+    });
+  threads.resumeAll();
+}
+
 void Tiers::whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) {
   parts_->compilers.whileNotCompiling(thread, action);
 }
@@ -261,6 +296,10 @@ void Tiers::whileNotCompiling(runtime::Thread& thread, const std::function<void(
 const Method* Tiers::compiling() const {
   const MethodVersion* version = parts_->compilers.compiling();
   return version ? version->method : nullptr;
+}
+
+void Tiers::prepareClass(runtime::Class& type) {
+  if (parts_->cache) parts_->cache->prepareClass(type);
 }
 
 void Tiers::prepareVersion(MethodVersion& version) {

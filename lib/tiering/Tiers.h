@@ -25,8 +25,8 @@ public:
   ~Tiers() override;
 
   /// Call it before any class is loaded. Fails if a plugin, a file or the LLVM passes that the flags name cannot be
-  /// used.
-  Expected<void> configure();
+  /// used. `library` tells the platform's class library from any other, for -XX:AOTCache.
+  Expected<void> configure(std::string library);
   const Plugins& plugins() const;
 
   /// For the platform to fill before it calls startCompiling.
@@ -39,9 +39,14 @@ public:
   /// wait for one under way, so the process must end without running static destructors, or destroy this first.
   void stopCompiling();
 
+  /// Stops compiling, and writes the file of -XX:AOTCacheOutput if there is one. The guest's threads stand still
+  /// meanwhile, which may take many seconds. The caller holds no lock, and is Running or not attached.
+  void writeCache();
+
   void whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) override;
 
   const runtime::Method* compiling() const override;
+  void prepareClass(runtime::Class& type) override;
   void prepareVersion(runtime::MethodVersion& version) override;
   void reportInvocations(runtime::Thread& thread, runtime::MethodVersion& version) override;
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::MethodVersion& version,

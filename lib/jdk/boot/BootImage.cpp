@@ -1,6 +1,7 @@
 #include "jdk/boot/BootImage.h"
 
 #include <dlfcn.h>
+#include <filesystem>
 
 namespace hunch::jdk {
 
@@ -15,6 +16,8 @@ Expected<BootImage> BootImage::open(const std::string& jdkHome) {
   int32_t status = 0;
   if (openImage && image.find_ && image.read_) image.image_ = openImage(path.c_str(), &status);
   if (!image.image_) return Error{"cannot read the class library in " + path};
+  std::error_code ignored;
+  image.description_ = std::to_string(std::filesystem::file_size(path, ignored)) + " bytes of modules";
   return image;
 }
 

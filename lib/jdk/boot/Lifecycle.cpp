@@ -14,6 +14,7 @@
 #include "support/Statistics.h"
 
 #include <climits>
+#include <csignal>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -140,6 +141,11 @@ void bootLibrary(Thread& thread) {
 /// Stops guest code for good, so that exit handlers can free what native methods use.
 void stopForGood(Thread& thread) {
   finishReports();
+  // Writing a cache takes a while, and the program's own handlers can no longer run.
+  if (jvm().options.isFromLauncher() && !jvm().options.flags.AOTCacheOutput.empty())
+    for (const int number : {SIGINT, SIGTERM})
+      if (std::signal(number, SIG_DFL) == SIG_IGN) std::signal(number, SIG_IGN);
+  jvm().tiers.writeCache();
   // A compiler thread must not be at work when a host unloads this library, or `exit` destroys a plugin's statics.
   if (!jvm().options.isFromLauncher() || !jvm().options.flags.Plugin.empty()) {
     const runtime::StoppedScope stopped(thread);
@@ -163,7 +169,7 @@ Expected<Thread*> createVm(Options options) {
 
   addVmProperties(options, *jdk, (*engine)->heap().references());
   theJvm = new Jvm(std::move(options), std::move(*engine));
-  if (auto ready = jvm().tiers.configure(); !ready) return ready.error();
+  if (auto ready = jvm().tiers.configure(image->description()); !ready) return ready.error();
   if (jvm().options.keepsEvents) jvm().engine->events().keepEvents();
   jvm().image = *image;
   openUsersBootPaths(*jdk);

@@ -11,11 +11,11 @@ using codegen::Intrinsic;
 namespace {
 
 /// The field that a raw access is to, if its base and offset tell.
-const runtime::Field* fieldAt(const Node* base, const Node* offset, BasicType type) {
+const runtime::Field* fieldAt(const ClassView& classes, const Node* base, const Node* offset, BasicType type) {
   if (!base->stamp.type || !base->stamp.isNonNull || !offset->isConstant() || type == BasicType::Boolean)
     return nullptr;
   for (const runtime::Field* field : instanceFieldsOf(*base->stamp.type))
-    if (field->offset == offset->bits() && field->type == type && ClassView::isFreelyWritten(*field)) return field;
+    if (field->offset == offset->bits() && field->type == type && classes.isFreelyWritten(*field)) return field;
   return nullptr;
 }
 
@@ -83,7 +83,8 @@ Node* expandRawAccess(const IntrinsicCall& call) {
   Node* base = offset->is(Op::Symbol) ? scope.graph.zero(Type::Ref) : call.arguments[1];
   const BasicType type = kind == Intrinsic::Kind::Load ? call.target.resultType : call.target.argumentTypes[3];
   if (call.intrinsic.releases) scope.builder.emit(Op::Fence, Type::Void);
-  if (const runtime::Field* field = kind != Intrinsic::Kind::Exchange ? fieldAt(base, offset, type) : nullptr)
+  if (const runtime::Field* field =
+          kind != Intrinsic::Kind::Exchange ? fieldAt(scope.view.classes, base, offset, type) : nullptr)
     return accessField(call, *field);
 
   // Only an access with no object can be to a mapped file. The error is thrown at once where a handler waits for it,

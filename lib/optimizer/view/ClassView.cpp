@@ -13,26 +13,25 @@ namespace hunch::optimizer {
 using runtime::Assumption;
 using runtime::BasicType;
 using runtime::Class;
+using Kind = codegen::Question::Kind;
 
 ClassView::ClassView(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, codegen::LinkView& links,
                      runtime::KeptClasses& kept)
     : thread_(thread), engine_(thread.engine()), intrinsics_(intrinsics), links_(links), kept_(kept) {}
 
 Class* ClassView::bootClass(std::string_view name) {
-  return links_.use(runtime::findLoadedClass(engine_.bootLoader(), name));
+  return links_.use(links_.admit(runtime::findLoadedClass(engine_.bootLoader(), name), Kind::Loaded, nullptr, name));
 }
 
-Class* ClassView::arrayClassOf(const Class& component) { return links_.use(component.arrayClass); }
+Class* ClassView::arrayClassOf(const Class& component) {
+  return links_.use(links_.admit(component.arrayClass.load(), Kind::HasArrayClass, component));
+}
 
 ir::Stamp ClassView::declaredStamp(const Class& context, std::string_view descriptor) {
   if (bytecode::basicTypeOf(descriptor) != BasicType::Reference) return {};
-  const size_t dimensions = descriptor.find_first_not_of('[');
-  const std::string_view element = descriptor.substr(dimensions);
-  Class* type = element.front() == 'L'
-                    ? runtime::findLoadedClass(*context.loader, bytecode::classNameOfDescriptor(element))
-                    : &engine_.primitiveClass(bytecode::basicTypeOf(element));
-  for (size_t i = 0; type && i < dimensions; ++i) type = type->arrayClass;
-  const ir::Stamp stamp = stampOfDeclared(type);
+  const std::string_view name = bytecode::classNameOfDescriptor(descriptor);
+  Class* type = runtime::findLoadedClass(*context.loader, name);
+  const ir::Stamp stamp = stampOfDeclared(links_.admit(type, Kind::Loaded, &context, name));
   links_.use(stamp.type);
   return stamp;
 }
@@ -47,24 +46,26 @@ bool ClassView::allocatesRawInline(const Class& type) {
 
 runtime::Method* ClassView::firstTargetOf(const runtime::Method& method) {
   const runtime::RunningScope running(thread_);
-  runtime::Method* target = method.onlyTarget;
+  runtime::Method* target = links_.admit(method.onlyTarget.load(), Kind::HasTarget, method);
   if (target) kept_.add(*target->holder);
   return target;
 }
 
-const Assumption* ClassView::hasOneTarget(const runtime::Method& method) {
-  return method.hasOneTarget.holds() ? &method.hasOneTarget : nullptr;
+const Assumption* ClassView::hasOneTarget(const runtime::Method& method) const {
+  return links_.admits(method.hasOneTarget.holds(), Kind::HasOneTarget, method) ? &method.hasOneTarget : nullptr;
 }
 
-const Assumption* ClassView::isUnchanged(const runtime::Field& field) {
-  return runtime::countsAsUnchanged(field) ? &field.isUnchanged : nullptr;
+const Assumption* ClassView::isUnchanged(const runtime::Field& field) const {
+  return links_.admits(runtime::countsAsUnchanged(field), Kind::Unchanged, field) ? &field.isUnchanged : nullptr;
 }
 
 const Assumption* ClassView::heapHasRoom() const {
-  return engine_.heapHasRoom().holds() ? &engine_.heapHasRoom() : nullptr;
+  return links_.admits(engine_.heapHasRoom().holds(), Kind::HeapHasRoom) ? &engine_.heapHasRoom() : nullptr;
 }
 
-bool ClassView::isFreelyWritten(const runtime::Field& field) { return !field.isUnchanged.holds(); }
+bool ClassView::isFreelyWritten(const runtime::Field& field) const {
+  return links_.admits(!field.isUnchanged.holds(), Kind::FreelyWritten, field);
+}
 
 size_t ClassView::bytecodeBytesOf(const runtime::Method& method) {
   return method.code() ? method.code()->bytes.size() : 0;

@@ -30,11 +30,11 @@ public:
   runtime::Method* firstTargetOf(const runtime::Method& method);
 
   // Each is null if it no longer holds.
-  static const runtime::Assumption* hasOneTarget(const runtime::Method& method);
-  static const runtime::Assumption* isUnchanged(const runtime::Field& field);
+  const runtime::Assumption* hasOneTarget(const runtime::Method& method) const;
+  const runtime::Assumption* isUnchanged(const runtime::Field& field) const;
   const runtime::Assumption* heapHasRoom() const;
   /// Whether code may write the field with no word to the runtime. Once true, it stays so.
-  static bool isFreelyWritten(const runtime::Field& field);
+  bool isFreelyWritten(const runtime::Field& field) const;
 
   /// 0 for a method with no bytecode.
   static size_t bytecodeBytesOf(const runtime::Method& method);

@@ -7,14 +7,20 @@
 #include "runtime/Platform.h"
 #include "runtime/Primitives.h"
 #include "runtime/classes/ClassRegistry.h"
+#include <llvm/Support/xxhash.h>
 
 namespace hunch::optimizer {
 
 using namespace ir;
 using runtime::Object;
 using runtime::RunningScope;
+using Kind = codegen::Question::Kind;
 
 namespace {
+
+bool isZero(BasicType type, runtime::Value value) {
+  return typeOf(type) == Type::Int || type == BasicType::Float ? value.asInt() == 0 : value.bits() == 0;
+}
 
 /// Null unless the node is an Object. The thread must be Running.
 Object* objectOf(Node* node) {
@@ -25,6 +31,11 @@ Object* objectOf(Node* node) {
 
 ConstantView::~ConstantView() {
   for (const runtime::Root root : strongRoots_) thread_.engine().strongRoots().remove(root);
+}
+
+uint64_t ConstantView::numberOf(Node* constant) const {
+  if (constant->isConstant()) return constant->bits();
+  return forgottenObjects_ + (llvm::find(objects_, unrefined(constant)) - objects_.begin());
 }
 
 Node* ConstantView::nodeOf(Object* object) {
@@ -54,18 +65,31 @@ Node* ConstantView::fieldOf(Node* holder, const runtime::Field& field) {
   return nodeOf(field.type, field.load(objectOf(holder)));
 }
 
+Node* ConstantView::fieldUnlessZero(Node* holder, const runtime::Field& field) {
+  const RunningScope running(thread_);
+  const runtime::Value value = field.load(objectOf(holder));
+  const bool isSet = holder ? links_.admits(!isZero(field.type, value), Kind::ValueIsSet, field, numberOf(holder))
+                            : links_.admits(!isZero(field.type, value), Kind::StaticIsSet, field);
+  return isSet ? nodeOf(field.type, value) : nullptr;
+}
+
 const runtime::Assumption* ConstantView::watch(Node* holder, const runtime::Field& field) {
   if (!intrinsics_.watchField) return nullptr;
   const RunningScope running(thread_);
-  return intrinsics_.watchField(thread_, field, objectOf(holder));
+  return links_.admit(intrinsics_.watchField(thread_, field, objectOf(holder)), Kind::Watched, field, numberOf(holder));
 }
 
-Node* ConstantView::elementOf(Node* array, BasicType type, int32_t index) {
+Node* ConstantView::elementUnlessZero(Node* array, BasicType type, int32_t index) {
   const RunningScope running(thread_);
   Object* object = objectOf(array);
-  if (type == BasicType::Reference) return nodeOf(object->asArray()->referenceAt(index));
   char* elements = reinterpret_cast<char*>(object) + heap::kArrayElementsOffset;
-  return nodeOf(type, runtime::loadValue(elements + (ptrdiff_t{index} * bytecode::sizeInBytes(type)), type));
+  const runtime::Value value =
+      type == BasicType::Reference
+          ? runtime::Value(object->asArray()->referenceAt(index))
+          : runtime::loadValue(elements + (ptrdiff_t{index} * bytecode::sizeInBytes(type)), type);
+  const uint64_t place = codegen::combineIdentities(numberOf(array), index);
+  return links_.admits(!isZero(type, value), Kind::ValueIsSet, runtime::classOf(object), place) ? nodeOf(type, value)
+                                                                                                : nullptr;
 }
 
 int32_t ConstantView::lengthOf(Node* array) {
@@ -93,7 +117,8 @@ Node* ConstantView::poolConstant(const runtime::Method& from, uint32_t index, Ba
 Node* ConstantView::sharedBoxesOf(const runtime::Class& type) {
   if (!type.boxCache.array || !links_.isInitialized(type)) return nullptr;
   const RunningScope running(thread_);
-  return *type.boxCache.array ? nodeOf(*type.boxCache.array) : nullptr;
+  return links_.admits(*type.boxCache.array != nullptr, Kind::HasSharedBoxes, type) ? nodeOf(*type.boxCache.array)
+                                                                                    : nullptr;
 }
 
 ConstantView::BoxRange ConstantView::boxRangeOf(const runtime::Class& type) {
@@ -136,10 +161,13 @@ int32_t ConstantView::evaluate(const runtime::SlowPath& leaf, llvm::ArrayRef<Nod
 Node* ConstantView::rememberedResult(runtime::Method& pure, llvm::ArrayRef<Node*> arguments) {
   const RunningScope running(thread_);
   llvm::SmallVector<runtime::Value> values;
-  for (Node* argument : arguments)
+  uint64_t number = 0;
+  for (Node* argument : arguments) {
     values.push_back(argument->isConstant() ? runtime::Value(argument->bits()) : objectOf(argument));
+    number = codegen::combineIdentities(number, numberOf(argument));
+  }
   const std::optional<runtime::Value> result = profile::resultsOf(pure).find(values);
-  if (!result) return nullptr;
+  if (!links_.admits(result.has_value(), Kind::Remembered, pure, number)) return nullptr;
   if (pure.main.body) links_.useBodyOf(pure.main);
   return nodeOf(pure.resultType, *result);
 }
@@ -155,15 +183,33 @@ std::optional<ConstantView::GuestAssumption> ConstantView::stateOfAssumption(Nod
 
 ConstantView::PromotionCache ConstantView::promotionsAt(runtime::CodePosition site, runtime::Method& primitive) {
   const profile::ContextLink* link = profile::findContext(*site.version, site.bci, primitive);
-  if (!link || !link->observed) return {};
-  PromotionCache cache{.misses = link->observed->misses()};
+  profile::ObservedCall* observed = link ? link->observed : nullptr;
+  const uint64_t call = codegen::combineIdentities(codegen::identityOf(*site.version), site.bci);
+  if (!links_.admits(observed != nullptr, Kind::Remembered, primitive, call)) return {};
+
   const RunningScope running(thread_);
-  for (const auto [seen, count] : link->observed->cache().counts()) {
-    const bool isClass = primitive.primitive == runtime::Primitive::PromoteClass && seen.bits() != 0;
-    if (isClass) kept_.add(*reinterpret_cast<runtime::Class*>(seen.bits()));
-    cache.entries.push_back({isClass ? nullptr : nodeOf(primitive.resultType, seen),
-                             isClass ? reinterpret_cast<runtime::Class*>(seen.bits()) : nullptr, count,
-                             profile::describePromoted(primitive, seen)});
+  PromotionCache cache{.misses = links_.choose(observed->misses(), Kind::PromotedCount, primitive, call)};
+  struct Met {
+    runtime::Value value;
+    uint64_t count;
+    std::string description;
+  };
+  std::vector<Met> met;
+  for (const auto [value, live] : observed->cache().counts()) {
+    std::string description = profile::describePromoted(primitive, value);
+    // Another run knows an entry by its words.
+    const uint64_t entry = llvm::xxh3_64bits(description) + std::ranges::count(met, description, &Met::description);
+    const uint64_t count = links_.choose(live, Kind::PromotedCount, primitive, codegen::combineIdentities(call, entry));
+    if (count == 0 && live != 0) continue;
+    met.insert(std::ranges::upper_bound(met, count, std::greater(), &Met::count),
+               {value, count, std::move(description)});
+  }
+  for (auto& [value, count, description] : met) {
+    const bool isClass = primitive.primitive == runtime::Primitive::PromoteClass && value.bits() != 0;
+    auto* type = isClass ? reinterpret_cast<runtime::Class*>(value.bits()) : nullptr;
+    if (type) kept_.add(*type);
+    cache.entries.push_back(
+        {type ? nullptr : nodeOf(primitive.resultType, value), type, count, std::move(description)});
   }
   return cache;
 }

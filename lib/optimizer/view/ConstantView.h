@@ -21,16 +21,20 @@ public:
   ~ConstantView();
 
   /// The graph has been cleared.
-  void forgetNodes() { objects_.clear(); }
+  void forgetNodes() {
+    forgottenObjects_ += objects_.size();
+    objects_.clear();
+  }
 
   /// What the field holds now. `holder` is an Object node, or null for a static. The caller knows why that will last,
   /// and calls `relyOn` if it keeps the answer.
   Node* fieldOf(Node* holder, const runtime::Field& field);
+  Node* fieldUnlessZero(Node* holder, const runtime::Field& field);
   void relyOn(const runtime::Field& field) { links_.record(runtime::Dependency::onValue(field)); }
   /// The platform's assumption that this field of this one object keeps the value that is read next, or null.
   const runtime::Assumption* watch(Node* holder, const runtime::Field& field);
   /// The index is in range.
-  Node* elementOf(Node* array, ir::BasicType type, int32_t index);
+  Node* elementUnlessZero(Node* array, ir::BasicType type, int32_t index);
   int32_t lengthOf(Node* array);
 
   Node* mirrorOf(runtime::Class& type);
@@ -80,6 +84,9 @@ public:
   PromotionCache promotionsAt(runtime::CodePosition site, runtime::Method& primitive);
 
 private:
+  /// Tells a constant from all others of this compilation, in the same way in each run.
+  uint64_t numberOf(Node* constant) const;
+
   // The thread is Running for these.
   Node* nodeOf(ir::BasicType type, runtime::Value value);
   Node* nodeOf(runtime::Object* object);
@@ -90,6 +97,7 @@ private:
   runtime::KeptClasses& kept_;
   ir::Graph& graph_;
   std::vector<Node*> objects_;
+  size_t forgottenObjects_ = 0;
   /// Code holds its constants weakly, so these keep them alive while it is being made.
   std::vector<runtime::Root> strongRoots_;
 };

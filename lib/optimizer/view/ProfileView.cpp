@@ -8,6 +8,7 @@ namespace hunch::optimizer {
 
 using profile::MethodProfile;
 using runtime::MethodVersion;
+using Kind = codegen::Question::Kind;
 
 namespace {
 
@@ -16,19 +17,25 @@ constexpr uint64_t kCallsToTrustVersion = 50;
 
 } // namespace
 
-const profile::ProfileSnapshot& ProfileView::of(MethodVersion& version) {
-  const auto [entry, isNew] = snapshots_.try_emplace(&version);
-  if (!isNew) return entry->second;
+const ProfileView::Reading& ProfileView::read(MethodVersion& version) {
+  std::unique_ptr<Reading>& reading = readings_[&version];
+  if (reading) return *reading;
   const runtime::RunningScope running(thread_);
-  if (complete) complete(version);
-  entry->second = MethodProfile::of(version).snapshot();
-  entry->second.forEachClass([&](const runtime::Class& type) { kept_.add(type); });
-  return entry->second;
+  if (std::optional<Reading> recalled = recall ? recall(version) : std::nullopt) {
+    reading = std::make_unique<Reading>(std::move(*recalled));
+  } else {
+    if (complete) complete(version);
+    const MethodProfile& profile = MethodProfile::of(version);
+    reading = std::make_unique<Reading>(profile.snapshot());
+    reading->activity = {reading->snapshot.invocations(), profile.backEdges.count, version.optimizedCodeBytes};
+  }
+  reading->snapshot.forEachClass([&](const runtime::Class& type) { kept_.add(type); });
+  return *reading;
 }
 
 const profile::ProfileSnapshot* ProfileView::find(const MethodVersion& version) const {
-  const auto found = snapshots_.find(&version);
-  return found == snapshots_.end() ? nullptr : &found->second;
+  const auto* found = readings_.find(&version);
+  return found == readings_.end() ? nullptr : &found->second->snapshot;
 }
 
 bool ProfileView::recordsTypesAt(runtime::CodePosition site) {
@@ -46,24 +53,31 @@ double ProfileView::estimateRuns(std::span<const runtime::CodePosition> path) co
   return runs;
 }
 
-MethodVersion& ProfileView::versionFor(runtime::CodePosition call, runtime::Method& target) {
+MethodVersion* ProfileView::findOwnVersion(runtime::CodePosition call, runtime::Method& target) {
   MethodVersion& caller = *call.version;
-  if (!profile::mayRunOwnVersion(caller, target)) return target.main;
+  if (!profile::mayRunOwnVersion(caller, target)) return nullptr;
   // This call may not have run since its target was found to be shared.
-  if (compilesEachVersion(target))
-    return profile::selectForContext(caller, call.bci, target, MethodProfile::of(caller).linksAt(call.bci));
+  if (compilesEachVersion(target)) {
+    MethodVersion& selected =
+        profile::selectForContext(caller, call.bci, target, MethodProfile::of(caller).linksAt(call.bci));
+    return selected.isMain() ? nullptr : &selected;
+  }
   const profile::ContextLink* link = profile::findContext(caller, call.bci, target);
-  const bool isInformed = link && link->own && of(*link->own).invocations() >= kCallsToTrustVersion;
-  return isInformed ? *link->own : target.main;
+  return link && link->own && of(*link->own).invocations() >= kCallsToTrustVersion ? link->own : nullptr;
 }
 
-bool ProfileView::compilesEachVersion(const runtime::Method& method) {
-  return method.sharing == runtime::Sharing::Loop;
+MethodVersion& ProfileView::versionFor(runtime::CodePosition call, runtime::Method& target) {
+  MethodVersion* own = recall ? nullptr : findOwnVersion(call, target);
+  if (links_.transcript) {
+    const uint64_t site = codegen::combineIdentities(codegen::identityOf(*call.version), call.bci);
+    const bool hasOwn = links_.choose(own ? 1 : 0, Kind::OwnVersion, target, site) != 0;
+    own = hasOwn ? profile::ensureOwnVersion(*call.version, call.bci, target) : nullptr;
+  }
+  return own ? *own : target.main;
 }
 
-ProfileView::Activity ProfileView::activityOf(MethodVersion& version) {
-  const MethodProfile& profile = MethodProfile::of(version);
-  return {profile.invocations.count, profile.backEdges.count, version.optimizedCodeBytes};
+bool ProfileView::compilesEachVersion(const runtime::Method& method) const {
+  return links_.choose(method.sharing == runtime::Sharing::Loop ? 1 : 0, Kind::CompilesEachVersion, method) != 0;
 }
 
 } // namespace hunch::optimizer

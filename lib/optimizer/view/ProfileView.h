@@ -4,8 +4,10 @@
 #include "runtime/classes/KeptClasses.h"
 #include "runtime/code/Speculation.h"
 
+#include "codegen/LinkView.h"
 #include <functional>
-#include <map>
+#include <llvm/ADT/MapVector.h>
+#include <memory>
 #include <span>
 
 namespace hunch::optimizer {
@@ -14,18 +16,33 @@ namespace hunch::optimizer {
 /// whatever they say, so nothing here becomes a dependency.
 class ProfileView {
 public:
-  using Snapshots = std::map<const runtime::MethodVersion*, profile::ProfileSnapshot>;
+  struct Activity {
+    uint64_t invocations = 0;
+    uint64_t backEdges = 0;
+    size_t machineCodeBytes = 0; ///< 0 if it has no tier-4 code.
+  };
+  /// All that is read of one version, at one moment.
+  struct Reading {
+    profile::ProfileSnapshot snapshot;
+    Activity activity;
+  };
+  using Readings = llvm::MapVector<const runtime::MethodVersion*, std::unique_ptr<Reading>>;
 
-  ProfileView(runtime::Thread& thread, runtime::KeptClasses& kept) : thread_(thread), kept_(kept) {}
+  ProfileView(runtime::Thread& thread, const codegen::LinkView& links, runtime::KeptClasses& kept)
+      : thread_(thread), links_(links), kept_(kept) {}
 
+  /// With a cache: gives what an earlier run read, in place of what there is now. It is called in the Running state.
+  std::function<std::optional<Reading>(runtime::MethodVersion&)> recall;
   /// With a loaded profile: called, in the Running state, before a version's profile is first read.
   std::function<void(runtime::MethodVersion&)> complete;
 
   /// The profile as this compilation first saw it.
-  const profile::ProfileSnapshot& of(runtime::MethodVersion& version);
+  const profile::ProfileSnapshot& of(runtime::MethodVersion& version) { return read(version).snapshot; }
+  Activity activityOf(runtime::MethodVersion& version) { return read(version).activity; }
   /// Null if it has not been read.
   const profile::ProfileSnapshot* find(const runtime::MethodVersion& version) const;
-  const Snapshots& all() const { return snapshots_; }
+  /// In the order in which they were made.
+  const Readings& all() const { return readings_; }
 
   /// Whether the instruction is one whose profile lists classes.
   static bool recordsTypesAt(runtime::CodePosition site);
@@ -35,19 +52,16 @@ public:
   /// The version of `target` whose profile describes this call best.
   runtime::MethodVersion& versionFor(runtime::CodePosition call, runtime::Method& target);
   /// Whether such a version gets code of its own, which a call that is not inlined should run.
-  static bool compilesEachVersion(const runtime::Method& method);
-
-  struct Activity {
-    uint64_t invocations;
-    uint64_t backEdges;
-    size_t machineCodeBytes; ///< 0 if it has no tier-4 code.
-  };
-  static Activity activityOf(runtime::MethodVersion& version);
+  bool compilesEachVersion(const runtime::Method& method) const;
 
 private:
+  const Reading& read(runtime::MethodVersion& version);
+  runtime::MethodVersion* findOwnVersion(runtime::CodePosition call, runtime::Method& target);
+
   runtime::Thread& thread_;
+  const codegen::LinkView& links_;
   runtime::KeptClasses& kept_;
-  Snapshots snapshots_;
+  Readings readings_;
 };
 
 } // namespace hunch::optimizer

@@ -6,7 +6,7 @@ namespace hunch::optimizer {
 
 View::View(runtime::Thread& thread, const codegen::Intrinsics& intrinsics, ir::Graph& graph)
     : target(thread.engine()), classes(thread, intrinsics, links, kept),
-      constants(thread, intrinsics, links, kept, graph), profiles(thread, kept) {}
+      constants(thread, intrinsics, links, kept, graph), profiles(thread, links, kept) {}
 
 void View::startAgain() {
   links.rollBack(0);

@@ -97,6 +97,8 @@ public:
   bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer once they are constructed.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
   BoxCache boxCache;
+  /// The same in every run that loads these bytes. It is 0 unless code is kept between runs.
+  uint64_t identity = 0;
   PlatformData* platformData = nullptr;
 
   /// Where whatever lives as long as the class is allocated.

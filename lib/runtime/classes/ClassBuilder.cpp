@@ -79,6 +79,7 @@ Class* finishFilelessClass(Thread& thread, Class& type) {
   type.state = ClassState::Initialized;
   buildVtable(type);
   buildInterfaceTable(type);
+  thread.engine().executor().prepareClass(type);
   return thread.engine().platform().prepareClass(thread, type) ? &type : nullptr;
 }
 
@@ -129,6 +130,7 @@ bool finishClass(Thread& thread, Class& type) {
     type.deliveredOffset = type.super->deliveredOffset;
   }
 
+  engine.executor().prepareClass(type);
   if (!engine.platform().prepareClass(thread, type)) return false;
   if (type.referenceStrength != heap::ReferenceStrength::None) removeReferent(type);
   addToHierarchy(thread, type, overridden);

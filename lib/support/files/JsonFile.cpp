@@ -200,14 +200,18 @@ void JsonValue::requireVersion(uint64_t newest) const {
 
 Expected<void> readJsonFile(const std::string& path, const std::function<void(JsonValue)>& read) {
   const Expected<std::string> text = readFile(path);
-  if (!text) return text.error();
-  if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF"))
-    return errorAt(path, *text, 0, "the file is UTF-16; save it as UTF-8");
+  return text ? readJsonText(path, *text, read) : text.error();
+}
+
+Expected<void> readJsonText(const std::string& path, const std::string& text,
+                            const std::function<void(JsonValue)>& read) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    return errorAt(path, text, 0, "the file is UTF-16; save it as UTF-8");
   try {
-    const JsonNode root = TreeBuilder::parse(*text);
+    const JsonNode root = TreeBuilder::parse(text);
     read(JsonValue(root));
   } catch (const Refusal& refusal) {
-    return errorAt(path, *text, refusal.offset, refusal.problem);
+    return errorAt(path, text, refusal.offset, refusal.problem);
   }
   return {};
 }

@@ -51,5 +51,8 @@ private:
 
 /// Gives `read` the file's one value. The file may have comments. An error reads "FILE:LINE:COLUMN: what is wrong".
 Expected<void> readJsonFile(const std::string& path, const std::function<void(JsonValue)>& read);
+/// The same for text that has been read from `path` already.
+Expected<void> readJsonText(const std::string& path, const std::string& text,
+                            const std::function<void(JsonValue)>& read);
 
 } // namespace hunch

@@ -2,7 +2,6 @@
 
 #include "support/Log.h"
 #include "support/files/FileNames.h"
-#include "support/files/ReplaceFile.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -58,10 +57,10 @@ Expected<void> OutputFile::openToReplace(std::string_view path, std::string_view
   return {};
 }
 
-void OutputFile::replace(std::string_view text) {
+void OutputFile::replace(std::string_view text, Writers writers) {
   if (descriptor_ >= 0)
     write(text);
-  else if (const Expected<void> replaced = replaceFile(path_, text, option_); !replaced)
+  else if (const Expected<void> replaced = replaceFile(path_, text, option_, writers); !replaced)
     warn(replaced.error().message + "; the file is left as it was");
 }
 

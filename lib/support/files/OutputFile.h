@@ -2,6 +2,7 @@
 
 #include "support/Error.h"
 
+#include "support/files/ReplaceFile.h"
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -26,7 +27,7 @@ public:
   /// Appends `text` to a log. The first failure warns, and later writes are dropped.
   void write(std::string_view text);
   /// A failure warns, and leaves the earlier file whole.
-  void replace(std::string_view text);
+  void replace(std::string_view text, Writers writers = Writers::AsBefore);
 
 private:
   int descriptor_ = -1;

@@ -75,21 +75,23 @@ public:
     unlink(path_.c_str());
   }
 
-  Expected<void> create() {
+  Expected<void> create(Writers writers = Writers::AsBefore) {
     static std::atomic<unsigned> drafts = 0;
     const std::optional<struct stat>& earlier = destination_.existing;
+    const mode_t allowed = writers == Writers::OwnerAlone ? ACCESSPERMS & ~(S_IWGRP | S_IWOTH) : ACCESSPERMS;
     do {
       path_ = destination_.path.parent_path() / fmt::format(".hunch-{}-{}.tmp", getpid(), ++drafts);
-      descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, earlier ? 0600 : 0666);
+      descriptor_ =
+          open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, earlier ? 0600 : 0666 & allowed);
     } while (descriptor_ < 0 && errno == EEXIST);
     if (descriptor_ < 0 && earlier)
       return Error{fmt::format("its replacement cannot be made in its folder: {}", std::strerror(errno))};
     if (descriptor_ < 0) return lastFailure();
     if (!earlier) return {};
     // Only root may give a file away, and some file systems have neither owners nor modes.
-    if (fchown(descriptor_, earlier->st_uid, earlier->st_gid) != 0)
+    if (writers == Writers::OwnerAlone || fchown(descriptor_, earlier->st_uid, earlier->st_gid) != 0)
       std::ignore = fchown(descriptor_, geteuid(), earlier->st_gid);
-    std::ignore = fchmod(descriptor_, earlier->st_mode & ACCESSPERMS);
+    std::ignore = fchmod(descriptor_, earlier->st_mode & allowed);
     return {};
   }
 
@@ -122,12 +124,12 @@ Expected<int> startStream(const std::string& path, const Destination& destinatio
   return failure;
 }
 
-Expected<int> start(const std::string& path, std::string_view bytes) {
+Expected<int> start(const std::string& path, std::string_view bytes, Writers writers) {
   const Expected<Destination> destination = findDestination(path);
   if (!destination) return destination.error();
   if (destination->isStream()) return startStream(path, *destination, bytes);
   Draft draft(*destination);
-  const Expected<void> created = draft.create();
+  const Expected<void> created = draft.create(writers);
   return created ? draft.commit(bytes) : created.error();
 }
 
@@ -138,13 +140,13 @@ Error describe(const Error& cause, const std::string& path, std::string_view pur
 } // namespace
 
 Expected<int> startFile(const std::string& path, std::string_view firstBytes, std::string_view purpose) {
-  const Expected<int> descriptor = start(path, firstBytes);
+  const Expected<int> descriptor = start(path, firstBytes, Writers::AsBefore);
   return descriptor ? descriptor : describe(descriptor.error(), path, purpose);
 }
 
-Expected<void> replaceFile(const std::string& path, std::string_view bytes, std::string_view purpose) {
-  const Expected<int> descriptor = startFile(path, bytes, purpose);
-  if (!descriptor) return descriptor.error();
+Expected<void> replaceFile(const std::string& path, std::string_view bytes, std::string_view purpose, Writers writers) {
+  const Expected<int> descriptor = start(path, bytes, writers);
+  if (!descriptor) return describe(descriptor.error(), path, purpose);
   if (close(*descriptor) != 0) return describe(lastFailure(), path, purpose);
   return {};
 }

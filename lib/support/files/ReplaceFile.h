@@ -12,7 +12,11 @@
 // An error reads "Cannot write 'PATH' for PURPOSE: why", or lacks "for PURPOSE" if that is empty.
 namespace hunch {
 
-Expected<void> replaceFile(const std::string& path, std::string_view bytes, std::string_view purpose = {});
+/// Who may write to the new file. OwnerAlone also makes this user its owner.
+enum class Writers : unsigned char { AsBefore, OwnerAlone };
+
+Expected<void> replaceFile(const std::string& path, std::string_view bytes, std::string_view purpose = {},
+                           Writers writers = Writers::AsBefore);
 
 /// For a log: replaces the file by its first bytes, and returns a descriptor that appends to it. The caller closes it.
 Expected<int> startFile(const std::string& path, std::string_view firstBytes, std::string_view purpose = {});

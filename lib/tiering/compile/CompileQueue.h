@@ -20,6 +20,8 @@ struct CompileTask {
   std::optional<uint32_t> osrBci;
   /// From a loaded profile. It counts before the rate.
   uint64_t priority = 0;
+  /// Whether it is to follow a recipe of the cache, and not to run LLVM.
+  bool isReplay = false;
 
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };

@@ -10,13 +10,6 @@
 
 namespace hunch::tiering {
 
-namespace {
-
-/// LLVM recurses over long chains of values.
-constexpr size_t kCompilerStackBytes = 16 * kMiB;
-
-} // namespace
-
 CompilerPool::CompilerPool(runtime::Engine& engine, CompilationGate& gate, size_t threads,
                            std::function<Worker()> makeWorker)
     : engine_(engine), gate_(gate), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
@@ -41,7 +34,7 @@ void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, con
 }
 
 void CompilerPool::addThread() {
-  const bool hasStarted = engine_.threads().start(kCompilerStackBytes, [this](runtime::Thread& thread) {
+  const bool hasStarted = engine_.threads().start(kStackBytes, [this](runtime::Thread& thread) {
     pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
     const runtime::StoppedScope stopped(thread);
     serve(thread);

@@ -15,6 +15,9 @@ namespace hunch::tiering {
 /// A queue, and the threads that serve it. Each starts when there is work for it.
 class CompilerPool {
 public:
+  /// LLVM recurses over long chains of values.
+  static constexpr size_t kStackBytes = size_t{16} << 20;
+
   /// Compiles, on a thread in the Stopped state.
   using Worker = std::function<void(runtime::Thread&, const CompileTask&)>;
 

@@ -3,9 +3,12 @@
 #include "heap/metadata/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
+#include "runtime/code/CodeCache.h"
 #include "support/EventLog.h"
 #include "support/Log.h"
 #include "tiering/Plugins.h"
+#include "tiering/aot/AotCache.h"
+#include "tiering/aot/WarmMethods.h"
 #include "tiering/policy/LoadedProfile.h"
 
 namespace hunch::tiering {
@@ -36,7 +39,8 @@ Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrins
       routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), sweeper_(sweeper),
       histories_(histories), reporter_(reporter),
       baselinePool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
-      optimizerPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
+      optimizerPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }),
+      replayPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
 
 CompilerPool::Worker Compilers::makeBaselineWorker() {
   auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
@@ -49,9 +53,7 @@ CompilerPool::Worker Compilers::makeOptimizerWorker() {
   auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
   return [this, backend](runtime::Thread& thread, const CompileTask& task) {
     // The task may have been asked for just as an earlier one was ending.
-    if (task.osrBci ? installed_.osrCodeAt(*task.version, *task.osrBci) != nullptr
-                    : task.version->optimizedCodeBytes != 0)
-      return;
+    if (!task.isReplay && installed_.hasOptimized(*task.version, task.osrBci)) return;
     run(task, [&](uint32_t compileId) { return optimize(thread, *backend, task, compileId); });
   };
 }
@@ -63,7 +65,8 @@ void Compilers::startFrom(LoadedProfile& profile) {
 }
 
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
-  CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizerPool_ : baselinePool_;
+  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPool_;
+  CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizing : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
 }
 
@@ -78,13 +81,17 @@ void Compilers::whileNotCompiling(runtime::Thread& thread, const std::function<v
 
 void Compilers::stop() {
   hasStopped_ = true;
-  baselinePool_.queue().close();
-  optimizerPool_.queue().close();
+  for (CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_}) pool->queue().close();
+}
+
+void Compilers::forgetDyingClasses() {
+  for (CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_}) pool->queue().forgetDyingClasses();
 }
 
 const runtime::MethodVersion* Compilers::compiling() const {
-  const runtime::MethodVersion* version = baselinePool_.compiling();
-  return version ? version : optimizerPool_.compiling();
+  for (const CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_})
+    if (const runtime::MethodVersion* version = pool->compiling()) return version;
+  return nullptr;
 }
 
 void Compilers::run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t)>& compile) {
@@ -132,36 +139,83 @@ codegen::Outcome<> Compilers::compileBaseline(baseline::Compiler& compiler, cons
   return {};
 }
 
+std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer::Compilation& compilation,
+                                             bool isReplay) {
+  const Flags& flags = engine_.flags();
+  // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
+  compilation.retirements = histories_.of(compilation.graph.version).retirements;
+  compilation.speculates =
+      flags.Speculate && std::cmp_less(compilation.retirements, flags.PerMethodRecompilationCutoff);
+  compilation.sweep = sweep_;
+
+  std::unique_ptr<CacheUse> use;
+  if (isReplay) {
+    use = cache_->replays()->start(compilation);
+  } else {
+    if (LoadedProfile* profile = loadedProfile_ || !cache_ ? loadedProfile_ : cache_->profiles())
+      profile->attach(thread, compilation);
+    if (cache_) use = cache_->record(compilation);
+  }
+  // Cached code has a map, so that a run with an event log can use it too.
+  compilation.graph.wantsCodeMap = use || engine_.events().ticks().isEnabled();
+  return use;
+}
+
 codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
                                        uint32_t compileId) {
   const Clock::time_point start = Clock::now();
   runtime::MethodVersion& version = *task.version;
-  const Flags& flags = engine_.flags();
-  // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
-  const uint32_t retirements = histories_.of(version).retirements;
-  const bool isSettled = retirements >= static_cast<uint32_t>(flags.PerMethodRecompilationCutoff);
-  optimizer::Compilation compilation(thread, flags, intrinsics_, plugins_.extensions(), version, task.osrBci);
-  compilation.speculates = flags.Speculate && !isSettled;
-  compilation.retirements = retirements;
-  compilation.sweep = sweep_;
+  optimizer::Compilation compilation(thread, engine_.flags(), intrinsics_, plugins_.extensions(), version, task.osrBci);
   compilation.graph.compileId = compileId;
-  compilation.graph.wantsCodeMap = engine_.events().ticks().isEnabled();
-  if (loadedProfile_) loadedProfile_->attach(thread, compilation);
+  const std::unique_ptr<CacheUse> cacheUse = prepare(thread, compilation, task.isReplay);
+  if (task.isReplay && !cacheUse) return {};
+  backend.useStore(cacheUse.get());
   auto code = plugins_.compile(compilation, backend);
-  if (code && !hasStopped_) {
-    (*code)->compileId = compileId;
-    const auto announce = [&](const CompiledCode& accepted) {
-      reporter_.compiled(accepted, compilation, Clock::now() - start);
-      for (const optimizer::InliningDecision& decision : compilation.inlining)
-        if (decision.verdict.inlines() && &decision.callee->main != &version)
-          histories_.update(const_cast<runtime::MethodVersion&>(decision.callee->main),
-                            [](MethodHistory& history) { history.wasInlined = true; });
-    };
-    if (installed_.installOptimized(std::move(*code), announce)) return {};
+
+  const bool isFromCache = cacheUse && cacheUse->hasHit();
+  std::string miss;
+  if (Replays* replays = cache_ ? cache_->replays() : nullptr; replays && code && !isFromCache) {
+    const runtime::RunningScope running(thread);
+    miss = replays->explainMiss(version, task.osrBci);
   }
+  const auto announce = [&](const CompiledCode& accepted) {
+    reporter_.compiled(accepted, compilation, Clock::now() - start, isFromCache);
+    if (!miss.empty()) reporter_.missedCache(accepted, miss);
+    for (const optimizer::InliningDecision& decision : compilation.inlining)
+      if (decision.verdict.inlines() && &decision.callee->main != &version)
+        histories_.update(const_cast<runtime::MethodVersion&>(decision.callee->main),
+                          [](MethodHistory& history) { history.wasInlined = true; });
+  };
+  if (code) (*code)->compileId = compileId;
+  const bool isInstalled = code && !hasStopped_ && installed_.installOptimized(std::move(*code), announce);
+  if (cacheUse) cacheUse->finish(isInstalled);
+  if (isInstalled) return {};
   for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);
   if (!code) return code.error();
   return {};
+}
+
+void Compilers::optimizeAhead(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task) {
+  if (cache_->isFull()) return;
+  optimizer::Compilation compilation(thread, engine_.flags(), intrinsics_, plugins_.extensions(), *task.version,
+                                     task.osrBci);
+  const std::unique_ptr<CacheUse> recording = prepare(thread, compilation, false);
+  compilation.isPremature = nullptr;
+  backend.useStore(recording.get());
+  const auto code = plugins_.compile(compilation, backend);
+  recording->finish(code || code.error().kind == Bailout::Kind::CodeCacheFull);
+  for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);
+  if (!code) return;
+  // Later compilations leave large code uninlined, as they would have in a longer run.
+  if (!task.osrBci) task.version->optimizedCodeBytes = (*code)->memory.size();
+  engine_.codeCache().release((*code)->memory);
+}
+
+void Compilers::compileAhead() {
+  tiering::compileAhead(engine_, findWarmMethods(engine_, installed_, histories_), [this]() -> CompilerPool::Worker {
+    auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
+    return [this, backend](runtime::Thread& thread, const CompileTask& task) { optimizeAhead(thread, *backend, task); };
+  });
 }
 
 } // namespace hunch::tiering

@@ -15,8 +15,14 @@ namespace hunch::codegen {
 class GuardSweep;
 }
 
+namespace hunch::optimizer {
+struct Compilation;
+}
+
 namespace hunch::tiering {
 
+class AotCache;
+class CacheUse;
 class LoadedProfile;
 class Plugins;
 
@@ -29,7 +35,8 @@ public:
 
   /// Call it before the platform boots, so that LLVM starts up meanwhile.
   void startFrom(LoadedProfile& profile);
-  /// Call it before anything is compiled.
+  // Call these two before anything is compiled.
+  void use(AotCache& cache) { cache_ = &cache; }
   void compileFor(codegen::GuardSweep& sweep) { sweep_ = &sweep; }
 
   /// Waits for the result if the flags say so. Objects may move.
@@ -37,6 +44,10 @@ public:
 
   CompilerPool& baselinePool() { return baselinePool_; }
   CompilerPool& optimizerPool() { return optimizerPool_; }
+
+  /// Compiles the warm methods for the cache alone. The world is stopped.
+  void compileAhead();
+  void forgetDyingClasses();
 
   /// As Executor::whileNotCompiling.
   void whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action);
@@ -51,6 +62,9 @@ private:
   codegen::Outcome<> compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId);
   codegen::Outcome<> optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
                               uint32_t compileId);
+  /// Sets a compilation up. Returns the part that the cache plays in it, if any.
+  std::unique_ptr<CacheUse> prepare(runtime::Thread& thread, optimizer::Compilation& compilation, bool isReplay);
+  void optimizeAhead(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task);
   void run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t compileId)>& compile);
 
   runtime::Engine& engine_;
@@ -62,6 +76,7 @@ private:
   MethodHistories& histories_;
   const Reporter& reporter_;
   LoadedProfile* loadedProfile_ = nullptr;
+  AotCache* cache_ = nullptr;
   codegen::GuardSweep* sweep_ = nullptr;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
@@ -69,6 +84,8 @@ private:
   std::jthread rehearsal_;
   CompilerPool baselinePool_;
   CompilerPool optimizerPool_;
+  /// Cached code does not wait in line behind LLVM.
+  CompilerPool replayPool_;
 };
 
 } // namespace hunch::tiering

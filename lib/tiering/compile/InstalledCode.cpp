@@ -69,6 +69,12 @@ bool InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, cons
 
 bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
   const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
+  // LLVM and the cache may both have been at work on it.
+  if (compiled->osrBci ? osrCode_.contains({compiled->version, *compiled->osrBci})
+                       : compiled->version->optimizedCodeBytes != 0) {
+    engine_.codeCache().release(compiled->memory);
+    return false;
+  }
   CompiledCode* adopted = adopt(std::move(compiled), announce);
   if (!adopted) return false;
   CompiledCode& code = *adopted;
@@ -248,6 +254,12 @@ std::vector<uint32_t> InstalledCode::loopsOf(const MethodVersion& version) {
   for (auto at = osrCode_.lower_bound({&version, 0}); at != osrCode_.end() && at->first.first == &version; ++at)
     heads.push_back(at->first.second);
   return heads;
+}
+
+bool InstalledCode::hasOptimized(const MethodVersion& version, std::optional<uint32_t> osrBci) {
+  if (!osrBci) return version.optimizedCodeBytes != 0;
+  const std::lock_guard lock(mutex_);
+  return osrCode_.contains({&version, *osrBci});
 }
 
 std::set<const MethodVersion*> InstalledCode::directCallees() {

@@ -64,6 +64,8 @@ public:
   const runtime::CompiledCode* osrCodeAt(const runtime::MethodVersion& version, uint32_t bci);
   /// The loop heads that have OSR code.
   std::vector<uint32_t> loopsOf(const runtime::MethodVersion& version);
+  /// Whether there is tier-4 code for that loop, or else for the calls.
+  bool hasOptimized(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
   /// The versions that tier-4 code in use calls directly.
   std::set<const runtime::MethodVersion*> directCallees();
 

@@ -128,15 +128,21 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
 }
 
 void CodeEvents::compiled(const CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
-                          std::optional<size_t> allocations) {
+                          std::optional<size_t> allocations, bool isFromCache) {
   Fields fields = {{"compile_id", code.compileId},
                    {"tier", code.tier},
                    {"osr", code.osrBci.has_value()},
                    {"ms", std::chrono::duration<double, std::milli>(time).count()},
                    {"code_bytes", code.memory.size()}};
   if (allocations) fields.emplace_back("allocations", *allocations);
-  record("compile", *code.version, code.osrBci, std::move(fields), {{"bytes", bytecodeBytes}},
+  Fields late = {{"bytes", bytecodeBytes}};
+  if (isFromCache) late.emplace_back("cached", true);
+  record("compile", *code.version, code.osrBci, std::move(fields), late,
          code.isBaseline() ? routine_ : EventLog::Delivery::AtOnce);
+}
+
+void CodeEvents::missedCache(const CompiledCode& code, std::string_view reason) {
+  record("cache_miss", *code.version, code.osrBci, {{"compile_id", code.compileId}, {"reason", reason}});
 }
 
 void CodeEvents::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) {

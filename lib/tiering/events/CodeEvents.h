@@ -29,7 +29,8 @@ public:
   void decided(const runtime::CompiledCode& code, const baseline::Result& compilation);
   void decided(const runtime::CompiledCode& code, const optimizer::Compilation& compilation);
   void compiled(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
-                std::optional<size_t> allocations);
+                std::optional<size_t> allocations, bool isFromCache);
+  void missedCache(const runtime::CompiledCode& code, std::string_view reason);
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason);
   void deoptimized(const deopt::Deoptimization& event, size_t locks);
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values);

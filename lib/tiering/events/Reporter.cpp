@@ -90,9 +90,10 @@ void Reporter::hot(const CompileTask& task) const {
   if (events()) events_->hot(task);
 }
 
-void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const {
+void Reporter::announce(const CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
+                        std::string_view remark) const {
   engine_.statistics().recordCompilation(code.tier, code.osrBci.has_value(), time, bytecodeBytes);
-  printCompilation(taskOf(code), code.compileId, "");
+  printCompilation(taskOf(code), code.compileId, remark);
   symbols_->add(code);
   if (engine_.flags().PrintDependencies) printDependencies(code);
 }
@@ -109,9 +110,10 @@ void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std
 }
 
 void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
-                        std::chrono::nanoseconds time) const {
+                        std::chrono::nanoseconds time, bool isFromCache) const {
   const size_t bytes = compilation.bytecodeBytes();
-  announce(code, time, bytes);
+  if (isFromCache) ++engine_.statistics().compilationsFromCache;
+  announce(code, time, bytes, isFromCache ? "from the cache" : "");
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining) {
       const std::string_view label = labelOf(*decision.callee).value_or("");
@@ -122,7 +124,12 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
   showListings(code);
   if (!events()) return;
   events_->decided(code, compilation);
-  events_->compiled(code, time, bytes, countAllocations(compilation.graph));
+  events_->compiled(code, time, bytes, countAllocations(compilation.graph), isFromCache);
+}
+
+void Reporter::missedCache(const CompiledCode& code, std::string_view reason) const {
+  printCompilation(taskOf(code), code.compileId, fmt::format("not in the cache: {}", reason));
+  if (events()) events_->missedCache(code, reason);
 }
 
 void Reporter::compiled(const CompiledCode& code, const baseline::Result& compilation,
@@ -136,7 +143,7 @@ void Reporter::compiled(const CompiledCode& code, const baseline::Result& compil
   showListings(code);
   if (!events()) return;
   events_->decided(code, compilation);
-  events_->compiled(code, time, bytes, std::nullopt);
+  events_->compiled(code, time, bytes, std::nullopt, false);
 }
 
 void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,

@@ -45,7 +45,9 @@ public:
 
   void hot(const CompileTask& task) const;
   void compiled(const runtime::CompiledCode& code, const optimizer::Compilation& compilation,
-                std::chrono::nanoseconds time) const;
+                std::chrono::nanoseconds time, bool isFromCache) const;
+  /// Code that LLVM had to make, though there is a cache.
+  void missedCache(const runtime::CompiledCode& code, std::string_view reason) const;
   void compiled(const runtime::CompiledCode& code, const baseline::Result& compilation,
                 std::chrono::nanoseconds time) const;
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
@@ -66,7 +68,8 @@ private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
   void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
                      std::string_view verdict) const;
-  void announce(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes) const;
+  void announce(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
+                std::string_view remark = {}) const;
   void showListings(const runtime::CompiledCode& code) const;
   /// Null unless there is a log.
   CodeEvents* events() const;

@@ -167,7 +167,7 @@ bool LoadedProfile::isPremature(const optimizer::Compilation& compilation) {
     if ((bet.kind == runtime::SpeculationKind::Unresolved || bet.kind == runtime::SpeculationKind::Uninitialized) &&
         llvm::all_of(bet.path, isRepeated))
       entry.unlinked.push_back(bet.path.front());
-  for (const auto& [user, snapshot] : compilation.view.profiles.all())
+  for (const auto& [user, reading] : compilation.view.profiles.all())
     if (auto* mutableUser = const_cast<MethodVersion*>(user); !bindClasses(*mutableUser))
       entry.lackingClasses.push_back(mutableUser);
   if (entry.unlinked.empty() && entry.lackingClasses.empty()) return false;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace hunch::tiering {
@@ -25,6 +26,8 @@ struct MethodHistory {
   bool baselineHasBailedOut = false;
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.
   Counts spent;
+  /// The latest loop for which tier-4 code was asked for, which may never have come.
+  std::optional<uint32_t> awaitedLoop;
   uint32_t samples = 0;
   /// Those in its tier-4 code, which only -XX:SaveProfile takes.
   uint32_t optimizedSamples = 0;

@@ -10,7 +10,7 @@ using enum Decision::Optimize;
 
 Decision::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
   const Heat& heat = now.forOptimizer;
-  if (now.awaitsOptimizer) return Nothing;
+  if (now.awaitsOptimizer || now.awaitsCache) return Nothing;
   if (!now.isAtBackEdge) return !now.isOptimized && (heat.isMethodHot || heat.isLoopHot) ? Method : Nothing;
   const bool prefersNextCall = heat.hasShortLoops && !now.isOptimized;
   return heat.isLoopHot && flags.UseOnStackReplacement && !prefersNextCall ? Loop : Nothing;
@@ -18,6 +18,8 @@ Decision::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
 
 /// For a method on its way to tier 4.
 int nextBaselineTier(const Flags& flags, const Situation& now, bool wantsBaseline) {
+  if (now.awaitsCache) return now.baselineTier == 0 && wantsBaseline ? 2 : 0;
+  if (now.needsEveryProfile) return now.baselineTier == 2 || (now.baselineTier == 0 && wantsBaseline) ? 3 : 0;
   // Its profile is complete, and it would go on paying for it until its turn came.
   if (now.waitsInLine) return now.baselineTier == 3 || (now.baselineTier == 0 && wantsBaseline) ? 2 : 0;
   if (now.baselineTier == 2) return now.awaitsOptimizer || now.optimizerLoad.exceeds(flags.Tier3DelayOff) ? 0 : 3;

@@ -40,6 +40,10 @@ struct Situation {
   bool awaitsOptimizer = false;
   /// Whether it is in that queue itself, and no thread has taken it.
   bool waitsInLine = false;
+  /// Whether its code is to come from the cache, so that it needs no profile.
+  bool awaitsCache = false;
+  /// Whether a cache is being written, which needs every profile however long the queue is.
+  bool needsEveryProfile = false;
   Heat forBaseline;
   Heat forOptimizer;
   QueueLoad optimizerLoad;

@@ -60,15 +60,19 @@ std::vector<profile::SavedMethod> ProfileSaver::capture(std::span<runtime::Class
 }
 
 void ProfileSaver::remember(std::span<runtime::Class* const> dying) {
-  if (file_.isOpen()) profile::mergeEarlier(unloaded_, capture(dying));
+  if (file_.isOpen() || !engine_.flags().AOTCacheOutput.empty()) profile::mergeEarlier(unloaded_, capture(dying));
+}
+
+std::vector<profile::SavedMethod> ProfileSaver::gather() const {
+  const runtime::LoadedClasses classes(engine_);
+  std::vector<profile::SavedMethod> methods = capture({classes.begin(), classes.end()});
+  profile::mergeEarlier(methods, unloaded_);
+  return methods;
 }
 
 void ProfileSaver::save() {
   if (!file_.isOpen()) return;
-  const runtime::LoadedClasses classes(engine_);
-  std::vector<profile::SavedMethod> methods = capture({classes.begin(), classes.end()});
-  profile::mergeEarlier(methods, std::move(unloaded_));
-
+  std::vector<profile::SavedMethod> methods = gather();
   // Read again, since another run may have saved to it meanwhile.
   if (!loadedFrom_.empty())
     if (auto earlier = profile::readProfile(loadedFrom_)) profile::mergeEarlier(methods, std::move(*earlier));

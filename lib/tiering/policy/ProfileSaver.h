@@ -7,7 +7,7 @@
 
 namespace hunch::tiering {
 
-/// -XX:SaveProfile. Without that flag it does nothing.
+/// Gathers the profiles for -XX:SaveProfile and -XX:AOTCacheOutput. Without those flags it does nothing.
 class ProfileSaver {
 public:
   ProfileSaver(runtime::Engine& engine, InstalledCode& installed, MethodHistories& histories)
@@ -19,7 +19,8 @@ public:
   /// Takes the profiles of classes that are being unloaded, for `save`.
   void remember(std::span<runtime::Class* const> dying);
 
-  /// Any thread may call it, in any state.
+  /// Any thread may call these two, in any state.
+  std::vector<profile::SavedMethod> gather() const;
   void save();
 
 private:

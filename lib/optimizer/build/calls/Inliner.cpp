@@ -47,7 +47,8 @@ Node* Inliner::call(Method& target, Nodes arguments, double share) {
                                                  site.depth, scope_.builder.inliningDepth, verdict});
   if (substituted) return *substituted;
   if (verdict.inlines()) return inlineBody(profiled, passed, site.frequency);
-  return CallEmitter(scope_).invoke(ProfileView::compilesEachVersion(target) ? profiled : target.main, passed);
+  return CallEmitter(scope_).invoke(
+      !profiled.isMain() && view.profiles.compilesEachVersion(target) ? profiled : target.main, passed);
 }
 
 std::optional<Node*> Inliner::substitute(Method& target, llvm::MutableArrayRef<Node*> arguments) {

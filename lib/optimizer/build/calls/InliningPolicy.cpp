@@ -140,7 +140,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   if (size <= kTrivialBytes && total <= kBudgetForForcedMethods) return {Trivial};
   if (site.frequency < kColdFrequency) return {Rare};
 
-  const ProfileView::Activity activity = ProfileView::activityOf(version);
+  const ProfileView::Activity activity = view.profiles.activityOf(version);
   if (!version.isMain() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
   if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda)
     return {HasLargeCode};

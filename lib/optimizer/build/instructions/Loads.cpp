@@ -20,7 +20,7 @@ void markStable(Node* array, size_t levels) {
 /// An assumption that the field will not be rewritten, or null.
 const runtime::Assumption* findUnchanged(Scope& scope, const runtime::Field& field, Node* object) {
   if (!scope.flags.FoldUnchangedFields || !Bets(scope).allows(SpeculationKind::UnchangedField)) return nullptr;
-  if (const runtime::Assumption* assumption = ClassView::isUnchanged(field)) return assumption;
+  if (const runtime::Assumption* assumption = scope.view.classes.isUnchanged(field)) return assumption;
   return object ? scope.view.constants.watch(object, field) : nullptr;
 }
 
@@ -41,11 +41,12 @@ Node* foldField(Scope& scope, const runtime::Field& field, Node* object) {
   const runtime::Assumption* assumption = isTrustedFinal || isStable ? nullptr : findUnchanged(scope, field, object);
   if (!isTrustedFinal && !isStable && !assumption) return nullptr;
 
-  Node* value = scope.view.constants.fieldOf(object, field);
+  ConstantView& constants = scope.view.constants;
+  // Zero would mean that its one write is still to come.
+  Node* value = isStable || assumption ? constants.fieldUnlessZero(object, field) : constants.fieldOf(object, field);
+  if (!value) return nullptr;
   if (isStable) markStable(value, field.descriptor.find_first_not_of('['));
-  // Zero means that its one write is still to come.
-  if ((isStable || assumption) && value->isConstant(0)) return nullptr;
-  scope.view.constants.relyOn(field);
+  constants.relyOn(field);
   if (isStable && promise) bets.record(SpeculationKind::StableField, field.qualifiedName() + " has been set", *promise);
   if (assumption)
     bets.assume(SpeculationKind::UnchangedField, *assumption, field.qualifiedName() + " has not been rewritten",
@@ -59,9 +60,9 @@ Node* foldElement(Scope& scope, BasicType type, Node* array, const Node* index) 
   ConstantView& constants = scope.view.constants;
   if (levels == 0 || !index->isConstant() || index->bits() < 0 || index->bits() >= constants.lengthOf(array))
     return nullptr;
-  Node* value = constants.elementOf(array, type, static_cast<int32_t>(index->bits()));
-  markStable(value, levels - 1);
-  return value->isConstant(0) ? nullptr : value;
+  Node* value = constants.elementUnlessZero(array, type, static_cast<int32_t>(index->bits()));
+  if (value) markStable(value, levels - 1);
+  return value;
 }
 
 } // namespace
