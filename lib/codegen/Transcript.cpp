@@ -28,7 +28,7 @@ Question Question::about(Kind kind, const Field& field, uint64_t index) {
 uint64_t combineIdentities(uint64_t first, uint64_t second) {
   constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   const uint64_t mixed = ((first ^ (first >> 29)) * kGoldenRatio + second) * kGoldenRatio;
-  return mixed ^ (mixed >> 32);
+  return (mixed ^ (mixed >> 32)) >> 1; // LLVM's maps keep the highest numbers for themselves.
 }
 
 uint64_t identityOf(const MethodVersion& version) {

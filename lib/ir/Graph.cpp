@@ -96,6 +96,7 @@ void Graph::clear() {
   currentOrigin = 0;
   mayHaveFaulted = false;
   nodes_.clear();
+  replacedCount_ = 0;
   blockStorage_.clear();
   constants_.clear();
   symbols_.clear();
@@ -103,11 +104,14 @@ void Graph::clear() {
 }
 
 void Graph::applyReplacements() {
+  const auto isReplaced = [](const Node* node) { return node->replacement != nullptr; };
+  // Most passes find nothing on most graphs.
+  const size_t replaced = llvm::count_if(llvm::make_pointer_range(nodes_), isReplaced);
+  if (replaced == std::exchange(replacedCount_, replaced)) return;
   for (Node& node : nodes_) {
     for (Node*& input : node.inputs) input = resolve(input);
     node.state = resolve(node.state);
   }
-  const auto isReplaced = [](const Node* node) { return node->replacement != nullptr; };
   for (Block* block : blocks) {
     std::erase_if(block->phis, isReplaced);
     std::erase_if(block->nodes, isReplaced);

@@ -109,6 +109,7 @@ public:
 
 private:
   std::deque<Node> nodes_;
+  size_t replacedCount_ = 0; ///< At the latest applyReplacements.
   std::deque<Block> blockStorage_;
   llvm::DenseMap<std::pair<unsigned, int64_t>, Node*> constants_;
   llvm::DenseMap<uintptr_t, Node*> symbols_; ///< By address.

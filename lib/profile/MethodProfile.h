@@ -98,6 +98,9 @@ public:
   /// Those of each of its TypeCounts.
   const unsigned typeRows;
 
+  /// All that the four have counted.
+  uint64_t events() const { return invocations.count + backEdges.count + unprofiledEvents(); }
+  uint64_t unprofiledEvents() const { return unprofiledInvocations.count + unprofiledBackEdges.count; }
   /// Has the next invocation and the next back edge reported, in whichever tier counts them.
   void reportSoon();
 

@@ -4,8 +4,14 @@
 #include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
+#include "support/Error.h"
 #include <functional>
 #include <initializer_list>
+
+namespace hunch::bytecode {
+class ClassHierarchy;
+struct VerifyError;
+} // namespace hunch::bytecode
 
 namespace hunch::runtime {
 
@@ -18,6 +24,8 @@ public:
 
   /// Meets a new class before any other thread can. It must not collect.
   virtual void prepareClass(Class& type) = 0;
+  /// As bytecode::verifyClass, unless an earlier run's verdict holds.
+  virtual Expected<void, bytecode::VerifyError> verify(const Class& type, bytecode::ClassHierarchy& hierarchy) = 0;
   /// Gives a new version its entry points and its frame size.
   virtual void prepareVersion(MethodVersion& version) = 0;
 

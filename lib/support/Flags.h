@@ -124,7 +124,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   TEXT(LoadProfile, std::string, "Start from such a file, and compile early") \
   TEXT(AOTCacheOutput, std::string, "Write profiles and compiled code to this file at exit") \
   TEXT(AOTCache, std::string, "Start from such a file") \
-  NUMBER(AOTWarmThreshold, int32_t, 0, kMaxIntFlag, 500, "Invocations plus back edges that get a method into that file; 0 adds none") \
+  NUMBER(AOTWarmThreshold, int32_t, 0, kMaxIntFlag, 1500, "Invocations plus back edges that get a method into that file; 0 adds none") \
   /* Stress */ \
   NUMBER(FailGuardsEvery, int32_t, 0, kMaxIntFlag, 0, "Trap at each Nth guard although it holds") \
   TEXT(FailGuardsAt, std::string, "Force traps at this guard or call, at those that @FILE lists, or at all: *") \

@@ -96,7 +96,9 @@ std::string Statistics::toJson() const {
   heap["max_pause_ms"] = toMilliseconds(maxPauseNanos_);
   heap["total_pause_ms"] = toMilliseconds(totalPauseNanos_);
 
-  root["classes"] = {{"loaded", classesLoaded.load()}, {"unloaded", classesUnloaded.load()}};
+  root["classes"] = {{"loaded", classesLoaded.load()},
+                     {"unloaded", classesUnloaded.load()},
+                     {"verified_from_cache", classesVerifiedBefore.load()}};
   return root.dump(2);
 }
 

@@ -59,6 +59,8 @@ public:
   /// Without array classes and primitive types.
   Counter classesLoaded = 0;
   Counter classesUnloaded = 0;
+  /// Those whose verdict came from -XX:AOTCache.
+  Counter classesVerifiedBefore = 0;
   /// Includes the unused ends of allocation buffers until they are retired: see heap::Heap::settleStatistics.
   Counter bytesAllocated = 0;
 

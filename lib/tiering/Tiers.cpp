@@ -140,7 +140,7 @@ void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& h
                 std::min(distance.backEdges, kEagerInterval + (live.backEdges / 8))};
   }
   // While the optimizer's queue is long, thousands of methods wait at tier 2, and a report is not cheap.
-  const uint64_t waited = profile.unprofiledInvocations.count + profile.unprofiledBackEdges.count;
+  const uint64_t waited = profile.unprofiledEvents();
   reportAfter(profile, {std::min(distance.invocations, longest), std::min(distance.backEdges, longest)},
               std::min(std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun), longest));
 }
@@ -163,6 +163,7 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std
   const MethodHistory history = histories.of(version);
   Situation now = assess(version, history, loop.has_value(), advice);
   now.awaitsCache = cached.isWaiting;
+  if (cached.wantsBaseline) now.forBaseline.isMethodHot = now.forBaseline.isLoopHot = true;
   Decision decision = decide(flags, now);
   if (decision.optimize != Decision::Optimize::Nothing && !detector->prepareToOptimize(version)) decision = {};
   const bool servesInlining = !version.isMain() && method.sharing != runtime::Sharing::Loop;
@@ -300,6 +301,11 @@ const Method* Tiers::compiling() const {
 
 void Tiers::prepareClass(runtime::Class& type) {
   if (parts_->cache) parts_->cache->prepareClass(type);
+}
+
+Expected<void, bytecode::VerifyError> Tiers::verify(const runtime::Class& type, bytecode::ClassHierarchy& hierarchy) {
+  return parts_->cache ? parts_->cache->verifications().verify(type, hierarchy)
+                       : bytecode::verifyClass(*type.file, hierarchy);
 }
 
 void Tiers::prepareVersion(MethodVersion& version) {

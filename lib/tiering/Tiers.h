@@ -47,6 +47,8 @@ public:
 
   const runtime::Method* compiling() const override;
   void prepareClass(runtime::Class& type) override;
+  Expected<void, bytecode::VerifyError> verify(const runtime::Class& type,
+                                               bytecode::ClassHierarchy& hierarchy) override;
   void prepareVersion(runtime::MethodVersion& version) override;
   void reportInvocations(runtime::Thread& thread, runtime::MethodVersion& version) override;
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::MethodVersion& version,

@@ -16,7 +16,10 @@ using namespace ir;
 /// Hashes a node by what it computes.
 struct SameValue : llvm::DenseMapInfo<Node*> {
   static unsigned getHashValue(const Node* node) {
-    return llvm::hash_combine(node->op, node->result, llvm::hash_combine_range(node->inputs));
+    constexpr unsigned kOddMultiplier = 0x9E3779B1;
+    unsigned hash = static_cast<unsigned>(node->op);
+    for (const Node* input : node->inputs) hash = (hash + input->id) * kOddMultiplier;
+    return hash ^ (hash >> 16);
   }
   static bool isEqual(const Node* a, const Node* b) {
     const auto isMarker = [](const Node* node) { return node == getEmptyKey() || node == getTombstoneKey(); };

@@ -1,7 +1,9 @@
 #include "runtime/linking/Verification.h"
 
 #include "bytecode/Verifier.h"
+#include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
+#include "runtime/Executor.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Members.h"
@@ -52,7 +54,7 @@ private:
 bool verifyClass(Thread& thread, Class& type) {
   if (!type.file) return true;
   LoadedHierarchy hierarchy(thread, type);
-  const auto verified = bytecode::verifyClass(*type.file, hierarchy);
+  const auto verified = thread.engine().executor().verify(type, hierarchy);
   if (!verified && !verified.error().classFailedToLoad)
     throwNew(thread, "java/lang/VerifyError", verified.error().message);
   return static_cast<bool>(verified);

@@ -15,20 +15,28 @@ namespace hunch::tiering {
 
 namespace {
 
+/// A method stops counting when it gets tier-4 code, and is taken to have run this many times as much in all.
+constexpr uint64_t kUncountedFactor = 4;
+
 /// The cache's own plans say when to compile.
 void forgetOutcomes(profile::SavedMethod& method) {
   method.outcome = {};
   for (profile::SavedSite& site : method.sites) std::ranges::for_each(site.copies, forgetOutcomes);
 }
 
-std::vector<uint64_t> findSharedLoops(runtime::Engine& engine) {
-  std::vector<uint64_t> identities;
+/// The plans of this run, with no recipes yet.
+std::unordered_map<uint64_t, Plan> describeVersions(runtime::Engine& engine) {
+  std::unordered_map<uint64_t, Plan> plans;
+  const auto describe = [&](const runtime::MethodVersion& version) {
+    const uint64_t events = version.profile.load()->events() * (version.optimizedCodeBytes != 0 ? kUncountedFactor : 1);
+    const bool isSharedLoop = version.method->sharing == runtime::Sharing::Loop;
+    if (events < Plan::kLeastEvents && !isSharedLoop) return;
+    Plan& plan = plans[codegen::identityOf(version)];
+    plan = {std::max(events, plan.events), isSharedLoop};
+  };
   for (const runtime::Class* type : runtime::LoadedClasses(engine))
-    for (runtime::Method& method : type->methods)
-      profile::forEachProfiledVersion(method.main, [&](const runtime::MethodVersion& version) {
-        if (version.method->sharing == runtime::Sharing::Loop) identities.push_back(codegen::identityOf(version));
-      });
-  return identities;
+    for (runtime::Method& method : type->methods) profile::forEachProfiledVersion(method.main, describe);
+  return plans;
 }
 
 } // namespace
@@ -62,6 +70,12 @@ std::vector<profile::SavedMethod> AotCache::start() {
   return methods;
 }
 
+Verifications& AotCache::verifications() {
+  std::call_once(verificationsAreRead_,
+                 [&] { verifications_.emplace(loaded() ? loaded()->readVerifications() : "", isWriting()); });
+  return *verifications_;
+}
+
 std::unique_ptr<CacheUse> AotCache::record(optimizer::Compilation& compilation) {
   return isWriting() ? std::make_unique<Recording>(compilation, writer_, loaded()) : nullptr;
 }
@@ -79,7 +93,8 @@ LoadedProfile* AotCache::profiles() {
 
 void AotCache::write(std::vector<profile::SavedMethod> profiles, const std::function<void()>& compileAhead) {
   CacheWriter::Ending ending{.origin = CacheOrigin::of(engine_, library_).encode(),
-                             .sharedLoops = findSharedLoops(engine_),
+                             .verifications = verifications().encode(),
+                             .plans = describeVersions(engine_),
                              .earlier = loaded()};
   for (const runtime::CompiledCode* code : installed_.inUse()) ending.codeInUse.insert(code->compileId);
   if (replays_) ending.fates = replays_->fates();

@@ -5,6 +5,7 @@
 #include "tiering/aot/ClassIndex.h"
 #include "tiering/aot/LoadedCache.h"
 #include "tiering/aot/Replays.h"
+#include "tiering/aot/Verifications.h"
 #include "tiering/policy/LoadedProfile.h"
 #include <future>
 
@@ -21,6 +22,8 @@ public:
   /// Waits for the file, and warns if its code cannot be used. It then returns the profiles, which may still serve.
   std::vector<profile::SavedMethod> start();
 
+  /// Waits for the file, the first time.
+  Verifications& verifications();
   /// Null unless there is code to start from.
   Replays* replays() { return replays_ ? &*replays_ : nullptr; }
   bool isWriting() const { return output_.isOpen(); }
@@ -46,6 +49,8 @@ private:
   ClassIndex classes_;
 
   std::shared_future<std::unique_ptr<LoadedCache>> loaded_;
+  std::once_flag verificationsAreRead_;
+  std::optional<Verifications> verifications_;
   std::optional<Replays> replays_;
   std::once_flag profilesAreRead_;
   std::optional<LoadedProfile> profiles_;

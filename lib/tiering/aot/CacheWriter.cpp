@@ -14,8 +14,6 @@ namespace {
 constexpr size_t kMostBytes = 512 * kMiB;
 /// For one method or one loop.
 constexpr size_t kMostRecipes = 4;
-/// A recipe that no run has used for so many writes is dropped. Its class has probably changed.
-constexpr uint32_t kOldestAge = 16;
 
 /// The recipes come newest first. Loops go before the method, since a frame that runs one cannot wait for the next
 /// call.
@@ -52,11 +50,11 @@ bool CacheWriter::isFull() {
 
 Catalogue CacheWriter::gatherPlans(const Ending& ending) const {
   Catalogue catalogue;
-  for (const uint64_t version : ending.sharedLoops) catalogue.plans[version].isSharedLoop = true;
+  catalogue.plans.insert(ending.plans.begin(), ending.plans.end());
   const auto wasLost = [&](uint32_t compileId) { return compileId != 0 && !ending.codeInUse.contains(compileId); };
   for (const NewRecipe& recipe : llvm::reverse(recipes_))
     catalogue.plans[recipe.version].recipes.push_back(
-        {recipe.osrBci, recipe.key, recipe.script, wasLost(recipe.compileId)});
+        {recipe.osrBci, recipe.key, recipe.script, recipe.nodes, wasLost(recipe.compileId)});
   if (!ending.earlier) return catalogue;
 
   for (const auto& [version, plan] : ending.earlier->catalogue().plans) {
@@ -70,7 +68,11 @@ Catalogue CacheWriter::gatherPlans(const Ending& ending) const {
         continue;
       }
       catalogue.plans[version].recipes.push_back(recipe);
-      catalogue.plans[version].isSharedLoop |= plan.isSharedLoop;
+    }
+    // A method counts little in a run that starts from its code.
+    if (const auto kept = catalogue.plans.find(version); kept != catalogue.plans.end()) {
+      kept->second.events = std::max(kept->second.events, plan.events);
+      kept->second.isSharedLoop |= plan.isSharedLoop;
     }
   }
   return catalogue;

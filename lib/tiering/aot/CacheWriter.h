@@ -18,14 +18,15 @@ public:
     uint32_t compileId; ///< 0 for code that was made only for the cache.
     backend::GraphKey key;
     std::string script;
+    uint32_t nodes;
   };
   /// The rest of the file, and how the run has ended.
   struct Ending {
     std::string origin;
     std::string profiles;
     std::string verifications;
-    std::vector<uint64_t> sharedLoops; ///< The identities of versions.
-    std::set<uint32_t> codeInUse;      ///< By compile id.
+    std::unordered_map<uint64_t, Plan> plans; ///< Of this run, with no recipes.
+    std::set<uint32_t> codeInUse;             ///< By compile id.
     const LoadedCache* earlier = nullptr;
     std::unordered_map<const Recipe*, Replays::Fate> fates;
   };

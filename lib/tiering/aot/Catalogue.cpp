@@ -22,15 +22,21 @@ auto inOrder(const Map& map) {
 Catalogue Catalogue::decode(std::string_view bytes) {
   Catalogue catalogue;
   NumberReader reader(bytes);
+  const auto getSmall = [&] { return static_cast<uint32_t>(reader.get()); };
   const auto getKey = [&] { return backend::GraphKey{reader.getHash(), reader.getHash()}; };
   for (size_t left = reader.getCount(); left != 0; --left) {
     Plan& plan = catalogue.plans[reader.getHash()];
+    plan.events = reader.get();
     plan.isSharedLoop = reader.get() != 0;
     plan.recipes.resize(reader.getCount());
     for (Recipe& recipe : plan.recipes) {
       const uint64_t loop = reader.get();
-      recipe = {loop != 0 ? std::optional<uint32_t>(loop - 1) : std::nullopt, getKey(), reader.getText(),
-                reader.get() != 0, static_cast<uint32_t>(reader.get())};
+      recipe = {loop != 0 ? std::optional<uint32_t>(loop - 1) : std::nullopt,
+                getKey(),
+                reader.getText(),
+                getSmall(),
+                reader.get() != 0,
+                getSmall()};
     }
   }
   for (size_t left = reader.getCount(); left != 0; --left) {
@@ -53,12 +59,14 @@ std::string Catalogue::encode() const {
   for (const auto* entry : inOrder(plans)) {
     const auto& [identity, plan] = *entry;
     writer.putHash(identity);
+    writer.put(plan.events);
     writer.put(plan.isSharedLoop ? 1 : 0);
     writer.put(plan.recipes.size());
-    for (const auto& [osrBci, key, script, wasLost, age] : plan.recipes) {
+    for (const auto& [osrBci, key, script, nodes, wasLost, age] : plan.recipes) {
       writer.put(osrBci ? *osrBci + 1 : 0);
       putKey(key);
       writer.putText(script);
+      writer.put(nodes);
       writer.put(wasLost ? 1 : 0);
       writer.put(age);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/ObjectStore.h"
+#include <llvm/ADT/DenseMap.h>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,11 +10,16 @@
 
 namespace hunch::tiering {
 
+/// What no run has used for so many writes is dropped. Its class has probably changed.
+inline constexpr uint32_t kOldestAge = 16;
+
 /// How to get one piece of tier-4 code again.
 struct Recipe {
   std::optional<uint32_t> osrBci;
   backend::GraphKey key;
   std::string_view script; ///< Encoded.
+  /// Of its graphs, to which the time of a replay is in proportion.
+  uint32_t nodes = 0;
   /// Whether the code lost a bet before its run ended. It then serves only until a better recipe can be followed.
   bool wasLost = false;
   /// How often the cache has been written since a run last used this.
@@ -22,6 +28,10 @@ struct Recipe {
 
 /// What a cache has for one version of a method.
 struct Plan {
+  static constexpr uint64_t kLeastEvents = 40;
+
+  /// Its invocations and back edges in the run that wrote this.
+  uint64_t events = 0;
   bool isSharedLoop = false;
   std::vector<Recipe> recipes; ///< The best first.
 };
@@ -32,7 +42,7 @@ struct Catalogue {
   std::string encode() const;
 
   /// By the identity of the version.
-  std::unordered_map<uint64_t, Plan> plans;
+  llvm::DenseMap<uint64_t, Plan> plans;
   /// The graphs that have objects, each with the number of its object among them.
   std::map<backend::GraphKey, uint32_t> objects;
   /// By identity, for messages: the classes that the scripts name.

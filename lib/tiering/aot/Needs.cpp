@@ -126,7 +126,9 @@ std::string Needs::describe(const Catalogue& catalogue, const ClassIndex& classe
     return fmt::format("{} {}", name,
                        runtime::findLoadedClass(*user.loader, internal) ? "has changed" : "had not been loaded");
   };
-  if (classesMet_ < script_.classes.size()) return describeMissing(script_.classes[classesMet_].identity);
+  for (const auto [identity, isNeeded] : script_.classes)
+    if (isNeeded && !classes.find(identity, user)) return describeMissing(identity);
+  if (classesMet_ < script_.classes.size()) return classesMet_ == 0 ? "" : "its classes were loaded too late";
   if (answersMet_ == script_.answers.size()) return {};
   const Script::Answer& answer = script_.answers[answersMet_];
   const Class* type = classes.find(script_.identityOf(answer.type), user);

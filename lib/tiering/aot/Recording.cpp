@@ -58,7 +58,8 @@ void Recording::finish(bool isInstalled) {
     script_.classes.push_back(
         {type->identity, std::ranges::binary_search(dependencies, runtime::Dependency::onClass(*type))});
   const ir::Graph& graph = compilation_.graph;
-  writer_.add({codegen::identityOf(graph.version), graph.osrBci, graph.compileId, key_, script_.encode()},
+  writer_.add({codegen::identityOf(graph.version), graph.osrBci, graph.compileId, key_, script_.encode(),
+               static_cast<uint32_t>(graph.nodeCount())},
               std::move(object_), classes_);
 }
 

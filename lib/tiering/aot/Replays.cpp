@@ -15,99 +15,122 @@ namespace {
 
 using runtime::MethodVersion;
 
-/// A method that runs less in this run is not worth its code.
-const uint64_t kFirstTry = getenv("FIRST") ? atoi(getenv("FIRST")) : 16;
+// These are in events: invocations and back edges.
+
+/// Until then, a caller's code may make a method's own unnecessary.
+constexpr uint64_t kFirstTry = 500;
+/// By then a method has linked most of what it names.
+constexpr uint64_t kEventsForBaseline = 3;
+/// A replay takes the time that tier-4 code saves in this many events, for each node of its graph.
+constexpr uint64_t kEventsForEachNode = 100;
 /// Code that is known to lose a bet is worth having only for a method that is this busy.
 constexpr uint64_t kEventsForLostCode = 2000;
-/// A method waits for cached code this many times as long as it would for LLVM's.
-constexpr uint64_t kPatience = 4;
+/// With a cache, LLVM's threshold is this many times the usual. Its threads would otherwise be as busy as ever, with
+/// methods that have little to gain.
+constexpr uint64_t kPatience = 10;
 /// Each replay that fails multiplies the wait for the next.
 constexpr uint64_t kBackOff = 4;
 /// The graph may depend on objects that are still changing, as a method handle does at first.
 constexpr unsigned kMostOtherGraphs = 3;
+/// Between reports. A prime, so that each loop of a nest gets some.
+constexpr uint64_t kLongestDistance = 4099;
 constexpr uint32_t kSearchesForLoopHead = 4096;
 
-uint64_t eventsOf(MethodVersion& version, const MethodHistory& history) {
-  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
-  const Counts profiled = unspentCounts(version, history);
-  return profiled.invocations + profiled.backEdges + profile.unprofiledInvocations.count +
-         profile.unprofiledBackEdges.count;
+uint64_t patienceOf(const Flags& flags) {
+  if (flags.mode == ExecutionMode::Compile) return 0;
+  return kPatience * (flags.TieredCompilation ? flags.Tier4CompileThreshold : flags.CompileThreshold);
 }
 
 } // namespace
 
 Replays::Replays(const Flags& flags, const LoadedCache& cache, const ClassIndex& classes, InstalledCode& installed,
                  MethodHistories& histories)
-    : flags_(flags), cache_(cache), classes_(classes), installed_(installed), histories_(histories) {}
+    : flags_(flags), patience_(patienceOf(flags)), cache_(cache), classes_(classes), installed_(installed),
+      histories_(histories) {}
 
-bool Replays::isWanted(Progress& progress, MethodVersion& version, bool isAtBackEdge, uint32_t retirements) {
+bool Replays::isWanted(const Progress& progress, const MethodVersion& version, const Moment& now) {
+  if (progress.state == Progress::State::Unfit) return false;
   // Code that was only evicted can be had again.
-  if (progress.state == Progress::State::Unfit ||
-      (progress.state == Progress::State::Used && progress.retirements != retirements))
-    return false;
+  if (progress.state == Progress::State::Used && progress.retirements != now.retirements) return false;
   const std::optional<uint32_t> head = progress.recipe->osrBci;
-  return (!head || (isAtBackEdge && flags_.UseOnStackReplacement)) && !installed_.hasOptimized(version, head);
+  return (!head || (now.isAtBackEdge && flags_.UseOnStackReplacement)) && !installed_.hasOptimized(version, head);
 }
 
-bool Replays::isReady(runtime::Thread& thread, Progress& progress, MethodVersion& version, uint64_t events) {
-  const uint64_t firstTry = progress.recipe->wasLost || progress.recipe->osrBci ? kEventsForLostCode : kFirstTry;
-  const uint64_t due = flags_.TieredCompilation ? flags_.Tier4InvocationThreshold : flags_.CompileThreshold;
-  if (events < progress.notBefore || (flags_.mode != ExecutionMode::Compile && events < std::min(firstTry, due)))
-    return false;
+uint64_t Replays::firstTryOf(const Plan& plan, const Recipe& recipe) const {
+  if (flags_.mode == ExecutionMode::Compile) return 0;
+  // If the earlier run does not show that it will pay, this one has to.
+  const uint64_t cost = kEventsForEachNode * recipe.nodes;
+  const uint64_t soonest = recipe.wasLost || recipe.osrBci ? kEventsForLostCode : kFirstTry;
+  return std::min(plan.events >= cost ? soonest : cost, patience_ / 2);
+}
+
+bool Replays::isReady(runtime::Thread& thread, Progress& progress, MethodVersion& version) {
   if (!progress.needs) progress.needs = std::make_unique<Needs>(Script::decode(progress.recipe->script));
   const Needs::Status status = progress.needs->check(thread, classes_, *version.method->holder);
   if (status == Needs::Status::Never) progress.state = Progress::State::Unfit;
   return status == Needs::Status::Met;
 }
 
-Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
-  const Plan* plan = cache_.findPlan(version);
-  if (!plan) return {};
-  if (plan->isSharedLoop && version.method->sharing != runtime::Sharing::Observed)
-    version.method->sharing = runtime::Sharing::Loop;
-  const MethodHistory history = histories_.of(version);
-  const uint64_t events = eventsOf(version, history);
-  // Odd, so that each loop of a nest gets some of the reports.
-  Advice advice{.isWaiting = true,
-                .distance =
-                    std::min(std::max(events / 2, kFirstTry - std::min(events, kFirstTry)), Detector::kReportInterval) |
-                    1};
-  const auto taskFor = [&](const Progress& progress) {
-    return CompileTask{&version, runtime::CompiledCode::kOptimizingTier, progress.recipe->osrBci, 0, true};
-  };
-
+bool Replays::consultRecipes(runtime::Thread& thread, MethodVersion& version, const Plan& plan, const Moment& now,
+                             Advice& advice) {
   std::unique_lock lock(mutex_);
   Entry& entry = entries_[&version];
-  if (entry.isBeingChecked) return advice;
-  if (entry.chosen) {
-    advice.task = taskFor(*entry.chosen); // The queue may have dropped it.
-    return advice;
-  }
-  if (loop && entry.searchesLeft != 0) {
-    --entry.searchesLeft;
-    return {.isWaiting = true, .distance = 1};
-  }
   if (entry.recipes.empty())
-    for (const Recipe& recipe : plan->recipes) entry.recipes.push_back({&recipe});
-  entry.isBeingChecked = true;
-  lock.unlock();
-
-  Progress* chosen = nullptr;
-  bool hasHope = false;
-  for (Progress& progress : entry.recipes) {
-    if (chosen || !isWanted(progress, version, loop.has_value(), history.retirements)) continue;
-    if (isReady(thread, progress, version, events)) chosen = &progress;
-    hasHope |= progress.state != Progress::State::Unfit;
+    for (const Recipe& recipe : plan.recipes)
+      entry.recipes.push_back({.recipe = &recipe, .notBefore = firstTryOf(plan, recipe)});
+  if (now.isAtBackEdge && entry.searchesLeft != 0) {
+    --entry.searchesLeft;
+    advice.distance = 1;
+    return true;
   }
 
-  lock.lock();
-  entry.isBeingChecked = false;
-  entry.chosen = chosen;
-  entry.events = events;
-  if (!hasHope) return {};
-  if (chosen) advice.task = taskFor(*chosen);
-  const uint64_t threshold = flags_.TieredCompilation ? flags_.Tier4CompileThreshold : flags_.CompileThreshold;
-  advice.isWaiting = chosen || (flags_.mode != ExecutionMode::Compile && events < kPatience * threshold);
+  const uint64_t usualDistance = std::clamp(now.events / 4, kFirstTry, kLongestDistance);
+  uint64_t distance = entry.isBeingChecked || entry.chosen ? usualDistance : UINT64_MAX;
+  if (!entry.isBeingChecked && !entry.chosen) {
+    entry.isBeingChecked = true;
+    lock.unlock();
+    Progress* chosen = nullptr;
+    for (Progress& progress : entry.recipes) {
+      if (chosen || !isWanted(progress, version, now)) continue;
+      const bool isDue = now.events >= progress.notBefore;
+      if (isDue && isReady(thread, progress, version)) chosen = &progress;
+      if (progress.state != Progress::State::Unfit)
+        distance = std::min(distance, isDue ? usualDistance : progress.notBefore - now.events);
+    }
+    lock.lock();
+    entry.isBeingChecked = false;
+    entry.chosen = chosen;
+    entry.events = now.events;
+  }
+  // It is asked for again each time, since the queue may have dropped it.
+  if (entry.chosen)
+    advice.task = {&version, runtime::CompiledCode::kOptimizingTier, entry.chosen->recipe->osrBci, 0, true};
+  advice.distance = std::min(advice.distance, distance);
+  return distance != UINT64_MAX;
+}
+
+Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
+  const MethodHistory history = histories_.of(version);
+  const Counts profiled = unspentCounts(version, history);
+  const uint64_t unprofiled = profile::MethodProfile::of(version).unprofiledEvents();
+  const Moment now{loop.has_value(), history.retirements,
+                   profiled.invocations + profiled.backEdges + unprofiled -
+                       std::min(unprofiled, history.spentUnprofiled)};
+
+  Advice advice;
+  bool hasHope = false;
+  if (const Plan* plan = cache_.findPlan(version)) {
+    std::atomic<runtime::Sharing>& sharing = version.method->sharing;
+    if (plan->isSharedLoop && sharing != runtime::Sharing::Observed) sharing = runtime::Sharing::Loop;
+    advice.wantsBaseline = now.events >= kEventsForBaseline;
+    if (!advice.wantsBaseline) advice.distance = kEventsForBaseline - now.events;
+    hasHope = !plan->recipes.empty() && consultRecipes(thread, version, *plan, now, advice);
+  }
+  if (now.events >= patience_ && !history.hasOutrunCache)
+    histories_.update(version, [](MethodHistory& own) { own.hasOutrunCache = true; });
+  // A run that writes the cache again needs the profiles of the methods that it is to add.
+  const bool mayWait = hasHope || flags_.AOTCacheOutput.empty();
+  advice.isWaiting = advice.task || (mayWait && now.events < patience_ && !history.hasOutrunCache);
   return advice;
 }
 
@@ -129,7 +152,8 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
   Progress& progress = *std::exchange(entry.chosen, nullptr);
   if (result == Replay::Result::Hit) {
     fates_[progress.recipe] = {compileId};
-    progress = {.recipe = progress.recipe, .state = Progress::State::Used, .retirements = retirements};
+    progress = {
+        .recipe = progress.recipe, .state = Progress::State::Used, .retirements = retirements, .notBefore = kFirstTry};
     // Those behind it lost their bets even sooner.
     for (Progress& worse : std::span(&progress + 1, std::to_address(entry.recipes.end())))
       if (worse.recipe->wasLost && worse.recipe->osrBci == progress.recipe->osrBci)
@@ -139,7 +163,7 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
     return profile::MethodProfile::of(version).reportSoon();
   }
   if (result == Replay::Result::OtherGraph && progress.needs->demandEveryClass()) return;
-  progress.notBefore = kBackOff * std::max(entry.events, kFirstTry * kBackOff);
+  progress.notBefore = kBackOff * std::max<uint64_t>(entry.events, 1);
   if (result == Replay::Result::TooEarly || ++progress.otherGraphs < kMostOtherGraphs) return;
   progress.state = Progress::State::Unfit;
   fates_.try_emplace(progress.recipe);

@@ -25,8 +25,10 @@ public:
   struct Advice {
     /// A compilation to ask for now.
     std::optional<CompileTask> task;
-    /// Cached code is to be expected, so the method needs neither a profile nor LLVM.
+    /// The method is to get neither a profile nor LLVM for now.
     bool isWaiting = false;
+    /// It is known to run often enough to pay for baseline code.
+    bool wantsBaseline = false;
     /// The most events until it should report again.
     uint64_t distance = UINT64_MAX;
   };
@@ -72,11 +74,23 @@ private:
     uint32_t searchesLeft = 0;
   };
 
-  bool isWanted(Progress& progress, runtime::MethodVersion& version, bool isAtBackEdge, uint32_t retirements);
-  bool isReady(runtime::Thread& thread, Progress& progress, runtime::MethodVersion& version, uint64_t events);
+  struct Moment {
+    bool isAtBackEdge;
+    uint32_t retirements;
+    uint64_t events; ///< Since the method last had tier-4 code.
+  };
+
+  bool isWanted(const Progress& progress, const runtime::MethodVersion& version, const Moment& now);
+  /// The events after which a recipe is first tried.
+  uint64_t firstTryOf(const Plan& plan, const Recipe& recipe) const;
+  bool isReady(runtime::Thread& thread, Progress& progress, runtime::MethodVersion& version);
+  /// Returns whether any recipe may yet serve.
+  bool consultRecipes(runtime::Thread& thread, runtime::MethodVersion& version, const Plan& plan, const Moment& now,
+                      Advice& advice);
   void conclude(runtime::MethodVersion& version, uint32_t compileId, Replay::Result result);
 
   const Flags& flags_;
+  const uint64_t patience_; ///< In events.
   const LoadedCache& cache_;
   const ClassIndex& classes_;
   InstalledCode& installed_;

@@ -13,8 +13,7 @@ using Kind = codegen::Question::Kind;
 
 uint64_t makeKey(Kind kind, uint64_t type, uint32_t member, uint64_t index, std::string_view name) {
   const uint64_t subject = combineIdentities(type, (uint64_t{member} << 8) | static_cast<uint8_t>(kind));
-  // A map keeps the highest numbers for itself.
-  return combineIdentities(subject, name.empty() ? index : llvm::xxh3_64bits(name)) >> 1;
+  return combineIdentities(subject, name.empty() ? index : llvm::xxh3_64bits(name));
 }
 
 } // namespace

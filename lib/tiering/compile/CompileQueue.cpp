@@ -11,11 +11,12 @@ namespace {
 /// A rate measured over less time than this would be mostly noise.
 constexpr std::chrono::milliseconds kShortestMeasurement{1};
 
-uint64_t eventsOf(runtime::MethodVersion& version) {
-  const profile::MethodProfile& profile = profile::MethodProfile::of(version);
-  return profile.invocations.count + profile.backEdges.count + profile.unprofiledInvocations.count +
-         profile.unprofiledBackEdges.count;
-}
+/// Waking a thread costs the program about as much as a baseline compilation costs the compiler. So while tasks come
+/// quickly, an idle thread looks for the next by itself.
+constexpr std::chrono::microseconds kBetweenLooks{200};
+constexpr int kLooks = 25;
+
+uint64_t eventsOf(runtime::MethodVersion& version) { return profile::MethodProfile::of(version).events(); }
 
 } // namespace
 
@@ -30,6 +31,7 @@ void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_poin
     if (isClosed_ || find(*task.version) != entries_.end()) return;
     announce();
     entries_.push_back({task, isAwaited, eventsOf(*task.version), now, now});
+    if (!isAwaited && lookers_ != 0) return;
   }
   added_.notify_one();
 }
@@ -60,7 +62,12 @@ std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
 
 bool CompileQueue::awaitTask() {
   std::unique_lock lock(mutex_);
-  added_.wait(lock, [&] { return isClosed_ || entries_.size() > started_; });
+  const auto hasWork = [&] { return isClosed_ || entries_.size() > started_; };
+  ++lookers_;
+  for (int looks = 0; looks < kLooks && !hasWork(); ++looks) added_.wait_for(lock, kBetweenLooks);
+  --lookers_;
+  added_.wait(lock, hasWork);
+  if (entries_.size() > started_ + 1) added_.notify_one();
   return !isClosed_;
 }
 

@@ -80,6 +80,7 @@ private:
   std::condition_variable finished_;
   std::vector<Entry> entries_;
   size_t started_ = 0;
+  size_t lookers_ = 0; ///< Idle threads that need no waking.
   bool isClosed_ = false;
 };
 

@@ -35,6 +35,7 @@ void InstalledCode::restartCounting(MethodVersion& version) {
   const profile::MethodProfile& profile = profile::MethodProfile::of(version);
   histories_.update(version, [&](MethodHistory& history) {
     history.spent = {profile.invocations.count, profile.backEdges.count};
+    history.spentUnprofiled = profile.unprofiledEvents();
     history.samples = std::min<uint32_t>(history.samples, engine_.flags().Tier3SampleThreshold);
   });
 }

@@ -26,6 +26,9 @@ struct MethodHistory {
   bool baselineHasBailedOut = false;
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.
   Counts spent;
+  uint64_t spentUnprofiled = 0;
+  /// Whether it has run so long with no code from the cache that LLVM is worth its while.
+  bool hasOutrunCache = false;
   /// The latest loop for which tier-4 code was asked for, which may never have come.
   std::optional<uint32_t> awaitedLoop;
   uint32_t samples = 0;

@@ -4,6 +4,7 @@
 #include "optimizer/Stamps.h"
 #include "optimizer/build/Bets.h"
 #include "runtime/Primitives.h"
+#include <llvm/Support/MathExtras.h>
 
 namespace hunch::optimizer {
 
@@ -22,6 +23,18 @@ const runtime::Assumption* findUnchanged(Scope& scope, const runtime::Field& fie
   if (!scope.flags.FoldUnchangedFields || !Bets(scope).allows(SpeculationKind::UnchangedField)) return nullptr;
   if (const runtime::Assumption* assumption = scope.view.classes.isUnchanged(field)) return assumption;
   return object ? scope.view.constants.watch(object, field) : nullptr;
+}
+
+/// A static that holds a large number of no pattern is often a hash seed or a time, and code that had it as a constant
+/// would serve no other run. Only a divisor gains much from being one.
+bool isLikelySeed(const Scope& scope, const Node& value) {
+  constexpr int64_t kLargestPlainNumber = 1 << 16;
+  if (!value.isConstant() || isFloatingPoint(value.result) || std::abs(value.bits() / 2) <= kLargestPlainNumber / 2)
+    return false;
+  const auto bits = static_cast<uint64_t>(value.bits());
+  if (llvm::isShiftedMask_64(bits) || llvm::isShiftedMask_64(~bits)) return false;
+  const bytecode::Opcode next{scope.body.code.bytes[scope.instruction().next()]};
+  return next < bytecode::Opcode::Idiv || next > bytecode::Opcode::Drem;
 }
 
 /// Null unless the field's value is a constant.
@@ -44,7 +57,7 @@ Node* foldField(Scope& scope, const runtime::Field& field, Node* object) {
   ConstantView& constants = scope.view.constants;
   // Zero would mean that its one write is still to come.
   Node* value = isStable || assumption ? constants.fieldUnlessZero(object, field) : constants.fieldOf(object, field);
-  if (!value) return nullptr;
+  if (!value || (!object && scope.view.links.transcript && isLikelySeed(scope, *value))) return nullptr;
   if (isStable) markStable(value, field.descriptor.find_first_not_of('['));
   constants.relyOn(field);
   if (isStable && promise) bets.record(SpeculationKind::StableField, field.qualifiedName() + " has been set", *promise);
