@@ -28,6 +28,12 @@ struct Instruction {
 /// Decodes the instruction at `bci` of code that analyzeFlow has accepted.
 Instruction decode(std::span<const uint8_t> code, uint32_t bci);
 
+/// The same as its `next`, for a walk that needs little but the opcodes.
+inline uint32_t skipInstruction(std::span<const uint8_t> code, uint32_t bci) {
+  const unsigned length = fixedLengthOf(Opcode{code[bci]});
+  return length != 0 ? bci + length : decode(code, bci).next();
+}
+
 /// Decodes every instruction of code that nothing has checked yet. Fails on an unknown opcode, an instruction that
 /// runs past the end, a malformed switch, or a target that is not the start of an instruction.
 Expected<std::vector<Instruction>> decodeAll(std::span<const uint8_t> code);

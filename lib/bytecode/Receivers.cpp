@@ -1,6 +1,8 @@
 #include "bytecode/Receivers.h"
 
+#include "bytecode/ClassFile.h"
 #include "bytecode/StackEffect.h"
+#include <map>
 
 namespace hunch::bytecode {
 
@@ -42,6 +44,26 @@ Receivers findReceivers(const Code& code, const ConstantPool& pool) {
     if (opcode == Opcode::Aload) top.back() = instruction.operand;
   }
   return found;
+}
+
+std::vector<std::string_view> findFieldsStoredOnce(const Code& constructor, const ClassFile& file) {
+  constexpr size_t kLongestConstructor = 1000;
+  if (constructor.bytes.size() > kLongestConstructor) return {};
+  const Receivers receivers = findReceivers(constructor, file.pool);
+  if (receivers.mayRepeat || receivers.writesFirstLocal) return {};
+  std::map<std::string_view, bool> isStoredOnce;
+  for (const auto& [instruction, local] : receivers.uses) {
+    const MemberRef member = file.pool.memberRef(instruction.operand);
+    // Another constructor of the class may have stored any of them already.
+    if (member.name == "<init>" && member.className == file.name) return {};
+    if (instruction.opcode != Opcode::Putfield) continue;
+    const auto [entry, isFirst] = isStoredOnce.try_emplace(member.name);
+    entry->second = isFirst && local == 0U;
+  }
+  std::vector<std::string_view> names;
+  for (const auto& [name, isOnce] : isStoredOnce)
+    if (isOnce) names.push_back(name);
+  return names;
 }
 
 } // namespace hunch::bytecode

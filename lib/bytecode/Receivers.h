@@ -9,6 +9,8 @@
 
 namespace hunch::bytecode {
 
+struct ClassFile;
+
 /// A `putfield`, or a call with a receiver.
 struct ReceiverUse {
   Instruction instruction;
@@ -25,5 +27,8 @@ struct Receivers {
 
 /// A glance at verified code, far cheaper than its flow analysis.
 Receivers findReceivers(const Code& code, const ConstantPool& pool);
+
+/// The names of the fields that a constructor stores only in `this`, and at most once in any run of it. Sorted.
+std::vector<std::string_view> findFieldsStoredOnce(const Code& constructor, const ClassFile& file);
 
 } // namespace hunch::bytecode

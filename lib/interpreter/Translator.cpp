@@ -22,6 +22,7 @@ public:
 
   Cell* translate() {
     std::vector<Instruction> instructions;
+    instructions.reserve(code_.size());
     for (uint32_t bci = 0; bci < code_.size(); bci = instructions.back().next()) {
       indexAt_[bci] = instructions.size();
       instructions.push_back(bytecode::decode(code_, bci));
@@ -54,7 +55,7 @@ private:
       cell.local = {slotOf(instruction.operand), instruction.operand2};
       return;
     }
-    cell.profileOffset = profile_.offsetAt(instruction.bci);
+    if (profile::hasCounters(opcode)) cell.profileOffset = profile_.offsetAt(instruction.bci);
     if (bytecode::isBranch(opcode)) cell.target = cellAt(instruction.operand);
     if (bytecode::isSwitch(opcode)) cell.cases = translateSwitch(instruction);
     // Baseline code calls the runtime for these, and the interpreter may take the frame over during that call.

@@ -8,6 +8,7 @@
 #include "jdk/boot/BootImage.h"
 #include "jdk/boot/BootPath.h"
 #include "jdk/boot/Options.h"
+#include "jdk/boot/ReadAhead.h"
 #include "jdk/classes/Modules.h"
 #include "jdk/classes/PackageAccess.h"
 #include "jdk/invoke/Forwarders.h"
@@ -65,6 +66,7 @@ public:
   tiering::Tiers tiers;
   const std::chrono::steady_clock::time_point startTime = std::chrono::steady_clock::now();
   BootImage image;
+  ReadAhead readAhead;
   BootPath bootPath;
   std::map<std::string, BootPath, std::less<>> patches; ///< Those of --patch-module, by module.
   void* libjava = nullptr;

@@ -22,13 +22,13 @@ unsigned typeRowsOf(const runtime::MethodVersion& version) {
   return version.method->holder->engine->flags().TypeProfileWidth;
 }
 
-size_t counterBytes(std::span<const uint8_t> code, const bytecode::Instruction& instruction, unsigned typeRows) {
-  if (recordsTypes(instruction.opcode)) return TypeCounts::bytesFor(typeRows);
-  if (bytecode::isConditionalBranch(instruction.opcode)) return sizeof(BranchCounts);
-  if (bytecode::isInvoke(instruction.opcode)) return sizeof(Count);
-  if (bytecode::isSwitch(instruction.opcode))
-    return sizeof(Count) * (bytecode::SwitchTable(code, instruction.bci).size() + 1);
-  return 0;
+/// Those of the instruction at `bci`. None of the opcodes here has a second encoding.
+size_t counterBytes(std::span<const uint8_t> code, uint32_t bci, unsigned typeRows) {
+  const Opcode opcode{code[bci]};
+  if (recordsTypes(opcode)) return TypeCounts::bytesFor(typeRows);
+  if (bytecode::isConditionalBranch(opcode)) return sizeof(BranchCounts);
+  if (bytecode::isInvoke(opcode)) return sizeof(Count);
+  return bytecode::isSwitch(opcode) ? sizeof(Count) * (bytecode::SwitchTable(code, bci).size() + 1) : 0;
 }
 
 /// Calls `visit` with the bci and the first word of each instruction's counters. Returns the number of words.
@@ -38,14 +38,12 @@ size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
   size_t words = 0;
   const unsigned typeRows = typeRowsOf(version);
   const std::span<const uint8_t> code = version.code().bytes;
-  for (uint32_t bci = 0; bci < code.size();) {
-    const bytecode::Instruction instruction = bytecode::decode(code, bci);
-    if (bytecode::isInvoke(instruction.opcode)) words += sizeof(ContextLinks) / sizeof(uint64_t);
-    if (const size_t bytes = counterBytes(code, instruction, typeRows)) {
+  for (uint32_t bci = 0; bci < code.size(); bci = bytecode::skipInstruction(code, bci)) {
+    if (bytecode::isInvoke(Opcode{code[bci]})) words += sizeof(ContextLinks) / sizeof(uint64_t);
+    if (const size_t bytes = counterBytes(code, bci, typeRows)) {
       visit(bci, words);
       words += bytes / sizeof(uint64_t);
     }
-    bci = instruction.next();
   }
   return words;
 }
@@ -73,6 +71,11 @@ uint32_t trapKey(uint32_t bci, TrapReason reason) { return bci << 8 | static_cas
 bool recordsTypes(Opcode opcode) {
   return opcode == Opcode::Invokevirtual || opcode == Opcode::Invokeinterface || opcode == Opcode::Checkcast ||
          opcode == Opcode::Instanceof || opcode == Opcode::Aastore;
+}
+
+bool hasCounters(Opcode opcode) {
+  return recordsTypes(opcode) || bytecode::isConditionalBranch(opcode) || bytecode::isInvoke(opcode) ||
+         bytecode::isSwitch(opcode);
 }
 
 MethodProfile& MethodProfile::of(runtime::MethodVersion& version) {
@@ -266,7 +269,7 @@ uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
   for (size_t steps = 0; steps < code.size(); ++steps) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
     if (recordsTypes(instruction.opcode)) return typesAt(bci).total + typesAt(bci).nulls;
-    if (const size_t bytes = counterBytes(code, instruction, source_->typeRows))
+    if (const size_t bytes = counterBytes(code, bci, source_->typeRows))
       return std::accumulate(at<uint64_t>(bci), at<uint64_t>(bci) + (bytes / sizeof(uint64_t)), uint64_t{0});
     if (instruction.opcode != Opcode::Goto && !bytecode::fallsThrough(instruction.opcode)) break;
     bci = instruction.opcode == Opcode::Goto ? instruction.operand : instruction.next();

@@ -16,6 +16,8 @@ namespace hunch::profile {
 /// Whether such an instruction has TypeCounts.
 bool recordsTypes(bytecode::Opcode opcode);
 
+bool hasCounters(bytecode::Opcode opcode);
+
 /// A counter that asks for a report when it reaches a given value.
 struct HeatCounter {
   uint64_t count = 0;

@@ -276,19 +276,21 @@ void Tiers::stopCompiling() {
   parts_->saver.save();
 }
 
-void Tiers::writeCache() {
+void Tiers::writeCache(std::string_view platformNotes) {
   stopCompiling();
   if (!parts_->cache || !parts_->cache->isWriting()) return;
   runtime::Threads& threads = parts_->engine.threads();
   runtime::Thread* caller = runtime::Thread::current();
   caller ? threads.stopAll(*caller) : threads.stopAll();
   if (!std::exchange(parts_->hasWrittenCache, true))
-    parts_->cache->write(parts_->saver.gather(), [&] {
+    parts_->cache->write(parts_->saver.gather(), platformNotes, [&] {
       if (parts_->isCompiling && parts_->flags.TieredStopAtLevel == CompiledCode::kOptimizingTier)
         parts_->compilers.compileAhead();
     });
   threads.resumeAll();
 }
+
+std::string Tiers::readPlatformNotes() const { return LoadedCache::readPlatformNotes(parts_->flags.AOTCache); }
 
 void Tiers::whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) {
   parts_->compilers.whileNotCompiling(thread, action);

@@ -41,7 +41,10 @@ public:
 
   /// Stops compiling, and writes the file of -XX:AOTCacheOutput if there is one. The guest's threads stand still
   /// meanwhile, which may take many seconds. The caller holds no lock, and is Running or not attached.
-  void writeCache();
+  /// `platformNotes` is whatever the platform would like to know in the next run.
+  void writeCache(std::string_view platformNotes = {});
+  /// Those of -XX:AOTCache, or "". It does not wait until the file has been checked, so they can only be hints.
+  std::string readPlatformNotes() const;
 
   void whileNotCompiling(runtime::Thread& thread, const std::function<void()>& action) override;
 

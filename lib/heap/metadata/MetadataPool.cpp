@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "heap/Space.h"
+#include "support/Prefault.h"
 #include <algorithm>
 #include <map>
 
@@ -45,6 +46,7 @@ std::span<char> MetadataPool::take(size_t bytes) {
   }
   const std::span chunk = unused_.first(bytes);
   unused_ = unused_.subspan(bytes);
+  if (bytes >= kLargestSharedChunk / 2) prefault(chunk);
   return chunk;
 }
 

@@ -13,6 +13,7 @@
 #include "support/Log.h"
 #include "support/Statistics.h"
 
+#include "support/Prefault.h"
 #include <climits>
 #include <csignal>
 #include <cstdlib>
@@ -145,7 +146,8 @@ void stopForGood(Thread& thread) {
   if (jvm().options.isFromLauncher() && !jvm().options.flags.AOTCacheOutput.empty())
     for (const int number : {SIGINT, SIGTERM})
       if (std::signal(number, SIG_DFL) == SIG_IGN) std::signal(number, SIG_IGN);
-  jvm().tiers.writeCache();
+  jvm().readAhead.stop();
+  jvm().tiers.writeCache(jvm().readAhead.list());
   // A compiler thread must not be at work when a host unloads this library, or `exit` destroys a plugin's statics.
   if (!jvm().options.isFromLauncher() || !jvm().options.flags.Plugin.empty()) {
     const runtime::StoppedScope stopped(thread);
@@ -158,6 +160,12 @@ void stopForGood(Thread& thread) {
 } // namespace
 
 Expected<Thread*> createVm(Options options) {
+  // Booting fills about this much with parsed classes, unless another thread reads them ahead.
+  constexpr size_t kBootMallocBytes = 7 * kMiB;
+  const std::span<char> arena = growMallocArena(kBootMallocBytes);
+  const bool readsAhead = !options.flags.AOTCache.empty() && options.flags.processorCount() > 1;
+  if (!readsAhead) prefault(arena);
+
   const Expected<std::string> jdk = findJdk();
   if (!jdk) return jdk.error();
   const Expected<BootImage> image = BootImage::open(*jdk);
@@ -172,6 +180,7 @@ Expected<Thread*> createVm(Options options) {
   if (auto ready = jvm().tiers.configure(image->description()); !ready) return ready.error();
   if (jvm().options.keepsEvents) jvm().engine->events().keepEvents();
   jvm().image = *image;
+  if (readsAhead) jvm().readAhead.start(jvm().image, [] { return jvm().tiers.readPlatformNotes(); });
   openUsersBootPaths(*jdk);
   jvm().libjava = libjava;
   runtime::installFaultHandlers();

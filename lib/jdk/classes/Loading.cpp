@@ -14,16 +14,40 @@
 namespace hunch::jdk {
 namespace {
 
+/// `contents` are the bytes of a class file, or what they have been parsed into.
+Class* defineFrom(Thread& thread, ClassLoader& loader, auto&& contents, Definition& definition) {
+  Class* type = runtime::defineClass(thread, loader, std::forward<decltype(contents)>(contents),
+                                     {.expectedName = definition.name,
+                                      .trusted = loader.isBoot() && !definition.isFromUser,
+                                      .hidden = definition.isHidden,
+                                      .isWeak = definition.isWeak,
+                                      .enablePreview = jvm().options.enablesPreview,
+                                      .nestHost = definition.nestHost,
+                                      .source = definition.source,
+                                      .platformData = &definition});
+  if (type) logDefinition(thread, *type, definition.source);
+  return type;
+}
+
+Class* findInImage(Thread& thread, ClassLoader& loader, const std::string& module, std::string_view name) {
+  std::optional<bytecode::ClassFile> file = jvm().readAhead.take(module, name);
+  std::optional<std::vector<uint8_t>> bytes = file ? std::nullopt : jvm().image.readClass(module, name);
+  if (!file && !bytes) return nullptr;
+  if (!jvm().options.flags.AOTCacheOutput.empty()) jvm().readAhead.note(module, name);
+  const std::string source = "jrt:/" + module;
+  Definition definition{.name = name, .source = source};
+  return file ? defineFrom(thread, loader, std::move(*file), definition)
+              : defineFrom(thread, loader, std::move(*bytes), definition);
+}
+
 Class* findBootClass(Thread& thread, ClassLoader& loader, std::string_view name) {
   const Module& module = jvm().modules.moduleOfPackage(loader, bytecode::packageOf(name));
   const auto patch = jvm().patches.find(module.name);
   BootPath* usersPath = !module.isNamed() ? &jvm().bootPath : patch != jvm().patches.end() ? &patch->second : nullptr;
   std::optional<std::vector<uint8_t>> bytes = usersPath ? usersPath->readClass(name) : std::nullopt;
-  const bool isFromUser = bytes.has_value();
-  if (!bytes && module.isNamed()) bytes = jvm().image.readClass(module.name, name);
-  if (!bytes) return nullptr;
-  const std::string source = isFromUser ? usersPath->locationOf(bytecode::packageOf(name)) : "jrt:/" + module.name;
-  return defineClass(thread, loader, std::move(*bytes), {.name = name, .source = source, .isFromUser = isFromUser});
+  if (!bytes) return module.isNamed() ? findInImage(thread, loader, module.name, name) : nullptr;
+  const std::string source = usersPath->locationOf(bytecode::packageOf(name));
+  return defineClass(thread, loader, std::move(*bytes), {.name = name, .source = source, .isFromUser = true});
 }
 
 /// A subclass of MagicAccessorImpl is neither verified nor held to the rules of access, so only reflection may make
@@ -71,17 +95,7 @@ std::string nameIn(const std::vector<uint8_t>& bytes) {
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
   if (!checkPackageIsOpen(thread, loader, definition.name.empty() ? nameIn(bytes) : definition.name)) return nullptr;
-  Class* type = runtime::defineClass(thread, loader, std::move(bytes),
-                                     {.expectedName = definition.name,
-                                      .trusted = loader.isBoot() && !definition.isFromUser,
-                                      .hidden = definition.isHidden,
-                                      .isWeak = definition.isWeak,
-                                      .enablePreview = jvm().options.enablesPreview,
-                                      .nestHost = definition.nestHost,
-                                      .source = definition.source,
-                                      .platformData = &definition});
-  if (type) logDefinition(thread, *type, definition.source);
-  return type;
+  return defineFrom(thread, loader, std::move(bytes), definition);
 }
 
 Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) {

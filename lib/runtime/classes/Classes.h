@@ -36,6 +36,8 @@ struct DefineOptions {
 /// A weak hidden class may be unloaded at the next safepoint, unless the caller keeps it.
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options);
 
+Class* defineClass(Thread& thread, ClassLoader& loader, bytecode::ClassFile&& file, const DefineOptions& options);
+
 Class* arrayClassOf(Thread& thread, Class& component);
 
 bool linkClass(Thread& thread, Class& type);

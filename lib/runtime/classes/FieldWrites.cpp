@@ -1,42 +1,20 @@
 #include "runtime/classes/FieldWrites.h"
 
-#include "bytecode/ClassFile.h"
-#include "bytecode/Receivers.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/Class.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/ClassRegistry.h"
 #include "runtime/threads/Thread.h"
+#include <algorithm>
 
 namespace hunch::runtime {
-
-namespace {
-
-/// Each of a constructor's stores is judged by reading all of it.
-constexpr size_t kLongestConstructor = 1000;
-
-bool storesOnceInThis(const Method& constructor, const Field& field) {
-  if (constructor.code()->bytes.size() > kLongestConstructor) return false;
-  const bytecode::ClassFile& file = *constructor.holder->file;
-  const bytecode::Receivers receivers = bytecode::findReceivers(*constructor.code(), file.pool);
-  if (receivers.mayRepeat || receivers.writesFirstLocal) return false;
-  unsigned stores = 0;
-  for (const auto& [instruction, local] : receivers.uses) {
-    const bytecode::MemberRef member = file.pool.memberRef(instruction.operand);
-    // Another constructor of the class may have stored it already.
-    if (member.name == "<init>" && file.pool.className(member.classIndex) == file.name) return false;
-    if (instruction.opcode != bytecode::Opcode::Putfield || member.name != field.name) continue;
-    if (local != 0U || ++stores > 1) return false;
-  }
-  return true;
-}
-
-} // namespace
 
 bool mayWriteFreely(const Method& from, const Field& field) {
   if (!field.isUnchanged.holds()) return true;
   if (from.holder != field.holder) return false;
-  return field.isStatic() ? from.name == "<clinit>" : from.isConstructor() && storesOnceInThis(from, field);
+  return field.isStatic()
+             ? from.name == "<clinit>"
+             : from.isConstructor() && std::ranges::binary_search(from.main.body->fieldsStoredOnce(), field.name);
 }
 
 bool countsAsUnchanged(const Field& field) {

@@ -154,10 +154,6 @@ Class* loadType(Thread& thread, ClassLoader& loader, std::string_view descriptor
 }
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options) {
-  using enum heap::LowMemoryLevel;
-  KeptClasses kept;
-  kept.add(loader.owner());
-  if (!makeRoomForClass(thread, options.trusted ? Short : Ample, !options.trusted)) return nullptr;
   auto file = bytecode::readClassFile(
       std::move(bytes),
       {.nameForErrors = options.expectedName, .trusted = options.trusted, .enablePreview = options.enablePreview});
@@ -165,18 +161,26 @@ Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> byt
     throwReadError(thread, file.error());
     return nullptr;
   }
-  if (!options.hidden && !options.expectedName.empty() && options.expectedName != file->name) {
+  return defineClass(thread, loader, std::move(*file), options);
+}
+
+Class* defineClass(Thread& thread, ClassLoader& loader, bytecode::ClassFile&& file, const DefineOptions& options) {
+  using enum heap::LowMemoryLevel;
+  KeptClasses kept;
+  kept.add(loader.owner());
+  if (!makeRoomForClass(thread, options.trusted ? Short : Ample, !options.trusted)) return nullptr;
+  if (!options.hidden && !options.expectedName.empty() && options.expectedName != file.name) {
     throwNew(thread, "java/lang/NoClassDefFoundError",
-             fmt::format("{} (wrong name: {})", options.expectedName, file->name));
+             fmt::format("{} (wrong name: {})", options.expectedName, file.name));
     return nullptr;
   }
 
   Supertypes supertypes;
-  if (!loadSupertypes(thread, loader, *file, supertypes)) return nullptr;
-  if (Class* existing = options.hidden ? nullptr : findLoadedClass(loader, file->name))
+  if (!loadSupertypes(thread, loader, file, supertypes)) return nullptr;
+  if (Class* existing = options.hidden ? nullptr : findLoadedClass(loader, file.name))
     return settleDuplicate(thread, loader, *existing);
 
-  Class& type = startClass(loader, std::move(*file), supertypes, options);
+  Class& type = startClass(loader, std::move(file), supertypes, options);
   kept.add(type);
   if (!options.trusted && (!checkPackagesOfSupertypes(thread, type) || !checkSupertypes(thread, type))) return nullptr;
   if (!finishClass(thread, type)) return nullptr;

@@ -7,6 +7,7 @@
 #include "runtime/classes/Metadata.h"
 #include "runtime/classes/MetadataOwner.h"
 
+#include "bytecode/Receivers.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
@@ -54,6 +55,14 @@ const bytecode::MethodFlow& MethodBody::flow() const {
   HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", method.qualifiedName(), analyzed.error().message));
   const auto* made = method.holder->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
   return flow_.compare_exchange_strong(known, made) ? *made : *known;
+}
+
+const std::vector<std::string_view>& MethodBody::fieldsStoredOnce() const {
+  const std::vector<std::string_view>* known = fieldsStoredOnce_.load(std::memory_order_acquire);
+  if (known) return *known;
+  const auto* made = method.holder->metadata().create<std::vector<std::string_view>>(
+      bytecode::findFieldsStoredOnce(code, *method.holder->file));
+  return fieldsStoredOnce_.compare_exchange_strong(known, made) ? *made : *known;
 }
 
 heap::MetadataArena& MethodVersion::metadata() const { return owner->arena(); }

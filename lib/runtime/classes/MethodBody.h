@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <string_view>
+#include <vector>
 
 namespace hunch::bytecode {
 struct Code;
@@ -21,8 +23,12 @@ public:
 
   /// The flow analysis, made at first use. It never touches the heap, so the collector may ask.
   const bytecode::MethodFlow& flow() const;
+  /// Of a constructor: the names of the fields that it stores only in `this`, and at most once. Sorted, and made
+  /// likewise.
+  const std::vector<std::string_view>& fieldsStoredOnce() const;
 
 private:
+  mutable std::atomic<const std::vector<std::string_view>*> fieldsStoredOnce_ = nullptr;
   mutable std::atomic<const bytecode::MethodFlow*> flow_ = nullptr;
 };
 

@@ -7,6 +7,7 @@
 #include "runtime/code/CompiledCode.h"
 #include "support/Flags.h"
 #include "support/Log.h"
+#include "support/RunAside.h"
 #include "tiering/aot/Recording.h"
 #include "tiering/compile/InstalledCode.h"
 #include <fmt/format.h>
@@ -44,10 +45,8 @@ std::unordered_map<uint64_t, Plan> describeVersions(runtime::Engine& engine) {
 AotCache::AotCache(runtime::Engine& engine, std::string library, InstalledCode& installed, MethodHistories& histories)
     : engine_(engine), installed_(installed), histories_(histories), library_(std::move(library)) {
   if (engine.flags().AOTCache.empty()) return;
-  // With no thread to be had, it is read when it is first wanted.
-  loaded_ = std::async(std::launch::async | std::launch::deferred, [this] {
-    return std::make_unique<LoadedCache>(engine_.flags().AOTCache, CacheOrigin::of(engine_, library_));
-  });
+  loaded_ = runAside(
+      [this] { return std::make_unique<LoadedCache>(engine_.flags().AOTCache, CacheOrigin::of(engine_, library_)); });
 }
 
 Expected<void> AotCache::openOutput() {
@@ -91,9 +90,11 @@ LoadedProfile* AotCache::profiles() {
   return &*profiles_;
 }
 
-void AotCache::write(std::vector<profile::SavedMethod> profiles, const std::function<void()>& compileAhead) {
+void AotCache::write(std::vector<profile::SavedMethod> profiles, std::string_view platformNotes,
+                     const std::function<void()>& compileAhead) {
   CacheWriter::Ending ending{.origin = CacheOrigin::of(engine_, library_).encode(),
                              .verifications = verifications().encode(),
+                             .platformNotes = platformNotes,
                              .plans = describeVersions(engine_),
                              .earlier = loaded()};
   for (const runtime::CompiledCode* code : installed_.inUse()) ending.codeInUse.insert(code->compileId);

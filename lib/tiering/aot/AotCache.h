@@ -34,7 +34,8 @@ public:
   LoadedProfile* profiles();
 
   /// Writes the file, with these profiles of this run. `compileAhead` is called first, with the world stopped.
-  void write(std::vector<profile::SavedMethod> profiles, const std::function<void()>& compileAhead);
+  void write(std::vector<profile::SavedMethod> profiles, std::string_view platformNotes,
+             const std::function<void()>& compileAhead);
   bool isFull() { return writer_.isFull(); }
 
   void forgetDyingClasses();

@@ -111,6 +111,7 @@ std::string CacheWriter::format(const Ending& ending) {
   blocks[kProfileBlock] = ending.profiles;
   blocks[kCatalogueBlock] = index;
   blocks[kVerificationBlock] = ending.verifications;
+  blocks[kPlatformBlock] = ending.platformNotes;
   return CacheFile::format(blocks);
 }
 

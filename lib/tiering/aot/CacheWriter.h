@@ -25,6 +25,7 @@ public:
     std::string origin;
     std::string profiles;
     std::string verifications;
+    std::string_view platformNotes;
     std::unordered_map<uint64_t, Plan> plans; ///< Of this run, with no recipes.
     std::set<uint32_t> codeInUse;             ///< By compile id.
     const LoadedCache* earlier = nullptr;

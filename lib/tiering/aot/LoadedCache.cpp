@@ -22,6 +22,11 @@ LoadedCache::LoadedCache(const std::string& path, const CacheOrigin& here) {
   }
 }
 
+std::string LoadedCache::readPlatformNotes(const std::string& path) {
+  const Expected<std::unique_ptr<CacheFile>> file = CacheFile::open(path);
+  return file ? (*file)->read(kPlatformBlock).value_or("") : "";
+}
+
 const Plan* LoadedCache::findPlan(const runtime::MethodVersion& version) const {
   const auto found = catalogue_.plans.find(codegen::identityOf(version));
   return found == catalogue_.plans.end() ? nullptr : &found->second;

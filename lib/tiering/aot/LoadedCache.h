@@ -8,7 +8,14 @@
 namespace hunch::tiering {
 
 /// The blocks of a cache file. Another build can read the first two.
-enum CacheBlock : uint8_t { kOriginBlock, kProfileBlock, kCatalogueBlock, kVerificationBlock, kFirstObjectBlock };
+enum CacheBlock : uint8_t {
+  kOriginBlock,
+  kProfileBlock,
+  kCatalogueBlock,
+  kVerificationBlock,
+  kPlatformBlock,
+  kFirstObjectBlock
+};
 
 /// What -XX:AOTCache has opened. It never changes, and any thread may use it.
 class LoadedCache {
@@ -16,6 +23,8 @@ public:
   LoadedCache(const std::string& path, const CacheOrigin& here);
   LoadedCache(const LoadedCache&) = delete;
   LoadedCache& operator=(const LoadedCache&) = delete;
+
+  static std::string readPlatformNotes(const std::string& path);
 
   /// Why its code cannot be used, or "". It then has no plans.
   const std::string& problem() const { return problem_; }

@@ -6,6 +6,7 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
+#include "support/RunAside.h"
 #include <pthread.h>
 
 namespace hunch::tiering {
@@ -34,14 +35,16 @@ void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, con
 }
 
 void CompilerPool::addThread() {
-  const bool hasStarted = engine_.threads().start(kStackBytes, [this](runtime::Thread& thread) {
-    pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
-    const runtime::StoppedScope stopped(thread);
-    serve(thread);
-    const std::lock_guard lock(mutex_);
-    --threads_;
-    exited_.notify_all();
-  });
+  const bool hasStarted =
+      engine_.threads().start(kStackBytes, [this, creators = sched_getcpu()](runtime::Thread& thread) {
+        leaveProcessor(creators);
+        pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
+        const runtime::StoppedScope stopped(thread);
+        serve(thread);
+        const std::lock_guard lock(mutex_);
+        --threads_;
+        exited_.notify_all();
+      });
   if (hasStarted) {
     ++threads_;
   } else if (threads_ == 0) {
