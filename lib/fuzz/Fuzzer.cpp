@@ -17,12 +17,15 @@ namespace hunch::fuzz {
 
 namespace {
 
+constexpr std::string_view kCacheName = "code.aot";
+
 /// What became of one program.
 struct Verdict {
   std::optional<Fault> fault;
   std::string_view mode; ///< Where the fault showed.
   Words options;
   bool reachedTier4 = false;
+  bool ranCachedCode = false;
   /// These two leave out the modes that force traps.
   bool trapped = false;
   bool rebuiltObject = false;
@@ -55,8 +58,8 @@ public:
     });
     showProgress("");
     if (error_) return *error_;
-    printLine(
-        fmt::format("{} reached tier 4, {} trapped, {} rebuilt an object", reachedTier4_, trapped_, rebuiltObject_));
+    printLine(fmt::format("{} reached tier 4, {} trapped, {} rebuilt an object, {} ran cached code", reachedTier4_,
+                          trapped_, rebuiltObject_, ranCachedCode_));
     printLine(fmt::format("{} passed, {} failed", passed_, failed_));
     return failed_ == 0;
   }
@@ -75,6 +78,7 @@ private:
 
     const std::scoped_lock lock(mutex_);
     reachedTier4_ += verdict->reachedTier4;
+    ranCachedCode_ += verdict->ranCachedCode;
     trapped_ += verdict->trapped;
     rebuiltObject_ += verdict->rebuiltObject;
     ++(verdict->fault ? failed_ : passed_);
@@ -107,6 +111,14 @@ private:
       if (mode == lab::allModes().data() && !settings_.comparesWithHotSpot) continue;
       verdict.mode = mode->name;
       verdict.options = lab::optionsFor(*mode, modeSettingsFor(seed)) + memoryOptionsFor(seed) + settings_.options;
+      if (mode->has(lab::Mode::kUsesCache)) {
+        // One file serves both ways, so these options fail again when they are run twice.
+        const std::string cache = folder / kCacheName;
+        verdict.options =
+            verdict.options + Words{"-XX:FailGuardsAt=*", "-XX:AOTCache=" + cache, "-XX:AOTCacheOutput=" + cache};
+        verdict.fault = findFault(reference, lab::run(hunchRun(toolchain_, verdict.options + Words{file}), limits));
+        if (verdict.fault) break;
+      }
       const Words arguments = verdict.options + Words{"-XX:StatsFile=" + statistics, file};
       verdict.fault = findFault(reference, lab::run(hunchRun(toolchain_, arguments), limits));
       if (verdict.fault) break;
@@ -115,6 +127,7 @@ private:
       if (!counters) return counters.error();
       if ((*counters)["compilations.bailouts"] > 0) verdict.fault = {false, "could not compile a method"};
       verdict.reachedTier4 |= (*counters)["compilations.by_tier.4"] > 0;
+      verdict.ranCachedCode |= (*counters)["compilations.from_cache"] > 0;
       // Code that was compiled with no profile traps whatever the program does.
       if (mode->has(lab::Mode::kForcesTraps) || mode->options.find("-Xcomp") != std::string_view::npos) continue;
       verdict.trapped |= (*counters)["deoptimizations.total"] > 0;
@@ -123,8 +136,11 @@ private:
     return verdict;
   }
 
-  Expected<void> save(const std::string& text, uint64_t seed, const Verdict& verdict) {
+  Expected<void> save(const std::string& text, uint64_t seed, Verdict verdict) {
     const std::string path = fmt::format("{}/Seed{}.hasm", settings_.failureFolder, seed);
+    // The scratch folder goes, and the cache with it.
+    for (std::string& option : verdict.options)
+      if (option.ends_with(kCacheName)) option = fmt::format("{}={}.aot", option.substr(0, option.find('=')), path);
     const std::string header =
         fmt::format("; Generated from the seed {}.\n{}{}\n", seed, kFailsWith, fmt::join(verdict.options, " "));
     showProgress("");
@@ -144,6 +160,7 @@ private:
   size_t passed_ = 0;
   size_t failed_ = 0;
   size_t reachedTier4_ = 0;
+  size_t ranCachedCode_ = 0;
   size_t trapped_ = 0;
   size_t rebuiltObject_ = 0;
 };
@@ -157,7 +174,8 @@ Expected<bool> runFuzzer(const FuzzSettings& settings, const lab::Toolchain& too
     if (!modes.back()) return Error{fmt::format("'{}' is none of the modes {}", name, lab::listModeNames())};
   }
   for (const lab::Mode& mode : lab::allModes())
-    if (settings.modes.empty() && !mode.has(lab::Mode::kSweeps)) modes.push_back(&mode);
+    if (settings.modes.empty() && (!mode.has(lab::Mode::kSweeps) || mode.has(lab::Mode::kUsesCache)))
+      modes.push_back(&mode);
   Expected<std::string> folder = lab::makeTemporaryFolder("hunch-fuzz");
   if (!folder) return folder.error();
   lab::killCommandsOnInterrupt();

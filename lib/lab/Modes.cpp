@@ -38,6 +38,7 @@ constexpr Mode kModes[] = {
   {"random",       kTraps,    HUNCH_TIER4_ALONE "-XX:CompileThreshold={2..3000} -XX:BackEdgeThreshold={50..9000} "
                               "-XX:FailGuardsEvery={100..5000} -XX:MaxInlineLevel={0..9}"},
   {"sweep",        kSweeps,   HUNCH_EARLY_TIER4 "-XX:+CountGuards"},
+  {"cache",        kSweeps | Mode::kUsesCache, HUNCH_EARLY_TIER4 "-XX:+CountGuards"},
 };
 // clang-format on
 

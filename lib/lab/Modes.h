@@ -15,6 +15,8 @@ struct Mode {
     kForcesTraps = 1 << 1,
     /// Is many runs, which the guard sweep steers. Its options alone make one undisturbed run.
     kSweeps = 1 << 2,
+    /// Each of its runs starts from a cache, which a run with the same options has just written.
+    kUsesCache = 1 << 3,
   };
 
   std::string_view name;

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "lab/report/CacheSection.h"
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -93,7 +94,7 @@ public:
     const Findings losses = findLosses();
     const Findings leftovers = findLeftovers();
     const size_t mostOfLibrary = losses.own.empty() && leftovers.own.empty() ? most_ : (most_ + 1) / 2;
-    return describeTime(log_, most_) + summarize(log_, ledger_) +
+    return describeTime(log_, most_) + summarize(log_, ledger_) + describeCache(log_, ledger_, most_) +
            section("Lost bets, costliest first", losses.own, most_) + section("Given up", findNotices(), most_) +
            section("Left in hot code, hottest first", leftovers.own, most_) +
            section("Lost bets in library code", losses.library, mostOfLibrary) +

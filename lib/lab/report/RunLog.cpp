@@ -104,6 +104,8 @@ private:
                     event.value("runs", 0.0)};
       appendPlaces(remark.escape, event, "escape");
       compile.remarks.push_back(std::move(remark));
+    } else if (kind == "cache_miss") {
+      compile.cacheMiss = event.at("reason");
     } else if (kind == "listing") {
       compile.listings[event.at("form")] = event.at("text");
     } else if (kind == "compile") {
@@ -120,6 +122,7 @@ private:
     compile.ms = event.value("ms", 0.0);
     compile.queuedAt = queuedAt_.try_emplace(keyOf(event), now_ - compile.ms).first->second;
     compile.codeBytes = event.value("code_bytes", int64_t{0});
+    compile.isFromCache = event.value("cached", false);
     compile.tier = std::clamp(event.at("tier").get<int>(), 0, 4);
   }
 

@@ -51,6 +51,8 @@ struct Compile {
   double installedAt = 0;
   double ms = 0;
   int64_t codeBytes = 0;
+  bool isFromCache = false;
+  std::string cacheMiss; ///< Why it is not, in a run that has a cache.
   std::vector<Bet> bets;
   std::vector<InliningStep> inlining;
   std::vector<Remark> remarks;

@@ -13,7 +13,7 @@ struct InModes {
 
   bool appliesTo(std::string_view mode) const {
     for (const std::string& name : modes)
-      if (name == mode) return true;
+      if (name == mode || (name == "sweep" && mode == "cache")) return true; // That is a sweep too.
     return modes.empty();
   }
 };

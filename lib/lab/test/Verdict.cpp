@@ -149,8 +149,12 @@ private:
       return std::move(records->events);
     };
     SweepResult result = sweep(runWith, settings_.sweepsEachSite);
-    verdict_.guards = std::move(result.guards);
-    verdict_.calls = std::move(result.calls);
+    // The coverage is that of the plain sweep, if that runs too.
+    if (const std::lock_guard lock(mutex_);
+        !mode.has(Mode::kUsesCache) || verdict_.guards.emitted + verdict_.calls.emitted == 0) {
+      verdict_.guards = std::move(result.guards);
+      verdict_.calls = std::move(result.calls);
+    }
     return result.failure;
   }
 
@@ -161,6 +165,15 @@ private:
     const std::string events = statistics + "l";
     Words options = optionsOf(mode);
     append(options, moreOptions);
+    if (mode.has(Mode::kUsesCache)) {
+      const std::string cache = fmt::format("{}/{}.aot", program_.folder, name);
+      Words writing = options;
+      writing.push_back("-XX:AOTCacheOutput=" + cache);
+      const Run training = execute(commandFor(writing, name + "-training"), mode.name);
+      if (const std::optional<std::string> problem = compare(training.outcome))
+        return training.explain("while it wrote the cache, " + *problem);
+      options.push_back("-XX:AOTCache=" + cache);
+    }
     options.push_back("-XX:StatsFile=" + statistics);
     if (needsEvents) options.push_back("-XX:EventLog=" + events);
     const Run run = execute(commandFor(options, name), mode.name);

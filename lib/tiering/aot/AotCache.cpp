@@ -16,9 +16,6 @@ namespace hunch::tiering {
 
 namespace {
 
-/// A method stops counting when it gets tier-4 code, and is taken to have run this many times as much in all.
-constexpr uint64_t kUncountedFactor = 4;
-
 /// The cache's own plans say when to compile.
 void forgetOutcomes(profile::SavedMethod& method) {
   method.outcome = {};
@@ -29,7 +26,7 @@ void forgetOutcomes(profile::SavedMethod& method) {
 std::unordered_map<uint64_t, Plan> describeVersions(runtime::Engine& engine) {
   std::unordered_map<uint64_t, Plan> plans;
   const auto describe = [&](const runtime::MethodVersion& version) {
-    const uint64_t events = version.profile.load()->events() * (version.optimizedCodeBytes != 0 ? kUncountedFactor : 1);
+    const uint64_t events = version.profile.load()->events();
     const bool isSharedLoop = version.method->sharing == runtime::Sharing::Loop;
     if (events < Plan::kLeastEvents && !isSharedLoop) return;
     Plan& plan = plans[codegen::identityOf(version)];

@@ -54,7 +54,7 @@ Catalogue CacheWriter::gatherPlans(const Ending& ending) const {
   const auto wasLost = [&](uint32_t compileId) { return compileId != 0 && !ending.codeInUse.contains(compileId); };
   for (const NewRecipe& recipe : llvm::reverse(recipes_))
     catalogue.plans[recipe.version].recipes.push_back(
-        {recipe.osrBci, recipe.key, recipe.script, recipe.nodes, wasLost(recipe.compileId)});
+        {recipe.osrBci, recipe.key, recipe.script, recipe.cost, wasLost(recipe.compileId)});
   if (!ending.earlier) return catalogue;
 
   for (const auto& [version, plan] : ending.earlier->catalogue().plans) {

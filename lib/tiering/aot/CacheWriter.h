@@ -18,7 +18,7 @@ public:
     uint32_t compileId; ///< 0 for code that was made only for the cache.
     backend::GraphKey key;
     std::string script;
-    uint32_t nodes;
+    uint32_t cost;
   };
   /// The rest of the file, and how the run has ended.
   struct Ending {

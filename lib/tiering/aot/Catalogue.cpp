@@ -62,11 +62,11 @@ std::string Catalogue::encode() const {
     writer.put(plan.events);
     writer.put(plan.isSharedLoop ? 1 : 0);
     writer.put(plan.recipes.size());
-    for (const auto& [osrBci, key, script, nodes, wasLost, age] : plan.recipes) {
+    for (const auto& [osrBci, key, script, cost, wasLost, age] : plan.recipes) {
       writer.put(osrBci ? *osrBci + 1 : 0);
       putKey(key);
       writer.putText(script);
-      writer.put(nodes);
+      writer.put(cost);
       writer.put(wasLost ? 1 : 0);
       writer.put(age);
     }

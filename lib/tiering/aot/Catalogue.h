@@ -18,8 +18,8 @@ struct Recipe {
   std::optional<uint32_t> osrBci;
   backend::GraphKey key;
   std::string_view script; ///< Encoded.
-  /// Of its graphs, to which the time of a replay is in proportion.
-  uint32_t nodes = 0;
+  /// The invocations and back edges that pay for a replay. 0 if its run found the method hot by itself.
+  uint32_t cost = 0;
   /// Whether the code lost a bet before its run ended. It then serves only until a better recipe can be followed.
   bool wasLost = false;
   /// How often the cache has been written since a run last used this.

@@ -58,8 +58,10 @@ void Recording::finish(bool isInstalled) {
     script_.classes.push_back(
         {type->identity, std::ranges::binary_search(dependencies, runtime::Dependency::onClass(*type))});
   const ir::Graph& graph = compilation_.graph;
-  writer_.add({codegen::identityOf(graph.version), graph.osrBci, graph.compileId, key_, script_.encode(),
-               static_cast<uint32_t>(graph.nodeCount())},
+  // A replay takes the time that tier-4 code saves in this many events, for each node of its graph.
+  constexpr uint32_t kEventsForEachNode = 100;
+  const uint32_t cost = graph.compileId == 0 ? kEventsForEachNode * graph.nodeCount() : 0;
+  writer_.add({codegen::identityOf(graph.version), graph.osrBci, graph.compileId, key_, script_.encode(), cost},
               std::move(object_), classes_);
 }
 

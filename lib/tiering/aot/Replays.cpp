@@ -21,8 +21,6 @@ using runtime::MethodVersion;
 constexpr uint64_t kFirstTry = 500;
 /// By then a method has linked most of what it names.
 constexpr uint64_t kEventsForBaseline = 3;
-/// A replay takes the time that tier-4 code saves in this many events, for each node of its graph.
-constexpr uint64_t kEventsForEachNode = 100;
 /// Code that is known to lose a bet is worth having only for a method that is this busy.
 constexpr uint64_t kEventsForLostCode = 2000;
 /// With a cache, LLVM's threshold is this many times the usual. Its threads would otherwise be as busy as ever, with
@@ -34,11 +32,13 @@ constexpr uint64_t kBackOff = 4;
 constexpr unsigned kMostOtherGraphs = 3;
 /// Between reports. A prime, so that each loop of a nest gets some.
 constexpr uint64_t kLongestDistance = 4099;
+constexpr uint64_t kReportsWhileWaiting = 300;
 constexpr uint32_t kSearchesForLoopHead = 4096;
 
 uint64_t patienceOf(const Flags& flags) {
   if (flags.mode == ExecutionMode::Compile) return 0;
-  return kPatience * (flags.TieredCompilation ? flags.Tier4CompileThreshold : flags.CompileThreshold);
+  if (!flags.TieredCompilation) return flags.CompileThreshold;
+  return flags.BackgroundCompilation ? kPatience * flags.Tier4CompileThreshold : flags.Tier4InvocationThreshold;
 }
 
 } // namespace
@@ -57,11 +57,9 @@ bool Replays::isWanted(const Progress& progress, const MethodVersion& version, c
 }
 
 uint64_t Replays::firstTryOf(const Plan& plan, const Recipe& recipe) const {
-  if (flags_.mode == ExecutionMode::Compile) return 0;
   // If the earlier run does not show that it will pay, this one has to.
-  const uint64_t cost = kEventsForEachNode * recipe.nodes;
   const uint64_t soonest = recipe.wasLost || recipe.osrBci ? kEventsForLostCode : kFirstTry;
-  return std::min(plan.events >= cost ? soonest : cost, patience_ / 2);
+  return std::min(plan.events >= recipe.cost ? soonest : recipe.cost, patience_ / 2);
 }
 
 bool Replays::isReady(runtime::Thread& thread, Progress& progress, MethodVersion& version) {
@@ -84,7 +82,8 @@ bool Replays::consultRecipes(runtime::Thread& thread, MethodVersion& version, co
     return true;
   }
 
-  const uint64_t usualDistance = std::clamp(now.events / 4, kFirstTry, kLongestDistance);
+  const uint64_t usualDistance =
+      std::min(std::max(now.events / 4, patience_ / kReportsWhileWaiting), kLongestDistance) | 1;
   uint64_t distance = entry.isBeingChecked || entry.chosen ? usualDistance : UINT64_MAX;
   if (!entry.isBeingChecked && !entry.chosen) {
     entry.isBeingChecked = true;
@@ -129,7 +128,8 @@ Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version,
   if (now.events >= patience_ && !history.hasOutrunCache)
     histories_.update(version, [](MethodHistory& own) { own.hasOutrunCache = true; });
   // A run that writes the cache again needs the profiles of the methods that it is to add.
-  const bool mayWait = hasHope || flags_.AOTCacheOutput.empty();
+  const bool mayWait =
+      hasHope || (flags_.AOTCacheOutput.empty() && flags_.BackgroundCompilation && flags_.TieredCompilation);
   advice.isWaiting = advice.task || (mayWait && now.events < patience_ && !history.hasOutrunCache);
   return advice;
 }
@@ -152,8 +152,10 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
   Progress& progress = *std::exchange(entry.chosen, nullptr);
   if (result == Replay::Result::Hit) {
     fates_[progress.recipe] = {compileId};
-    progress = {
-        .recipe = progress.recipe, .state = Progress::State::Used, .retirements = retirements, .notBefore = kFirstTry};
+    progress = {.recipe = progress.recipe,
+                .state = Progress::State::Used,
+                .retirements = retirements,
+                .notBefore = std::min(kFirstTry, patience_ / 2)};
     // Those behind it lost their bets even sooner.
     for (Progress& worse : std::span(&progress + 1, std::to_address(entry.recipes.end())))
       if (worse.recipe->wasLost && worse.recipe->osrBci == progress.recipe->osrBci)
