@@ -57,8 +57,8 @@ def run(command: Command, timeout: float, cwd: Path | None = None) -> Outcome:
     return Outcome(text(done.stdout), text(done.stderr), done.returncode)
 
 
-def run_checked(command: Command, timeout: float) -> Outcome:
-    outcome = run(command, timeout)
+def run_checked(command: Command, timeout: float, cwd: Path | None = None) -> Outcome:
+    outcome = run(command, timeout, cwd)
     if outcome.status != 0:
         raise Failure(f"{outcome.describe_status()} from: {quote(command)}\n{outcome.stderr}".rstrip())
     return outcome

@@ -123,7 +123,8 @@ Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version,
     if (plan->isSharedLoop && sharing != runtime::Sharing::Observed) sharing = runtime::Sharing::Loop;
     advice.wantsBaseline = now.events >= kEventsForBaseline;
     if (!advice.wantsBaseline) advice.distance = kEventsForBaseline - now.events;
-    hasHope = !plan->recipes.empty() && consultRecipes(thread, version, *plan, now, advice);
+    hasHope =
+        !plan->recipes.empty() && !history.optimizerHasBailedOut && consultRecipes(thread, version, *plan, now, advice);
   }
   if (now.events >= patience_ && !history.hasOutrunCache)
     histories_.update(version, [](MethodHistory& own) { own.hasOutrunCache = true; });
