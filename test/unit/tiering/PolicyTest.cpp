@@ -28,6 +28,19 @@ TEST(Policy, TheUsualPathIs0To3To4) {
   EXPECT_EQ(decision({.isOptimized = true, .forBaseline = kHotMethod, .forOptimizer = kHotMethod}), kWait);
 }
 
+TEST(Policy, AMethodThatAwaitsTheCacheIsNeitherProfiledNorOptimized) {
+  EXPECT_EQ(decision({.awaitsCache = true, .forBaseline = kHotMethod}), toTier(2));
+  EXPECT_EQ(decision({.baselineTier = 2, .awaitsCache = true, .forOptimizer = kHotMethod}), kWait);
+  EXPECT_EQ(decision({.baselineTier = 2}), toTier(3));
+}
+
+TEST(Policy, WritingACacheProfilesHoweverLongTheQueue) {
+  Situation crowded{.forBaseline = kHotMethod, .optimizerLoad = {.waiting = 100}};
+  EXPECT_EQ(decision(crowded), toTier(2));
+  crowded.needsEveryProfile = true;
+  EXPECT_EQ(decision(crowded), toTier(3));
+}
+
 TEST(Policy, ARunningLoopTakesTheSamePath) {
   EXPECT_EQ(decision({.isAtBackEdge = true, .forBaseline = kHotMethod}), kWait);
   EXPECT_EQ(decision({.isAtBackEdge = true, .forBaseline = kHotLoop}), toTier(3));
