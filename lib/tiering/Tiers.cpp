@@ -254,7 +254,6 @@ const Plugins& Tiers::plugins() const { return parts_->plugins; }
 codegen::Intrinsics& Tiers::intrinsics() { return parts_->intrinsics; }
 
 void Tiers::startCompiling() {
-
   parts_->saver.start();
   if (auto methods = parts_->cache ? parts_->cache->start() : std::vector<profile::SavedMethod>();
       !methods.empty() && !parts_->loaded)
@@ -270,8 +269,8 @@ void Tiers::startCompiling() {
 
 void Tiers::stopCompiling() {
   parts_->compilers.stop();
-  if (parts_->sweep && parts_->flags.CountGuards) parts_->sweep->report(parts_->engine.events());
   if (parts_->hasEnded.exchange(true)) return;
+  if (parts_->sweep && parts_->flags.CountGuards) parts_->sweep->report(parts_->engine.events());
   parts_->reporter.ended();
   parts_->saver.save();
 }

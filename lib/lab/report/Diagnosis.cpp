@@ -1,13 +1,13 @@
 #include "lab/report/Diagnosis.h"
 
 #include "lab/Text.h"
-#include "lab/report/Layout.h"
-#include "lab/report/TimeSections.h"
+#include "lab/report/sections/Layout.h"
+#include "lab/report/sections/TimeSections.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "lab/report/CacheSection.h"
+#include "lab/report/sections/CacheSection.h"
 #include <algorithm>
 #include <ranges>
 #include <set>

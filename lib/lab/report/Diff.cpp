@@ -1,9 +1,9 @@
 #include "lab/report/Diff.h"
 
 #include "lab/Text.h"
-#include "lab/report/Layout.h"
 #include "lab/report/Ledger.h"
 #include "lab/report/Reasons.h"
+#include "lab/report/sections/Layout.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -29,17 +29,20 @@ Status checkAnswer(runtime::Thread& thread, const Script::Answer& answer, Class*
   const auto index = static_cast<uint32_t>(answer.index);
   const auto method = [&]() -> runtime::Method& { return type->methods[answer.member]; };
   const auto field = [&]() -> runtime::Field& { return type->fields[answer.member]; };
+  // Another thread may still be defining a class that is not linked.
+  const auto isLinked = [&] { return type->state != runtime::ClassState::Loaded; };
   switch (answer.kind) {
-  case Kind::Call: return soonerOrLater(resolveCallEarly(thread, method(), index));
+  case Kind::Call: return soonerOrLater(isLinked() && resolveCallEarly(thread, method(), index));
   case Kind::FieldAccess:
-    return soonerOrLater(resolveFieldEarly(thread, method(), bytecode::Opcode{static_cast<uint8_t>(index)},
+    return soonerOrLater(isLinked() &&
+                         resolveFieldEarly(thread, method(), bytecode::Opcode{static_cast<uint8_t>(index)},
                                            index >> codegen::Question::kOpcodeBits));
-  case Kind::NamedClass: return soonerOrLater(resolveClassEarly(thread, *type, index));
-  case Kind::NewArray: return soonerOrLater(resolveArrayClassEarly(thread, method(), index));
-  case Kind::Constant: return soonerOrLater(resolveConstantEarly(thread, *type, index));
+  case Kind::NamedClass: return soonerOrLater(isLinked() && resolveClassEarly(thread, *type, index));
+  case Kind::NewArray: return soonerOrLater(isLinked() && resolveArrayClassEarly(thread, method(), index));
+  case Kind::Constant: return soonerOrLater(isLinked() && resolveConstantEarly(thread, *type, index));
   case Kind::Loaded:
     return soonerOrLater(findClassEarly(thread, type ? *type->loader : thread.engine().bootLoader(), answer.name));
-  case Kind::Linked: return soonerOrLater(type->state != runtime::ClassState::Loaded);
+  case Kind::Linked: return soonerOrLater(isLinked());
   case Kind::Initialized: return soonerOrLater(type->isInitialized());
   case Kind::HasArrayClass: return soonerOrLater(type->arrayClass != nullptr);
   case Kind::HasSharedBoxes: return soonerOrLater(type->boxCache.array && *type->boxCache.array);

@@ -33,6 +33,7 @@ constexpr unsigned kMostOtherGraphs = 3;
 /// Between reports. A prime, so that each loop of a nest gets some.
 constexpr uint64_t kLongestDistance = 4099;
 constexpr uint64_t kReportsWhileWaiting = 300;
+/// OSR code is entered only by a report at its own loop head, which in a nest may be a rare one.
 constexpr uint32_t kSearchesForLoopHead = 4096;
 
 uint64_t patienceOf(const Flags& flags) {
@@ -99,7 +100,7 @@ bool Replays::consultRecipes(runtime::Thread& thread, MethodVersion& version, co
     lock.lock();
     entry.isBeingChecked = false;
     entry.chosen = chosen;
-    entry.events = now.events;
+    entry.chosenAt = now;
   }
   // It is asked for again each time, since the queue may have dropped it.
   if (entry.chosen)
@@ -147,7 +148,6 @@ std::unique_ptr<Replay> Replays::start(optimizer::Compilation& compilation) {
 }
 
 void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Result result) {
-  const uint32_t retirements = histories_.of(version).retirements;
   const std::lock_guard lock(mutex_);
   Entry& entry = entries_[&version];
   Progress& progress = *std::exchange(entry.chosen, nullptr);
@@ -155,7 +155,7 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
     fates_[progress.recipe] = {compileId};
     progress = {.recipe = progress.recipe,
                 .state = Progress::State::Used,
-                .retirements = retirements,
+                .retirements = entry.chosenAt.retirements,
                 .notBefore = std::min(kFirstTry, patience_ / 2)};
     // Those behind it lost their bets even sooner.
     for (Progress& worse : std::span(&progress + 1, std::to_address(entry.recipes.end())))
@@ -166,7 +166,7 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
     return profile::MethodProfile::of(version).reportSoon();
   }
   if (result == Replay::Result::OtherGraph && progress.needs->demandEveryClass()) return;
-  progress.notBefore = kBackOff * std::max<uint64_t>(entry.events, 1);
+  progress.notBefore = kBackOff * std::max<uint64_t>(entry.chosenAt.events, 1);
   if (result == Replay::Result::TooEarly || ++progress.otherGraphs < kMostOtherGraphs) return;
   progress.state = Progress::State::Unfit;
   fates_.try_emplace(progress.recipe);

@@ -63,21 +63,20 @@ private:
     uint64_t notBefore = 0; ///< In events.
     unsigned otherGraphs = 0;
   };
+  struct Moment {
+    bool isAtBackEdge = false;
+    uint32_t retirements = 0;
+    uint64_t events = 0; ///< Since the method last had tier-4 code.
+  };
   struct Entry {
     std::vector<Progress> recipes;
     /// While one thread checks their needs, no other touches the recipes.
     bool isBeingChecked = false;
     /// The recipe that a compiler thread is to follow, or is following.
     Progress* chosen = nullptr;
-    uint64_t events = 0;
+    Moment chosenAt;
     /// The reports that may still be spent to catch a loop at the head for which it has code.
     uint32_t searchesLeft = 0;
-  };
-
-  struct Moment {
-    bool isAtBackEdge;
-    uint32_t retirements;
-    uint64_t events; ///< Since the method last had tier-4 code.
   };
 
   bool isWanted(const Progress& progress, const runtime::MethodVersion& version, const Moment& now);

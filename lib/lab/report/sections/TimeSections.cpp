@@ -1,8 +1,8 @@
-#include "lab/report/TimeSections.h"
+#include "lab/report/sections/TimeSections.h"
 
 #include "lab/Text.h"
-#include "lab/report/Layout.h"
 #include "lab/report/Reasons.h"
+#include "lab/report/sections/Layout.h"
 
 #include <fmt/format.h>
 

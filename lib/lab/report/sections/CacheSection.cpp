@@ -1,9 +1,9 @@
-#include "lab/report/CacheSection.h"
+#include "lab/report/sections/CacheSection.h"
 
 #include "lab/Text.h"
-#include "lab/report/Layout.h"
 #include "lab/report/Ledger.h"
 #include "lab/report/RunLog.h"
+#include "lab/report/sections/Layout.h"
 
 #include <fmt/format.h>
 

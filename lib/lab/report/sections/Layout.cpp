@@ -1,4 +1,4 @@
-#include "lab/report/Layout.h"
+#include "lab/report/sections/Layout.h"
 
 #include "lab/Text.h"
 
