@@ -13,7 +13,7 @@ void leaveProcessor(int processor);
 /// Runs `work` on a new thread, beside the caller. With no thread to be had, it runs when its result is asked for.
 template <class Work>
 auto runAside(Work work) {
-  return std::async(std::launch::async | std::launch::deferred, [work, creators = sched_getcpu()] {
+  return std::async(std::launch::async | std::launch::deferred, [work = std::move(work), creators = sched_getcpu()] {
     leaveProcessor(creators);
     return work();
   });

@@ -94,7 +94,7 @@ private:
   bool mayLast(const Fact& fact) const {
     return compilation_.flags.FoldUnchangedFields && fact.access->is(Op::StoreField) &&
            !fact.access->field().isStatic() && fact.value->stamp.isExact &&
-           compilation_.view.classes.isUnchanged(fact.access->field());
+           compilation_.view.classes.unchangedAssumption(fact.access->field());
   }
 
   void doubt(llvm::function_ref<bool(const Fact&)> mayHaveChanged) {
@@ -127,7 +127,7 @@ private:
     if (!fact->needsAssumption) return fact->value;
     const runtime::Field& field = load.field();
     if (compilation_.assumeThroughout(
-            runtime::SpeculationKind::UnchangedField, compilation_.view.classes.isUnchanged(field),
+            runtime::SpeculationKind::UnchangedField, compilation_.view.classes.unchangedAssumption(field),
             [&] { return field.qualifiedName() + " has not been rewritten"; },
             [&] { return field.qualifiedName() + " may be rewritten"; }))
       return fact->value;

@@ -51,11 +51,11 @@ runtime::Method* ClassView::firstTargetOf(const runtime::Method& method) {
   return target;
 }
 
-const Assumption* ClassView::hasOneTarget(const runtime::Method& method) const {
+const Assumption* ClassView::oneTargetAssumption(const runtime::Method& method) const {
   return links_.admits(method.hasOneTarget.holds(), Kind::HasOneTarget, method) ? &method.hasOneTarget : nullptr;
 }
 
-const Assumption* ClassView::isUnchanged(const runtime::Field& field) const {
+const Assumption* ClassView::unchangedAssumption(const runtime::Field& field) const {
   return links_.admits(runtime::countsAsUnchanged(field), Kind::Unchanged, field) ? &field.isUnchanged : nullptr;
 }
 

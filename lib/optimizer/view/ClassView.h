@@ -30,8 +30,8 @@ public:
   runtime::Method* firstTargetOf(const runtime::Method& method);
 
   // Each is null if it no longer holds.
-  const runtime::Assumption* hasOneTarget(const runtime::Method& method) const;
-  const runtime::Assumption* isUnchanged(const runtime::Field& field) const;
+  const runtime::Assumption* oneTargetAssumption(const runtime::Method& method) const;
+  const runtime::Assumption* unchangedAssumption(const runtime::Field& field) const;
   const runtime::Assumption* heapHasRoom() const;
   /// Whether code may write the field with no word to the runtime. Once true, it stays so.
   bool isFreelyWritten(const runtime::Field& field) const;

@@ -36,8 +36,11 @@ void rank(Plan& plan) {
 void CacheWriter::add(NewRecipe recipe, std::string object, std::span<const runtime::Class* const> classes) {
   const std::lock_guard lock(mutex_);
   if (bytes_ >= kMostBytes) return;
-  bytes_ += recipe.script.size() + (objects_.contains(recipe.key) ? 0 : object.size());
-  objects_.try_emplace(recipe.key, std::move(object));
+  bytes_ += recipe.script.size();
+  if (std::string& kept = objects_[recipe.key]; kept.empty()) {
+    bytes_ += object.size();
+    kept = std::move(object);
+  }
   recipes_.push_back(std::move(recipe));
   for (const runtime::Class* type : classes)
     if (!classNames_.contains(type->identity)) classNames_[type->identity] = runtime::stableNameOf(*type);

@@ -181,7 +181,7 @@ std::string Replays::explainMiss(MethodVersion& version, std::optional<uint32_t>
   const auto best = llvm::find_if(entry.recipes, [&](const Progress& each) { return each.recipe->osrBci == osrBci; });
   if (best != entry.recipes.end()) {
     if (best->state == Progress::State::Used) return "its cached code has lost a bet";
-    const std::string need = best->needs ? best->needs->describe(catalogue, classes_, holder) : "";
+    std::string need = best->needs ? best->needs->describe(catalogue, classes_, holder) : "";
     if (!need.empty()) return need;
     return best->otherGraphs != 0 ? "a constant in its code has another value in this run"
                                   : "a constant in its code had not been set";

@@ -64,7 +64,7 @@ Method* Receivers::findOnlyTarget(Node*& receiver) {
   if (!declared->flags.isFinal() && !declared->holder->flags.isFinal()) {
     Bets bets(scope_);
     const SpeculationKind kind = isOpen ? SpeculationKind::OnlyTarget : SpeculationKind::NoOverride;
-    const runtime::Assumption* assumption = scope_.view.classes.hasOneTarget(*declared);
+    const runtime::Assumption* assumption = scope_.view.classes.oneTargetAssumption(*declared);
     if (!assumption || !scope_.flags.UseCHA || !bets.allows(kind)) return nullptr;
     const std::string name = declared->qualifiedName();
     if (isOpen)

@@ -21,7 +21,7 @@ void markStable(Node* array, size_t levels) {
 /// An assumption that the field will not be rewritten, or null.
 const runtime::Assumption* findUnchanged(Scope& scope, const runtime::Field& field, Node* object) {
   if (!scope.flags.FoldUnchangedFields || !Bets(scope).allows(SpeculationKind::UnchangedField)) return nullptr;
-  if (const runtime::Assumption* assumption = scope.view.classes.isUnchanged(field)) return assumption;
+  if (const runtime::Assumption* assumption = scope.view.classes.unchangedAssumption(field)) return assumption;
   return object ? scope.view.constants.watch(object, field) : nullptr;
 }
 
