@@ -5,7 +5,7 @@
 #include "profile/Contexts.h"
 #include "profile/Transfer.h"
 #include "runtime/Engine.h"
-#include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/ClassRegistry.h"
 #include "runtime/threads/Thread.h"
 #include "tiering/detectors/Detector.h"
 
@@ -64,7 +64,8 @@ LoadedProfile::Entry& LoadedProfile::entryOf(MethodVersion& version) {
 }
 
 void LoadedProfile::indexNewClasses() {
-  const runtime::LoadedClasses classes(engine_);
+  // None can be unloaded while the caller is Running.
+  const std::vector<runtime::Class*> classes = engine_.classes().all();
   for (runtime::Class* type : classes | std::views::drop(classesByName_.size()))
     classesByName_.emplace(profile::savedNameOf(*type), type);
 }
