@@ -28,6 +28,8 @@ enum Modifier : unsigned {
   Pure = 1 << 9,
   ForceInline = 1 << 10,
   DontInline = 1 << 11,
+  TailCalls = 1 << 12,
+  ProfileEachCall = 1 << 13,
 };
 
 /// These two belong to the method that made them, which they know by a number that is never used again.
@@ -114,10 +116,23 @@ public:
   MethodBuilder& promoteClass(const Type& type, std::string_view label);
   /// "iadd", "isub", "imul", "ladd", "lsub" or "lmul", with an ArithmeticException on overflow.
   MethodBuilder& checked(std::string_view mnemonic, std::string_view label);
+  /// The same, but on overflow it jumps to `target` with both operands still on the stack.
+  MethodBuilder& checked(std::string_view mnemonic, Label target);
   /// Pushes a Type::assumption(), which the next two pop.
   MethodBuilder& newAssumption(std::string_view label);
   MethodBuilder& isValid();
   MethodBuilder& invalidate();
+
+  // The methods of a Type::coroutine(). Each leaves an object: the value that the other side passes.
+
+  /// Pops a coroutine and a value.
+  MethodBuilder& resume();
+  /// Pops a coroutine and an exception.
+  MethodBuilder& resumeThrowing();
+  /// Pops a value, and suspends the innermost coroutine.
+  MethodBuilder& yield();
+  /// Pops a running coroutine and a value, and suspends it with all inside it.
+  MethodBuilder& suspend();
 
 private:
   friend class ClassBuilder;
@@ -146,7 +161,7 @@ public:
   /// The file that traces and reports name beside each line.
   ClassBuilder& sourceFile(std::string_view name);
 
-  /// `label` is what reports call a Stable field, or a Pure, ForceInline or DontInline method.
+  /// `label` is what reports call a member with a modifier from Stable on.
   FieldRef field(std::string_view name, const Type& type, unsigned modifiers = 0, std::string_view label = {});
   MethodBuilder method(std::string_view name, const Type& result, const std::vector<Parameter>& parameters = {},
                        unsigned modifiers = 0, std::string_view label = {});

@@ -30,6 +30,9 @@ public:
   static Type object() { return named("java/lang/Object"); }
   static Type string() { return named("java/lang/String"); }
   static Type assumption() { return named("hunch/Speculation$Assumption"); }
+  /// Two classes to extend: see docs/coroutines.md and docs/primitives.md.
+  static Type coroutine() { return named("hunch/Coroutine"); }
+  static Type controlFlowException() { return named("hunch/ControlFlowException"); }
 
   /// The type of an array of these.
   Type array() const;

@@ -28,7 +28,8 @@ bytecode::MemberDraft declare(bytecode::ConstantPoolBuilder& pool, std::string_v
                               unsigned modifiers, std::string_view label) {
   using namespace runtime::annotation;
   constexpr std::pair<Modifier, std::string_view> kAnnotations[] = {
-      {Stable, kStable}, {Pure, kPure}, {ForceInline, kForceInline}, {DontInline, kDontInline}};
+      {Stable, kStable},         {Pure, kPure},           {ForceInline, kForceInline},
+      {DontInline, kDontInline}, {TailCalls, kTailCalls}, {ProfileEachCall, kProfileEachCall}};
   bytecode::MemberDraft member{flagsOf(modifiers), toGuestText(name), toGuestText(descriptor)};
   std::vector<uint8_t> body = {0, 0};
   for (const auto& [modifier, annotation] : kAnnotations) {

@@ -4,7 +4,7 @@
 
 namespace hunch::bare {
 
-/// The class files of java/hunch/Speculation.java that a running program needs. The build generates the definition.
+/// The class files of java/hunch/ that a running program needs. The build generates the definition.
 std::vector<bytecode::AssembledClass> speculationClasses();
 
 } // namespace hunch::bare

@@ -11,6 +11,7 @@
 #include "runtime/threads/Monitors.h"
 #include "support/Flags.h"
 
+#include "runtime/TailCalls.h"
 #include <utility>
 
 namespace hunch::interpreter {
@@ -19,39 +20,56 @@ namespace {
 
 using runtime::Dispatch;
 
-/// Calls the Method `callee`, whose address is that of its main version, with the arguments from `sp` down.
-#define HUNCH_CALL(callee)                                                                                             \
+/// Where the arguments of the next frame wait while this one is dropped.
+Value* saveArguments(const Value* first, size_t slots, Thread* thread) {
+  Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
+  for (size_t i = 0; i < slots; ++i) *(firstSlot - i) = *(first - i);
+  return firstSlot;
+}
+
+/// As callMethod, but the callee takes the place of this frame.
+HUNCH_HANDLER(tailCallMethod) {
+  const auto& callee = *reinterpret_cast<const MethodVersion*>(pc);
+  sp = saveArguments(sp, callee.method->argumentSlots, thread);
+  frame = static_cast<Frame*>(const_cast<void*>(callee.interpretedEntry.load(std::memory_order_acquire)));
+  HUNCH_GOTO(replaceFrame);
+}
+
+/// Calls the Method `callee`, whose address is that of its main version, with the arguments from `sp` down. `transfer`
+/// is callMethod or tailCallMethod.
+#define HUNCH_CALL(callee, transfer)                                                                                   \
   frame->position = pc;                                                                                                \
   frame->sp = sp;                                                                                                      \
   pc = reinterpret_cast<Cell*>(callee);                                                                                \
-  if (profile::mayRunOwnVersion(*frame->version, *reinterpret_cast<Method*>(pc))) HUNCH_GOTO(callInContext);           \
-  HUNCH_GOTO(callMethod)
+  if (profile::mayRunOwnVersion(*frame->version, *reinterpret_cast<Method*>(pc))) HUNCH_GOTO(callInContext<transfer>); \
+  HUNCH_GOTO(transfer)
 
 /// Takes the callee in `pc`, as callMethod does.
+template <Handler Transfer>
 HUNCH_SLOW_HANDLER(callInContext) {
   const auto* call = static_cast<const Cell*>(frame->position);
   profile::ContextLinks& links = (&countersOf<profile::ContextLinks>(call, frame))[-1];
   pc = reinterpret_cast<Cell*>(
       &profile::selectForContext(*frame->version, call->bci, *reinterpret_cast<Method*>(pc), links));
-  HUNCH_GOTO(callMethod);
+  HUNCH_GOTO(Transfer);
 }
 
-template <bool HasReceiver>
+template <bool HasReceiver, Handler Transfer>
 HUNCH_HANDLER(callExactly) {
   sp += pc->argumentSlots;
   if (HasReceiver && !sp->asObject()) HUNCH_GOTO(throwNullPointer);
   ++countersOf<profile::Count>(pc, frame).value;
-  HUNCH_CALL(pc->method);
+  HUNCH_CALL(pc->method, Transfer);
 }
 
 /// An `invokevirtual`. Unless it dispatches, its method is final.
-template <bool Dispatches>
+template <bool Dispatches, Handler Transfer>
 HUNCH_HANDLER(callVirtual) {
   sp += pc->argumentSlots;
   if (!sp->asObject()) HUNCH_GOTO(throwNullPointer);
   const Class& receiver = runtime::classOf(sp->asObject());
   recordType(pc, frame, receiver);
-  HUNCH_CALL(Dispatches ? receiver.vtable()[pc->number] : pc->method);
+  HUNCH_CALL(Dispatches ? receiver.vtable()[pc->number] : pc->method, Transfer);
 }
 
 HUNCH_SLOW_HANDLER(throwMissingInterface) {
@@ -61,7 +79,7 @@ HUNCH_SLOW_HANDLER(throwMissingInterface) {
 }
 
 /// Any call with a receiver, as Cell::call describes it.
-template <bool RecordsTypes>
+template <bool RecordsTypes, Handler Transfer>
 HUNCH_HANDLER(callChecked) {
   const runtime::ResolvedCall& call = *pc->call;
   if (call.appendix) *sp = *call.appendix;
@@ -73,34 +91,36 @@ HUNCH_HANDLER(callChecked) {
   else
     ++countersOf<profile::Count>(pc, frame).value;
   if (call.requiredInterface && !receiver.findInterface(*call.requiredInterface)) HUNCH_GOTO(throwMissingInterface);
-  HUNCH_CALL(call.dispatches() ? receiver.select(*call.method) : call.method);
+  HUNCH_CALL(call.dispatches() ? receiver.select(*call.method) : call.method, Transfer);
 }
 
+template <Handler Transfer>
 HUNCH_HANDLER(callDynamic) {
   if (pc->call->appendix) *sp = *pc->call->appendix;
   sp += pc->argumentSlots;
   ++countersOf<profile::Count>(pc, frame).value;
-  HUNCH_CALL(pc->call->method);
+  HUNCH_CALL(pc->call->method, Transfer);
 }
 
 /// Sets the cell's operand, and returns the handler that goes with it.
+template <Handler Transfer>
 Handler linkCell(Cell& cell, Opcode opcode, const runtime::ResolvedCall& call) {
   if (opcode == Opcode::Invokestatic && !call.appendix) {
     cell.method = call.method;
-    return callExactly<false>;
+    return callExactly<false, Transfer>;
   }
   if (call.appendix || call.requiredInterface || call.dispatch == Dispatch::Interface ||
       opcode == Opcode::Invokedynamic) {
     cell.call = &call;
-    if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return callDynamic;
-    return opcode == Opcode::Invokespecial ? callChecked<false> : callChecked<true>;
+    if (opcode == Opcode::Invokestatic || opcode == Opcode::Invokedynamic) return callDynamic<Transfer>;
+    return opcode == Opcode::Invokespecial ? callChecked<false, Transfer> : callChecked<true, Transfer>;
   }
   if (call.dispatch == Dispatch::Virtual) {
     cell.number = call.method->tableIndex;
-    return callVirtual<true>;
+    return callVirtual<true, Transfer>;
   }
   cell.method = call.method;
-  return opcode == Opcode::Invokespecial ? callExactly<true> : callVirtual<false>;
+  return opcode == Opcode::Invokespecial ? callExactly<true, Transfer> : callVirtual<false, Transfer>;
 }
 
 HUNCH_SLOW_HANDLER(resolveCall) {
@@ -110,12 +130,15 @@ HUNCH_SLOW_HANDLER(resolveCall) {
   const bool needsInitialization = call->dispatch == Dispatch::Static;
   // A link that follows a name can be undone, even by the initializer, so the cell does not keep to it.
   Method* const followed = call->followedUnit ? call->method : nullptr;
+  const bool isTail = runtime::isTailCall(frame->method(), pc->bci, call->method);
   if (needsInitialization && !runtime::ensureInitialized(*thread, holder)) HUNCH_GOTO(throwPending);
   if (followed) {
     pc->method = followed;
-    HUNCH_GOTO(callExactly<false>);
+    const Handler once = isTail ? callExactly<false, tailCallMethod> : callExactly<false, callMethod>;
+    HUNCH_GOTO(once);
   }
-  Handler handler = linkCell(*pc, instructionAt(pc, frame).opcode, *call);
+  const auto link = isTail ? linkCell<tailCallMethod> : linkCell<callMethod>;
+  Handler handler = link(*pc, instructionAt(pc, frame).opcode, *call);
   if (!needsInitialization || holder.isInitialized()) pc->quicken(handler);
   HUNCH_GOTO(handler);
 }
@@ -125,12 +148,6 @@ void lockForMethod(const Cell* pc, Frame* frame, Thread* thread) {
   frame->lockedObject = method.isStatic() ? method.holder->mirror() : frame->slot(0)->asObject();
   if (!runtime::tryEnterMonitor(*thread, frame->lockedObject))
     runtime::enterMonitor(enterVm(pc, frame, thread), frame->lockedObject);
-}
-
-Value* saveArguments(Frame* frame, Thread* thread) {
-  Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
-  for (size_t i = 0; i < frame->method().argumentSlots; ++i) *(firstSlot - i) = *frame->slot(i);
-  return firstSlot;
 }
 
 HUNCH_SLOW_HANDLER(startSlowly) {
@@ -144,7 +161,7 @@ HUNCH_SLOW_HANDLER(startSlowly) {
     const runtime::CompiledCode* code = version.compiledCode.load(std::memory_order_acquire);
     if (code && code->entry != entryBefore && !thread->engine().flags().BackgroundCompilation) {
       if (code->tier == 3) --invocations.count; // It counts the call again.
-      sp = saveArguments(frame, thread);
+      sp = saveArguments(frame->slot(0), version.method->argumentSlots, thread);
       pc = reinterpret_cast<Cell*>(&version);
       frame = static_cast<Frame*>(const_cast<void*>(version.interpretedEntry.load()));
       HUNCH_GOTO(replaceFrame);

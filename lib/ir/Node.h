@@ -53,6 +53,7 @@ struct Node {
   bool endsBlock() const { return (infoOf(op).traits & kEnds) != 0; }
   bool commutes() const { return (infoOf(op).traits & kCommutes) != 0; }
 
+  bool isInvoke() const { return op == Op::Invoke || op == Op::TailInvoke; }
   bool isConstant() const { return op == Op::Constant; }
   bool isConstant(int64_t value) const { return isConstant() && bits() == value; }
   bool isNull() const { return result == Type::Ref && isConstant(); }
@@ -79,7 +80,7 @@ struct Node {
   runtime::CodePosition position() const { return as<ResumePoint>().position; }
   /// The class that the node makes, stands for or tests for.
   runtime::Class& type() const { return op == Op::Virtual ? *as<VirtualObject>().type : *as<NamedClass>().type; }
-  /// The version that an Invoke calls, or null if that is not known.
+  /// The version that an invoke calls, or null if that is not known.
   runtime::MethodVersion* knownCallee() const {
     return inputs[0]->is(Op::Symbol) ? inputs[0]->as<Symbol>().asVersion() : nullptr;
   }

@@ -88,7 +88,8 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State, Co
   V(Threw,        "threw",         1, None,           0)                  /* the call just before, which catches */ \
   V(Catch,        "catch",         0, None,           kStays)             /* takes the pending exception */ \
   V(Guard,        "guard",         1, ExpectedValue,  kTraps)             /* a condition */ \
-  V(Trap,         "trap",          0, None,           kEnds | kTraps)
+  V(Trap,         "trap",          0, None,           kEnds | kTraps) \
+  V(TailInvoke,   "tail_invoke",  -1, None,           kEnds | kCalls | kReads | kWrites) /* as Invoke; the state is for a poll */
 
 /// What lowering makes. An address is a base, unless it is in the thread, and then an index, if it has a scale.
 #define HUNCH_LOW_OPS(V) \
@@ -102,7 +103,8 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State, Co
   V(ZeroExtend,   "zero_extend",   1, None,           kPure) \
   V(FrameAddress, "frame_address", 0, None,           kPure) \
   V(KeepOrder,    "keep_order",    0, None,           kWrites)            /* a fence for the compiler alone */ \
-  V(Call,         "call",         -1, CallForm,       kReads | kWrites)   /* the target, then the arguments */
+  V(Call,         "call",         -1, CallForm,       kReads | kWrites)   /* the target, then the arguments */ \
+  V(TailCall,     "tail_call",    -1, None,           kEnds | kReads | kWrites) /* likewise, to a compiled entry */
 
 #define HUNCH_OPS(V) HUNCH_COMMON_OPS(V) HUNCH_HIGH_OPS(V) HUNCH_LOW_OPS(V)
 // clang-format on

@@ -149,6 +149,7 @@ private:
     case Compress: return input(0) == Type::Ref;
     case Expand: return input(0) == Type::Compressed;
     case ZeroExtend: return input(0) == Type::Int;
+    case TailCall:
     case Call: return input(0) == Type::Long;
     // Lowered code returns floating point as its bits.
     case Return:
@@ -177,6 +178,8 @@ private:
     case Op::LoadField: return count == (node.field().isStatic() ? 0 : 1);
     case Op::StoreField: return count == (node.field().isStatic() ? 1 : 2);
     case Op::Invoke:
+    case Op::TailInvoke:
+    case Op::TailCall:
     case Op::Call: return count >= 1;
     case Op::Locate: return count == node.as<Place>().inputCount();
     case Op::Load: return count == node.as<Access>().place.inputCount();

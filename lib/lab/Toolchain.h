@@ -16,6 +16,9 @@ struct Toolchain {
   /// A program that embeds Hunch, with its first words, to run in place of `hunch run`. Empty for none.
   std::vector<std::string> vm;
 
+  /// The package `hunch`, for `javac` and the JDK.
+  std::string speculationJar() const { return installed("share/hunch/hunch-speculation.jar"); }
+
   /// A file that is installed with Hunch, such as "bin/lox".
   std::string installed(std::string_view path) const {
     return std::filesystem::path(hunch).parent_path().parent_path() / path;

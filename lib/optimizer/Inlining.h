@@ -3,6 +3,7 @@
 #include "runtime/code/Speculation.h"
 
 #include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,7 @@ namespace hunch::optimizer {
   V(Trivial,          true,  "trivial") \
   V(Small,            true,  "small") \
   V(Hot,              true,  "hot") \
+  V(TailLoop,         true,  "tail call that closes a loop") \
   V(NoBytecode,       false, "no bytecode") \
   V(Off,              false, "inlining is off") \
   V(Annotation,       false, "forbidden by annotation") \
@@ -70,6 +72,10 @@ using InliningPath = std::vector<runtime::CodePosition>;
 struct InliningPlan {
   /// By call: the receivers whose class became known only after the graph was built.
   std::map<InliningPath, runtime::Class*> receivers;
+  /// The methods that tail calls lead back to, each by the path to its first instruction. The set has the references
+  /// among its arguments that differ on the way back.
+  std::map<InliningPath, std::set<size_t>> tailLoops;
+  bool hasNewTailLoops = false;
   /// Calls below this leave the budget to better ones.
   double leastBenefit = 0;
   /// The nodes that were built, and then folded away.

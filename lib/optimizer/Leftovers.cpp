@@ -30,7 +30,7 @@ public:
   }
 
   Leftover explainCall(const Node& call, double runs) const {
-    Leftover leftover{true, ir::pathOf(call.state), "", "", {}, runs};
+    Leftover leftover{true, placeOf(call), "", "", {}, runs};
     const runtime::CodePosition site = leftover.path.front();
     const runtime::Method* callee = calleeOf(call);
     leftover.subject = callee ? callee->qualifiedName() : "a method";
@@ -87,7 +87,8 @@ private:
   /// Empty if the use needs no real object.
   static std::string describeEscape(const Node& user, const Node* object) {
     switch (user.op) {
-    case Op::Invoke: {
+    case Op::Invoke:
+    case Op::TailInvoke: {
       const runtime::Method* callee = calleeOf(user);
       return "escapes into a call of " + (callee ? callee->qualifiedName() : "a method");
     }
@@ -142,7 +143,7 @@ std::vector<Leftover> explainLeftovers(const Compilation& compilation) {
     if (frequencies[block->id] < kLeastFrequency) continue;
     const double runs = frequencies[block->id] * invocations;
     for (const Node* node : block->nodes) {
-      if (node->is(Op::Invoke)) leftovers.push_back(explainer.explainCall(*node, runs));
+      if (node->isInvoke()) leftovers.push_back(explainer.explainCall(*node, runs));
       if (effectsOf(*node).allocates && node->origin != 0)
         leftovers.push_back(explainer.explainAllocation(*node, runs));
     }

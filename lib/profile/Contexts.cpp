@@ -6,6 +6,7 @@
 #include "heap/metadata/MetadataArena.h"
 #include "profile/MethodProfile.h"
 #include "profile/ObservedCall.h"
+#include "runtime/TailCalls.h"
 #include "runtime/classes/Class.h"
 
 namespace hunch::profile {
@@ -31,7 +32,8 @@ bool callsThroughInterface(const bytecode::Code& code) {
 }
 
 bool canHaveVersions(const Method& callee) {
-  return callee.code() && callee.code()->bytes.size() <= kLargestVersionedMethod && !callee.isCallerSensitive;
+  return callee.code() && !callee.isCallerSensitive &&
+         (callee.profilesEachCall || callee.code()->bytes.size() <= kLargestVersionedMethod);
 }
 
 bool deservesOwnVersion(const MethodVersion& caller, Method& callee) {
@@ -58,16 +60,19 @@ MethodVersion& selectForContext(MethodVersion& caller, uint32_t bci, Method& cal
   for (const ContextLink* link = first; link; link = link->next, ++count)
     if (link->callee == &callee) return *link->target;
   if (count >= kMostLinks) return callee.main;
-  if (caller.isMain() && callee.sharing == Sharing::Call && MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
+  if (caller.isMain() && callee.sharing == Sharing::Call && !callee.profilesEachCall &&
+      MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
     return callee.main;
   if (heap::lowMemoryLevel() != heap::LowMemoryLevel::Ample) return callee.main;
 
   heap::MetadataArena& arena = caller.metadata();
   auto* link = arena.create<ContextLink>(&callee, &callee.main, nullptr, first);
-  if (callee.sharing == Sharing::Observed) {
+  // An observer's frame stays for the whole call, so a cycle of tail calls through one would fill the stack.
+  const bool mayCycle = callee.makesTailCalls && runtime::isTailCall(*caller.method, bci, &callee);
+  if (callee.sharing == Sharing::Observed && !mayCycle) {
     link->observed = arena.create<ObservedCall>(runtime::CodePosition{&caller, bci}, callee);
     link->target = &link->observed->observer().main;
-  } else if (deservesOwnVersion(caller, callee)) {
+  } else if (callee.sharing != Sharing::Observed && deservesOwnVersion(caller, callee)) {
     link->target = link->own = &createVersion(callee, caller, bci);
   }
   return links.compare_exchange_strong(first, link) ? *link->target : callee.main;

@@ -98,6 +98,7 @@ public:
 private:
   static void visitThread(Thread& thread, heap::RootVisitor& visitor) {
     visitor.visit(Root(&thread.pendingException));
+    visitor.visit(Root(&thread.coroutine));
     visitor.visit(Root(&thread.guest->object));
     visitor.visit(Root(&thread.guest->blockedOn));
     for (Root handle : thread.handles) visitor.visit(handle);
@@ -144,6 +145,11 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
   engine->bootLoader_ = &createClassLoader(*engine, nullptr, Lifetime::Boot);
   return engine;
+}
+
+bool Engine::adoptCoroutineLayout(const CoroutineLayout& layout) {
+  std::call_once(hasCoroutineLayout_, [&] { coroutineLayout_ = layout; });
+  return coroutineLayout_ == layout;
 }
 
 bool Engine::loadRootClasses(Thread& thread) {

@@ -6,6 +6,7 @@
 #include "runtime/code/Assumption.h"
 #include "support/Error.h"
 
+#include "runtime/coroutines/CoroutineLayout.h"
 #include <memory>
 #include <mutex>
 
@@ -70,6 +71,11 @@ public:
   /// A root for the one OutOfMemoryError that is thrown when there is no room for another. Null until then.
   heap::Root sharedOutOfMemoryError() const { return sharedOutOfMemoryError_; }
 
+  /// That of every class that the VM takes for hunch.Coroutine, once there is one.
+  const CoroutineLayout& coroutineLayout() const { return coroutineLayout_; }
+  /// Returns false if an earlier class had another.
+  bool adoptCoroutineLayout(const CoroutineLayout& layout);
+
   ClassLoader& bootLoader() const { return *bootLoader_; }
   Class& objectClass() const { return *objectClass_; }
   Class& primitiveClass(BasicType type) const { return *primitiveClasses_[static_cast<size_t>(type)]; }
@@ -107,6 +113,8 @@ private:
   Assumption heapHasRoom_;
   Assumption seesEveryWrite_;
   heap::Root sharedOutOfMemoryError_ = strongRoots_.add(nullptr);
+  CoroutineLayout coroutineLayout_;
+  std::once_flag hasCoroutineLayout_;
   ClassLoader* bootLoader_ = nullptr;
   Class* objectClass_ = nullptr;
   Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};

@@ -6,6 +6,7 @@
 #include "runtime/Platform.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/code/ObjectAssumptions.h"
+#include "runtime/coroutines/CoroutineClass.h"
 #include "runtime/threads/Thread.h"
 #include "support/Flags.h"
 
@@ -27,6 +28,9 @@ constexpr Signature kSignatures[] = {
     {"addExact", "IJ", "(TTLjava/lang/String;)T", Primitive::AddExact},
     {"subtractExact", "IJ", "(TTLjava/lang/String;)T", Primitive::SubtractExact},
     {"multiplyExact", "IJ", "(TTLjava/lang/String;)T", Primitive::MultiplyExact},
+    {"addOverflows", "IJ", "(TT)Z", Primitive::AddOverflows},
+    {"subtractOverflows", "IJ", "(TT)Z", Primitive::SubtractOverflows},
+    {"multiplyOverflows", "IJ", "(TT)Z", Primitive::MultiplyOverflows},
 };
 
 std::string descriptorFor(const Signature& signature, char type) {
@@ -36,13 +40,29 @@ std::string descriptorFor(const Signature& signature, char type) {
   return descriptor;
 }
 
+/// Whether tier 4 will ever read the profiles.
+bool willSpeculate(const Method& method) {
+  const Flags& flags = method.holder->engine->flags();
+  return flags.Speculate && flags.TieredStopAtLevel == 4 && flags.mode != ExecutionMode::Interpret;
+}
+
 void mark(Method& method, Primitive primitive) {
   method.primitive = primitive;
-  const Flags& flags = method.holder->engine->flags();
   const bool needsValues =
       primitive == Primitive::Promote || primitive == Primitive::PromoteClass || primitive == Primitive::Pure;
-  if (needsValues && flags.Speculate && flags.TieredStopAtLevel == 4 && flags.mode != ExecutionMode::Interpret)
-    method.sharing = Sharing::Observed;
+  if (needsValues && willSpeculate(method)) method.sharing = Sharing::Observed;
+}
+
+void noteAnnotations(Method& method) {
+  const auto has = [&](std::string_view name) { return method.holder->file->hasAnnotation(*method.info, name); };
+  method.forcesInline |= has(annotation::kForceInline);
+  method.forbidsInline |= has(annotation::kDontInline);
+  // A synchronized method has yet to unlock after its last call, and a constructor to publish its final fields.
+  method.makesTailCalls = has(annotation::kTailCalls) && !method.flags.isSynchronized() && !method.isConstructor();
+  method.profilesEachCall =
+      has(annotation::kProfileEachCall) && willSpeculate(method) && method.holder->engine->flags().UseContextProfiles;
+  if (method.profilesEachCall && method.sharing == Sharing::None) method.sharing = Sharing::Call;
+  if (method.resultType != BasicType::Void && has(annotation::kPure)) mark(method, Primitive::Pure);
 }
 
 /// Null until code first relies on the guest's assumption.
@@ -82,6 +102,7 @@ void noteAssumptionClass(Class& type) {
 
 void notePrimitives(Class& type) {
   if (type.name == "hunch/Speculation$Assumption") noteAssumptionClass(type);
+  if (type.name == "hunch/Coroutine") noteCoroutineClass(type);
   if (type.name == "hunch/Speculation")
     for (const Signature& signature : kSignatures)
       for (const char each : signature.types)
@@ -91,13 +112,8 @@ void notePrimitives(Class& type) {
   if (type.loader->isBoot()) return;
 
   for (Field& field : type.fields) field.isStable |= labelOf(field).has_value();
-  for (Method& method : type.methods) {
-    if (!method.info || method.info->annotations.empty()) continue;
-    method.forcesInline |= type.file->hasAnnotation(*method.info, annotation::kForceInline);
-    method.forbidsInline |= type.file->hasAnnotation(*method.info, annotation::kDontInline);
-    if (method.resultType != BasicType::Void && type.file->hasAnnotation(*method.info, annotation::kPure))
-      mark(method, Primitive::Pure);
-  }
+  for (Method& method : type.methods)
+    if (method.info && !method.info->annotations.empty()) noteAnnotations(method);
 }
 
 std::optional<std::string_view> labelOf(const Field& field) {
@@ -105,7 +121,8 @@ std::optional<std::string_view> labelOf(const Field& field) {
 }
 
 std::optional<std::string_view> labelOf(const Method& method) {
-  for (const std::string_view each : {annotation::kPure, annotation::kForceInline, annotation::kDontInline})
+  using namespace annotation;
+  for (const std::string_view each : {kPure, kForceInline, kDontInline, kTailCalls, kProfileEachCall})
     if (const auto label = method.info ? method.holder->file->annotationText(*method.info, each) : std::nullopt)
       return label;
   return std::nullopt;

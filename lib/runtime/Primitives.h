@@ -12,6 +12,8 @@ inline constexpr std::string_view kStable = "Lhunch/Speculation$Stable;";
 inline constexpr std::string_view kPure = "Lhunch/Speculation$Pure;";
 inline constexpr std::string_view kForceInline = "Lhunch/Speculation$ForceInline;";
 inline constexpr std::string_view kDontInline = "Lhunch/Speculation$DontInline;";
+inline constexpr std::string_view kTailCalls = "Lhunch/Speculation$TailCalls;";
+inline constexpr std::string_view kProfileEachCall = "Lhunch/Speculation$ProfileEachCall;";
 } // namespace annotation
 
 /// Marks the primitives among a new class's methods, and acts on the annotations above.

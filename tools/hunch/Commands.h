@@ -2,6 +2,7 @@
 
 #include "bytecode/Assembler.h"
 
+#include "lab/Toolchain.h"
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace hunch::tool {
 /// The folder of libjvm.so, which is at a fixed place beside this program.
 Expected<std::string> jvmDirectory();
 Expected<std::string> javaHome();
+lab::Toolchain findToolchain();
 
 /// Becomes the program, and so returns only if it cannot be started.
 Error run(std::vector<std::string> words);

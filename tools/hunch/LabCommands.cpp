@@ -21,11 +21,6 @@
 namespace hunch::tool {
 namespace {
 
-lab::Toolchain findToolchain() {
-  std::error_code ignored;
-  return {std::filesystem::canonical("/proc/self/exe", ignored), jdk::findJdk()};
-}
-
 /// As in `hunch bench`, a Lox program needs no --vm.
 lab::Toolchain findToolchainFor(const CLI::Option& vm, std::string_view program) {
   lab::Toolchain toolchain = findToolchain();
@@ -217,6 +212,11 @@ void addReportCommand(CLI::App& app, int& status) {
 }
 
 } // namespace
+
+lab::Toolchain findToolchain() {
+  std::error_code ignored;
+  return {std::filesystem::canonical("/proc/self/exe", ignored), jdk::findJdk()};
+}
 
 void addLabCommands(CLI::App& app, int& status) {
   addFuzzCommand(app, status);

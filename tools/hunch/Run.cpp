@@ -98,6 +98,7 @@ Error runAssemblyOnJdk(Words words, size_t position, const bytecode::Assembly& p
   if (auto written = writeClasses(program, folder); !written) return written.error();
 
   if (const std::string path = lab::classPathOf(std::span(words).first(position)); !path.empty()) folder += ":" + path;
+  folder += ":" + findToolchain().speculationJar(); // As on the bare platform, assembly has the package `hunch`.
   words[position] = bytecode::externalName(program.mainClass);
   words.insert(words.begin() + static_cast<ptrdiff_t>(position), {"-cp", folder});
   return runLauncher(std::move(words));

@@ -1,5 +1,6 @@
 #include "backend/translate/Translation.h"
 #include "ir/StateEncoder.h"
+#include "runtime/code/Stubs.h"
 
 namespace hunch::backend {
 
@@ -64,6 +65,29 @@ Value* translateCall(Translation& translation, const ir::Node& node, runtime::Co
   applyConvention(call, form.convention);
   applyEffects(translation, call, form);
   return &call;
+}
+
+llvm::FunctionType* tailCallSignature(Translation& translation) {
+  llvm::Type* word = translation.builder.getInt64Ty();
+  return llvm::FunctionType::get(word, llvm::SmallVector<llvm::Type*>(1 + runtime::kRegisterArguments, word), false);
+}
+
+Value* translateTailCall(Translation& translation, const ir::Node& node) {
+  llvm::IRBuilder<>& builder = translation.builder;
+  llvm::FunctionType* signature = tailCallSignature(translation);
+  llvm::SmallVector<Value*> arguments;
+  for (const ir::Node* argument : llvm::drop_begin(node.inputs))
+    arguments.push_back(translation.reinterpret(translation.valueOf(argument), builder.getInt64Ty()));
+  arguments.resize(signature->getNumParams(), llvm::PoisonValue::get(builder.getInt64Ty()));
+
+  llvm::CallInst* call =
+      builder.CreateCall(signature, builder.CreateIntToPtr(translation.input(node, 0), builder.getPtrTy()), arguments);
+  call->setCallingConv(llvm::CallingConv::PreserveNone);
+  call->setTailCallKind(llvm::CallInst::TCK_MustTail);
+  call->setDoesNotThrow();
+  // No frame is left to describe.
+  call->addFnAttr(llvm::Attribute::get(builder.getContext(), "gc-leaf-function"));
+  return builder.CreateRet(call);
 }
 
 } // namespace hunch::backend

@@ -15,6 +15,9 @@ using llvm::AtomicOrdering;
 
 /// It has the parameters up to the last one that is used, and the result that any `return` gives.
 llvm::FunctionType* signatureOf(Translation& translation, const ir::Graph& graph) {
+  const auto endsInTailCall = [](const ir::Block* block) { return block->terminator()->is(Op::TailCall); };
+  if (llvm::any_of(graph.blocks, endsInTailCall)) return tailCallSignature(translation);
+
   llvm::SmallVector<llvm::Type*> parameters;
   llvm::Type* result = translation.builder.getVoidTy();
   for (const ir::Block* block : graph.blocks) {
@@ -70,7 +73,9 @@ private:
       builder_.SetCurrentDebugLocation(llvm::DILocation::get(builder_.getContext(), node.origin, 0, scope));
     const auto input = [&](size_t index) { return translation_.input(node, index); };
     switch (node.op) {
-    case Op::Parameter: return function_.getArg(node.as<ir::SlotIndex>().value);
+    case Op::Parameter:
+      return translation_.reinterpret(function_.getArg(node.as<ir::SlotIndex>().value),
+                                      translation_.typeOf(node.result));
     case Op::Phi: return builder_.CreatePHI(translation_.typeOf(node.result), node.inputs.size());
     case Op::Add:
     case Op::Sub:
@@ -115,6 +120,7 @@ private:
     case Op::KeepAlive: emitKeepAlive(builder_, input(0)); return nullptr;
     case Op::Call: return translateCall(translation_, node, code_);
 
+    case Op::TailCall: return translateTailCall(translation_, node);
     case Op::Jump: return builder_.CreateBr(successor(node, 0));
     case Op::Branch: return translateBranch(node);
     case Op::Switch: return translateSwitch(node);
@@ -163,7 +169,8 @@ private:
   llvm::Value* translateExit(const Node& node) {
     llvm::Type* type = function_.getReturnType();
     if (type->isVoidTy()) return builder_.CreateRetVoid();
-    return builder_.CreateRet(node.inputs.empty() ? llvm::PoisonValue::get(type) : translation_.input(node, 0));
+    return builder_.CreateRet(node.inputs.empty() ? llvm::PoisonValue::get(type)
+                                                  : translation_.reinterpret(translation_.input(node, 0), type));
   }
 
   Translation& translation_;

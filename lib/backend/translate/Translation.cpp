@@ -2,6 +2,7 @@
 
 #include "ir/text/Syntax.h"
 
+#include "backend/References.h"
 #include <fmt/format.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -30,6 +31,12 @@ llvm::Type* Translation::typeOf(Type type) {
   case Type::State: break;
   }
   return builder.getVoidTy();
+}
+
+llvm::Value* Translation::reinterpret(llvm::Value* value, llvm::Type* type) {
+  if (value->getType() == type) return value;
+  if (type->isPointerTy()) return emitFromBits(builder, value);
+  return value->getType()->isPointerTy() ? emitToBits(builder, value, type) : builder.CreateZExtOrTrunc(value, type);
 }
 
 llvm::MDNode* Translation::aliasTagOf(const ir::Region& region) {

@@ -23,6 +23,8 @@ public:
   llvm::Value* input(const ir::Node& node, size_t index) { return valueOf(node.inputs[index]); }
 
   llvm::Type* typeOf(ir::Type type);
+  /// Converts between a value and the register that carries it, if the two types differ.
+  llvm::Value* reinterpret(llvm::Value* value, llvm::Type* type);
   /// LLVM's tag for the accesses to a region. Null for those that may be anywhere.
   llvm::MDNode* aliasTagOf(const ir::Region& region);
   llvm::MDNode* weightsOf(llvm::ArrayRef<uint64_t> counts);
@@ -46,6 +48,10 @@ llvm::Value* translateCompression(Translation& translation, const ir::Node& node
 
 /// Adds the call's state, if it has one, to `code`. Its index there becomes the statepoint's id.
 llvm::Value* translateCall(Translation& translation, const ir::Node& node, runtime::CompiledCode& code);
+
+/// LLVM guarantees a tail call only between functions of one type. This is that type, with a word for each register.
+llvm::FunctionType* tailCallSignature(Translation& translation);
+llvm::Value* translateTailCall(Translation& translation, const ir::Node& node);
 
 /// Defines the function `name` in the module.
 llvm::Function& translateGraph(Translation& translation, const ir::Graph& graph, llvm::StringRef name,

@@ -101,9 +101,13 @@ void Frames::compileReturn() {
     Monitors(unit).exitMonitor(object);
   }
   if (slots != 0) frame.loadOperand(registerOf(rax), frame.height() - slots);
+  leaveBy([&] { masm.ret(); });
+}
+
+void Frames::leaveBy(llvm::function_ref<void()> emitJump) {
   masm.leave();
   unit.noteOrigin(false);
-  masm.ret();
+  emitJump();
   unit.noteOrigin();
   unit.isReachable = false;
 }

@@ -11,6 +11,8 @@ public:
 
   void compilePrologue();
   void compileReturn();
+  /// Drops the frame, and ends the path with a return or a tail call.
+  void leaveBy(llvm::function_ref<void()> emitJump);
   /// Puts the stack pointer below the frame.
   void resetStackPointer();
   /// Once inlining has settled how large the frame is.

@@ -142,7 +142,7 @@ private:
       in_.fail(first, "'{}' cannot have the type {}", info->name, kTypeNames[static_cast<size_t>(node.result)]);
 
     parsePayload(in_, graph_, node);
-    if (node.is(Op::Invoke)) readCallee(node);
+    if (node.isInvoke()) readCallee(node);
     while (atValue()) node.inputs.push_back(readValue(node));
     readModifiers(node);
     if (node.endsBlock()) readSuccessors();

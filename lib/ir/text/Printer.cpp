@@ -134,7 +134,7 @@ private:
     if (node.result != Type::Void || catches)
       line = fmt::format("%{}:{} = ", node.id, kTypeNames[static_cast<size_t>(node.result)]);
     line += infoOf(node.op).name;
-    const runtime::MethodVersion* callee = node.is(Op::Invoke) && !node.inputs.empty() ? node.knownCallee() : nullptr;
+    const runtime::MethodVersion* callee = node.isInvoke() && !node.inputs.empty() ? node.knownCallee() : nullptr;
     const std::string attributes = callee ? nameOf(*callee->method) : std::visit(PayloadText{node}, node.payload);
     if (!attributes.empty()) line += ' ' + attributes;
     const size_t first = callee ? 1 : 0;

@@ -31,6 +31,15 @@ std::string classPathOf(const Program& program) {
   return fmt::format("{}", fmt::join(entries, ":"));
 }
 
+/// Puts the package `hunch` on the class path of a source that names it.
+void addOwnPackage(Program& program, const Toolchain& toolchain) {
+  const bool isJava = hasExtension(program.path, ".java");
+  if (!isJava && !hasExtension(program.path, ".hasm")) return;
+  if (const Expected<std::string> text = readFile(program.path);
+      text && text->find(isJava ? "hunch." : "hunch/") != std::string::npos)
+    program.directives.classPath.push_back(toolchain.speculationJar());
+}
+
 Words javacArgumentsOf(const Program& program) {
   // The default concatenation links call sites through hundreds of library classes, which would dominate every run.
   Words words = {"-encoding", "UTF-8", "-XDstringConcat=inline", "-d", classesOf(program), "-cp", classPathOf(program)};
@@ -175,6 +184,7 @@ void buildPrograms(std::span<Program* const> programs, const Toolchain& toolchai
   std::vector<Program*> compiled;
   std::vector<Words> calls;
   for (Program* program : programs) {
+    addOwnPackage(*program, toolchain);
     if (program->error || (!hasExtension(program->path, ".java") && program->directives.sources.empty())) continue;
     compiled.push_back(program);
     calls.push_back(javacArgumentsOf(*program));

@@ -17,16 +17,12 @@ void enterByCall(Scope& root) {
   const runtime::Method& method = root.method;
   std::vector<Node*> arguments;
   Slots slots(root.body.code.maxLocals);
-  const auto addArgument = [&](Stamp stamp) {
+  for (const Stamp stamp : root.declaredStamps()) {
     const auto index = static_cast<uint32_t>(arguments.size());
     Node* argument = root.builder.emit(Op::Parameter, typeOf(method.argumentTypes[index]), {}, SlotIndex{index});
     argument->stamp = stamp;
     slots[method.slotOfArgument[index]] = arguments.emplace_back(argument);
-  };
-  if (!method.isStatic()) addArgument({method.holder, method.holder->isLeaf(), true});
-  bytecode::forEachParameter(method.descriptor, [&](std::string_view type) {
-    addArgument(root.view.classes.declaredStamp(*method.holder, type));
-  });
+  }
 
   const uint32_t frameBytes = root.version.interpreterFrameBytes;
   Node* check =

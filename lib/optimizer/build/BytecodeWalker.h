@@ -18,6 +18,7 @@ public:
   void walkInstructions(uint32_t start, uint32_t end);
 
 private:
+  void pollAtLoopHead();
   void walkBlocks();
 
   Scope& scope_;

@@ -7,6 +7,12 @@
 
 namespace hunch::optimizer {
 
+/// Where a tail call can go to start a method again. See TailLoops.
+struct TailLoop {
+  ir::Block* head = nullptr;
+  llvm::SmallVector<ir::Node*> arguments; ///< As the body sees them: phis of the head, for those that change.
+};
+
 /// One method on its way into the graph: the root of the compilation, or a call that is being inlined.
 ///
 /// It holds where the translation has got to. The work is done by the other types under this folder, each of which is
@@ -26,6 +32,8 @@ public:
   const runtime::MethodBody& body;
   const profile::ProfileSnapshot& profile;
   Scope* const caller;
+  /// Whether it was inlined at a tail call. The caller then has no frame in its states.
+  const bool replacesCaller;
   const double frequency;
   /// The origin of the call that is being inlined, or 0.
   const uint32_t callOrigin;
@@ -37,10 +45,18 @@ public:
   /// The receiver, in the constructor of a class with final fields.
   ir::Node* objectToPublish = nullptr;
 
+  /// Of the latest invoke that was translated.
+  bool isAtTailCall = false;
+  TailLoop tailLoop;
+
   const bytecode::Instruction& instruction() const { return frame.instruction(); }
   uint32_t bci() const { return instruction().bci; }
   runtime::CodePosition position() const { return {&version, bci()}; }
   InliningPath path() const;
+  /// What holds of the arguments of any call.
+  llvm::SmallVector<ir::Stamp> declaredStamps() const;
+  /// The frames that wait for the current invoke. Null if it replaces the last of them.
+  ir::Node* stateDuringCall();
   const bytecode::ConstantPool& pool() const { return method.holder->file->pool; }
   /// The profile of the method's main version, which all its callers share.
   const profile::ProfileSnapshot& sharedProfile() const { return view.profiles.of(method.main); }

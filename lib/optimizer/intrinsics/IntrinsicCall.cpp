@@ -14,7 +14,7 @@ Node* IntrinsicCall::expandOrCall(Test isCovered, llvm::function_ref<Node*()> ex
   Builder& builder = scope.builder;
   std::vector<Edge> edges;
   const auto finishPath = [&](Node* result) {
-    edges.push_back(leave(builder, {target.resultType == BasicType::Void ? nullptr : result}));
+    if (builder.block) edges.push_back(leave(builder, {target.resultType == BasicType::Void ? nullptr : result}));
   };
   Block* uncovered = builder.branch(isCovered, Builder::kLikely, 1);
   finishPath(expand());

@@ -32,6 +32,11 @@ bool parseCheckedArithmetic(Scope& scope, Op op, MathFunction check, Nodes argum
   return true;
 }
 
+bool parseOverflowTest(Scope& scope, MathFunction test, Nodes arguments) {
+  scope.frame.push(scope.builder.emit(Op::Math, Type::Int, arguments, test));
+  return true;
+}
+
 bool parseIsValid(Scope& scope, const runtime::Class& assumptionClass, Node* guest) {
   Bets bets(scope);
   if (!unrefined(guest)->is(Op::Object) || !guest->stamp.type->isSubtypeOf(assumptionClass) ||
@@ -60,6 +65,9 @@ bool parsePrimitive(Scope& scope, runtime::Method& method, Nodes arguments) {
   case Primitive::AddExact: return parseCheckedArithmetic(scope, Op::Add, AddOverflows, arguments);
   case Primitive::SubtractExact: return parseCheckedArithmetic(scope, Op::Sub, SubtractOverflows, arguments);
   case Primitive::MultiplyExact: return parseCheckedArithmetic(scope, Op::Mul, MultiplyOverflows, arguments);
+  case Primitive::AddOverflows: return parseOverflowTest(scope, AddOverflows, arguments);
+  case Primitive::SubtractOverflows: return parseOverflowTest(scope, SubtractOverflows, arguments);
+  case Primitive::MultiplyOverflows: return parseOverflowTest(scope, MultiplyOverflows, arguments);
   }
   return false;
 }

@@ -28,6 +28,22 @@ void passInThread(GraphEmitter& emitter, size_t index, Node* value) {
   emitter.store(codegen::argumentInThread(index, storageOf(value->result)), emitter.variableOf(value));
 }
 
+/// Returns the callee's entry, then what goes in registers.
+llvm::SmallVector<Node*> passArguments(Lowering& lowering, const Node& node) {
+  GraphEmitter& emitter = lowering.emitter;
+  if (const runtime::MethodVersion* callee = node.knownCallee()) emitter.graph.callees.push_back(callee);
+  Node* version = lowering.input(node, 0);
+  llvm::SmallVector<Node*> inputs = {nullptr, version};
+  for (const auto [index, argument] : llvm::enumerate(llvm::drop_begin(node.inputs))) {
+    if (index < runtime::kRegisterArguments)
+      inputs.push_back(toBits(emitter, lowering.valueOf(argument)));
+    else
+      passInThread(emitter, index, lowering.valueOf(argument));
+  }
+  inputs[0] = emitter.valueOf(codegen::entryOf(emitter.variableOf(version)));
+  return inputs;
+}
+
 /// The stub that takes the place of a call's target when the sweep forces that call.
 struct Detour {
   const char* name;
@@ -104,21 +120,17 @@ void lowerReturn(Lowering& lowering, const Node& node, bool polls) {
 }
 
 Node* lowerInvoke(Lowering& lowering, const Node& node) {
-  GraphEmitter& emitter = lowering.emitter;
-  if (const runtime::MethodVersion* callee = node.knownCallee()) emitter.graph.callees.push_back(callee);
-  Node* version = lowering.input(node, 0);
-  llvm::SmallVector<Node*> inputs = {nullptr, version};
-  for (const auto [index, argument] : llvm::enumerate(llvm::drop_begin(node.inputs))) {
-    if (index < runtime::kRegisterArguments)
-      inputs.push_back(toBits(emitter, lowering.valueOf(argument)));
-    else
-      passInThread(emitter, index, lowering.valueOf(argument));
-  }
-  inputs[0] = emitter.valueOf(codegen::entryOf(emitter.variableOf(version)));
+  llvm::SmallVector<Node*> inputs = passArguments(lowering, node);
   Node* call =
       callWithState(lowering, node, bitsTypeOf(node.result), inputs, {.convention = CallForm::Convention::Guest},
                     {"evicting_call", &GuardSweep::EvictingStubs::compiledEntry});
-  return reinterpret(emitter, call, node.result);
+  return reinterpret(lowering.emitter, call, node.result);
+}
+
+void lowerTailInvoke(Lowering& lowering, const Node& node, bool polls) {
+  // This stands for a return too, and the callee may be a leaf that never polls.
+  if (polls) lowerPoll(lowering, node);
+  lowering.emitter.end(Op::TailCall, passArguments(lowering, node));
 }
 
 Node* callRuntime(Lowering& lowering, const Node& node, const SlowPath& slowPath, Type result,
@@ -153,7 +165,7 @@ Node* callRuntime(Lowering& lowering, const Node& node, const SlowPath& slowPath
 // negative to a loop's poll and above any frame to a stack check.
 void lowerPoll(Lowering& lowering, const Node& node) {
   GraphEmitter& emitter = lowering.emitter;
-  if (node.is(Op::Poll))
+  if (!node.is(Op::CheckStack))
     return emitter.when({codegen::pollLimit(), Comparison::Less, 0, Odds::Rare},
                         [&] { callRuntime(lowering, node, runtime::kPoll, Type::Void, {}); });
   Node* needed = emitter.longConstant(node.as<StackBytes>().bytes);

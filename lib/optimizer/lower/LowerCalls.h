@@ -13,6 +13,7 @@ void lowerReturn(Lowering& lowering, const ir::Node& node, bool polls);
 bool needsPollOnReturn(const ir::Graph& graph);
 
 ir::Node* lowerInvoke(Lowering& lowering, const ir::Node& node);
+void lowerTailInvoke(Lowering& lowering, const ir::Node& node, bool polls);
 /// Calls a slow path on behalf of `node`, with that node's state if it has one.
 ir::Node* callRuntime(Lowering& lowering, const ir::Node& node, const runtime::SlowPath& slowPath, ir::Type result,
                       llvm::ArrayRef<ir::Node*> arguments);

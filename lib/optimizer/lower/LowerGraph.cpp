@@ -112,6 +112,7 @@ private:
     case Op::Unlock: lowerLocking(lowering_, node); return nullptr;
 
     case Op::Invoke: return lowerInvoke(lowering_, node);
+    case Op::TailInvoke: lowerTailInvoke(lowering_, node, pollsOnReturn_); return nullptr;
     case Op::CallRuntime: return callRuntime(lowering_, node, node.helper(), node.result, lowering_.inputs(node));
     case Op::CallLeaf:
       if (&node.helper() == &runtime::kAcceptsElement) return lowerElementCheck(lowering_, node);

@@ -7,7 +7,7 @@ namespace hunch::optimizer {
 void removeStackCheck(Compilation& compilation) {
   for (const ir::Block* block : compilation.graph.blocks)
     for (const ir::Node* node : block->nodes)
-      if (node->is(ir::Op::Invoke) || effectsOf(*node).defersCollection()) return;
+      if (node->isInvoke() || effectsOf(*node).defersCollection()) return;
   std::erase_if(compilation.graph.entry()->nodes, [](const ir::Node* node) {
     return node->is(ir::Op::CheckStack) && node->as<ir::StackBytes>().bytes == 0;
   });

@@ -30,11 +30,14 @@ void MetadataOwner::require(MetadataOwner& other) {
 }
 
 void MetadataOwner::tieTo(Object& object) {
-  if (!isPermanent_) object.field<heap::RootGroup*>(object.shape()->groupOffset) = this;
+  if (isPermanent_) return;
+  object.field<heap::RootGroup*>(object.shape()->groupOffset) = this;
+  if (!tiedObject()) std::atomic_ref(tiedObject_).store(&object, std::memory_order_release);
 }
 
 void MetadataOwner::visitRoots(heap::RootVisitor& visitor) {
   if (loaderObject_) visitor.visit(loaderRoot());
+  if (tiedObject_) visitor.visit(Root(&tiedObject_));
   for (const std::span<Object*> block : rootBlocks_)
     for (Object*& reference : block)
       if (reference) visitor.visit(Root(&reference));

@@ -36,6 +36,8 @@ public:
 
   /// Makes a mirror or a loader object keep this alive. Its class has the injected field kOwnerField.
   void tieTo(Object& object);
+  /// One of those, for whatever must keep this alive from the heap. Null if it is permanent.
+  Object* tiedObject() const { return std::atomic_ref(tiedObject_).load(std::memory_order_acquire); }
 
   void visitRoots(heap::RootVisitor& visitor);
   void trace(heap::GroupVisitor& visitor) override;
@@ -52,6 +54,7 @@ private:
   std::atomic<uint32_t> keepers_ = 0;
   std::atomic<size_t> limitedBytes_ = 0; ///< Its part of Metaspace::limitedBytes.
   Object* loaderObject_ = nullptr;
+  mutable Object* tiedObject_ = nullptr; ///< A root.
 
   /// For the rest, which only Running threads change.
   std::mutex mutex_;

@@ -59,6 +59,9 @@ enum class Primitive : uint8_t {
   AddExact,
   SubtractExact,
   MultiplyExact,
+  AddOverflows,
+  SubtractOverflows,
+  MultiplyOverflows,
   Pure,
 };
 
@@ -99,6 +102,8 @@ public:
   bool isCallerSensitive = false;
   bool forcesInline = false;
   bool forbidsInline = false;
+  bool makesTailCalls = false;   ///< See isTailCall.
+  bool profilesEachCall = false; ///< Every call of it gets a version, however cold.
   Primitive primitive = Primitive::None;
 
   /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a

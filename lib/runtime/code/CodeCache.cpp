@@ -16,6 +16,7 @@ CodeCache::CodeCache(size_t reservedBytes) : size_(wholeGranules(reservedBytes))
   owners_ = reinterpret_cast<std::atomic<CompiledCode*>*>(start_ + size_);
   addGap(0, size_);
   generateStubs(*this);
+  generateCoroutineStubs(*this);
 }
 
 bool CodeCache::isPermitted() {

@@ -114,6 +114,8 @@ struct StackMap {
   std::vector<Location> operands;
   std::vector<StackSlot> references;
   std::vector<DerivedPointer> derived;
+  /// A weak root, once a coroutine has been suspended here: see coroutines/Keepers.h.
+  mutable Object** keeper = nullptr;
 };
 
 /// An access that faults on null, and the code that traps in its place. Both are offsets from the entry.
@@ -183,6 +185,8 @@ struct CompiledCode {
 
   /// The latest round of the CodeSweeper in which it was seen to run.
   std::atomic<uint32_t> lastUse = 0;
+  /// Whether any StackMap has a `keeper`.
+  std::atomic<bool> hasKeepers = false;
 
   Method& method() const { return *version->method; }
   bool isBaseline() const { return tier < kOptimizingTier; }

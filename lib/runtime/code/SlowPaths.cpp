@@ -63,6 +63,7 @@ const Class* doFindSupertype(Thread&, const Class& type, const Class& other) {
   return type.isSubtypeOf(other) ? &other : nullptr;
 }
 Method* doSelectMethod(Thread&, const Class& type, Method& method) { return type.select(method); }
+int32_t doIsCallerSensitive(Thread&, const Method& method) { return method.isCallerSensitive; }
 int32_t doIdentityHash(Thread& thread, Object* object) { return object ? identityHash(thread, object) : 0; }
 double doFloatRemainder(Thread&, double a, double b) { return std::fmod(a, b); }
 

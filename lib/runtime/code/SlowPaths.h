@@ -46,6 +46,7 @@ inline constexpr size_t kAppendixOffset =
   V(IsSubtype,             Pure)        /* (class, class) */                                                  \
   V(FindSupertype,         Pure)        /* (class, class): the second if the first is its subtype */          \
   V(SelectMethod,          Pure)        /* (class, interface method) */                                       \
+  V(IsCallerSensitive,     Pure)        /* (method) */                                                        \
   V(IdentityHash,          Leaf)        /* (object or null) */                                                \
   V(TryCopyArray,          Leaf)        /* (source, index, target, index, count): 0 if it did nothing */      \
   V(MoveBytes,             Leaf)        /* (address, address of the source, bytes) */                         \

@@ -23,6 +23,17 @@ enum class ExitKind : uint8_t {
 };
 inline constexpr unsigned kExitKindCount = 3;
 
+/// The compiled entries of hunch.Coroutine's methods, and what else coroutines/Switches.h describes.
+struct CoroutineStubs {
+  const void* resume = nullptr;
+  const void* resumeThrowing = nullptr;
+  const void* resumeEnclosed = nullptr;
+  const void* suspend = nullptr;
+  const void* yield = nullptr;
+  /// The return address of the outermost frame that a coroutine has on the stack.
+  const void* returnToBase = nullptr;
+};
+
 /// Addresses of generated code that more than one tier needs.
 struct Stubs {
   /// Enters guest code from C++.
@@ -44,6 +55,8 @@ struct Stubs {
   /// In place of a return: as callRuntime, but drops the caller's frame first, so it returns to the frame before that.
   const void* returnThroughRuntime = nullptr;
 
+  CoroutineStubs coroutines;
+
   // The interpreter fills these in.
   /// The one return address of every call from an interpreter frame.
   const void* interpreterReturn = nullptr;
@@ -59,7 +72,8 @@ struct Stubs {
   const void* deoptimizeOnReturn = nullptr;
 };
 
-/// Generates the runtime's share of the stubs.
+// These generate the runtime's share of the stubs.
 void generateStubs(CodeCache& cache);
+void generateCoroutineStubs(CodeCache& cache);
 
 } // namespace hunch::runtime

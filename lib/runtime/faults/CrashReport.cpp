@@ -66,7 +66,7 @@ bool isGuestReturnAddress(CodeCache& cache, uintptr_t address) {
   const auto* pointer = reinterpret_cast<const void*>(address);
   const Stubs& stubs = cache.stubs();
   return cache.find(address) || pointer == stubs.interpreterReturn || pointer == stubs.enterReturn ||
-         pointer == stubs.deoptimizeOnReturn;
+         pointer == stubs.deoptimizeOnReturn || pointer == stubs.coroutines.returnToBase;
 }
 
 /// If the signal hit guest code, whose frame is not anchored, prints that frame and anchors its caller.

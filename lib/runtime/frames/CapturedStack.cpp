@@ -87,7 +87,8 @@ private:
 
   bool isGuestReturn(uintptr_t address) const {
     return address == addressOf(stubs_.interpreterReturn) || address == addressOf(stubs_.enterReturn) ||
-           address == addressOf(stubs_.deoptimizeOnReturn) || cache_.find(address);
+           address == addressOf(stubs_.deoptimizeOnReturn) || address == addressOf(stubs_.coroutines.returnToBase) ||
+           cache_.find(address);
   }
 
   /// The return address into the frame at rbp, if the interrupted code has no frame above that one. Otherwise 0.
@@ -114,7 +115,7 @@ private:
         returnAddress = returnAddressOf(anchor);
         continue;
       }
-      addWaitingFrame(fp, returnAddress);
+      if (returnAddress != addressOf(stubs_.coroutines.returnToBase)) addWaitingFrame(fp, returnAddress);
       returnAddress = wordAt(fp + 1);
       fp = pointerAt(fp);
     }

@@ -18,12 +18,6 @@ auto findRedirection(Thread& thread, uintptr_t* fp) {
   return std::ranges::lower_bound(thread.redirectedReturns, fp, std::greater(), &RedirectedReturn::fp);
 }
 
-void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
-  while (thread.redirectionLock.test_and_set(std::memory_order_acquire)) relaxProcessor();
-  thread.redirectedReturns.insert(findRedirection(thread, fp), {fp, returnAddress});
-  thread.redirectionLock.clear(std::memory_order_release);
-}
-
 /// Writes what baseline code leaves out of its frame, since most calls end without anyone looking.
 void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t returnAddress) {
   const BaselineCall& call = code.baselineCallAt(returnAddress);
@@ -37,19 +31,34 @@ void completeBaselineFrame(const CompiledCode& code, uintptr_t* fp, uintptr_t re
 
 } // namespace
 
-FrameWalker::FrameWalker(Thread& thread) : thread_(thread), cache_(thread.engine().codeCache()), frame_(thread.anchor) {
+FrameWalker::FrameWalker(Thread& thread, Stops stops)
+    : thread_(thread), cache_(thread.engine().codeCache()), frame_(thread.anchor), stops_(stops) {
   classify();
 }
 
 void FrameWalker::next() {
-  frame_ = {reinterpret_cast<uintptr_t*>(frame_.fp[0]), frame_.fp + 2};
+  stepOut();
   classify();
+}
+
+void FrameWalker::stepOut() {
+  frame_ = std::exchange(boundary_, Boundary::None) == Boundary::Host
+               ? savedAnchorOf(frame_.fp)
+               : FrameAnchor{reinterpret_cast<uintptr_t*>(frame_.fp[0]), frame_.fp + 2};
 }
 
 void FrameWalker::classify() {
   const Stubs& stubs = cache_.stubs();
   code_ = nullptr;
-  while (frame_.fp && frame_.sp && isAt(frame_.sp[-1], stubs.enterReturn)) frame_ = savedAnchorOf(frame_.fp);
+  for (; frame_.fp && frame_.sp; stepOut()) {
+    if (isAt(frame_.sp[-1], stubs.enterReturn))
+      boundary_ = Boundary::Host;
+    else if (isAt(frame_.sp[-1], stubs.coroutines.returnToBase))
+      boundary_ = Boundary::Coroutine;
+    else
+      break;
+    if (stops_ == Stops::AtBoundariesToo) return;
+  }
   if (!frame_.fp || !frame_.sp || isAt(frame_.sp[-1], stubs.interpreterReturn)) return;
 
   returnAddress_ = frame_.sp[-1];
@@ -74,6 +83,12 @@ void FrameWalker::handToInterpreter() {
   code_ = nullptr;
 }
 
+void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
+  while (thread.redirectionLock.test_and_set(std::memory_order_acquire)) relaxProcessor();
+  thread.redirectedReturns.insert(findRedirection(thread, fp), {fp, returnAddress});
+  thread.redirectionLock.clear(std::memory_order_release);
+}
+
 uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp) {
   std::vector<RedirectedReturn>& returns = thread.redirectedReturns;
   if (returns.empty() || returns.back().fp != fp) return 0;
@@ -93,7 +108,7 @@ uintptr_t peekRedirectedReturn(Thread& thread, uintptr_t* fp) {
 const void* findExceptionContinuation(Thread& thread, uintptr_t* fp, uintptr_t returnAddress) {
   CodeCache& cache = thread.engine().codeCache();
   if (isAt(returnAddress, cache.stubs().interpreterReturn)) return cache.stubs().interpreterResume;
-  // The entry stub and the deoptimizer each look for a pending exception themselves.
+  // The entry stub, the base of a coroutine and the deoptimizer each look for a pending exception themselves.
   const CompiledCode* code = cache.find(returnAddress);
   if (code && code->isBaseline()) {
     completeBaselineFrame(*code, fp, returnAddress);

@@ -12,10 +12,20 @@ class CodeCache;
 /// chain, tells the tiers apart by return address, and skips the C++ frames between two stretches of guest code.
 class FrameWalker {
 public:
-  explicit FrameWalker(Thread& thread);
+  /// A frame of the VM's own, through which guest code was called.
+  enum class Boundary : uint8_t {
+    None,
+    Host,      ///< C++ frames lie beyond it.
+    Coroutine, ///< The base of one: see coroutines/Switches.h.
+  };
+  enum class Stops : bool { AtGuestFrames, AtBoundariesToo };
+
+  explicit FrameWalker(Thread& thread, Stops stops = Stops::AtGuestFrames);
 
   bool done() const { return frame_.fp == nullptr; }
   void next();
+  /// At a boundary, only `fp` means anything else.
+  Boundary boundary() const { return boundary_; }
 
   /// Null in an interpreter frame, and in a baseline frame, which the walker makes look like one.
   CompiledCode* code() const { return code_ && !code_->isBaseline() ? code_ : nullptr; }
@@ -34,6 +44,7 @@ public:
   void handToInterpreter();
 
 private:
+  void stepOut();
   void classify();
 
   Thread& thread_;
@@ -41,10 +52,15 @@ private:
   FrameAnchor frame_;
   uintptr_t returnAddress_ = 0;
   CompiledCode* code_ = nullptr;
+  const Stops stops_;
+  Boundary boundary_ = Boundary::None;
 };
 
 /// The stub that enters guest code saves the thread's anchor just below its frame pointer.
 inline FrameAnchor savedAnchorOf(uintptr_t* entryFp) { return reinterpret_cast<FrameAnchor*>(entryFp)[-1]; }
+
+/// Notes where the compiled frame at `fp` was to return, when that is redirected.
+void rememberReturn(Thread& thread, uintptr_t* fp, uintptr_t returnAddress);
 
 /// Where the compiled frame at `fp` was to return, if that was redirected. Forgets the redirection.
 uintptr_t takeRedirectedReturn(Thread& thread, uintptr_t* fp);

@@ -8,13 +8,19 @@
 #include "runtime/frames/FrameWalker.h"
 #include "support/Flags.h"
 
+#include "runtime/coroutines/FrozenFrames.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
 
-void walkVersions(Thread& thread, const std::function<bool(CodePosition, uint8_t)>& visit) {
-  for (FrameWalker walker(thread); !walker.done(); walker.next()) {
-    if (const CompiledCode* code = walker.code()) {
+void walkVersions(Thread& thread, const VersionVisitor& visit) {
+  Object* coroutine = thread.coroutine;
+  for (FrameWalker walker(thread, FrameWalker::Stops::AtBoundariesToo); !walker.done(); walker.next()) {
+    if (walker.boundary() == FrameWalker::Boundary::Host) continue;
+    if (walker.boundary() == FrameWalker::Boundary::Coroutine) {
+      if (!walkFrozenFrames(thread, Coroutine(thread, coroutine), visit)) return;
+      coroutine = Coroutine(thread, coroutine).link();
+    } else if (const CompiledCode* code = walker.code()) {
       for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
         if (!visit(frame.position, code->tier)) return;
     } else {

@@ -18,8 +18,10 @@ struct StackTraceEntry {
   uint8_t tier;
 };
 
+using VersionVisitor = std::function<bool(CodePosition, uint8_t tier)>;
+
 /// As walkActivations, but it tells the versions of a method apart.
-void walkVersions(Thread& thread, const std::function<bool(CodePosition, uint8_t tier)>& visit);
+void walkVersions(Thread& thread, const VersionVisitor& visit);
 
 /// Visits the activations of the calling thread or a stopped one, innermost first and hidden ones included, until
 /// `visit` returns false. Never collects.

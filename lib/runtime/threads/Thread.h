@@ -118,6 +118,9 @@ public:
   const heap::ReferenceFormat references;
 
   std::atomic<ThreadState> state = ThreadState::Stopped;
+  /// A root: the innermost coroutine that is running on it, or null.
+  Object* coroutine = nullptr;
+
   /// Roots: the slots that live Handles own, innermost last.
   std::vector<Root> handles;
   std::vector<RedirectedReturn> redirectedReturns;

@@ -7,6 +7,7 @@
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
+#include "runtime/coroutines/Keepers.h"
 #include <algorithm>
 #include <unordered_set>
 
@@ -278,7 +279,7 @@ bool InstalledCode::hasMuchRetiredCode() {
 bool InstalledCode::freeRetiredCode(const std::unordered_set<CompiledCode*>& inFrames) {
   const std::lock_guard lock(mutex_);
   const auto unused = std::ranges::partition(retired_, [&](CompiledCode* code) {
-    return inFrames.contains(code) ||
+    return inFrames.contains(code) || runtime::mayHaveSuspendedFrames(*code) ||
            (!engine_.flags().UseCodeCacheFlushing && code->status != CompiledCode::Status::Invalidated);
   });
   for (CompiledCode* code : unused) destroy(*code);
@@ -296,6 +297,7 @@ void InstalledCode::destroy(CompiledCode& code) {
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
   for (runtime::Root root : code.roots) engine_.codeConstants().remove(root);
+  runtime::releaseKeepers(engine_, code);
   reporter_.freed(code);
   engine_.codeCache().destroy(code);
 }

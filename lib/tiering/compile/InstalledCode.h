@@ -51,8 +51,8 @@ public:
   bool hasMuchRetiredCode();
   /// The version is running: undoes startRound for it.
   void noteUse(runtime::MethodVersion& version);
-  /// Frees the retired code that is not among these, and returns whether there was any. Without
-  /// -XX:+UseCodeCacheFlushing it frees only what has been invalidated.
+  /// Frees the retired code that is not among these or in a suspended coroutine, and returns whether there was any.
+  /// Without -XX:+UseCodeCacheFlushing it frees only what has been invalidated.
   bool freeRetiredCode(const std::unordered_set<runtime::CompiledCode*>& inFrames);
   /// Sends the next call of each compiled method through the interpreter, which reports it.
   void startRound();

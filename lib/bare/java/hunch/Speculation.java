@@ -57,15 +57,41 @@ public final class Speculation {
     }
 
     public static long addExact(long a, long b, String label) {
-        return unless(b < 0 != a + b < a, a + b);
+        return unless(addOverflows(a, b), a + b);
     }
 
     public static long subtractExact(long a, long b, String label) {
-        return unless(b > 0 != a - b < a, a - b);
+        return unless(subtractOverflows(a, b), a - b);
     }
 
     public static long multiplyExact(long a, long b, String label) {
-        return unless(a == -1 ? b == Long.MIN_VALUE : a != 0 && a * b / a != b, a * b);
+        return unless(multiplyOverflows(a, b), a * b);
+    }
+
+    /** Whether the result would not fit. Compiled code branches on the processor's flag. */
+    public static boolean addOverflows(int a, int b) {
+        return (long) a + b != a + b;
+    }
+
+    public static boolean subtractOverflows(int a, int b) {
+        return (long) a - b != a - b;
+    }
+
+    public static boolean multiplyOverflows(int a, int b) {
+        return (long) a * b != a * b;
+    }
+
+    public static boolean addOverflows(long a, long b) {
+        return ((a ^ (a + b)) & (b ^ (a + b))) < 0;
+    }
+
+    public static boolean subtractOverflows(long a, long b) {
+        return ((a ^ b) & (a ^ (a - b))) < 0;
+    }
+
+    public static boolean multiplyOverflows(long a, long b) {
+        if (a == (int) a && b == (int) b) return false;
+        return a == -1 ? b == Long.MIN_VALUE : a != 0 && a * b / a != b;
     }
 
     private static int toInt(long result) {
@@ -134,6 +160,20 @@ public final class Speculation {
     @Retention(RetentionPolicy.RUNTIME)
     @Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
     public @interface DontInline {
+        String value() default "";
+    }
+
+    /** A call that a return follows, outside any handler or lock, replaces the frame. Other JVMs keep the frame. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.METHOD)
+    public @interface TailCalls {
+        String value() default "";
+    }
+
+    /** Each call site has its own profile of the method, so what one caller passes does not slow another. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
+    public @interface ProfileEachCall {
         String value() default "";
     }
 }

@@ -7,6 +7,8 @@
 #include "baseline/x86_64/instructions/Objects.h"
 #include "bytecode/ClassFile.h"
 
+#include "baseline/x86_64/Frames.h"
+#include "runtime/TailCalls.h"
 #include <llvm/ADT/SmallVector.h>
 
 namespace hunch::baseline {
@@ -47,6 +49,8 @@ void Calls::compileCall() {
   passArguments(target, first);
   if (call->appendix) frame.drop(1);
   isSelected ? masm.mov(r12, rax) : masm.mov(r12d, addressOf(&target));
+  if (runtime::isTailCall(unit.root.method, unit.instruction().bci, &target))
+    return Frames(unit).leaveBy([&] { masm.jmp(qword[r12 + offsetof(MethodVersion, compiledEntry)]); });
   masm.call(qword[r12 + offsetof(MethodVersion, compiledEntry)]);
   RuntimeCalls(unit).recordCall(first, frame.height() - first);
   frame.drop(frame.height() - first);

@@ -50,7 +50,7 @@ private:
 } // namespace
 
 bool Inliner::replaceCall(Method& target, bool dispatches) {
-  if (unit.tier == 3 && target.sharing == runtime::Sharing::Observed) return false;
+  if (unit.tier == 3 && (target.sharing == runtime::Sharing::Observed || target.profilesEachCall)) return false;
   if (dispatches && (!unit.flags.UseCHA || !unit.flags.Speculate || !target.hasOneTarget.holds())) return false;
   const codegen::Intrinsic* intrinsic = unit.intrinsics.find(target);
   if (intrinsic && intrinsic->forbidsInlining()) return false;

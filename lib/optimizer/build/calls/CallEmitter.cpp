@@ -8,12 +8,22 @@ using namespace ir;
 using runtime::ResumeMode;
 
 Node* CallEmitter::invoke(Node* target, Nodes arguments) {
+  llvm::SmallVector<Node*> inputs = {target};
+  inputs.append(arguments.begin(), arguments.end());
+  Node* waiting = scope_.stateDuringCall();
+  if (!waiting) {
+    Node* before = scope_.frame.state(ResumeMode::Execute);
+    scope_.builder.end(Op::TailInvoke, inputs)->terminator()->state = before;
+    return nullptr;
+  }
+
   const std::string_view result =
       bytecode::resultDescriptorOf(scope_.pool().descriptorOf(scope_.instruction().operand));
-  Node* node = scope_.graph.newNode(Op::Invoke, typeOf(bytecode::basicTypeOf(result)), {target});
-  node->inputs.append(arguments.begin(), arguments.end());
+  Node* node = scope_.graph.newNode(Op::Invoke, typeOf(bytecode::basicTypeOf(result)), inputs);
   node->stamp = scope_.view.classes.declaredStamp(*scope_.method.holder, result);
-  return emitThrowing(node, ResumeMode::AfterCall);
+  node->state = waiting;
+  Exceptions(scope_).route(scope_.builder.emit(node));
+  return node;
 }
 
 Node* CallEmitter::callRuntime(const runtime::SlowPath& slowPath, Type result, Nodes arguments) {

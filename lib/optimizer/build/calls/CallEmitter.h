@@ -9,7 +9,8 @@ class CallEmitter {
 public:
   explicit CallEmitter(Scope& scope) : scope_(scope) {}
 
-  /// For the current instruction, which is an invoke. `target` computes the version to call.
+  /// For the current instruction, which is an invoke. `target` computes the version to call. A tail call
+  /// that replaces the whole frame ends the path, and gives null.
   ir::Node* invoke(ir::Node* target, Nodes arguments);
   ir::Node* invoke(const runtime::MethodVersion& target, Nodes arguments) {
     return invoke(scope_.graph.symbolOf(target), arguments);

@@ -5,6 +5,7 @@
 #include "optimizer/build/calls/Inliner.h"
 #include "optimizer/build/calls/Receivers.h"
 #include "optimizer/intrinsics/Primitives.h"
+#include "runtime/TailCalls.h"
 
 namespace hunch::optimizer {
 
@@ -20,7 +21,22 @@ Node* callUnresolved(Scope& scope, llvm::SmallVector<Node*> arguments, bool hasR
       calls.callLinker(runtime::kLinkCall, Type::Long, {hasReceiver ? arguments[0] : scope.graph.zero(Type::Ref)});
   // A method ignores an argument that it does not take, so the appendix is passed whether or not there is one.
   arguments.push_back(scope.builder.emit(Op::LoadThread, Type::Ref, {}, ThreadOffset{runtime::kAppendixOffset}));
-  return calls.invoke(target, arguments);
+  if (!scope.isAtTailCall) return calls.invoke(target, arguments);
+
+  // Only now is it known whether the callee looks at its caller's frame.
+  Builder& builder = scope.builder;
+  Node* needsFrame = builder.emit(Op::CallLeaf, Type::Int, {target}, Helper{&runtime::kIsCallerSensitive});
+  Block* keepsFrame = builder.branch(!builder.isNonZero(needsFrame), Builder::kLikely, 1);
+  std::vector<Edge> edges;
+  const auto finishPath = [&] {
+    Node* result = calls.invoke(target, arguments);
+    if (builder.block) edges.push_back(leave(builder, {result->result != Type::Void ? result : nullptr}));
+  };
+  finishPath();
+  builder.block = keepsFrame;
+  scope.isAtTailCall = false;
+  finishPath();
+  return merge(builder, std::move(edges))[0];
 }
 
 } // namespace
@@ -40,6 +56,7 @@ void parseCall(Scope& scope) {
   for (Node* slot : scope.frame.popped())
     if (slot) arguments.push_back(slot);
 
+  scope.isAtTailCall = runtime::isTailCall(scope.method, scope.bci(), resolved ? resolved->method : nullptr);
   Node* result = nullptr;
   if (resolved) {
     if (hasReceiver) arguments[0] = checks.requireNonNull(arguments[0]);

@@ -7,6 +7,7 @@
 #include "optimizer/build/Exceptions.h"
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/calls/Calls.h"
+#include "optimizer/build/calls/TailLoops.h"
 #include "optimizer/intrinsics/Intrinsics.h"
 #include "optimizer/intrinsics/Primitives.h"
 
@@ -41,11 +42,15 @@ Node* Inliner::call(Method& target, Nodes arguments, double share) {
   const std::optional<Node*> substituted = substitute(target, passed);
   MethodVersion& profiled = view.profiles.versionFor(scope_.position(), target);
   const CallSiteFacts site = describe(profiled, passed, share);
-  const InliningVerdict verdict =
+  InliningVerdict verdict =
       substituted ? InliningVerdict{InliningReason::Intrinsic} : decideInlining(scope_.builder, profiled, site);
+  // A forced recursion is unrolled for as long as its bounds allow, since each copy may have constants of its own.
+  if (!substituted && scope_.isAtTailCall && verdict.reason != InliningReason::Forced && scope_.flags.Inline)
+    if (const std::optional<InliningReason> looped = TailLoops(scope_).close(target, passed)) verdict = {*looped};
   scope_.builder.compilation.inlining.push_back({scope_.position(), &target, ClassView::bytecodeBytesOf(target),
                                                  site.depth, scope_.builder.inliningDepth, verdict});
   if (substituted) return *substituted;
+  if (verdict.reason == InliningReason::TailLoop) return nullptr;
   if (verdict.inlines()) return inlineBody(profiled, passed, site.frequency);
   return CallEmitter(scope_).invoke(
       !profiled.isMain() && view.profiles.compilesEachVersion(target) ? profiled : target.main, passed);

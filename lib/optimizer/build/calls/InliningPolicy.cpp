@@ -59,11 +59,12 @@ bool inferReceivers(Compilation& compilation) {
   bool hasLearned = false;
   for (const ir::Block* block : compilation.graph.blocks) {
     for (const ir::Node* node : block->nodes) {
-      if (!node->is(ir::Op::Invoke) || !node->inputs[0]->is(ir::Op::Dispatch)) continue;
+      if (!node->isInvoke() || !node->inputs[0]->is(ir::Op::Dispatch)) continue;
       const ir::Node* type = node->inputs[0]->inputs[0];
       if (!type->is(ir::Op::Symbol)) continue;
-      hasLearned |=
-          compilation.plan.receivers.emplace(ir::pathOf(node->state), type->as<ir::Symbol>().asClass()).second;
+      hasLearned |= compilation.plan.receivers
+                        .emplace(pathOf(compilation.graph.origins, node->origin), type->as<ir::Symbol>().asClass())
+                        .second;
     }
   }
   return hasLearned;
@@ -104,7 +105,8 @@ bool shareBudgetByBenefit(Compilation& compilation) {
 
 bool reviseInliningPlan(Compilation& compilation) {
   const bool hasReceivers = inferReceivers(compilation);
-  return shareBudgetByBenefit(compilation) || hasReceivers;
+  const bool hasLoops = std::exchange(compilation.plan.hasNewTailLoops, false);
+  return shareBudgetByBenefit(compilation) || hasReceivers || hasLoops;
 }
 
 void warnOfForcedCallsLeft(const Compilation& compilation) {
