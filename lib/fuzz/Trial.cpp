@@ -35,8 +35,8 @@ Expected<lab::Command> prepareHotSpotRun(const lab::Toolchain& toolchain, const 
         lab::writeFile(folder + "/" + name + ".class", std::string(bytes.begin(), bytes.end()));
     if (!written) return written.error();
   }
-  return lab::Command{{*toolchain.jdk + "/bin/java", "-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", folder,
-                       bytecode::externalName(program.mainClass)}};
+  return lab::Command{{*toolchain.jdk + "/bin/java", "-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp",
+                       folder + ":" + toolchain.speculationJar(), bytecode::externalName(program.mainClass)}};
 }
 
 ScratchFolder::~ScratchFolder() { lab::removeFolder(path_); }

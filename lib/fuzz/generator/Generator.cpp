@@ -6,6 +6,7 @@
 #include "fuzz/generator/Lodgers.h"
 #include "fuzz/generator/MethodWriter.h"
 
+#include "fuzz/generator/Workers.h"
 #include <algorithm>
 #include <map>
 
@@ -76,7 +77,11 @@ constexpr std::string_view kLateMembers = R"(.field static count I
 
 class ProgramWriter {
 public:
-  explicit ProgramWriter(uint64_t seed) : outline_(seed), dice_(outline_.dice), hardships_(seed), lodgers_(seed) {}
+  explicit ProgramWriter(uint64_t seed)
+      : outline_(seed), dice_(outline_.dice), hardships_(seed), lodgers_(seed), workers_(seed) {
+    outline_.yields = workers_.areUsed();
+    outline_.makesTailCalls = outline_.taste % 3 == 0;
+  }
 
   std::string write() {
     choosePlan();
@@ -102,7 +107,8 @@ public:
                                               "putfield intValue I|aload_0|iconst_5|putfield seed I|return"));
     text += members_["Node"] + subclass("Left", "Node", ".implements Marker\n") + subclass("Right", "Node", "");
     text += subclass("Leaf", "Left", "");
-    return text + subclass("Late", dice_.among(outline_.classes), kLateMembers) + lodgers_.writeLoader(outline_);
+    return text + subclass("Late", dice_.among(outline_.classes), kLateMembers) + lodgers_.writeLoader(outline_) +
+           workers_.writeClasses();
   }
 
 private:
@@ -137,8 +143,9 @@ private:
   double addBody(std::string_view holder, const Callee& callee, int size, double budget) {
     MethodWriter writer(outline_, callee, size, budget);
     const std::string body = writer.write();
-    const std::string header = fmt::format("{} {}{}", callee.isVirtual ? "public" : "static",
-                                           dice_.oneIn(8) ? "synchronized " : "", callee.signature());
+    const std::string header =
+        fmt::format("{} {}{}", callee.isVirtual ? "public" : "static",
+                    dice_.oneIn(8) && !outline_.yields ? "synchronized " : "", callee.signature());
     members_[holder] += method(header, body);
     return writer.cost();
   }
@@ -160,11 +167,18 @@ private:
 
   void addStaticMethod() {
     Callee callee = newCallee();
-    callee.isRecursive = dice_.oneIn(6);
+    callee.isRecursive = dice_.oneIn(outline_.makesTailCalls ? 2 : 6);
     if (callee.isRecursive) callee.parameters.insert(callee.parameters.begin(), kInt);
     const double factor = callee.isRecursive ? kRecursionFactor : 1;
     const int size = dice_.among({5, 12, 30, 50, 90});
-    callee.cost = factor * addBody("Main", callee, size, dice_.among({kLeafBudget, kRootBudget / 2}) / factor);
+    const double budget = dice_.among({kLeafBudget, kRootBudget / 2}) / factor;
+    for (int count = callee.isRecursive && outline_.makesTailCalls ? dice_.between(1, 3) : 0; count > 0; --count)
+      callee.relays.push_back(callee.name + std::string(count - 1, 'r'));
+    callee.cost = factor * addBody("Main", callee, size, budget);
+    for (Callee relay = callee; const std::string& name : callee.relays) {
+      relay.name = name;
+      if (name != callee.name) callee.cost = std::max(callee.cost, factor * addBody("Main", relay, size / 2, budget));
+    }
     outline_.callees.push_back(callee);
   }
 
@@ -214,7 +228,7 @@ private:
       body += lines(fmt::format("iload_1|iconst {0}|if_icmpne not{0}", change)) + print + writeChange() +
               hardships_.writeCall() + fmt::format("not{}:\n", change);
     body += lodgers_.writeTurnover(kPoolSize);
-    body += "call:\n" + lines("iload_1|invokestatic run(I)V") + "called:\n" + lines("goto next");
+    body += "call:\n" + lines("iload_1") + lines(workers_.callOfRun()) + "called:\n" + lines("goto next");
     body += "thrown:\n" + lines("invokestatic noteThrown(Ljava/lang/Object;)V");
     body += "next:\n" + lines(fmt::format("iinc 1 1|iload_1|iconst {}|if_icmplt loop", iterations_));
     body += lines("invokestatic noteHeap()V") + print;
@@ -250,6 +264,7 @@ private:
   Dice& dice_;
   Hardships hardships_;
   Lodgers lodgers_;
+  Workers workers_;
   int iterations_ = 0;
   /// The generated methods of each class.
   std::map<std::string_view, std::string> members_;

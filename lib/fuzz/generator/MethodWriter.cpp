@@ -36,8 +36,12 @@ std::string MethodWriter::write() {
   while (fuel_ > 8) statement();
   noteLocalsFrom(parameters);
   fuel_ = std::max(fuel_, 4);
-  returnValue();
-  return code_ + handlers_;
+  if (!outline_.makesTailCalls) {
+    returnValue();
+    return code_ + handlers_;
+  }
+  endInTailCalls();
+  return "    .annotation Lhunch/Speculation$TailCalls;\n" + code_ + handlers_;
 }
 
 void MethodWriter::emitLine(std::string_view instruction) {
@@ -120,6 +124,24 @@ void MethodWriter::noteLocalsFrom(size_t first) {
     load(local);
     note(local.type);
   }
+}
+
+void MethodWriter::endInTailCalls() {
+  const std::string returns = method_.result == kVoid ? "return" : fmt::format("{}return", prefixOf(method_.result));
+  Callee relay = method_;
+  for (const std::string& name : method_.relays) {
+    const std::string other = newLabel();
+    emit("iload_1");
+    emit("ifle {}", other);
+    if (&name != &method_.relays.back()) jumpSometimes(other);
+    relay.name = name;
+    arguments(method_);
+    emit("invokestatic Main.{}", relay.signature());
+    emitLine(returns);
+    place(other);
+  }
+  if (!call(widened(method_.result))) return returnValue();
+  emitLine(returns);
 }
 
 void MethodWriter::returnValue() {

@@ -79,6 +79,7 @@ private:
   std::optional<Type> storedTypeFor(Type type);
   void note(Type type);
   void noteLocalsFrom(size_t first);
+  void endInTailCalls();
   void returnValue();
 
   // WriteValues.cpp

@@ -66,6 +66,8 @@ struct Callee {
   bool isVirtual = false;
   /// Its first listed parameter counts down to 0.
   bool isRecursive = false;
+  /// The methods of its signature that it may end by calling, itself among them.
+  std::vector<std::string> relays;
   std::vector<Type> parameters;
   Type result = kVoid;
   /// Roughly the most instructions that a call executes.
@@ -85,6 +87,9 @@ struct Outline {
   Dice dice;
   /// Makes each program favour some shapes and lack others, which finds more than one even mixture does.
   uint64_t taste;
+  bool yields = false;
+  bool makesTailCalls = false;
+
   /// The iterations at which behaviour changes. They are few, since each costs a recompilation.
   std::vector<int> changes;
   /// `Node` and those of its subclasses that are loaded from the start.

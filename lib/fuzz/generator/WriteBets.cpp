@@ -121,6 +121,7 @@ bool MethodWriter::boxes(Type) {
 }
 
 bool MethodWriter::adjacentLocks(Type) {
+  if (outline_.yields) return false;
   const Scope scope(*this);
   emit("getstatic Main.pool [LNode;");
   emit("iconst {}", dice_.between(0, 3));

@@ -1,6 +1,7 @@
 // Branches, loops, exceptions and locks.
 #include "fuzz/generator/MethodWriter.h"
 
+#include "fuzz/generator/Workers.h"
 #include <set>
 #include <utility>
 
@@ -43,6 +44,7 @@ void MethodWriter::statement() {
                                       {&MethodWriter::subroutine, 1},
                                       {&MethodWriter::recursion, 6},
                                       {&MethodWriter::constantOperations, 4}};
+  if (outline_.yields && here_.frequency < 20 && dice_.oneIn(5)) emitLine(Workers::kPause);
   if (fuel_ > 0 && here_.depth < kDeepestNesting && writeOneOf(kShapes, kVoid)) return;
   if (!localStore(kVoid)) observation(kVoid);
 }
@@ -409,6 +411,7 @@ bool MethodWriter::rareThrow(Type) {
 }
 
 bool MethodWriter::locked(Type) {
+  if (outline_.yields) return false;
   const std::string from = newLabel(), to = newLabel(), handler = newLabel(), end = newLabel();
   const Scope scope(*this);
   value(kNode);
@@ -460,7 +463,7 @@ bool MethodWriter::subroutine(Type) {
 }
 
 bool MethodWriter::recursion(Type) {
-  if (!method_.isRecursive || hasRecursed_ || here_.frequency > 1) return false;
+  if (!method_.isRecursive || !method_.relays.empty() || hasRecursed_ || here_.frequency > 1) return false;
   hasRecursed_ = true;
   const std::string end = newLabel();
   emit("iload_1");

@@ -28,8 +28,9 @@ namespace fs = std::filesystem;
 Expected<bytecode::Assembly> compileJava(const std::string& file, const lab::Toolchain& toolchain,
                                          const std::string& folder) {
   if (!toolchain.jdk) return toolchain.jdk.error();
-  const lab::Outcome compiled = lab::run({{*toolchain.jdk + "/bin/javac", "-XDstringConcat=inline", "-d",
-                                           folder + "/classes", lab::sourceForJavac(file, folder)}});
+  const lab::Outcome compiled =
+      lab::run({{*toolchain.jdk + "/bin/javac", "-XDstringConcat=inline", "-cp", toolchain.speculationJar(), "-d",
+                 folder + "/classes", lab::sourceForJavac(file, folder)}});
   if (!compiled.exitedWith(0)) return Error{fmt::format("javac {}\n{}", compiled.describeEnd(), compiled.err)};
   std::vector<fs::path> classes;
   std::error_code ignored;
