@@ -4,12 +4,13 @@
 #include "hunch/Errors.h"
 #include "hunch/HostFunction.h"
 
+#include <array>
 #include <chrono>
 
 namespace hunch {
 
 namespace api {
-struct Overloads;
+class Overloads;
 class UnitState;
 } // namespace api
 
@@ -33,9 +34,11 @@ class Function {
 public:
   template <class Result = Value, class... Arguments>
   Result call(const Arguments&... arguments) const {
-    return invoke({Value(arguments)...}).template as<Result>();
+    const std::array<Value, sizeof...(Arguments)> values = {Value(arguments)...};
+    return invoke(values.data(), values.size()).template as<Result>();
   }
-  Value invoke(const std::vector<Value>& arguments) const;
+  Value invoke(const std::vector<Value>& arguments) const { return invoke(arguments.data(), arguments.size()); }
+  Value invoke(const Value* arguments, size_t count) const;
 
 private:
   friend class Engine;

@@ -3,6 +3,7 @@
 #include "hunch/Type.h"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <type_traits>
 #include <variant>
@@ -14,6 +15,19 @@ class Value;
 namespace api {
 class Session;
 struct KeptObject;
+
+/// What a bulk copy must know of the host's type.
+struct ElementForm {
+  size_t bytes;
+  bool isBool;
+  bool isFloating;
+
+  template <class T>
+  static constexpr ElementForm of() {
+    static_assert(std::is_arithmetic_v<T>, "a bulk copy takes bool and numbers");
+    return {sizeof(T), std::is_same_v<T, bool>, std::is_floating_point_v<T>};
+  }
+};
 } // namespace api
 
 /// Keeps a guest object alive, and follows it when it moves. Copies share the one handle. It may outlive its engine,
@@ -41,6 +55,22 @@ public:
   Value at(int32_t index) const;
   void setAt(int32_t index, const Value& value) const;
 
+  /// Copy `count` elements of an array of numbers, from the index `start` on. T is bool or a number of the size and the
+  /// kind of the elements, signed or not.
+  template <class T>
+  void copyTo(T* target, int32_t start, size_t count) const {
+    copyElements(target, nullptr, api::ElementForm::of<T>(), start, count);
+  }
+  template <class T>
+  void copyFrom(const T* source, int32_t start, size_t count) const {
+    copyElements(nullptr, source, api::ElementForm::of<T>(), start, count);
+  }
+
+  /// Has `release` called once, some time after the object has been collected, or else when the engine ends. It runs
+  /// at the start of a later call of the engine or of a host function. It must not throw, use the engine, or hold a
+  /// Ref that leads to the object.
+  void whenCollected(std::function<void()> release) const;
+
   /// Calls an instance method, chosen by its name and the arguments.
   template <class Result = Value, class... Arguments>
   Result call(std::string_view method, const Arguments&... arguments) const;
@@ -48,6 +78,9 @@ public:
 
 private:
   friend class api::Session;
+
+  /// One of the two addresses is null.
+  void copyElements(void* target, const void* source, api::ElementForm form, int32_t start, size_t count) const;
 
   std::shared_ptr<api::KeptObject> root_;
 };

@@ -81,6 +81,7 @@ runtime::Value callHost(runtime::Thread& thread, runtime::Method& method, runtim
                       "a host function can be called only on the host's thread");
     return nullptr;
   }
+  session.cleanups().runDue(thread.engine());
   try {
     return toGuest(session, runStopped(binding, method, argumentsOf(session, method, arguments)), method.resultType);
   } catch (...) {

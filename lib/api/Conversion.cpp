@@ -38,12 +38,6 @@ int rateReference(const Entry& entry, const Value& value, Declared declared) {
   return wanted == &entry.engine().objectClass() ? 1 : wanted == &actual ? 3 : 2;
 }
 
-/// The bare platform's C++ trusts what its classes keep in private, such as the addresses in a stack trace.
-template <class Member>
-bool isPlatformSecret(const Entry& entry, const Member& member) {
-  return member.flags.isPrivate() && entry.session().reserves(member.holder->name);
-}
-
 runtime::Field& findField(runtime::Class& type, std::string_view name, bool isStatic) {
   const std::string text = toGuestText(name);
   for (const runtime::Class* holder = &type; holder; holder = holder->super)
@@ -71,13 +65,19 @@ std::string describe(const Entry& entry, const Value& value) {
   return "a " + bytecode::toStandardUtf8(runtime::classOf(entry.objectOf(*ref)).externalName());
 }
 
+int rateNumber(const Value& value, BasicType type) {
+  const Value::Variant& given = value.variant();
+  if (const auto* number = std::get_if<int64_t>(&given)) return rateInteger(*number, type);
+  if (std::holds_alternative<double>(given)) return type == BasicType::Double ? 2 : type == BasicType::Float;
+  return std::holds_alternative<bool>(given) && type == BasicType::Boolean;
+}
+
 int rate(const Entry& entry, const Value& value, Declared declared) {
   const BasicType type = bytecode::basicTypeOf(declared.descriptor);
   const Value::Variant& given = value.variant();
   if (std::holds_alternative<std::monostate>(given)) return type == BasicType::Void;
-  if (std::holds_alternative<bool>(given)) return type == BasicType::Boolean;
-  if (const auto* number = std::get_if<int64_t>(&given)) return rateInteger(*number, type);
-  if (std::holds_alternative<double>(given)) return type == BasicType::Double ? 2 : type == BasicType::Float;
+  if (!std::holds_alternative<std::string>(given) && !std::holds_alternative<Ref>(given))
+    return rateNumber(value, type);
   return type == BasicType::Reference ? rateReference(entry, value, declared) : 0;
 }
 
@@ -122,65 +122,6 @@ void writeField(const Entry& entry, runtime::Class& type, const Ref& holder, std
   runtime::announceWrite(entry.thread(), field);
   const runtime::Value raw = toGuest(entry.session(), admitted, field.type);
   field.store(entry.objectOf(holder), raw);
-}
-
-Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view name, bool isStatic,
-                     std::string_view descriptor)
-    : session(entry.session().weak_from_this()), mirror(entry.hold(type.isMortal() ? type.mirror() : nullptr)) {
-  if (name == "<clinit>") throw UsageError("A class's initializer runs by itself, and only once");
-  const std::string text = toGuestText(name);
-  const std::string wanted = toGuestText(descriptor);
-  const auto search = [&](const runtime::Class& holder) {
-    for (runtime::Method& method : holder.methods) {
-      const bool isOverridden = std::ranges::count(methods, method.descriptor, &runtime::Method::descriptor) != 0;
-      if (method.name == text && method.isStatic() == isStatic && !isOverridden && !isPlatformSecret(entry, method) &&
-          (wanted.empty() || method.descriptor == wanted))
-        methods.push_back(&method);
-    }
-  };
-  search(type);
-  if (name != "<init>") {
-    for (const runtime::Class* holder = type.super; holder; holder = holder->super) search(*holder);
-    if (!isStatic) std::ranges::for_each(type.allInterfaces, search, [](const auto* each) -> auto& { return *each; });
-  }
-  if (methods.empty())
-    refuse(
-        fmt::format("{} has no {} method {}{}", type.externalName(), isStatic ? "static" : "instance", text, wanted));
-}
-
-Value Overloads::call(const Entry& entry, const Ref& receiver, const std::vector<Value>& arguments) const {
-  const size_t first = receiver ? 1 : 0;
-  runtime::Method* best = nullptr;
-  int bestRating = -1;
-  for (runtime::Method* method : methods) {
-    if (method->argumentCount != first + arguments.size()) continue;
-    int rating = 1;
-    size_t index = 0;
-    if (methods.size() > 1)
-      bytecode::forEachParameter(method->descriptor, [&](std::string_view type) {
-        const int each = rate(entry, arguments[index++], {*method->holder, type});
-        rating = rating == 0 || each == 0 ? 0 : rating + each;
-      });
-    if (rating > bestRating) std::tie(best, bestRating) = std::pair(method, rating);
-  }
-  if (!best)
-    refuse(fmt::format("{} cannot be called with {} arguments", methods.front()->sourceName(), arguments.size()));
-
-  if (!receiver) entry.initialize(*best->holder);
-  std::vector<Value> admitted;
-  admitted.reserve(arguments.size());
-  bytecode::forEachParameter(best->descriptor, [&](std::string_view type) {
-    const auto what = [&] { return fmt::format("Argument {} of {}", admitted.size() + 1, best->sourceName()); };
-    admitted.push_back(admit(entry, arguments[admitted.size()], {*best->holder, type}, what));
-  });
-  std::vector<runtime::Value> raw(admitted.size() + 1);
-  raw[0] = entry.objectOf(receiver);
-  for (size_t i = 0; i < admitted.size(); ++i)
-    raw[first + i] = toGuest(entry.session(), admitted[i], best->argumentTypes[first + i]);
-  runtime::Method& target = receiver ? *runtime::classOf(raw[0].asObject()).select(*best) : *best;
-  const runtime::Value result = runtime::call(entry.thread(), target, std::span(raw.data(), best->argumentCount));
-  entry.check();
-  return fromGuest(entry.session(), result, best->resultType);
 }
 
 } // namespace hunch::api

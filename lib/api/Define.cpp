@@ -101,7 +101,7 @@ private:
     const auto [state, isNew] = isOrdered_.try_emplace(&file, false);
     if (!isNew && !state->second) refuse(fmt::format("{} is its own supertype", bytecode::externalName(file.name)));
     if (!isNew) return;
-    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < entry_.thread().stackLimit)
+    if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < entry_.thread().limitOfCurrentStack())
       refuse(fmt::format("The hierarchy around {} is too deep for the stack", bytecode::externalName(file.name)));
     std::vector<std::string_view> supertypes = {file.superName};
     for (const uint16_t index : file.interfaces) supertypes.push_back(file.pool.className(index));

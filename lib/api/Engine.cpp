@@ -3,6 +3,7 @@
 #include "api/Bind.h"
 #include "api/Conversion.h"
 #include "api/Define.h"
+#include "api/Overloads.h"
 #include "api/UnitState.h"
 #include "runtime/Engine.h"
 #include "runtime/Executor.h"
@@ -15,9 +16,9 @@ namespace hunch {
 
 using api::Entry;
 
-Value Function::invoke(const std::vector<Value>& arguments) const {
+Value Function::invoke(const Value* arguments, size_t count) const {
   if (!overloads_) throw UsageError("The function is empty");
-  return overloads_->call(Entry(overloads_->session), nullptr, arguments);
+  return overloads_->call(Entry(overloads_->session), nullptr, {arguments, count});
 }
 
 Engine::Engine(const EngineOptions& options) : session_(api::Session::start(options)) {}

@@ -72,6 +72,9 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
 
 Entry::Entry(std::shared_ptr<Session> session)
     : session_(requireEnterable(std::move(session))), turn_(session_->turn()), enclosing_(innermostEntry) {
+  // The frames of one thread must lie on one stack, and another engine may have switched to a stack of its own.
+  if (session_->depth_ != 0 && thread().anchor.fp && !runtime::currentStack().contains(thread().anchor.fp))
+    throw UsageError("The engine cannot be called back from another engine that has -XX:+DeepRecursion");
   session_->runDeferred();
   innermostEntry = this;
 
@@ -82,6 +85,7 @@ Entry::Entry(std::shared_ptr<Session> session)
   }
   outer_ = runtime::Threads::pickUp(thread(), stackBytes);
   locksBefore_ = std::ranges::distance(thread().heldLocks);
+  session_->cleanups().runDue(engine());
 }
 
 Entry::Entry(const std::weak_ptr<Session>& session) : Entry(session.lock()) {}

@@ -52,7 +52,7 @@ bool isInFiber(uintptr_t frame) {
 } // namespace
 
 std::string_view faultOfStack() {
-  thread_local const runtime::StackBounds bounds = runtime::findThreadStack();
+  const runtime::StackBounds bounds = runtime::currentStack();
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const size_t room = frame - bounds.lowest;
   if (room < kLeastStackBytes) return "The engine needs 48 KiB of stack, and this thread has less left";

@@ -2,8 +2,8 @@
 
 #include "api/HostStack.h"
 #include "api/Text.h"
+#include "bare/EmbeddedClasses.h"
 #include "bare/Machine.h"
-#include "bare/SpeculationClasses.h"
 #include "jdk/Jvm.h"
 #include "jdk/classes/Loading.h"
 #include "jdk/jni/Invocation.h"
@@ -46,7 +46,8 @@ public:
   }
 
   tiering::Tiers& tiers() override { return machine_->platform().tiers(); }
-  bool reserves(std::string_view name) const override { return machine_->library().has(name); }
+  bool reserves(std::string_view name) const override { return machine_->library().reserves(name); }
+  bool guardsSecretsOf(const runtime::Class& type) const override { return type.loader->isBoot(); }
 
 private:
   const bytecode::Assembly noClasses_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/Cleanups.h"
 #include "api/Turn.h"
 #include "hunch/Engine.h"
 #include "runtime/classes/Class.h"
@@ -23,6 +24,7 @@ public:
 
   virtual tiering::Tiers& tiers() = 0;
   Turn& turn() { return turn_; }
+  Cleanups& cleanups() { return cleanups_; }
   runtime::Thread& thread() const { return *thread_; }
   /// Where the host's classes go, and where its names are looked up.
   runtime::ClassLoader& loader() const { return *loader_; }
@@ -36,6 +38,8 @@ public:
 
   /// Whether the platform has a class of this name, which it may not have loaded.
   virtual bool reserves(std::string_view name) const { return false; }
+  /// Whether the host must be kept from the class's private members.
+  virtual bool guardsSecretsOf(const runtime::Class& type) const { return false; }
 
   /// The caller of these two is Running. An object of another engine throws.
   Ref hold(runtime::Object* object);
@@ -64,6 +68,7 @@ private:
   runtime::Thread* thread_ = nullptr;
   runtime::ClassLoader* loader_ = nullptr;
   Turn turn_;
+  Cleanups cleanups_;
   size_t depth_ = 0;
 
   std::mutex deferredLock_;

@@ -4,6 +4,8 @@
 #include "runtime/Objects.h"
 #include "runtime/Platform.h"
 
+#include "api/Overloads.h"
+#include <cstring>
 #include <fmt/format.h>
 
 namespace hunch {
@@ -81,6 +83,33 @@ void Ref::setAt(int32_t index, const Value& value) const {
   const runtime::BasicType type = array.component->basicType;
   const runtime::Value raw = api::toGuest(entry.session(), admitted, type);
   runtime::storeValue(*entry.objectOf(*this), offsetOfElement(entry, *this, index), type, raw);
+}
+
+void Ref::copyElements(void* target, const void* source, api::ElementForm form, int32_t start, size_t count) const {
+  using runtime::BasicType;
+  const Entry entry(*this);
+  runtime::Array& array = arrayOf(entry, *this);
+  const BasicType type = runtime::classOf(&array).component->basicType;
+  if (type == BasicType::Reference || form.bytes != array.shape()->elementSize ||
+      form.isBool != (type == BasicType::Boolean) ||
+      form.isFloating != (type == BasicType::Float || type == BasicType::Double))
+    refuseAs(api::describe(entry, *this),
+             form.isBool ? "an array of booleans"
+                         : fmt::format("an array of {} of {} bits",
+                                       form.isFloating ? "floating-point numbers" : "integers", 8 * form.bytes));
+  if (start < 0 || start > array.length() || std::cmp_greater(count, array.length() - start))
+    throw UsageError(
+        fmt::format("{} elements from index {} are out of bounds for length {}", count, start, array.length()));
+  if (count == 0) return;
+  if (!target && !source) throw UsageError("The host's memory is a null pointer");
+
+  char* elements = array.address() + array.offsetOf(start);
+  std::memcpy(target ? target : elements, source ? source : elements, count * form.bytes);
+}
+
+void Ref::whenCollected(std::function<void()> release) const {
+  const Entry entry(*this);
+  entry.session().cleanups().add(entry.objectOf(*this), std::move(release));
 }
 
 Value Ref::invoke(std::string_view method, const std::vector<Value>& arguments) const {

@@ -15,6 +15,8 @@
 
 #include <fmt/core.h>
 
+#include "bare/BigIntegers.h"
+#include "bare/WeakReferences.h"
 #include <algorithm>
 
 namespace hunch::bare {
@@ -46,6 +48,9 @@ void BarePlatform::boot(Thread& thread) {
                       &loadRootClass(thread, "java/lang/OutOfMemoryError")})
     HUNCH_CHECK(ensureInitialized(thread, *type), "the root classes must initialize");
   codegen::addRootClassIntrinsics(tiers_.intrinsics());
+  addBigIntegerIntrinsics(tiers_.intrinsics());
+  tiers_.intrinsics().add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;",
+                          {codegen::Intrinsic::Kind::Referent});
   tiers_.startCompiling();
 }
 
@@ -69,10 +74,11 @@ Class* BarePlatform::findClass(Thread& thread, ClassLoader& loader, std::string_
                                {.expectedName = name, .trusted = true, .source = "the bare platform"})
                  : nullptr;
   }
-  if (library_.has(name)) return loadClass(thread, engine_.bootLoader(), name);
+  if (library_.reserves(name)) return loadClass(thread, engine_.bootLoader(), name);
   if (&loader != &programLoader_) return tryLoadClass(thread, programLoader_, name);
   if (const auto found = programClasses_.find(name); found != programClasses_.end())
     return defineClass(thread, loader, found->second->bytes, {.expectedName = name});
+  if (library_.offers(name)) return loadClass(thread, engine_.bootLoader(), name);
   throwNew(thread, "java/lang/ClassNotFoundException", bytecode::externalName(name));
   return nullptr;
 }
@@ -84,7 +90,10 @@ std::span<const InjectedField> BarePlatform::injectedFields(const ClassLoader& l
 
 bool BarePlatform::prepareClass(Thread& thread, Class& type) {
   type.trustsFinalFields = type.isTrusted;
-  if (type.loader->isBoot()) noteBoxCache(type);
+  if (type.loader->isBoot()) {
+    noteBoxCache(type);
+    noteReferenceClass(type);
+  }
   if (mirrorClass_)
     createMirror(thread, type);
   else
@@ -152,6 +161,8 @@ Object* BarePlatform::intern(Object* string) {
 void BarePlatform::visitWeakRoots(heap::RootVisitor& visitor) {
   for (auto& [text, string] : internedStrings_) visitor.visit(Root(&string));
 }
+
+void BarePlatform::enqueueReferences(std::span<Object* const> references) { enqueue(references); }
 
 void BarePlatform::collectionEnded() {
   std::erase_if(internedStrings_, [](const auto& entry) { return !entry.second; });

@@ -58,6 +58,7 @@ public:
                                          std::span<const runtime::StackTraceEntry> trace) override;
   std::string describeLoader(const runtime::ClassLoader& loader) override;
   void visitWeakRoots(heap::RootVisitor& visitor) override;
+  void enqueueReferences(std::span<runtime::Object* const> references) override;
   void collectionEnded() override;
 
 private:

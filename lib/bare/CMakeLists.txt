@@ -1,4 +1,6 @@
-hunch_layer(bare USES tiering)
+find_library(HUNCH_LIBGMP gmp REQUIRED)
+
+hunch_layer(bare USES tiering LINKS ${HUNCH_LIBGMP})
 
 # Library.hasm becomes a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Library.hasm)
@@ -6,16 +8,28 @@ file(READ Library.hasm library)
 file(CONFIGURE OUTPUT Library.inc CONTENT "R\"hasm(@library@)hasm\"\n" @ONLY)
 target_include_directories(hunch_bare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# The package `hunch` is written once, in Java: as a jar for any JVM, and as bytes inside the engine.
+# Compiles the Java under `folder`, and puts its classes inside the engine as `function`. More arguments are for the
+# custom command, which runs in a folder that has them as `classes`.
 find_package(Java 17 REQUIRED COMPONENTS Development)
-file(GLOB sources CONFIGURE_DEPENDS java/hunch/*.java)
+function(hunch_embed_classes folder function omitted)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.java)
+  set(work ${CMAKE_CURRENT_BINARY_DIR}/${function})
+  file(MAKE_DIRECTORY ${work})
+  add_custom_command(OUTPUT ${work}.cpp
+                     COMMAND ${CMAKE_COMMAND} -E rm -rf classes
+                     COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:all -Werror -d classes ${sources}
+                     COMMAND ${CMAKE_COMMAND} -E chdir classes ${CMAKE_COMMAND} -DOUTPUT=${work}.cpp -DFUNCTION=${function}
+                             -DOMITTED=${omitted} -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedClasses.cmake
+                     ${ARGN}
+                     DEPENDS ${sources} EmbedClasses.cmake
+                     WORKING_DIRECTORY ${work} VERBATIM)
+  target_sources(hunch_bare PRIVATE ${work}.cpp)
+endfunction()
+
+hunch_embed_classes(library libraryClasses ^$)
+
+# The package `hunch` is also a jar, for any JVM. Its annotations and its stand-in for coroutines are only there.
 set(jar ${PROJECT_BINARY_DIR}/share/hunch/hunch-speculation.jar)
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/SpeculationClasses.cpp)
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/classes ${PROJECT_BINARY_DIR}/share/hunch)
-add_custom_command(OUTPUT ${jar} ${embedded}
-                   COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:all -Werror -d . ${sources}
-                   COMMAND ${Java_JAR_EXECUTABLE} cf ${jar} hunch
-                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedClasses.cmake
-                   DEPENDS ${sources} EmbedClasses.cmake
-                   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/classes VERBATIM)
-target_sources(hunch_bare PRIVATE ${embedded})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/hunch)
+hunch_embed_classes(java speculationClasses "CoroutineThread|Speculation[$][^A]"
+                    COMMAND ${Java_JAR_EXECUTABLE} cf ${jar} -C classes hunch BYPRODUCTS ${jar})

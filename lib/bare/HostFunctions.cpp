@@ -10,6 +10,9 @@
 #include "support/Flags.h"
 #include "support/files/OutputFile.h"
 
+#include "bare/BigIntegers.h"
+#include "bare/WeakReferences.h"
+#include "runtime/classes/ClassLoader.h"
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -112,8 +115,9 @@ constexpr HostFunction kHostFunctions[] = {
 } // namespace
 
 NativeFunction findHostFunction(const Method& method) {
-  for (const std::span table :
-       {std::span<const HostFunction>(kHostFunctions), stringFunctions(), numberFunctions(), loaderFunctions()})
+  if (!method.holder->loader->isBoot()) return nullptr;
+  for (const std::span table : {std::span<const HostFunction>(kHostFunctions), stringFunctions(), numberFunctions(),
+                                loaderFunctions(), bigIntegerFunctions(), referenceFunctions()})
     for (const HostFunction& host : table)
       if (host.name == method.name && host.holder == method.holder->name) return host.function;
   return nullptr;

@@ -17,7 +17,7 @@ std::span<const HostFunction> stringFunctions();
 std::span<const HostFunction> numberFunctions();
 std::span<const HostFunction> loaderFunctions();
 
-/// The body of a native method of Library.hasm, or null for any other method.
+/// The body of a native method of the Library, or null for any other method.
 runtime::NativeFunction findHostFunction(const runtime::Method& method);
 
 } // namespace hunch::bare

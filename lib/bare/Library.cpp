@@ -1,6 +1,6 @@
 #include "bare/Library.h"
 
-#include "bare/SpeculationClasses.h"
+#include "bare/EmbeddedClasses.h"
 
 #include <fmt/core.h>
 
@@ -99,20 +99,25 @@ bytecode::Assembly assembleOwn(std::string_view text) {
 
 } // namespace
 
-Library::Library() : roots_(assembleOwn(kRootClasses)) {
+Library::Library() : roots_(assembleOwn(kRootClasses)), offered_(libraryClasses()) {
   std::ranges::move(speculationClasses(), std::back_inserter(roots_.classes));
 }
 
-bool Library::has(std::string_view name) const {
+bool Library::offers(std::string_view name) const {
+  return std::ranges::count(offered_, name, &bytecode::AssembledClass::name) != 0;
+}
+
+bool Library::reserves(std::string_view name) const {
   return findThrowable(name) || std::ranges::count(roots_.classes, name, &bytecode::AssembledClass::name) != 0;
 }
 
 std::optional<std::vector<uint8_t>> Library::find(std::string_view name) const {
   if (const ThrowableClass* throwable = findThrowable(name))
     return std::move(assembleOwn(throwableText(*throwable)).classes.front().bytes);
-  const auto found = std::ranges::find(roots_.classes, name, &bytecode::AssembledClass::name);
-  if (found == roots_.classes.end()) return std::nullopt;
-  return found->bytes;
+  for (const std::vector<bytecode::AssembledClass>* classes : {&roots_.classes, &offered_})
+    if (const auto found = std::ranges::find(*classes, name, &bytecode::AssembledClass::name); found != classes->end())
+      return found->bytes;
+  return std::nullopt;
 }
 
 } // namespace hunch::bare

@@ -7,7 +7,7 @@ namespace hunch::bare {
 Expected<std::unique_ptr<Machine>> Machine::create(const Flags& flags, const bytecode::Assembly& classes) {
   auto machine = std::make_unique<Machine>();
   for (const bytecode::AssembledClass& type : classes.classes)
-    if (machine->library_.has(type.name))
+    if (machine->library_.reserves(type.name))
       return Error{fmt::format("The program defines {}, which is a class of the bare platform", type.name)};
   Expected<std::unique_ptr<runtime::Engine>> created = runtime::Engine::create(flags);
   if (!created) return created.error();

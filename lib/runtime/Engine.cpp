@@ -67,7 +67,12 @@ public:
     engine_.threads().forEach([&](Thread& thread) { keepFrameMetadata(thread, visitor); });
   }
 
-  void freeUnreachedGroups() override { unloadClasses(engine_); }
+  void freeUnreachedGroups() override {
+    unloadClasses(engine_);
+    // Only the thread itself knows how far its native code has gone down the stack.
+    const Thread* caller = Thread::current();
+    if (caller && caller->spareStack && &caller->engine() == &engine_) caller->spareStack->releaseUnused();
+  }
   size_t metadataBytes() const override { return engine_.metaspace().limitedBytes(); }
   size_t groupBytes() const override { return engine_.metaspace().mortalBytes(); }
 

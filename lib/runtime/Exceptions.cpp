@@ -133,8 +133,7 @@ bool hasExceptionOf(const Thread& thread, std::string_view className) {
 
 bool checkNativeStack(Thread& thread) {
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  const bool isOnOwnStack = thread.spareStack && !thread.anchor.fp;
-  if (here + (kStackReserve / 4) > (isOnOwnStack ? thread.spareStack->nativeLimit() : thread.stackLimit)) return true;
+  if (here + (kStackReserve / 4) > thread.limitOfCurrentStack()) return true;
   throwStackOverflow(thread);
   return false;
 }

@@ -16,8 +16,10 @@ __attribute__((no_sanitize("function"))) Value call(Thread& thread, Method& meth
   Value* firstSlot = &thread.interpreterArguments[Thread::kMaxArguments - 1];
   for (size_t i = 0; i < arguments.size(); ++i) *(firstSlot - method.slotOfArgument[i]) = arguments[i];
   const Stubs& stubs = thread.engine().codeCache().stubs();
-  if (thread.spareStack && !thread.anchor.fp) [[unlikely]]
+  if (thread.spareStack && !thread.anchor.fp) [[unlikely]] {
+    const SpareStack::Use use(*thread.spareStack);
     return Value::fromBits(stubs.enterOnStack(&method.main, firstSlot, thread.spareStack->top()));
+  }
   return Value::fromBits(stubs.enter(&method.main, firstSlot));
 }
 

@@ -89,6 +89,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
   NUMBER(MaxDirectMemorySize, size_t, 0, kMaxSizeFlag, 0, "Room for direct buffers; 0 means as much as the heap") \
   NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
+  SWITCH(DeepRecursion, false, "Let each thread's stack grow as large as the heap may") \
   NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
   NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
   SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \

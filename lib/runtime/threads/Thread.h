@@ -150,6 +150,9 @@ public:
   /// If it has one, each outermost call of guest code switches to it.
   std::unique_ptr<SpareStack> spareStack;
 
+  /// As stackLimit, for the VM's own recursion. That may run before the switch to the spare stack.
+  uintptr_t limitOfCurrentStack() const { return spareStack && !anchor.fp ? claimStack(SIZE_MAX) : stackLimit; }
+
 private:
   friend class Threads;
 

@@ -7,9 +7,15 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace hunch::runtime {
 namespace {
+
+thread_local const SpareStack* spareInUse = nullptr;
+
+/// Only a recursion deeper than this is worth huge pages, or giving pages back.
+constexpr size_t kUsualDepthBytes = 4 * kMiB;
 
 /// A stack whose bounds are unknown is taken to be small.
 uintptr_t lowestStackAddress() {
@@ -34,6 +40,8 @@ StackBounds stackOfThisThread() {
   return bounds;
 }
 
+StackBounds currentStack() { return spareInUse ? spareInUse->bounds() : stackOfThisThread(); }
+
 size_t stackBytesFor(size_t askedBytes) {
   // A recursion long enough to fill more than this ends in tier 4, whose frames are no larger than HotSpot's.
   constexpr size_t kMostInBaselineFrames = 32 * kMiB;
@@ -43,19 +51,31 @@ size_t stackBytesFor(size_t askedBytes) {
 
 uintptr_t claimStack(size_t stackBytes) {
   thread_local const SignalStack signalStack;
-  thread_local const uintptr_t lowest = lowestStackAddress();
+  thread_local const uintptr_t ownLowest = lowestStackAddress();
+  const uintptr_t lowest = spareInUse ? spareInUse->bounds().lowest : ownLowest;
   const auto top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const size_t available = top - lowest;
   return top - std::min(available - std::min(kStackReserve, available / 4 * 3), stackBytes);
 }
 
-std::unique_ptr<SpareStack> SpareStack::create(size_t stackBytes, uintptr_t nativeLimit) {
+SpareStack::Use::Use(const SpareStack& stack) : outer_(std::exchange(spareInUse, &stack)) {}
+SpareStack::Use::~Use() { spareInUse = outer_; }
+
+std::unique_ptr<SpareStack> SpareStack::create(size_t stackBytes) {
   const size_t bytes = ((stackBytes / kGuardBytes + 2) * kGuardBytes) + kStackReserve;
   void* start =
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   mprotect(start, kGuardBytes, PROT_NONE);
-  return std::unique_ptr<SpareStack>(new SpareStack(reinterpret_cast<uintptr_t>(start), bytes, nativeLimit));
+  if (bytes > kUsualDepthBytes) madvise(start, bytes - kUsualDepthBytes, MADV_HUGEPAGE);
+  return std::unique_ptr<SpareStack>(new SpareStack(reinterpret_cast<uintptr_t>(start), bytes));
+}
+
+void SpareStack::releaseUnused() const {
+  const void* here = __builtin_frame_address(0);
+  const size_t freeBytes = bounds().contains(here) ? reinterpret_cast<uintptr_t>(here) - start_ : bytes_;
+  if (freeBytes > kUsualDepthBytes)
+    madvise(reinterpret_cast<void*>(start_), (freeBytes - kUsualDepthBytes) / kGuardBytes * kGuardBytes, MADV_DONTNEED);
 }
 
 SpareStack::~SpareStack() { munmap(reinterpret_cast<void*>(start_), bytes_); }

@@ -34,7 +34,7 @@ void makeCurrent(Thread* thread) {
   // The system call is dear, and `gs` matters only while there is a current thread.
   thread_local Thread* inSegment = nullptr;
   currentThread = thread;
-  if (thread) thread->nativeStack = stackOfThisThread();
+  if (thread) thread->nativeStack = currentStack();
   CpuTicks::follow(thread ? &thread->engine().events().ticks() : nullptr, thread);
   if (thread && std::exchange(inSegment, thread) != thread) setThreadPointer(thread);
 }
@@ -154,6 +154,8 @@ Thread& Threads::attach(size_t stackBytes) {
   Thread& thread = *owned;
 
   thread.stackLimit = claimStack(stackBytes != 0 ? stackBytes : stackBytesFor(flags.ThreadStackSize));
+  if (flags.DeepRecursion) thread.spareStack = SpareStack::create(state_->engine.heap().maxBytes());
+  if (thread.spareStack) thread.stackLimit = thread.spareStack->limit();
   thread.pollLimit = thread.stackLimit;
   thread.guardCountdown = flags.FailGuardsEvery;
   thread.outer_ = currentThread;
@@ -186,14 +188,16 @@ Thread* Threads::pickUp(Thread& thread, size_t stackBytes) {
   thread.enterRunning();
   if (stackBytes == 0) return outer;
   thread.outer_ = outer;
-  setStackLimit(thread, claimStack(stackBytes));
+  const uintptr_t limit = claimStack(stackBytes);
+  if (!thread.spareStack) setStackLimit(thread, limit);
   return outer;
 }
 
 void Threads::widenStack(Thread& thread) {
   const size_t wanted = stackBytesFor(thread.engine().flags().ThreadStackSize);
-  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - claimStack(SIZE_MAX) >= wanted) return;
-  thread.spareStack = SpareStack::create(wanted, thread.stackLimit);
+  if (thread.spareStack || reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - claimStack(SIZE_MAX) >= wanted)
+    return;
+  thread.spareStack = SpareStack::create(wanted);
   if (thread.spareStack) setStackLimit(thread, thread.spareStack->limit());
 }
 

@@ -16,6 +16,7 @@ public:
 
   /// Attaches the calling native thread, in the Running state: points `gs` at it, sets guardCountdown to
   /// -XX:FailGuardsEvery, and gives guest frames `stackBytes` of its stack (0 follows -Xss) or what there is.
+  /// With -XX:+DeepRecursion they get a SpareStack instead.
   Thread& attach(size_t stackBytes = 0);
   /// Moves the guest frames of the calling thread, which has none yet, to a SpareStack if its own stack is smaller than
   /// -Xss needs. The JDK's launcher makes the main thread's exactly as large as that option says.
