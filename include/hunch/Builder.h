@@ -68,6 +68,8 @@ public:
   Local local(std::string_view name, const Type& type);
   /// The latest variable or the parameter with this name. The receiver is "this".
   Local find(std::string_view name) const;
+  /// The parameter at this place. The receiver, if there is one, is the first.
+  Local argument(size_t index) const;
   MethodBuilder& load(Local local);
   MethodBuilder& store(Local local);
   MethodBuilder& load(std::string_view name) { return load(find(name)); }

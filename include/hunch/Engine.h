@@ -138,6 +138,9 @@ public:
     return add(className, name, api::BinderOf<Callable>::describeLeaf(std::move(callable)));
   }
 
+  /// What those four come down to, for a function whose type is known only at run time. `className` may be empty.
+  MethodRef add(std::string_view className, std::string_view name, api::HostFunction function);
+
   /// Ends the call that is under way, if any, with Interrupted. The guest cannot catch that. Safe on any thread and in
   /// a signal handler.
   void interrupt() noexcept;
@@ -149,8 +152,6 @@ public:
   std::vector<Event> takeEvents();
 
 private:
-  MethodRef add(std::string_view className, std::string_view name, api::HostFunction function);
-
   std::shared_ptr<api::Session> session_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-// How Engine::bind takes a C++ callable apart. Nothing here is for direct use.
+// How Engine::bind takes a C++ callable apart. Only HostFunction itself is for direct use, with Engine::add.
 namespace hunch::api {
 
 struct HostFunction {

@@ -1,4 +1,4 @@
-hunch_layer(api USES jdk bare)
+hunch_layer(api USES jdk bare LINKS ${HUNCH_LIBFFI})
 target_include_directories(hunch_api PRIVATE ${PROJECT_SOURCE_DIR}/include)
 
 # The whole engine, under the name that the JDK expects of a VM. It is also the library behind include/hunch.

@@ -105,6 +105,15 @@ Local MethodBuilder::find(std::string_view name) const {
   return local;
 }
 
+Local MethodBuilder::argument(size_t index) const {
+  if (index >= ref().parameters.size() + (ref().kind == MethodRef::Static ? 0 : 1))
+    state().fail(fmt::format("there is no argument {}", index));
+  Local local;
+  local.method_ = state().serial;
+  local.index_ = index;
+  return local;
+}
+
 MethodBuilder& MethodBuilder::load(Local local) {
   const MethodState::Variable& variable = state().variables[indexOf(local)];
   state().code.emit(forType(Opcode::Iload, variable.descriptor), variable.slot);
