@@ -3,6 +3,7 @@
 #include "hunch/ClassFile.h"
 #include "hunch/Type.h"
 
+#include "hunch/Value.h"
 #include <map>
 #include <memory>
 
@@ -62,7 +63,8 @@ public:
   const MethodRef& ref() const;
 
   /// The source line of the instructions that follow. Of several calls before one instruction, the last counts.
-  MethodBuilder& line(int number);
+  /// A column of 0 is unknown.
+  MethodBuilder& line(int number, int column = 0);
 
   /// A new variable. Names are for reports and for `find`, and may repeat.
   Local local(std::string_view name, const Type& type);
@@ -81,6 +83,13 @@ public:
   MethodBuilder& push(float value);
   MethodBuilder& push(double value);
   MethodBuilder& push(std::string_view text);
+  /// A new array with these elements, each time that the code runs. It takes a few bytes of code, however long it is.
+  /// T is bool or a number, which gives the guest's type of its size.
+  template <class T>
+  MethodBuilder& pushArray(const T* elements, size_t count) {
+    return pushNumbers(elements, api::ElementForm::of<T>(), count);
+  }
+  MethodBuilder& pushArray(const std::vector<std::string>& texts);
   MethodBuilder& pushNull() { return op("aconst_null"); }
 
   /// Any instruction with no operand, by its mnemonic: "iadd", "dup", "aaload", "athrow".
@@ -137,12 +146,13 @@ public:
   MethodBuilder& suspend();
 
 private:
-  friend class ClassBuilder;
+  friend struct api::ClassState;
 
   explicit MethodBuilder(std::weak_ptr<api::MethodState> state) : state_(std::move(state)) {}
   api::MethodState& state() const;
   uint32_t indexOf(Label label) const;
   uint32_t indexOf(Local local) const;
+  MethodBuilder& pushNumbers(const void* elements, api::ElementForm form, size_t count);
   MethodBuilder& callPrimitive(std::string_view name, const Type& type, size_t operands, std::string_view label);
 
   std::weak_ptr<api::MethodState> state_;
@@ -172,7 +182,8 @@ public:
   /// Runs before the class is first used.
   MethodBuilder initializer() { return method("<clinit>", Type::Void, {}, Static); }
 
-  /// Lays out the code and computes the sizes of the stacks. Names any limit of the format that the class exceeds.
+  /// Lays out the code and computes the sizes of the stacks. Splits a method that is too long for the format, and names
+  /// any other limit that the class exceeds.
   ClassFile build() const;
 
 private:

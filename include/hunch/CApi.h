@@ -48,6 +48,7 @@ typedef struct {
   const char* method;
   const char* file; ///< Empty if unknown.
   int line;         ///< -1 if unknown.
+  int column;       ///< Likewise.
 } hunch_frame;
 
 typedef struct {
@@ -158,7 +159,8 @@ hunch_method* hunch_class_method(hunch_class* builder, const char* name, const c
 hunch_method* hunch_class_constructor(hunch_class* builder, const char* type, const char* const* parameter_names,
                                       unsigned modifiers);
 
-void hunch_method_line(hunch_method* method, int number);
+/// A column of 0 is unknown.
+void hunch_method_line(hunch_method* method, int number, int column);
 hunch_local hunch_method_local(hunch_method* method, const char* name, const char* type);
 hunch_local hunch_method_find(hunch_method* method, const char* name);
 hunch_label hunch_method_label(hunch_method* method);
@@ -175,6 +177,8 @@ void hunch_emit_long(hunch_method* method, int64_t value);
 void hunch_emit_float(hunch_method* method, float value);
 void hunch_emit_double(hunch_method* method, double value);
 void hunch_emit_string(hunch_method* method, const char* text, size_t length);
+/// `elements` are of a primitive type other than "C", or with "Ljava/lang/String;" are `const char*`.
+void hunch_emit_array(hunch_method* method, const char* element, const void* elements, size_t count);
 void hunch_emit_op(hunch_method* method, const char* mnemonic);
 void hunch_emit_type_op(hunch_method* method, const char* mnemonic, const char* type);
 void hunch_emit_new_array(hunch_method* method, const char* element);

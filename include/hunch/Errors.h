@@ -24,6 +24,7 @@ struct StackFrame {
   std::string method;
   std::string file; ///< Empty if unknown.
   int line = -1;    ///< -1 if unknown.
+  int column = -1;  ///< Likewise.
 };
 
 /// The guest threw, and did not catch. what() is the class, the message and the trace.

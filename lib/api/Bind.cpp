@@ -128,7 +128,7 @@ void failFromLeaf() noexcept {
 
 MethodRef bind(const Entry& entry, const Type& holder, std::string_view name, HostFunction function) {
   const runtime::Class& type = entry.load(holder);
-  const std::string text = toGuestText(name);
+  const std::string text = toMethodName(name);
   const auto method = std::ranges::find_if(type.methods, [&](const runtime::Method& each) {
     return each.name == text && each.flags.isNative() && suits(each, function);
   });

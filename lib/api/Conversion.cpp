@@ -39,7 +39,7 @@ int rateReference(const Entry& entry, const Value& value, Declared declared) {
 }
 
 runtime::Field& findField(runtime::Class& type, std::string_view name, bool isStatic) {
-  const std::string text = toGuestText(name);
+  const std::string text = toVariableName(name);
   for (const runtime::Class* holder = &type; holder; holder = holder->super)
     if (runtime::Field* field = holder->findField(text); field && field->isStatic() == isStatic) return *field;
   refuse(fmt::format("{} has no {} field '{}'", type.externalName(), isStatic ? "static" : "instance", text));

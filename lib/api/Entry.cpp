@@ -24,9 +24,9 @@ namespace {
 std::string describe(const std::string& className, const std::string& message, const std::vector<StackFrame>& trace) {
   std::string text = className + (message.empty() ? "" : ": ") + message;
   for (const StackFrame& frame : trace)
-    text += fmt::format("\n\tat {}.{}({}{})", frame.className, frame.method,
-                        frame.file.empty() ? "Unknown Source" : frame.file,
-                        frame.line < 0 ? "" : fmt::format(":{}", frame.line));
+    text += fmt::format(
+        "\n\tat {}.{}({}{}{})", frame.className, frame.method, frame.file.empty() ? "Unknown Source" : frame.file,
+        frame.line < 0 ? "" : fmt::format(":{}", frame.line), frame.column < 0 ? "" : fmt::format(":{}", frame.column));
   return text;
 }
 
@@ -61,9 +61,10 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
   std::vector<StackFrame> frames;
   for (const runtime::StackTraceEntry& entry : platform.traceOf(throwable)) {
     const runtime::Method& method = *entry.method;
-    frames.push_back({toStandardUtf8(method.holder->externalName()), toStandardUtf8(method.name),
-                      toStandardUtf8(method.holder->file->sourceFile),
-                      method.code() ? method.code()->lineAt(entry.bci) : -1});
+    const bytecode::LineNumber* at = method.code() ? method.code()->positionAt(entry.bci) : nullptr;
+    frames.push_back({toStandardUtf8(method.holder->externalName()), toStandardUtf8(method.displayName()),
+                      toStandardUtf8(method.holder->file->sourceFile), at ? static_cast<int>(at->line) : -1,
+                      at && at->column != 0 ? static_cast<int>(at->column) : -1});
   }
   return frames;
 }

@@ -41,7 +41,7 @@ Overloads::Overloads(const Entry& entry, runtime::Class& type, std::string_view 
                      std::string_view descriptor)
     : session(entry.session().weak_from_this()), mirror_(entry.hold(type.isMortal() ? type.mirror() : nullptr)) {
   if (name == "<clinit>") throw UsageError("A class's initializer runs by itself, and only once");
-  const std::string text = toGuestText(name);
+  const std::string text = toMethodName(name);
   const std::string wanted = toGuestText(descriptor);
   const auto search = [&](const runtime::Class& holder) {
     for (runtime::Method& method : holder.methods) {

@@ -143,7 +143,7 @@ void Session::reclaim() {
 
 Ref Session::hold(runtime::Object* object) {
   Ref ref;
-  if (object) ref.root_ = std::make_shared<KeptObject>(weak_from_this(), thread_->engine().strongRoots().add(object));
+  if (object) ref.root_ = std::make_shared<KeptObject>(*this, thread_->engine().strongRoots().add(object));
   return ref;
 }
 
@@ -152,7 +152,7 @@ runtime::Object* Session::objectOf(const Ref& ref) const {
   return ref ? *ref.root_->slot : nullptr;
 }
 
-bool Session::owns(const Ref& ref) const { return ref && ref.root_->session.lock().get() == this; }
+bool Session::owns(const Ref& ref) const { return ref && ref.root_->owner == this && !ref.root_->session.expired(); }
 
 const std::weak_ptr<Session>& Session::of(const Ref& ref) {
   if (!ref) throw UsageError("The reference is null");

@@ -78,12 +78,13 @@ private:
 
 /// What a Ref points to.
 struct KeptObject {
-  KeptObject(std::weak_ptr<Session> session, runtime::Root slot) : session(std::move(session)), slot(slot) {}
+  KeptObject(Session& owner, runtime::Root slot) : session(owner.weak_from_this()), owner(&owner), slot(slot) {}
   KeptObject(const KeptObject&) = delete;
   KeptObject& operator=(const KeptObject&) = delete;
   ~KeptObject();
 
   const std::weak_ptr<Session> session;
+  const Session* const owner; ///< The same, to compare with no need of a lock.
   runtime::Root const slot;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bytecode/EscapedNames.h"
 #include "bytecode/ModifiedUtf8.h"
 #include "hunch/Errors.h"
 #include "support/Error.h"
@@ -12,6 +13,10 @@ inline std::string toGuestText(std::string_view text) {
   if (!modified) throw UsageError("Text must be UTF-8, and this is not: " + std::string(text.substr(0, 60)));
   return *std::move(modified);
 }
+
+inline std::string toMethodName(std::string_view name) { return bytecode::escapeName(toGuestText(name), true); }
+/// For a field or a local.
+inline std::string toVariableName(std::string_view name) { return bytecode::escapeName(toGuestText(name), false); }
 
 [[noreturn]] inline void refuse(std::string_view message) { throw UsageError(bytecode::toStandardUtf8(message)); }
 

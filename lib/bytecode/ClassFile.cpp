@@ -87,13 +87,18 @@ std::string_view ConstantPool::loadableDescriptor(uint32_t i) const {
 }
 
 int Code::lineAt(uint32_t bci) const {
+  const LineNumber* position = positionAt(bci);
+  return position ? static_cast<int>(position->line) : -1;
+}
+
+const LineNumber* Code::positionAt(uint32_t bci) const {
   // Among entries with one start, HotSpot reports the first for that very bci and the last for those after it.
   const LineNumber* best = nullptr;
   for (const LineNumber& entry : lines) {
-    if (entry.start == bci) return entry.line;
+    if (entry.start == bci) return &entry;
     if (entry.start < bci && (!best || entry.start >= best->start)) best = &entry;
   }
-  return best ? best->line : -1;
+  return best;
 }
 
 const LocalVariable* Code::localVariableAt(uint32_t bci, uint32_t slot) const {

@@ -1,7 +1,8 @@
 #include "bytecode/ClassWriter.h"
 
-#include "bytecode/StackEffect.h"
+#include "bytecode/Descriptor.h"
 #include "bytecode/StaticChecks.h"
+#include "bytecode/flow/StackDepths.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -9,37 +10,9 @@
 namespace hunch::bytecode {
 namespace {
 
-/// Follows depths alone, and forgives underflow and uneven merges, so that ill-typed code can still be written.
 Expected<uint16_t> computeMaxStack(const Code& code, const ClassFile& classFile) {
   if (auto checked = decodeAndCheck(code, classFile); !checked) return checked.error();
-  std::vector<bool> visited(code.bytes.size());
-  std::vector<std::pair<uint32_t, int>> worklist;
-  worklist.reserve(code.handlers.size() + 1);
-  for (const ExceptionHandler& entry : code.handlers) worklist.emplace_back(entry.handler, 1);
-  worklist.emplace_back(0, 0);
-  int deepest = 0;
-  while (!worklist.empty()) {
-    const auto [bci, before] = worklist.back();
-    worklist.pop_back();
-    deepest = std::max(deepest, before);
-    if (bci == code.bytes.size() || visited[bci]) continue;
-    visited[bci] = true;
-    const Instruction instruction = decode(code.bytes, bci);
-    const auto depthAfter = [&](size_t popped, size_t pushed) {
-      return std::max(before - static_cast<int>(popped), 0) + static_cast<int>(pushed);
-    };
-    int after = 0;
-    if (isShuffle(instruction.opcode)) {
-      const StackShuffle shuffle = shuffleOf(instruction.opcode);
-      after = depthAfter(shuffle.taken, shuffle.result.size());
-    } else {
-      const StackEffect effect(instruction, classFile.pool);
-      after = depthAfter(effect.poppedSlots(), effect.pushedSlots());
-    }
-    forEachTarget(code.bytes, instruction, [&](uint32_t target) { worklist.emplace_back(target, after); });
-    if (fallsThrough(instruction.opcode))
-      worklist.emplace_back(instruction.next(), instruction.opcode == Opcode::Jsr ? before : after);
-  }
+  const int deepest = std::max(std::ranges::max(findStackDepths(code, classFile.pool)), 0);
   if (deepest > UINT16_MAX) return Error{"a method can have at most 65535 slots of stack"};
   return static_cast<uint16_t>(deepest);
 }
@@ -68,7 +41,17 @@ RawAttribute codeAttribute(const Code& code, std::vector<RawAttribute> attribute
   if (!code.lines.empty()) {
     std::vector<uint8_t>& table = attributes.emplace_back("LineNumberTable").body;
     appendU2(table, code.lines.size());
-    for (const auto [start, line] : code.lines) appendU2s(table, {start, line});
+    for (const auto [start, line, column] : code.lines) appendU2s(table, {start, line <= UINT16_MAX ? line : 0});
+  }
+  if (std::ranges::any_of(code.lines,
+                          [](const LineNumber& each) { return each.line > UINT16_MAX || each.column != 0; })) {
+    std::vector<uint8_t>& table = attributes.emplace_back(std::string(kSourcePositions)).body;
+    appendU2(table, code.lines.size());
+    for (const auto [start, line, column] : code.lines) {
+      appendU2(table, start);
+      appendU4(table, line);
+      appendU4(table, column);
+    }
   }
   if (!code.localVariables.empty()) {
     std::vector<uint8_t>& table = attributes.emplace_back("LocalVariableTable").body;

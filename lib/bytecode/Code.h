@@ -18,9 +18,14 @@ struct ExceptionHandler {
   bool covers(uint32_t bci) const { return start <= bci && bci < end; }
 };
 
+/// An attribute of code, for what a LineNumberTable cannot say: lines past 65,535, and columns. It has a u2 count, and
+/// for each entry a u2 start, a u4 line and a u4 column. It takes the place of that table, which stays for other JVMs.
+inline constexpr std::string_view kSourcePositions = "hunch.SourcePositions";
+
 struct LineNumber {
-  uint16_t start = 0;
-  uint16_t line = 0;
+  uint32_t start = 0;
+  uint32_t line = 0;
+  uint32_t column = 0; ///< 0 if it is unknown.
 };
 
 struct LocalVariable {
@@ -43,6 +48,8 @@ struct Code {
 
   /// The source line of the instruction at `bci`, or -1 if it is unknown.
   int lineAt(uint32_t bci) const;
+  /// The entry that says so, or null.
+  const LineNumber* positionAt(uint32_t bci) const;
 
   /// The variable that `slot` holds at `bci`, or null if the class has no debug information for it.
   const LocalVariable* localVariableAt(uint32_t bci, uint32_t slot) const;

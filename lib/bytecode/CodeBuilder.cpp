@@ -105,12 +105,12 @@ void CodeBuilder::addHandler(Label start, Label end, Label handler, uint16_t cat
   handlers_.push_back({start, end, handler, catchType});
 }
 
-void CodeBuilder::setLine(uint16_t line) {
+void CodeBuilder::setLine(uint32_t line, uint32_t column) {
   const Position now = {bytes_.size(), jumps_.size()};
   if (!lines_.empty() && labels_[static_cast<size_t>(lines_.back().first)] == now)
-    lines_.back().second = line;
+    lines_.back().second = {0, line, column};
   else
-    lines_.emplace_back(here(), line);
+    lines_.emplace_back(here(), LineNumber{0, line, column});
 }
 
 void CodeBuilder::addLocalVariable(Label start, Label end, uint16_t slot, std::string_view name,
@@ -193,7 +193,7 @@ Expected<void> CodeBuilder::finishTables(Code& code) const {
     if (handler.start < handler.end) code.handlers.push_back(handler);
   }
   for (const auto& [label, line] : lines_)
-    if (bciOf(label) < code.bytes.size()) code.lines.push_back({static_cast<uint16_t>(bciOf(label)), line});
+    if (bciOf(label) < code.bytes.size()) code.lines.push_back({bciOf(label), line.line, line.column});
   for (auto [start, end, variable] : variables_) {
     variable.start = bciOf(start);
     variable.end = bciOf(end);
@@ -201,18 +201,26 @@ Expected<void> CodeBuilder::finishTables(Code& code) const {
       return Error{fmt::format("the scope of {} ends before it starts", variable.name)};
     if (variable.start < code.bytes.size()) code.localVariables.push_back(variable);
   }
-  if (code.handlers.size() > UINT16_MAX) return Error{"a method can have at most 65535 exception handlers"};
-  if (code.lines.size() > UINT16_MAX) return Error{"a method can have at most 65535 line numbers"};
-  if (code.localVariables.size() > UINT16_MAX) return Error{"a method can have at most 65535 named locals"};
   return {};
 }
 
 Expected<Code> CodeBuilder::finish() {
   size_t length = layOut();
   while (length <= kMaxCodeLength && widenFarJumps()) length = layOut();
-  if (length == 0) return Error{"the method has no instructions"};
   if (length > kMaxCodeLength)
     return Error{fmt::format("the code takes {} bytes, but a method can have at most 65535", length)};
+  Expected<Code> code = finishAnyLength();
+  if (!code) return code;
+  if (code->handlers.size() > UINT16_MAX) return Error{"a method can have at most 65535 exception handlers"};
+  if (code->lines.size() > UINT16_MAX) return Error{"a method can have at most 65535 line numbers"};
+  if (code->localVariables.size() > UINT16_MAX) return Error{"a method can have at most 65535 named locals"};
+  return code;
+}
+
+Expected<Code> CodeBuilder::finishAnyLength() {
+  size_t length = layOut();
+  while (widenFarJumps()) length = layOut();
+  if (length == 0) return Error{"the method has no instructions"};
   if (maxLocals_ > UINT16_MAX) return Error{"a method can have at most 65535 slots of locals"};
 
   Code code;

@@ -39,12 +39,14 @@ public:
   /// Handlers are tried in the order in which they are added. One that covers no code is dropped.
   void addHandler(Label start, Label end, Label handler, uint16_t catchType);
   /// Gives the source line of the instructions that follow. Of several calls before one instruction, the last counts.
-  void setLine(uint16_t line);
+  void setLine(uint32_t line, uint32_t column = 0);
   /// The two views must outlive the finished Code.
   void addLocalVariable(Label start, Label end, uint16_t slot, std::string_view name, std::string_view descriptor);
 
   /// Returns the code, with maxLocals covering every local that it mentions, or the limit that it passes.
   Expected<Code> finish();
+  /// The same with no limit on its length, for code that is to be split.
+  Expected<Code> finishAnyLength();
 
   /// Valid after finish().
   uint32_t bciOf(Label label) const;
@@ -84,7 +86,7 @@ private:
   std::vector<Jump> jumps_;
   std::vector<std::optional<Position>> labels_;
   std::vector<Handler> handlers_;
-  std::vector<std::pair<Label, uint16_t>> lines_;
+  std::vector<std::pair<Label, LineNumber>> lines_;
   std::vector<Variable> variables_;
   uint32_t maxLocals_ = 0;
 };

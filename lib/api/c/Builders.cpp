@@ -169,8 +169,8 @@ void hunch_emit_switch(hunch_method* method, const int32_t* keys, const hunch_la
   });
 }
 
-void hunch_method_line(hunch_method* method, int number) {
-  emit(method, [&](MethodBuilder& code) { code.line(number); });
+void hunch_method_line(hunch_method* method, int number, int column) {
+  emit(method, [&](MethodBuilder& code) { code.line(number, column); });
 }
 
 void hunch_method_bind(hunch_method* method, hunch_label label) {
@@ -215,6 +215,18 @@ void hunch_emit_double(hunch_method* method, double value) {
 
 void hunch_emit_string(hunch_method* method, const char* text, size_t length) {
   emit(method, [&](MethodBuilder& code) { code.push(std::string_view(arrayOf(text, length).data(), length)); });
+}
+
+void hunch_emit_array(hunch_method* method, const char* element, const void* elements, size_t count) {
+  emit(method, [&](MethodBuilder& code) {
+    if (typeOf(element) == Type::Char) throw UsageError("A table of characters is a string");
+    if (typeOf(element) != Type::string())
+      return withElement(
+          element, [&]<class T>(T*) { code.pushArray(arrayOf(static_cast<const T*>(elements), count).data(), count); });
+    std::vector<std::string> texts;
+    for (const char* text : arrayOf(static_cast<const char* const*>(elements), count)) texts.emplace_back(textOf(text));
+    code.pushArray(texts);
+  });
 }
 
 void hunch_emit_op(hunch_method* method, const char* mnemonic) {

@@ -29,7 +29,8 @@ std::unique_ptr<hunch_error> describeCurrentException() {
     error->message = thrown.what();
     error->object.ref = thrown.object();
     for (const StackFrame& frame : thrown.trace())
-      error->frames.push_back({frame.className.c_str(), frame.method.c_str(), frame.file.c_str(), frame.line});
+      error->frames.push_back(
+          {frame.className.c_str(), frame.method.c_str(), frame.file.c_str(), frame.line, frame.column});
     error->exception = {&error->object, thrown.className().c_str(), thrown.message().c_str(), error->frames.data(),
                         error->frames.size()};
   } catch (const std::exception& other) {

@@ -80,6 +80,22 @@ void give(T value, T* result) {
   if (result) *result = value;
 }
 
+/// Calls `use` with a null pointer to the C++ type for the elements.
+void withElement(const char* element, auto use) {
+  const Type type = typeOf(element);
+  switch (type.descriptor().front()) {
+  case Type::Bool: return use(static_cast<bool*>(nullptr));
+  case Type::Byte: return use(static_cast<int8_t*>(nullptr));
+  case Type::Char:
+  case Type::Short: return use(static_cast<int16_t*>(nullptr));
+  case Type::Int: return use(static_cast<int32_t*>(nullptr));
+  case Type::Long: return use(static_cast<int64_t*>(nullptr));
+  case Type::Float: return use(static_cast<float*>(nullptr));
+  case Type::Double: return use(static_cast<double*>(nullptr));
+  default: throw UsageError("The elements must be booleans or numbers, and not " + type.descriptor());
+  }
+}
+
 /// Two arrays for C, which point into a range of pairs of strings.
 struct TextPairs {
   explicit TextPairs(const auto& pairs) {

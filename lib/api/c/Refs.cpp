@@ -3,26 +3,6 @@
 using namespace hunch;
 using namespace hunch::api::c;
 
-namespace {
-
-/// Calls `copy` with a null pointer to the C++ type for the elements.
-void withElement(const char* element, auto copy) {
-  const Type type = typeOf(element);
-  switch (type.descriptor().front()) {
-  case Type::Bool: return copy(static_cast<bool*>(nullptr));
-  case Type::Byte: return copy(static_cast<int8_t*>(nullptr));
-  case Type::Char:
-  case Type::Short: return copy(static_cast<int16_t*>(nullptr));
-  case Type::Int: return copy(static_cast<int32_t*>(nullptr));
-  case Type::Long: return copy(static_cast<int64_t*>(nullptr));
-  case Type::Float: return copy(static_cast<float*>(nullptr));
-  case Type::Double: return copy(static_cast<double*>(nullptr));
-  default: throw UsageError("A bulk copy takes booleans and numbers, and not " + type.descriptor());
-  }
-}
-
-} // namespace
-
 void hunch_text_free(char* text) { delete[] text; } // NOLINT(readability-non-const-parameter): it takes ownership.
 void hunch_ref_free(hunch_ref* object) { delete object; }
 

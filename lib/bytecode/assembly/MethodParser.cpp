@@ -52,7 +52,8 @@ void MethodParser::parseDirective(const Token& directive) {
     code_.addLocalVariable(start, labelAfter("to"), slot, variable.name, variable.descriptor);
   } else if (directive.is(".line")) {
     ownLines_ = false;
-    code_.setLine(parser_.u2("a line number"));
+    const int64_t line = parser_.integer(0, INT32_MAX, "a line number");
+    code_.setLine(line, parser_.atEndOfLine() ? 0 : parser_.integer(1, INT32_MAX, "a column"));
   } else if (directive.is(".limit")) {
     constexpr std::string_view kLimits[] = {"stack", "locals"};
     std::optional<uint16_t>& limit = parser_.oneOf(kLimits, "a limit") == 0 ? method_.maxStack : method_.maxLocals;

@@ -7,7 +7,7 @@ namespace hunch::bytecode {
 void MethodParser::parseInstruction() {
   const Token& first = parser_.peek();
   if (!firstInstruction_) firstInstruction_ = &first;
-  if (ownLines_ && first.line <= UINT16_MAX) code_.setLine(static_cast<uint16_t>(first.line));
+  if (ownLines_) code_.setLine(first.line);
   if (parser_.accept("iconst")) {
     parseIconst();
     return;

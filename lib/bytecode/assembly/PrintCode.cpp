@@ -21,7 +21,9 @@ public:
     printer_.line("    .limit stack {}", code_.maxStack);
     printer_.line("    .limit locals {}", code_.maxLocals);
     printTables();
-    for (const LineNumber& entry : code_.lines) directives_.emplace(entry.start, fmt::format(".line {}", entry.line));
+    for (const LineNumber& entry : code_.lines)
+      directives_.emplace(entry.start, entry.column != 0 ? fmt::format(".line {} {}", entry.line, entry.column)
+                                                         : fmt::format(".line {}", entry.line));
     if (!code_.stackMapTable.empty()) collectFrames();
     for (const Instruction& instruction : instructions_)
       forEachTarget(code_.bytes, instruction, [&](uint32_t target) { labelled_.set(target); });

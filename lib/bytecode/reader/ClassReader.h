@@ -45,6 +45,7 @@ private:
   void readConstantValue(FieldInfo& field);
   void readCode(MethodInfo& method);
   void readLineNumbers(Code& code);
+  std::vector<LineNumber> readSourcePositions(const Code& code);
   void readLocalVariables(Code& code, bool generic);
   void readInnerClasses();
   void readBootstrapMethods();

@@ -113,9 +113,12 @@ void ClassReader::readCode(MethodInfo& method) {
     if (entry.handler >= length) failInFile("Illegal exception table handler");
   }
 
+  std::vector<LineNumber> positions;
   readAttributes([&](std::string_view name) {
     if (name == "LineNumberTable")
       readLineNumbers(code);
+    else if (name == kSourcePositions)
+      positions = readSourcePositions(code);
     else if (name == "StackMapTable" && since(50))
       code.stackMapTable = take(remaining());
     else if (name == "LocalVariableTable")
@@ -126,6 +129,8 @@ void ClassReader::readCode(MethodInfo& method) {
       return false;
     return true;
   });
+
+  if (!positions.empty()) code.lines = std::move(positions);
 
   // A failure here is a VerifyError, which must wait until the class is linked.
   if (!failed() && !since(51) && !options_.keepSubroutines && hasSubroutines(code))
@@ -139,6 +144,16 @@ void ClassReader::readLineNumbers(Code& code) {
     entry = {u2(), u2()};
     if (entry.start >= code.bytes.size()) failInFile("Invalid pc in LineNumberTable");
   }
+}
+
+std::vector<LineNumber> ClassReader::readSourcePositions(const Code& code) {
+  std::vector<LineNumber> positions(count(10));
+  for (LineNumber& entry : positions) {
+    entry = {u2(), u4(), u4()};
+    if (entry.start >= code.bytes.size() || entry.line > INT32_MAX || entry.column > INT32_MAX)
+      failInFile("Invalid entry in {}", kSourcePositions);
+  }
+  return positions;
 }
 
 void ClassReader::readLocalVariables(Code& code, bool generic) {

@@ -7,12 +7,15 @@
 #include "runtime/classes/Metadata.h"
 #include "runtime/classes/MetadataOwner.h"
 
+#include "bytecode/EscapedNames.h"
 #include "bytecode/Receivers.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
 
-std::string Method::qualifiedName() const { return fmt::format("{}::{}", holder->externalName(), name); }
+std::string Method::displayName() const { return bytecode::unescapeName(name); }
+
+std::string Method::qualifiedName() const { return fmt::format("{}::{}", holder->externalName(), displayName()); }
 
 std::string Method::sourceName() const { return bytecode::sourceMethodName(holder->name, name, descriptor); }
 

@@ -121,6 +121,8 @@ public:
   bool isConstructor() const { return name == "<init>"; }
   std::span<const BasicType> arguments() const { return {argumentTypes, argumentCount}; }
 
+  /// The name that its language knows it by: see bytecode/EscapedNames.h.
+  std::string displayName() const;
   /// "pkg.Class::name"
   std::string qualifiedName() const;
 

@@ -51,9 +51,9 @@ std::string describeFrame(const StackTraceEntry& entry) {
     place = "Native Method";
   else if (place.empty())
     place = "Unknown Source";
-  else if (const int32_t line = method.code() ? method.code()->lineAt(entry.bci) : -1; line >= 0)
-    place += fmt::format(":{}", line);
-  return fmt::format("{}.{}({})", method.holder->externalName(), method.name, place);
+  else if (const bytecode::LineNumber* at = method.code() ? method.code()->positionAt(entry.bci) : nullptr)
+    place += at->column != 0 ? fmt::format(":{}:{}", at->line, at->column) : fmt::format(":{}", at->line);
+  return fmt::format("{}.{}({})", method.holder->externalName(), method.displayName(), place);
 }
 
 } // namespace hunch::runtime

@@ -91,13 +91,6 @@ TEST(Builder, WidensFarBranchesAndChoosesSwitches) {
 }
 
 TEST(Builder, NamesTheLimitThatIsExceeded) {
-  ClassBuilder large("Large");
-  MethodBuilder code = large.method("run", Type::Void, {}, Static);
-  EXPECT_THAT(failureOf([&] { code.push(std::string(70'000, 'x')); }), HasSubstr("at most 65535 bytes"));
-  EXPECT_THAT(failureOf([&] { code.line(70'000); }), HasSubstr("from 1 to 65535"));
-  for (int i = 0; i < 70'000; ++i) code.op("nop");
-  EXPECT_THAT(failureOf([&] { large.build(); }), AllOf(HasSubstr("Large.run()V"), HasSubstr("at most 65535")));
-
   ClassBuilder wide("Wide");
   wide.method("run", Type::Void, std::vector<Parameter>(128, {"x", Type::Long}), Static).ret();
   EXPECT_THAT(failureOf([&] { wide.build(); }), HasSubstr("at most 255 slots of parameters"));

@@ -137,7 +137,7 @@ TEST_F(CApi, MisuseIsAnError) {
 TEST_F(CApi, AGuestExceptionHasItsTrace) {
   hunch_class_source_file(demo, "demo.toy");
   hunch_method* code = addStatic("fail", "()V");
-  hunch_method_line(code, 7);
+  hunch_method_line(code, 7, 3);
   hunch_emit_op(code, "aconst_null");
   hunch_emit_op(code, "athrow");
   define();
@@ -149,6 +149,7 @@ TEST_F(CApi, AGuestExceptionHasItsTrace) {
   ASSERT_EQ(thrown.frame_count, 1U);
   EXPECT_STREQ(thrown.frames[0].file, "demo.toy");
   EXPECT_EQ(thrown.frames[0].line, 7);
+  EXPECT_EQ(thrown.frames[0].column, 3);
   bool isThrowable = false;
   OK(hunch_ref_is_instance_of(thrown.object, "Ljava/lang/Throwable;", &isThrowable));
   EXPECT_TRUE(isThrowable);
@@ -235,6 +236,20 @@ TEST_F(CApi, ObjectsFieldsAndArrays) {
   hunch_ref_free(object);
   OK(hunch_engine_collect(engine));
   EXPECT_TRUE(isReleased);
+}
+
+TEST_F(CApi, ConstantTables) {
+  const char* const words[] = {"zero", "one"};
+  const int32_t indices[] = {0, 0, 1};
+  hunch_method* code = addStatic("word", "()Ljava/lang/String;");
+  hunch_emit_array(code, "Ljava/lang/String;", static_cast<const void*>(words), std::size(words));
+  hunch_emit_array(code, "I", indices, std::size(indices));
+  hunch_emit_int(code, 2);
+  hunch_emit_op(code, "iaload");
+  hunch_emit_op(code, "aaload");
+  hunch_emit_return(code);
+  define();
+  EXPECT_EQ(takeText(call("word", {}).as.object), "one");
 }
 
 TEST_F(CApi, AUnitIsDefinedFromTextAndDropped) {

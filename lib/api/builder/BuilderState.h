@@ -9,6 +9,13 @@
 // What is behind a ClassBuilder and its MethodBuilders.
 namespace hunch::api {
 
+/// The opcode for a type, in a run that goes int, long, float, double, reference.
+bytecode::Opcode opcodeFor(bytecode::Opcode onInt, std::string_view descriptor);
+
+/// A field or a method, with the annotations that its modifiers stand for. The name is a valid one.
+bytecode::MemberDraft declareMember(bytecode::ConstantPoolBuilder& pool, std::string name, std::string descriptor,
+                                    unsigned modifiers, std::string_view label);
+
 struct MethodState {
   struct Variable {
     std::string name;
@@ -30,6 +37,8 @@ struct MethodState {
   ClassState& owner;
   MethodRef ref;
   bytecode::MemberDraft declaration;
+  unsigned modifiers;
+  std::string label;
   bytecode::CodeBuilder code;
   bytecode::Label start = code.here();
   /// What its labels and locals know it by. An address would not do, since a later method may get the same one.
@@ -38,9 +47,15 @@ struct MethodState {
   std::vector<Target> targets;
   uint32_t nextSlot = 0;
   int line = 0;
+  int column = 0;
 };
 
-struct ClassState {
+struct ClassState : std::enable_shared_from_this<ClassState> {
+  ClassState(const Type& type, const Type& super) : type(type), super(super) {}
+
+  MethodBuilder addMethod(std::string_view name, const Type& result, const std::vector<Parameter>& parameters,
+                          unsigned modifiers, std::string_view label);
+
   Type type;
   Type super;
   std::string sourceFile;

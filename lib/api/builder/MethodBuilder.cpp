@@ -1,5 +1,5 @@
-#include "api/BuilderState.h"
 #include "api/Text.h"
+#include "api/builder/BuilderState.h"
 #include "bytecode/Descriptor.h"
 
 #include <fmt/core.h>
@@ -12,12 +12,6 @@ using bytecode::ConstantTag;
 using bytecode::Opcode;
 
 namespace {
-
-/// The opcode for `type` in a run that goes int, long, float, double, reference.
-Opcode forType(Opcode onInt, std::string_view descriptor) {
-  const size_t offset = std::string_view("IJFDL").find(bytecode::descriptorCharOf(bytecode::basicTypeOf(descriptor)));
-  return Opcode(static_cast<size_t>(onInt) + (offset == std::string_view::npos ? 0 : offset));
-}
 
 Opcode parseMnemonic(const MethodState& method, std::string_view mnemonic) {
   const std::optional<Opcode> opcode = bytecode::opcodeNamed(mnemonic);
@@ -35,10 +29,17 @@ uint16_t memberIndex(MethodState& method, ConstantTag tag, const Type& owner, st
   const std::string text = toGuestText(descriptor);
   if (tag == ConstantTag::Fieldref ? !bytecode::isValidFieldDescriptor(text) : !bytecode::isValidMethodDescriptor(text))
     method.fail(fmt::format("{} cannot have the type {}", name, descriptor));
-  return method.owner.draft.pool.memberRef(tag, toGuestText(owner.className()), toGuestText(name), text);
+  return method.owner.draft.pool.memberRef(
+      tag, toGuestText(owner.className()),
+      tag == ConstantTag::Fieldref ? api::toVariableName(name) : api::toMethodName(name), text);
 }
 
 } // namespace
+
+Opcode api::opcodeFor(Opcode onInt, std::string_view descriptor) {
+  const size_t offset = std::string_view("IJFDL").find(bytecode::descriptorCharOf(bytecode::basicTypeOf(descriptor)));
+  return Opcode(static_cast<size_t>(onInt) + (offset == std::string_view::npos ? 0 : offset));
+}
 
 void MethodState::fail(std::string_view what, std::optional<int> atLine) const {
   const int number = atLine.value_or(line);
@@ -76,27 +77,29 @@ uint32_t MethodBuilder::indexOf(Local local) const {
   return local.index_;
 }
 
-MethodBuilder& MethodBuilder::line(int number) {
-  if (number < 1 || number > UINT16_MAX)
-    state().fail(fmt::format("a line number is from 1 to 65535, and {} is not", number));
-  if (std::exchange(state().line, number) != number) state().code.setLine(static_cast<uint16_t>(number));
+MethodBuilder& MethodBuilder::line(int number, int column) {
+  if (number < 1 || column < 0)
+    state().fail(fmt::format("lines and columns count from 1, and {}:{} does not", number, column));
+  const bool isSame = state().line == number && state().column == column;
+  state().line = number;
+  state().column = column;
+  if (!isSame) state().code.setLine(number, column);
   return *this;
 }
 
 Local MethodBuilder::local(std::string_view name, const Type& type) {
   if (type == Type::Void) state().fail(fmt::format("the local '{}' cannot be void", name));
-  if (!bytecode::isValidFieldName(name)) state().fail(fmt::format("'{}' cannot be the name of a local", name));
   Local local;
   local.method_ = state().serial;
   local.index_ = state().variables.size();
-  state().variables.push_back({toGuestText(name), toGuestText(type.descriptor()), state().nextSlot});
+  state().variables.push_back({api::toVariableName(name), toGuestText(type.descriptor()), state().nextSlot});
   state().nextSlot += bytecode::slotCount(bytecode::basicTypeOf(type.descriptor()));
   if (state().nextSlot > UINT16_MAX) state().fail("a method can have at most 65535 slots of locals");
   return local;
 }
 
 Local MethodBuilder::find(std::string_view name) const {
-  const auto found = std::ranges::find(state().variables.rbegin(), state().variables.rend(), toGuestText(name),
+  const auto found = std::ranges::find(state().variables.rbegin(), state().variables.rend(), api::toVariableName(name),
                                        &MethodState::Variable::name);
   if (found == state().variables.rend()) state().fail(fmt::format("there is no local '{}'", name));
   Local local;
@@ -116,13 +119,13 @@ Local MethodBuilder::argument(size_t index) const {
 
 MethodBuilder& MethodBuilder::load(Local local) {
   const MethodState::Variable& variable = state().variables[indexOf(local)];
-  state().code.emit(forType(Opcode::Iload, variable.descriptor), variable.slot);
+  state().code.emit(api::opcodeFor(Opcode::Iload, variable.descriptor), variable.slot);
   return *this;
 }
 
 MethodBuilder& MethodBuilder::store(Local local) {
   const MethodState::Variable& variable = state().variables[indexOf(local)];
-  state().code.emit(forType(Opcode::Istore, variable.descriptor), variable.slot);
+  state().code.emit(api::opcodeFor(Opcode::Istore, variable.descriptor), variable.slot);
   return *this;
 }
 
@@ -152,13 +155,6 @@ MethodBuilder& MethodBuilder::push(float value) {
 
 MethodBuilder& MethodBuilder::push(double value) {
   state().code.emit(Opcode::Ldc2W, state().owner.draft.pool.doubleValue(value));
-  return *this;
-}
-
-MethodBuilder& MethodBuilder::push(std::string_view text) {
-  const std::string encoded = toGuestText(text);
-  if (encoded.size() > UINT16_MAX) state().fail("a string constant can have at most 65535 bytes");
-  state().code.emit(Opcode::Ldc, state().owner.draft.pool.string(encoded));
   return *this;
 }
 
@@ -210,7 +206,8 @@ MethodBuilder& MethodBuilder::call(const MethodRef& method) {
 }
 
 MethodBuilder& MethodBuilder::ret() {
-  state().code.emit(ref().result == Type::Void ? Opcode::Return : forType(Opcode::Ireturn, ref().result.descriptor()));
+  state().code.emit(ref().result == Type::Void ? Opcode::Return
+                                               : api::opcodeFor(Opcode::Ireturn, ref().result.descriptor()));
   return *this;
 }
 

@@ -1,5 +1,5 @@
 // To the builder, each primitive is a call of hunch.Speculation or hunch.Coroutine.
-#include "api/BuilderState.h"
+#include "api/builder/BuilderState.h"
 
 #include <fmt/core.h>
 
