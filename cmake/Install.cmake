@@ -1,8 +1,8 @@
 # The layout is that of the build tree, since `hunch` finds lib/hunch/libjvm.so from its own place.
 include(CMakePackageConfigHelpers)
 
-set_target_properties(lox PROPERTIES INSTALL_RPATH $ORIGIN/../lib/hunch)
-install(TARGETS hunch lox DESTINATION bin)
+set_target_properties(lox hunch-scheme PROPERTIES INSTALL_RPATH $ORIGIN/../lib/hunch)
+install(TARGETS hunch lox hunch-scheme DESTINATION bin)
 install(TARGETS jvm hunch_plugin EXPORT HunchTargets DESTINATION lib/hunch)
 install(DIRECTORY include/hunch DESTINATION include)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/hunch DESTINATION share)

@@ -21,13 +21,15 @@
 namespace hunch::tool {
 namespace {
 
-/// As in `hunch bench`, a Lox program needs no --vm.
+/// As in `hunch bench`, a program in Lox or Scheme needs no --vm.
 lab::Toolchain findToolchainFor(const CLI::Option& vm, std::string_view program) {
   lab::Toolchain toolchain = findToolchain();
   if (vm)
     toolchain.vm = lab::splitWords(vm.as<std::string>());
   else if (hasExtension(program, ".lox"))
     toolchain.vm = {toolchain.installed("bin/lox")};
+  else if (hasExtension(program, ".scm"))
+    toolchain.vm = {toolchain.installed("bin/hunch-scheme")};
   return toolchain;
 }
 
@@ -85,7 +87,7 @@ void addBlameCommand(CLI::App& app, int& status) {
 void addReduceCommand(CLI::App& app, int& status) {
   const auto settings = std::make_shared<fuzz::ReduceSettings>();
   CLI::App& command = *app.add_subcommand("reduce", "Shrink a program that goes wrong to a small test");
-  command.add_option("file", settings->file, "A .hasm, .java or .lox program, or any for --vm")
+  command.add_option("file", settings->file, "A .hasm, .java, .lox or .scm program, or any for --vm")
       ->required()
       ->check(CLI::ExistingFile);
   command.add_option("options", settings->options, "After --, the options that it fails with (default: search)");
@@ -132,7 +134,7 @@ void addBenchCommand(CLI::App& app, int& status) {
   CLI::App& bench = *app.add_subcommand("bench", "Measure a program or a suite, and what each optimization buys it");
   constexpr size_t kMostCount = 1'000'000;
   lab::Timing& timing = settings->timing;
-  bench.add_option("run-args", settings->arguments, "After --, the words of a `hunch run`, or a .lox file");
+  bench.add_option("run-args", settings->arguments, "After --, the words of a `hunch run`, or a .lox or .scm file");
   bench.add_option("--suite", settings->suiteFile, "Run the programs and configurations of this file")
       ->type_name("FILE");
   addRepeatable(bench, "-f,--filter", settings->filters, "TEXT", "Only the suite's programs whose names hold this");

@@ -57,6 +57,7 @@ public:
     const bool isOtherLanguage = result_.workload.hasOwnVm && program != words.end() && !isFile(".java") &&
                                  fs::is_regular_file(locate(*program), ignored);
     const Expected<void> done = isFile(".lox")    ? prepareLox()
+                                : isFile(".scm")  ? prepareScheme()
                                 : isFile(".hasm") ? prepareAssembly()
                                 : isOtherLanguage ? prepareOtherLanguage()
                                                   : prepareJava(isFile(".java"));
@@ -101,6 +102,11 @@ private:
     const Expected<std::string> source = readFile(locate(result_.program.front()));
     const Expected<std::string> driver = source ? makeLoxDriver(timing_, limits_) : source;
     return driver ? replaceProgramFile(*source + *driver) : driver.error();
+  }
+
+  Expected<void> prepareScheme() {
+    if (!result_.workload.hasOwnVm) result_.launcher = {toolchain_.installed("bin/hunch-scheme")};
+    return prepareOtherLanguage();
   }
 
   Expected<void> prepareOtherLanguage() {

@@ -89,6 +89,7 @@ public:
       : program_(program), directives_(program.directives), toolchain_(toolchain) {}
 
   Expected<void> finish() {
+    if (hasExtension(program_.path, ".scm")) return prepareScheme();
     Expected<void> built = hasExtension(program_.path, ".hasm")   ? assemble()
                            : hasExtension(program_.path, ".java") ? takeCompiledClasses()
                                                                   : takeClassPath();
@@ -103,6 +104,15 @@ public:
   }
 
 private:
+  Expected<void> prepareScheme() {
+    program_.isBare = true;
+    program_.ownMethods = directives_.ownMethods;
+    program_.launch = {fs::absolute(program_.path)};
+    if (directives_.command.empty())
+      program_.directives.command = {toolchain_.installed("bin/hunch-scheme"), "{options}", "{program}"};
+    return {};
+  }
+
   Expected<void> assemble() {
     const Expected<std::string> text = readFile(program_.path);
     const Expected<bytecode::Assembly> assembly = text ? bytecode::assemble(*text, program_.path) : text.error();

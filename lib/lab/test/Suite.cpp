@@ -28,6 +28,13 @@ bool isProgram(const std::string& path) {
   return hasExtension(path, ".java") || hasExtension(path, ".hasm") || hasExtension(path, kDirectiveFileSuffix);
 }
 
+/// Without its output beside it, a file of Scheme in a suite's folder may as well be another test's input.
+bool isSchemeTest(const std::string& path) {
+  std::error_code ignored;
+  return hasExtension(path, ".scm") && fs::exists(expectedOutputOf({.path = path}), ignored) &&
+         !fs::exists(fs::path(path).replace_extension(kDirectiveFileSuffix), ignored);
+}
+
 Expected<Words> findProgramsUnder(const std::string& path) {
   Words found;
   std::error_code error;
@@ -36,16 +43,16 @@ Expected<Words> findProgramsUnder(const std::string& path) {
       const std::string name = entry->path().filename();
       if (std::error_code ignored; name == "Inputs" || name.starts_with('.'))
         entry.disable_recursion_pending();
-      else if (isProgram(name) && !entry->is_directory(ignored))
+      else if ((isProgram(name) || isSchemeTest(entry->path())) && !entry->is_directory(ignored))
         found.push_back(entry->path().lexically_normal());
     }
-  } else if (!error && isProgram(path)) {
+  } else if (!error && (isProgram(path) || hasExtension(path, ".scm"))) {
     found.push_back(fs::path(path).lexically_normal());
   }
   if (error) return Error{fmt::format("Cannot read '{}': {}", path, error.message())};
   if (!found.empty()) return found;
   return Error{
-      fmt::format("There is no test at '{}': a test is a .java, .hasm or {} file", path, kDirectiveFileSuffix)};
+      fmt::format("There is no test at '{}': a test is a .java, .hasm, .scm or {} file", path, kDirectiveFileSuffix)};
 }
 
 /// Sorted by path, without a file that two paths lead to twice, and without what another test lists as its SOURCES.

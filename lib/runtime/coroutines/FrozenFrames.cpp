@@ -114,6 +114,7 @@ bool measureFrame(const FrameWalker& frame, FrozenSize& size) {
 }
 
 bool reserveFrames(Thread& thread, Object* coroutine, FrozenSize size) {
+  if (size.words == 0) return true; // It yields in a tail call, with no frame left.
   const Coroutine before(thread, coroutine);
   const std::optional<size_t> words = newLengthFor(before.words(), before.freeWords(), size.words);
   const std::optional<size_t> references = newLengthFor(before.references(), before.freeReferences(), size.references);
@@ -138,6 +139,7 @@ bool reserveFrames(Thread& thread, Object* coroutine, FrozenSize size) {
 }
 
 void freezeFrames(Thread& thread, const Coroutine& coroutine, FrameWalker& frames, FrozenSize size) {
+  if (size.words == 0) return;
   int32_t index = coroutine.freeWords() -= static_cast<int32_t>(size.words);
   coroutine.freeReferences() -= static_cast<int32_t>(size.references);
   ReferenceCursor references(thread, coroutine);

@@ -35,7 +35,7 @@ Expected<void> checkIsNoInput(const std::string& output, std::string_view option
 
 Expected<void> checkIsNoProgram(const std::string& output, std::string_view option) {
   constexpr std::string_view kExtensions[] = {".class", ".hasm", ".hir", ".hunchtest", ".jar",
-                                              ".java",  ".jmod", ".lox", ".so"};
+                                              ".java",  ".jmod", ".lox", ".scm",       ".so"};
   std::error_code absent;
   const std::string target = fs::canonical(output, absent);
   const auto matches = [&](std::string_view each) { return hasExtension(output, each) || hasExtension(target, each); };

@@ -1,0 +1,36 @@
+;; A generator over the leaves of a tree, and early exits, both by call/cc.
+(define (make-tree depth)
+  (if (= depth 0) 1 (cons (make-tree (- depth 1)) (make-tree (- depth 1)))))
+
+(define (leaves tree)
+  (define return #f)
+  (define resume #f)
+  (define (walk tree)
+    (if (pair? tree)
+        (begin (walk (car tree)) (walk (cdr tree)))
+        (call/cc (lambda (k) (set! resume k) (return tree)))))
+  (lambda ()
+    (call/cc (lambda (k)
+               (set! return k)
+               (if resume (resume #f) (begin (walk tree) (return 'done)))))))
+
+(define (sum-of next)
+  (let loop ((sum 0))
+    (let ((leaf (next)))
+      (if (eq? leaf 'done) sum (loop (+ sum leaf))))))
+
+(define (first-over limit items)
+  (call/cc (lambda (return)
+             (for-each (lambda (item) (if (> item limit) (return item))) items)
+             0)))
+
+(define tree (make-tree 10))
+
+(display (do ((round 0 (+ round 1))
+              (sum 0 (+ sum (sum-of (leaves tree)))))
+             ((= round 2000) sum)))
+(newline)
+(display (do ((i 0 (+ i 1))
+              (sum 0 (+ sum (first-over (remainder i 10) '(1 2 3 4 5 6 7 8)))))
+             ((= i 2000000) sum)))
+(newline)

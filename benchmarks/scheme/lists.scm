@@ -1,0 +1,41 @@
+;; Merge sort, and the queens' problem on lists.
+(define (merge-sorted a b)
+  (cond ((null? a) b)
+        ((null? b) a)
+        ((< (car b) (car a)) (cons (car b) (merge-sorted a (cdr b))))
+        (else (cons (car a) (merge-sorted (cdr a) b)))))
+
+(define (merge-sort items)
+  (if (or (null? items) (null? (cdr items)))
+      items
+      (let split ((rest items) (a '()) (b '()))
+        (if (null? rest)
+            (merge-sorted (merge-sort a) (merge-sort b))
+            (split (cdr rest) (cons (car rest) b) a)))))
+
+(define (scrambled count seed)
+  (do ((i 0 (+ i 1))
+       (items '() (cons (modulo (* (+ i seed) 7919) 10007) items)))
+      ((= i count) items)))
+
+(define (safe? row distance placed)
+  (or (null? placed)
+      (and (not (= (car placed) (+ row distance)))
+           (not (= (car placed) (- row distance)))
+           (safe? row (+ distance 1) (cdr placed)))))
+
+(define (queens untried skipped placed)
+  (cond ((pair? untried)
+         (+ (if (safe? (car untried) 1 placed)
+                (queens (append (cdr untried) skipped) '() (cons (car untried) placed))
+                0)
+            (queens (cdr untried) (cons (car untried) skipped) placed)))
+        ((null? skipped) 1)
+        (else 0)))
+
+(display (do ((round 0 (+ round 1))
+              (sum 0 (+ sum (list-ref (merge-sort (scrambled 5000 round)) 2500))))
+             ((= round 600) sum)))
+(newline)
+(display (queens '(1 2 3 4 5 6 7 8 9 10 11 12 13) '() '()))
+(newline)

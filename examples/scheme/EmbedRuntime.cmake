@@ -1,0 +1,11 @@
+# Run with -P. Writes OUTPUT, which defines runtimeClasses() as the class files in the folder CLASSES.
+set(text "#include <hunch/ClassFile.h>\nnamespace scheme {\nstd::vector<hunch::ClassFile> runtimeClasses();\n")
+string(APPEND text "std::vector<hunch::ClassFile> runtimeClasses() { return {\n")
+file(GLOB files ${CLASSES}/*.class)
+foreach(file IN LISTS files)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  cmake_path(GET file STEM name)
+  string(APPEND text "{\"scheme/${name}\", {${bytes}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}}; }\n}\n")
