@@ -36,16 +36,35 @@ ClassFile buildInstance() {
   return instance.build();
 }
 
+/// A number that is overwritten by another goes into a cell of the field's own, where later ones need no box.
 ClassFile buildNearField(int index) {
+  const Type cell = Type::named("lox/NumberCell");
+  const FieldRef inCell{cell, "value", Type::Double};
   ClassBuilder field(nearFieldClass(index).className(), Type::named("lox/Field"), Final);
   field.constructor().ret();
-  field.method("get", kObject, {{"object", kObject}}, ForceInline)
-      .load("object")
-      .op("checkcast", kInstance)
-      .get(nearField(index))
-      .ret();
-  MethodBuilder set = field.method("set", Type::Void, {{"object", kObject}, {"value", kObject}}, ForceInline);
-  set.load("object").op("checkcast", kInstance).load("value").put(nearField(index)).ret();
+
+  MethodBuilder get = field.method("get", kObject, {{"object", kObject}}, ForceInline | ProfileEachCall);
+  const Label plain = get.label();
+  get.load("object").op("checkcast", kInstance).get(nearField(index)).op("dup").op("instanceof", cell);
+  get.branch("ifeq", plain).op("checkcast", cell).get(inCell).call(kBox).ret().bind(plain).ret();
+
+  MethodBuilder set =
+      field.method("set", Type::Void, {{"object", kObject}, {"value", kObject}}, ForceInline | ProfileEachCall);
+  const Local old = set.local("old", kObject);
+  const Label update = set.label();
+  const Label replace = set.label();
+  set.load("value").op("instanceof", kNumber).branch("ifeq", replace);
+  set.load("object").op("checkcast", kInstance).get(nearField(index)).store(old);
+  set.load(old)
+      .op("instanceof", cell)
+      .branch("ifne", update)
+      .load(old)
+      .op("instanceof", kNumber)
+      .branch("ifeq", replace);
+  construct(set.load("object").op("checkcast", kInstance), cell).op("dup").store(old).put(nearField(index));
+  set.bind(update).load(old).op("checkcast", cell).load("value").op("checkcast", kNumber);
+  set.get({kNumber, "value", Type::Double}).put(inCell).ret();
+  set.bind(replace).load("object").op("checkcast", kInstance).load("value").put(nearField(index)).ret();
   return field.build();
 }
 

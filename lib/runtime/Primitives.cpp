@@ -55,7 +55,8 @@ void mark(Method& method, Primitive primitive) {
 
 void noteAnnotations(Method& method) {
   const auto has = [&](std::string_view name) { return method.holder->file->hasAnnotation(*method.info, name); };
-  method.forcesInline |= has(annotation::kForceInline);
+  method.isLanguageHelper = has(annotation::kForceInline);
+  method.forcesInline |= method.isLanguageHelper;
   method.forbidsInline |= has(annotation::kDontInline);
   // A synchronized method has yet to unlock after its last call, and a constructor to publish its final fields.
   method.makesTailCalls = has(annotation::kTailCalls) && !method.flags.isSynchronized() && !method.isConstructor();

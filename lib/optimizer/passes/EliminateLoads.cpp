@@ -11,6 +11,8 @@ namespace {
 
 /// Keeps the pass linear. The oldest are forgotten first.
 constexpr size_t kMostFacts = 48;
+/// Each takes a register throughout its loop.
+constexpr size_t kMostCarried = 6;
 
 bool isField(const Node& access) { return access.is(Op::LoadField) || access.is(Op::StoreField); }
 
@@ -34,6 +36,30 @@ bool mayOverlap(const Node& a, const Node& b) {
   return isField(a) || a.inputs[1] == b.inputs[1] || !a.inputs[1]->isConstant() || !b.inputs[1]->isConstant();
 }
 
+/// The stores of numbers that run in every iteration, to a place that the loop reads and writes in no other way.
+std::vector<const Node*> findCarriedStores(const Loop& loop, const Dominators& dominators) {
+  std::vector<const Node*> stores;
+  if (!loop.isInnermost || loop.makesCalls) return stores;
+  llvm::DenseMap<const runtime::Field*, unsigned> storeCounts;
+  llvm::DenseSet<const runtime::Field*> loaded;
+  Writes others;
+  for (const Block* block : loop.blocks)
+    for (const Node* node : block->nodes) {
+      const Effects effects = effectsOf(*node);
+      if (node->is(Op::LoadField)) loaded.insert(&node->field());
+      if (node->is(Op::StoreField) && !effects.writesAnywhere()) {
+        ++storeCounts[&node->field()];
+        if (node->inputs.back()->result != Type::Ref && loop.alwaysRuns(block, dominators)) stores.push_back(node);
+      } else if (effects.writes) {
+        others.add(*effects.writes);
+      }
+    }
+  std::erase_if(stores, [&](const Node* store) {
+    return storeCounts[&store->field()] != 1 || !loaded.contains(&store->field()) || others.mayChange(*store);
+  });
+  return stores;
+}
+
 /// The place that `access` names holds `value`.
 struct Fact {
   const Node* access;
@@ -45,11 +71,11 @@ struct Fact {
 class LoadElimination {
 public:
   explicit LoadElimination(Compilation& compilation)
-      : compilation_(compilation), atEnd_(compilation.graph.blocks.size()) {}
+      : compilation_(compilation), dominators_(compilation.graph), atEnd_(compilation.graph.blocks.size()) {}
 
   void run() {
     Graph& graph = compilation_.graph;
-    const std::vector<Loop> loops = findLoops(graph, Dominators(graph));
+    const std::vector<Loop> loops = findLoops(graph, dominators_);
     for (const Loop& loop : loops) loopAt_[loop.head] = &loop;
     for (const Block* block : graph.blocks) {
       enter(*block);
@@ -75,10 +101,34 @@ private:
         keepCommon(atEnd_[predecessor->id]);
     }
     if (!hasBackEdge) return;
-    if (const Loop* loop = loopAt_.lookup(&block))
-      doubt([&](const Fact& fact) { return loop->writes.mayChange(*fact.access); });
-    else
-      facts_.clear();
+    const Loop* loop = loopAt_.lookup(&block);
+    if (!loop) return facts_.clear();
+    const Facts carried = carryAround(*loop);
+    doubt([&](const Fact& fact) { return loop->writes.mayChange(*fact.access); });
+    for (const Fact& fact : carried) learn(*fact.access, fact.value);
+  }
+
+  /// What one iteration stores, the next takes from a phi, and so does not wait for it to go through memory.
+  Facts carryAround(const Loop& loop) {
+    Facts carried;
+    for (const Node* store : findCarriedStores(loop, dominators_)) {
+      Node* first = carried.size() < kMostCarried ? valueBefore(loop, *store) : nullptr;
+      if (!first) continue;
+      llvm::SmallVector<Node*, 2> inputs(loop.head->predecessors.size(), store->inputs.back());
+      inputs[loop.entryIndex()] = first;
+      carried.push_back({store, compilation_.graph.newPhi(loop.head, first->result, inputs)});
+    }
+    return carried;
+  }
+
+  /// Null if it is unknown. A static can be loaded early, since that cannot fail.
+  Node* valueBefore(const Loop& loop, const Node& store) {
+    const auto fact = llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, store); });
+    if (fact != facts_.end() && !fact->needsAssumption) return fact->value;
+    if (!store.field().isStatic()) return nullptr;
+    Node* load = compilation_.graph.newNode(Op::LoadField, store.inputs.back()->result, {}, store.payload);
+    loop.entry->insertBeforeTerminator(load);
+    return load;
   }
 
   void keepCommon(const Facts& others) {
@@ -141,6 +191,7 @@ private:
   }
 
   Compilation& compilation_;
+  const Dominators dominators_;
   llvm::DenseMap<const Block*, const Loop*> loopAt_;
   std::vector<Facts> atEnd_;
   Facts facts_;

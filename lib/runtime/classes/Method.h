@@ -101,6 +101,7 @@ public:
   bool isHidden = false; ///< Left out of stack traces.
   bool isCallerSensitive = false;
   bool forcesInline = false;
+  bool isLanguageHelper = false; ///< It forces inlining by Hunch's own annotation, and not by the JDK's.
   bool forbidsInline = false;
   bool makesTailCalls = false;   ///< See isTailCall.
   bool profilesEachCall = false; ///< Every call of it gets a version, however cold.

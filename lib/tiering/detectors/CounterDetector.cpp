@@ -1,6 +1,7 @@
 #include "tiering/detectors/CounterDetector.h"
 
 #include "profile/MethodProfile.h"
+#include "runtime/classes/Method.h"
 #include "support/Flags.h"
 
 #include <algorithm>
@@ -13,6 +14,9 @@ namespace {
 constexpr uint64_t kRewarmingDivisor = 4;
 /// A loop is short if this many calls would not make it hot.
 constexpr uint64_t kShortLoopCalls = 16;
+/// A language's helper runs many times for each run of its caller, whose code will take it in. So the caller goes
+/// first.
+constexpr uint64_t kHelperPatience = 100;
 
 struct Thresholds {
   uint64_t invocations;
@@ -21,7 +25,7 @@ struct Thresholds {
   uint64_t backEdges;
 };
 
-Thresholds thresholdsOf(const Flags& flags, const MethodHistory& history, Goal goal) {
+Thresholds thresholdsOf(const Flags& flags, const runtime::Method& method, const MethodHistory& history, Goal goal) {
   const uint64_t divisor = goal == Goal::Optimizer && history.retirements > 0 ? kRewarmingDivisor : 1;
   const auto make = [divisor](auto... thresholds) { return Thresholds{thresholds / divisor...}; };
   Thresholds thresholds =
@@ -30,6 +34,10 @@ Thresholds thresholdsOf(const Flags& flags, const MethodHistory& history, Goal g
                                       flags.Tier3CompileThreshold, flags.Tier3BackEdgeThreshold)
                                : make(flags.Tier4InvocationThreshold, flags.Tier4MinInvocationThreshold,
                                       flags.Tier4CompileThreshold, flags.Tier4BackEdgeThreshold);
+  if (method.isLanguageHelper && goal == Goal::Optimizer && flags.TieredCompilation) {
+    thresholds.invocations *= kHelperPatience;
+    thresholds.total *= kHelperPatience;
+  }
   if (flags.mode == ExecutionMode::Compile) {
     // Code compiled with no profile traps at almost everything that it meets, so each new try waits longer.
     const uint32_t tries = goal == Goal::Optimizer ? std::min(history.retirements, 16U) : 0;
@@ -50,7 +58,7 @@ Counts countsOf(const Flags& flags, runtime::MethodVersion& version, const Metho
 
 Heat CounterDetector::judge(runtime::MethodVersion& version, const MethodHistory& history, Goal goal,
                             double scale) const {
-  const Thresholds thresholds = thresholdsOf(flags_, history, goal);
+  const Thresholds thresholds = thresholdsOf(flags_, *version.method, history, goal);
   const auto [invocations, backEdges] = countsOf(flags_, version, history, goal);
   const auto reaches = [scale](uint64_t count, uint64_t threshold) {
     return static_cast<double>(count) >= static_cast<double>(threshold) * scale;
@@ -65,7 +73,7 @@ Heat CounterDetector::judge(runtime::MethodVersion& version, const MethodHistory
 }
 
 Counts CounterDetector::untilReport(runtime::MethodVersion& version, const MethodHistory& history, Goal goal) const {
-  const Thresholds thresholds = thresholdsOf(flags_, history, goal);
+  const Thresholds thresholds = thresholdsOf(flags_, *version.method, history, goal);
   const auto [invocations, backEdges] = countsOf(flags_, version, history, goal);
   const auto until = [](uint64_t threshold, uint64_t count, uint64_t otherwise) {
     return count < threshold ? threshold - count : otherwise;
