@@ -14,6 +14,8 @@ hunch::EngineOptions optionsFor(const std::vector<std::string>& given) {
   // Lox takes several times Java's bytecode to say the same. A site that sees many shapes is nothing unusual.
   std::vector<std::string> flags = {"-XX:MaxInlineSize=100", "-XX:FreqInlineSize=600",
                                     "-XX:NodeCountInliningCutoff=2500", "-XX:-WarnOnGenericSites"};
+  // Baseline code records each property's shape in a table, which makes it slow enough to leave early.
+  flags.insert(flags.end(), {"-XX:Tier4MinInvocationThreshold=100", "-XX:Tier4CompileThreshold=3000"});
   flags.insert(flags.end(), given.begin(), given.end());
   return {.flags = flags};
 }

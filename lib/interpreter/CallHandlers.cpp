@@ -134,7 +134,7 @@ HUNCH_SLOW_HANDLER(resolveCall) {
   if (needsInitialization && !runtime::ensureInitialized(*thread, holder)) HUNCH_GOTO(throwPending);
   if (followed) {
     pc->method = followed;
-    const Handler once = isTail ? callExactly<false, tailCallMethod> : callExactly<false, callMethod>;
+    Handler once = isTail ? callExactly<false, tailCallMethod> : callExactly<false, callMethod>;
     HUNCH_GOTO(once);
   }
   const auto link = isTail ? linkCell<tailCallMethod> : linkCell<callMethod>;

@@ -65,6 +65,7 @@ hunch_method* addMethod(hunch_class* builder, const char* type, const char* cons
   change(builder, [&](ClassBuilder& target) {
     const MethodRef signature = signatureOf(type);
     std::vector<Parameter> parameters;
+    parameters.reserve(signature.parameters.size());
     for (size_t i = 0; i < signature.parameters.size(); ++i)
       parameters.push_back(
           {names ? std::string(textOf(names[i])) : fmt::format("argument{}", i + 1), signature.parameters[i]});

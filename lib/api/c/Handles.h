@@ -114,7 +114,7 @@ template <class Handle>
 hunch_error* create(Handle** result, auto make) noexcept {
   return attempt([&] {
     Handle*& place = required(result);
-    place = new Handle{make()};
+    place = new Handle{make()}; // NOLINT(bugprone-unhandled-exception-at-new): `attempt` handles it.
   });
 }
 

@@ -81,7 +81,7 @@ private:
   void* data_;
   MethodRef signature_;
   std::vector<ffi_type*> types_ = {&ffi_type_pointer};
-  ffi_cif interface_{};
+  ffi_cif interface_{.abi = FFI_DEFAULT_ABI};
 };
 
 } // namespace

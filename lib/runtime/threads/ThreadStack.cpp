@@ -14,7 +14,7 @@ namespace {
 
 thread_local const SpareStack* spareInUse = nullptr;
 
-/// Only a recursion deeper than this is worth huge pages, or giving pages back.
+/// Only a recursion deeper than this is worth giving pages back.
 constexpr size_t kUsualDepthBytes = 4 * kMiB;
 
 /// A stack whose bounds are unknown is taken to be small.
@@ -67,7 +67,6 @@ std::unique_ptr<SpareStack> SpareStack::create(size_t stackBytes) {
       mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   mprotect(start, kGuardBytes, PROT_NONE);
-  if (bytes > kUsualDepthBytes) madvise(start, bytes - kUsualDepthBytes, MADV_HUGEPAGE);
   return std::unique_ptr<SpareStack>(new SpareStack(reinterpret_cast<uintptr_t>(start), bytes));
 }
 
