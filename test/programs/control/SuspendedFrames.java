@@ -151,11 +151,12 @@ public class SuspendedFrames {
         return descend(depth - 1) + 1;
     }
 
-    static int overflow(Coroutine coroutine) {
+    /** It calls nothing after the resumption, since that could overflow too. */
+    static Object overflow(Coroutine coroutine) {
         try {
             return overflow(coroutine);
         } catch (StackOverflowError e) {
-            return (Integer) coroutine.resume(7);
+            return coroutine.resume(7);
         }
     }
 

@@ -65,9 +65,9 @@ TEST(RunProgram, ReportsAnUncaughtExceptionWithItsCause) {
 }
 
 TEST(RunProgram, NamesWhatThePlatformLacks) {
-  const Outcome outcome = run(".class Main\n.method static main()V\nnew java/util/ArrayList\nreturn\n.end");
+  const Outcome outcome = run(".class Main\n.method static main()V\nnew java/util/TreeMap\nreturn\n.end");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.errors, HasSubstr("NoClassDefFoundError: java/util/ArrayList"));
+  EXPECT_THAT(outcome.errors, HasSubstr("NoClassDefFoundError: java/util/TreeMap"));
 }
 
 TEST(RunProgram, RefusesAProgramThatCannotStart) {
