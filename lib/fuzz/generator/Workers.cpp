@@ -10,14 +10,14 @@ constexpr std::string_view kPasses = "(Ljava/lang/Object;)Ljava/lang/Object;";
 
 std::string callOf(std::string_view name) { return fmt::format("invokevirtual hunch/Coroutine.{}{}", name, kPasses); }
 
-/// Makes the workers, and starts each.
+/// Makes the workers, and starts each. On another JVM they are threads, which could not run during a class initializer.
 std::string writeSetUp(int count) {
   std::string body = fmt::format("iconst {}|anewarray Worker|putstatic all [LWorker;", count);
   for (int index = 0; index < count; ++index)
     body += fmt::format("|getstatic all [LWorker;|iconst {}|new Worker|dup|invokespecial <init>()V|dup|"
                         "putstatic running LWorker;|dup|aconst_null|{}|pop|aastore",
                         index, callOf("resume"));
-  return method("static <clinit>()V", lines(body + "|return"));
+  return method("static setUp()V", lines(body + "|return"));
 }
 
 /// A worker yields null between two calls of `run`, and itself within one. A step ends the call under way, and leaves
@@ -26,7 +26,8 @@ std::string writeStep(int count, int period) {
   const std::string resume = "aload_1|aconst_null|" + callOf("resume");
   return method(
       "static step(I)V",
-      lines(fmt::format("iload_0|putstatic iteration I|getstatic all [LWorker;|iload_0|iconst {0}|irem|aaload|"
+      lines(fmt::format("getstatic all [LWorker;|ifnonnull ready|invokestatic setUp()V|ready:|"
+                        "iload_0|putstatic iteration I|getstatic all [LWorker;|iload_0|iconst {0}|irem|aaload|"
                         "dup|astore_1|putstatic running LWorker;|iload_0|iconst {1}|irem|ifne finish|"
                         "aload_1|new java/lang/RuntimeException|dup|"
                         "invokespecial java/lang/RuntimeException.<init>()V|"
