@@ -39,6 +39,8 @@ struct Datum {
   bool is(std::string_view symbol) const { return kind == Symbol && text == symbol; }
   bool isPair() const { return (kind == List || kind == Dotted) && !items.empty(); }
   bool startsWith(std::string_view symbol) const { return isPair() && items[0].is(symbol); }
+  /// What a `define` or a `set!` names: the second item, or the head of that. There must be a second item.
+  const Datum& target() const { return items[1].isPair() ? items[1].items[0] : items[1]; }
 };
 
 /// No recursion over the source goes deeper than this.

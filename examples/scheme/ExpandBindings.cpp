@@ -69,11 +69,11 @@ Node* Expander::expandSet(const Datum& form) {
 
 Expander::Definition Expander::definitionOf(const Datum& form) {
   checkShape(form, 3, kMany, "(define name value) or (define (name parameter ...) body ...)");
-  const Datum& target = form.items[1];
-  if (!target.isPair()) checkShape(form, 3, 3, "(define name value)");
-  const Datum& name = target.isPair() ? target.items[0] : target;
+  const Datum* formals = form.items[1].isPair() ? &form.items[1] : nullptr;
+  if (!formals) checkShape(form, 3, 3, "(define name value)");
+  const Datum& name = form.target();
   if (name.kind != Datum::Symbol) throw SyntaxError(name.where, "expected a name");
-  return {&name, target.isPair() ? &target : nullptr, Data(form.items).subspan(2)};
+  return {&name, formals, Data(form.items).subspan(2)};
 }
 
 bool Expander::definesProcedure(const Definition& definition) const {

@@ -17,8 +17,7 @@ void Globals::survey(const Datum& form, bool isAtTop) {
   const bool isAssignment = form.startsWith("set!");
   if (form.items.size() > 1 && (isAssignment || (isAtTop && form.startsWith("define")))) {
     // This takes an assignment to a local for one to the global of its name, which errs on the safe side.
-    const Datum& target = form.items[1];
-    writes_[(target.isPair() ? target.items[0] : target).text] += isAssignment ? 2 : 1;
+    writes_[form.target().text] += isAssignment ? 2 : 1;
   }
   for (const Datum& item : form.items) survey(item, isAtTop && form.startsWith("begin"));
 }

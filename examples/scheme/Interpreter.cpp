@@ -40,8 +40,7 @@ bool Interpreter::run(const Datum& form) {
     const hunch::Value result = runForm_.call(procedure);
     if (isInteractive_) engine_.call<void>("scheme/Printer", "show", result);
     if (form.startsWith("define") && form.items.size() > 1) {
-      const Datum& target = form.items[1];
-      Global& global = globals_.named((target.isPair() ? target.items[0] : target).text);
+      Global& global = globals_.named(form.target().text);
       // A continuation may have ended the form before the definition.
       global.isKnownDefined =
           static_cast<bool>(engine_.getStatic(global.field.owner.className(), global.field.name).as<hunch::Ref>());

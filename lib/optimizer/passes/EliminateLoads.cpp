@@ -123,12 +123,16 @@ private:
 
   /// Null if it is unknown. A static can be loaded early, since that cannot fail.
   Node* valueBefore(const Loop& loop, const Node& store) {
-    const auto fact = llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, store); });
+    const auto fact = factAbout(store);
     if (fact != facts_.end() && !fact->needsAssumption) return fact->value;
     if (!store.field().isStatic()) return nullptr;
     Node* load = compilation_.graph.newNode(Op::LoadField, store.inputs.back()->result, {}, store.payload);
     loop.entry->insertBeforeTerminator(load);
     return load;
+  }
+
+  Facts::iterator factAbout(const Node& access) {
+    return llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, access); });
   }
 
   void keepCommon(const Facts& others) {
@@ -172,7 +176,7 @@ private:
     const Node* holder = holderOf(load);
     if (holder && holder->is(Op::Box) && isField(load) && load.field().holder == &holder->type())
       return holder->inputs[0];
-    const auto fact = llvm::find_if(facts_, [&](const Fact& each) { return isSamePlace(*each.access, load); });
+    const auto fact = factAbout(load);
     if (fact == facts_.end()) return nullptr;
     if (!fact->needsAssumption) return fact->value;
     const runtime::Field& field = load.field();

@@ -4,10 +4,10 @@
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/code/CodeCache.h"
+#include "runtime/coroutines/Keepers.h"
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
-#include "runtime/coroutines/Keepers.h"
 #include <algorithm>
 #include <unordered_set>
 
