@@ -1,5 +1,6 @@
 #include "backend/Pipeline.h"
 
+#include "backend/LongBlocks.h"
 #include "backend/References.h"
 #include "ir/PassRunner.h"
 #include "support/Check.h"
@@ -144,7 +145,10 @@ struct Pipeline::CodeGenerator {
       // There are no debug variables to follow, but it would analyze each function that has origins all the same.
       if (pass->getPassID() == &llvm::LiveDebugValuesID) return delete pass;
       if (pass->getPassName().ends_with("Assembly Printer")) addCodeMapWriter(*static_cast<llvm::AsmPrinter*>(pass));
+      // That pass would join the pieces again.
+      const bool preparesBlocks = pass->getPassName() == "CodeGen Prepare";
       PassManager::add(pass);
+      if (preparesBlocks) PassManager::add(createLongBlockSplitter());
     }
   } passes;
   unsigned uses = 0;
