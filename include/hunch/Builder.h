@@ -31,6 +31,8 @@ enum Modifier : unsigned {
   DontInline = 1 << 11,
   TailCalls = 1 << 12,
   ProfileEachCall = 1 << 13,
+  Specialize = 1 << 14, ///< On the receiver. For a parameter, see MethodBuilder::specialize.
+  Unroll = 1 << 15,
 };
 
 /// These two belong to the method that made them, which they know by a number that is never used again.
@@ -133,6 +135,16 @@ public:
   MethodBuilder& newAssumption(std::string_view label);
   MethodBuilder& isValid();
   MethodBuilder& invalidate();
+
+  // Those of docs/interpreters.md.
+
+  /// Gives the method a version for each hot object that is passed as this parameter. It emits no code.
+  MethodBuilder& specialize(Local parameter, std::string_view label);
+  /// Takes the guest's pc, an int.
+  MethodBuilder& mergePoint(std::string_view label);
+  /// Pops the name of the guest's file, and a line.
+  MethodBuilder& position();
+  MethodBuilder& requireConstant(const Type& type, std::string_view label);
 
   // The methods of a Type::coroutine(). Each leaves an object: the value that the other side passes.
 

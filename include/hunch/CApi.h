@@ -139,6 +139,8 @@ enum {
   HUNCH_DONT_INLINE = 1 << 11,
   HUNCH_TAIL_CALLS = 1 << 12,
   HUNCH_PROFILE_EACH_CALL = 1 << 13,
+  HUNCH_SPECIALIZE = 1 << 14,
+  HUNCH_UNROLL = 1 << 15,
 };
 
 typedef enum { HUNCH_CALL_STATIC, HUNCH_CALL_VIRTUAL, HUNCH_CALL_INTERFACE, HUNCH_CALL_EXACT } hunch_call_kind;
@@ -198,6 +200,10 @@ void hunch_emit_checked_branch(hunch_method* method, const char* mnemonic, hunch
 void hunch_emit_new_assumption(hunch_method* method, const char* label);
 void hunch_emit_is_valid(hunch_method* method);
 void hunch_emit_invalidate(hunch_method* method);
+void hunch_emit_specialize(hunch_method* method, hunch_local parameter, const char* label);
+void hunch_emit_merge_point(hunch_method* method, const char* label);
+void hunch_emit_position(hunch_method* method);
+void hunch_emit_require_constant(hunch_method* method, const char* type, const char* label);
 void hunch_emit_resume(hunch_method* method);
 void hunch_emit_resume_throwing(hunch_method* method);
 void hunch_emit_yield(hunch_method* method);

@@ -21,7 +21,7 @@ bool isConstant(const runtime::Method& method, const Instruction& instruction) {
 bool isTrivial(const runtime::Method& method) {
   constexpr size_t kSetterBytes = 6;
   const std::span<const uint8_t> code = method.code()->bytes;
-  if (code.size() > kSetterBytes || method.flags.isSynchronized()) return false;
+  if (code.size() > kSetterBytes || method.flags.isSynchronized() || method.specializations) return false;
   for (uint32_t bci = 0; bci < code.size();) {
     const Instruction instruction = bytecode::decode(code, bci);
     const bytecode::Opcode opcode = instruction.opcode;
@@ -47,15 +47,6 @@ bool isLinked(const runtime::Method& method, uint32_t bci) {
   case Anewarray:
   case Multianewarray: return runtime::peekArrayClass(method, bci) != nullptr;
   default: return true;
-  }
-}
-
-bool leadsToThrow(const runtime::Method& method, uint32_t bci) {
-  while (true) {
-    const Instruction instruction = bytecode::decode(method.code()->bytes, bci);
-    if (bytecode::isBranch(instruction.opcode) || !bytecode::fallsThrough(instruction.opcode))
-      return instruction.opcode == Athrow;
-    bci = instruction.next();
   }
 }
 

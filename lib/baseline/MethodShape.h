@@ -16,7 +16,4 @@ bool isTrivial(const runtime::Method& method);
 /// Whether a compilation now would find all that the instruction names resolved.
 bool isLinked(const runtime::Method& method, uint32_t bci);
 
-/// Whether control goes from `bci` to an `athrow` with no branch on the way.
-bool leadsToThrow(const runtime::Method& method, uint32_t bci);
-
 } // namespace hunch::baseline

@@ -19,6 +19,13 @@ public:
     return std::nullopt;
   }
 
+  /// For the body of a parameter annotations attribute.
+  std::optional<size_t> findParameter(const ConstantPool& pool, std::string_view descriptor) {
+    for (size_t index = 0, count = take(1); index < count; ++index)
+      if (find(pool, descriptor)) return index;
+    return std::nullopt;
+  }
+
 private:
   static constexpr unsigned kMaxNesting = 64;
 
@@ -69,6 +76,10 @@ const MethodInfo* ClassFile::findMethod(std::string_view methodName, std::string
 std::optional<std::string_view> ClassFile::annotationText(const CommonAttributes& owner,
                                                           std::string_view descriptor) const {
   return owner.annotations.empty() ? std::nullopt : AnnotationScanner(owner.annotations).find(pool, descriptor);
+}
+
+std::optional<size_t> ClassFile::annotatedParameter(const MethodInfo& method, std::string_view descriptor) const {
+  return AnnotationScanner(method.parameterAnnotations).findParameter(pool, descriptor);
 }
 
 std::string_view ConstantPool::loadableDescriptor(uint32_t i) const {

@@ -111,6 +111,8 @@ struct ClassFile : CommonAttributes {
   }
   /// If there is such an annotation: its first element if that is a string, and otherwise "".
   std::optional<std::string_view> annotationText(const CommonAttributes& owner, std::string_view descriptor) const;
+  /// The first parameter with such an annotation. The receiver does not count.
+  std::optional<size_t> annotatedParameter(const MethodInfo& method, std::string_view descriptor) const;
 };
 
 struct ReadError {

@@ -117,6 +117,14 @@ Instruction decode(std::span<const uint8_t> code, uint32_t bci) {
   return result;
 }
 
+bool leadsToThrow(std::span<const uint8_t> code, uint32_t bci) {
+  while (true) {
+    const Instruction instruction = decode(code, bci);
+    if (isBranch(instruction.opcode) || !fallsThrough(instruction.opcode)) return instruction.opcode == Opcode::Athrow;
+    bci = instruction.next();
+  }
+}
+
 Expected<std::vector<Instruction>> decodeAll(std::span<const uint8_t> code) {
   std::vector<Instruction> instructions;
   instructions.reserve((code.size() / 2) + 1);

@@ -34,6 +34,9 @@ inline uint32_t skipInstruction(std::span<const uint8_t> code, uint32_t bci) {
   return length != 0 ? bci + length : decode(code, bci).next();
 }
 
+/// Whether the instructions from `bci` on come to an `athrow` with no branch.
+bool leadsToThrow(std::span<const uint8_t> code, uint32_t bci);
+
 /// Decodes every instruction of code that nothing has checked yet. Fails on an unknown opcode, an instruction that
 /// runs past the end, a malformed switch, or a target that is not the start of an instruction.
 Expected<std::vector<Instruction>> decodeAll(std::span<const uint8_t> code);

@@ -48,6 +48,8 @@ private:
 
 /// Analyzes a method that has code, loading no class. Fails, naming the bci, on a malformed instruction, operand or
 /// target, on stack underflow or overflow, on a value of the wrong kind, and where control falls off the end.
-Expected<MethodFlow> analyzeFlow(const ClassFile& classFile, const MethodInfo& method);
+/// `keptArgument` is the local of a reference argument that is to stay live throughout, if nothing overwrites it.
+Expected<MethodFlow> analyzeFlow(const ClassFile& classFile, const MethodInfo& method,
+                                 std::optional<uint16_t> keptArgument = {});
 
 } // namespace hunch::bytecode

@@ -3,12 +3,18 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/linking/ArrayResolution.h"
 
+#include "runtime/Engine.h"
+#include "runtime/guests/Guests.h"
 #include <algorithm>
 
 namespace hunch::codegen {
 
 using runtime::Dependency;
 using Kind = Question::Kind;
+
+bool LinkView::mayRewriteElement(const Method& from, uint32_t bci) {
+  return from.holder->engine->guests().stableStores.mayRewrite(from, bci);
+}
 
 Class* LinkView::use(Class* type) {
   if (type) record(Dependency::onClass(*type));

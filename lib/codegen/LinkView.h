@@ -38,6 +38,8 @@ public:
   bool isInitialized(const Class& type);
   /// Whether it has been verified, so that its methods can be compiled.
   bool isLinked(const Class& type);
+  /// Whether the array store at `bci` must look for a change to a stable element.
+  static bool mayRewriteElement(const Method& from, uint32_t bci);
 
   void record(runtime::Dependency dependency) { dependencies_.push_back(dependency); }
   /// Records that the code names the class, if there is one, and returns it.

@@ -2,7 +2,9 @@
 
 #include "runtime/classes/Class.h"
 
+#include "runtime/guests/Specializations.h"
 #include <functional>
+#include <llvm/Support/xxhash.h>
 
 namespace hunch::codegen {
 
@@ -34,8 +36,15 @@ uint64_t combineIdentities(uint64_t first, uint64_t second) {
 uint64_t identityOf(const MethodVersion& version) {
   const Method& method = *version.method;
   const uint64_t own = combineIdentities(method.holder->identity, indexAmong(method.holder->methods, method));
-  return version.isMain() ? own
-                          : combineIdentities(combineIdentities(identityOf(*version.caller), version.callerBci), own);
+  switch (version.role) {
+  case MethodVersion::Role::Main: break;
+  case MethodVersion::Role::Cold: return combineIdentities(own, 1);
+  case MethodVersion::Role::ForObject: return combineIdentities(own, llvm::xxh3_64bits(version.function->uniqueName()));
+  case MethodVersion::Role::ForCall:
+  case MethodVersion::Role::ForPosition:
+    return combineIdentities(combineIdentities(identityOf(*version.caller), version.callerBci), own + version.guestPc);
+  }
+  return own;
 }
 
 } // namespace hunch::codegen

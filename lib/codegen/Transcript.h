@@ -38,12 +38,15 @@ struct Question {
     OwnVersion,
     CompilesEachVersion,
     PromotedCount,
+    GuestSize,
+    SteadyValue,
   };
   static constexpr unsigned kOpcodeBits = 8;
 
   /// Whether it is for Transcript::choose.
   static bool isChoice(Kind kind) {
-    return kind == Kind::OwnVersion || kind == Kind::CompilesEachVersion || kind == Kind::PromotedCount;
+    return kind == Kind::OwnVersion || kind == Kind::CompilesEachVersion || kind == Kind::PromotedCount ||
+           kind == Kind::GuestSize || kind == Kind::SteadyValue;
   }
 
   static Question about(Kind kind) { return {kind}; }

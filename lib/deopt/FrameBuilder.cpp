@@ -117,7 +117,7 @@ private:
       MethodVersion& version = *recipe.position.version;
       frame = {.sp = InterpreterFrame::at(fp).slot(recipe.slots.size()),
                .lockedObject = read(recipe.lockedObject).asObject(),
-               .profile = &profile::MethodProfile::of(version),
+               .profile = &profile::MethodProfile::of(version.whole()),
                .position = &interpreter::positionOf(version, recipe.position.bci, recipe.mode),
                .version = &version,
                .callerFp = callerFp,

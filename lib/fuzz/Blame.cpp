@@ -30,6 +30,7 @@ Words valuesOf(const std::vector<lab::Event>& events, std::initializer_list<std:
 /// A pattern for `pkg.Class::name` that holds in the next run too, where hidden classes may be numbered differently.
 std::string patternFor(std::string method) {
   const size_t name = method.rfind("::");
+  method.resize(std::min(method.find('[', name), method.size())); // A guest function's name.
   const size_t unstable = std::min(method.find("$$Lambda"), method.find('/'));
   if (unstable < name) method.replace(unstable, name - unstable, "*");
   std::ranges::replace_if(method, [](char letter) { return letter == ' ' || letter == ',' || letter == '('; }, '*');
@@ -115,8 +116,9 @@ private:
   Expected<bool> findMethods() {
     const Expected<std::vector<lab::Event>> events = observe();
     if (!events) return events.error();
-    Words compiled = valuesOf(*events, {"hot", "pass", "compile"}, "method");
-    std::ranges::transform(compiled, compiled.begin(), patternFor);
+    Words compiled;
+    for (const std::string& method : valuesOf(*events, {"hot", "pass", "compile"}, "method"))
+      if (std::ranges::count(compiled, patternFor(method)) == 0) compiled.push_back(patternFor(method));
     // Such commands add up, and the log already reflects those that were given.
     std::erase_if(options_, [](const std::string& option) { return option.starts_with(kCompileOnly); });
     const std::optional<Words> methods = narrow(compiled, compilingOnly);

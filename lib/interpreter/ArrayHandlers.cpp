@@ -83,7 +83,7 @@ HUNCH_HANDLER(arrayLength) {
 
 HUNCH_HANDLER(newArray) {
   const int32_t length = sp[1].asInt();
-  if (length < 0) profileOf(frame).recordTrap(pc->bci, TrapReason::RangeCheck);
+  if (length < 0) recordTrap(pc, frame, TrapReason::RangeCheck);
   Object* array = runtime::newArray(enterVm(pc, frame, thread), *pc->type, length);
   if (!array) HUNCH_GOTO(throwPending);
   sp[1] = array;

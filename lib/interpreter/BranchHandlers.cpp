@@ -6,11 +6,14 @@
 #include "runtime/code/CompiledCode.h"
 #include "support/Flags.h"
 
+#include "runtime/guests/DispatchLoops.h"
 #include <functional>
 
 namespace hunch::interpreter {
 
 namespace {
+
+constexpr uint64_t kTurnsBetweenExits = 4096;
 
 /// Lays out the frame as OSR code reads it: the slots in order, then the locked object.
 Value* saveForOsr(Value* sp, Frame* frame, Thread* thread) {
@@ -103,11 +106,25 @@ HUNCH_SLOW_HANDLER(reportBackEdge) {
   const profile::HeatCounter& backEdges = profileOf(frame).backEdges;
   if (backEdges.count < backEdges.reportAt) HUNCH_GOTO(continueLoop);
 
+  if (frame->version->role == MethodVersion::Role::Cold && leaveColdVersion(frame, pc->bci)) HUNCH_GOTO(continueLoop);
+  if (frame->version->followsGuest() && std::ranges::binary_search(frame->method().dispatchLoops->heads, pc->bci)) {
+    // The report is left to the guest's own next jump back. Other frames need not leave baseline code for it too.
+    profile::HeatCounter& unprofiled = profileOf(frame).unprofiledBackEdges;
+    if (unprofiled.count >= unprofiled.reportAt) unprofiled.reportAfter(kTurnsBetweenExits);
+    HUNCH_DISPATCH();
+  }
+  frame->version = &frame->version->whole();
   const runtime::CompiledCode* code = thread->engine().executor().reportBackEdges(*thread, *frame->version, pc->bci);
   if (!code) HUNCH_GOTO(continueLoop);
+  pc = reinterpret_cast<Cell*>(const_cast<runtime::CompiledCode*>(code));
+  HUNCH_GOTO(enterLoopCode);
+}
+
+HUNCH_SLOW_HANDLER(enterLoopCode) {
+  const auto& code = *reinterpret_cast<const runtime::CompiledCode*>(pc);
   sp = saveForOsr(sp, frame, thread);
   pc = reinterpret_cast<Cell*>(frame->version);
-  frame = static_cast<Frame*>(const_cast<void*>(code->entry));
+  frame = static_cast<Frame*>(const_cast<void*>(code.entry));
   HUNCH_GOTO(replaceFrame);
 }
 

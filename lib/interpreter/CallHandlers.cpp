@@ -20,13 +20,6 @@ namespace {
 
 using runtime::Dispatch;
 
-/// Where the arguments of the next frame wait while this one is dropped.
-Value* saveArguments(const Value* first, size_t slots, Thread* thread) {
-  Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
-  for (size_t i = 0; i < slots; ++i) *(firstSlot - i) = *(first - i);
-  return firstSlot;
-}
-
 /// As callMethod, but the callee takes the place of this frame.
 HUNCH_HANDLER(tailCallMethod) {
   const auto& callee = *reinterpret_cast<const MethodVersion*>(pc);
@@ -138,7 +131,8 @@ HUNCH_SLOW_HANDLER(resolveCall) {
     HUNCH_GOTO(once);
   }
   const auto link = isTail ? linkCell<tailCallMethod> : linkCell<callMethod>;
-  Handler handler = link(*pc, instructionAt(pc, frame).opcode, *call);
+  Handler handler = primitiveHandlerFor(frame->method(), *call->method);
+  if (!handler) handler = link(*pc, instructionAt(pc, frame).opcode, *call);
   if (!needsInitialization || holder.isInitialized()) pc->quicken(handler);
   HUNCH_GOTO(handler);
 }
@@ -178,6 +172,12 @@ HUNCH_HANDLER(start) {
   if (profileOf(frame).invocations.tick() || thread->shouldPoll()) HUNCH_GOTO(startSlowly);
   if constexpr (IsSynchronized) lockForMethod(pc, frame, thread);
   HUNCH_NEXT();
+}
+
+template <bool IsSynchronized>
+HUNCH_HANDLER(startSpecialized) {
+  if (frame->version->role == MethodVersion::Role::Main) HUNCH_GOTO(selectVersion);
+  HUNCH_GOTO(start<IsSynchronized>);
 }
 
 template <BasicType Type, bool IsSynchronized>
@@ -238,8 +238,15 @@ Handler returnHandlerFor(BasicType type) {
 
 } // namespace
 
+Value* saveArguments(const Value* first, size_t slots, Thread* thread) {
+  Value* firstSlot = &thread->interpreterArguments[Thread::kMaxArguments - 1];
+  for (size_t i = 0; i < slots; ++i) *(firstSlot - i) = *(first - i);
+  return firstSlot;
+}
+
 Handler prologueHandlerFor(const Method& method) {
   if (!method.code()) return method.forward ? runForwarder : runNative;
+  if (method.specializations) return method.flags.isSynchronized() ? startSpecialized<true> : startSpecialized<false>;
   return method.flags.isSynchronized() ? start<true> : start<false>;
 }
 

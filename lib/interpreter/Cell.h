@@ -41,9 +41,9 @@ using Handler = void(__attribute__((preserve_none)) *)(Cell* pc, Value* sp, Fram
 /// One instruction, decoded. An instruction that names a constant starts with a handler that resolves it and then
 /// quickens the cell.
 struct Cell : runtime::Position {
-  uint8_t argumentSlots; ///< Of a call: what it pops.
-  uint8_t resultSlots;   ///< Of a call or an allocation: what it pushes.
-  uint32_t profileOffset;
+  uint8_t argumentSlots;  ///< Of a call: what it pops.
+  uint8_t resultSlots;    ///< Of a call or an allocation: what it pushes.
+  uint32_t profileOffset; ///< 0 where a dispatch loop has counters for each guest position.
   Handler handler;
   union {
     int64_t number;
@@ -56,6 +56,7 @@ struct Cell : runtime::Position {
     Value* constant;
     Class* type;
     Method* method;
+    const runtime::Field* field;
     const runtime::ResolvedCall* call;
   };
 
@@ -68,10 +69,15 @@ struct SwitchTargets {
   Cell** targets; ///< One for each case, then the default.
 };
 
+/// That of the whole version, if the frame is at a guest position.
 inline profile::MethodProfile& profileOf(Frame* frame) { return *frame->profile; }
+
+/// It keeps every register, so the handlers that never call it pay nothing.
+__attribute__((cold, preserve_most)) void* findCounters(const Cell* pc, const Frame* frame);
 
 template <class Counters>
 Counters& countersOf(const Cell* pc, Frame* frame) {
+  if (pc->profileOffset == 0) return *static_cast<Counters*>(findCounters(pc, frame));
   return *reinterpret_cast<Counters*>(reinterpret_cast<char*>(frame->profile) + pc->profileOffset);
 }
 
@@ -90,9 +96,14 @@ inline Thread& enterVm(const Cell* pc, Frame* frame, Thread* thread) {
   return *thread;
 }
 
-/// As enterVm, for an instruction that is about to throw: tells the compiler not to bet against that.
+/// Tells the compiler not to bet against what has just happened.
+inline void recordTrap(const Cell* pc, const Frame* frame, TrapReason reason) {
+  profile::MethodProfile::of(*frame->version).recordTrap(pc->bci, reason);
+}
+
+/// As enterVm, for an instruction that is about to throw.
 inline Thread& enterVmToThrow(const Cell* pc, Frame* frame, Thread* thread, TrapReason reason) {
-  profileOf(frame).recordTrap(pc->bci, reason);
+  recordTrap(pc, frame, reason);
   return enterVm(pc, frame, thread);
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/classes/Classes.h"
 #include "runtime/linking/Resolution.h"
 
+#include "runtime/guests/StableValues.h"
 #include <array>
 #include <utility>
 
@@ -73,6 +74,11 @@ HUNCH_SLOW_HANDLER(resolveField) {
   const runtime::Field* field =
       runtime::resolveField(enterVm(pc, frame, thread), frame->method(), instruction.opcode, instruction.operand);
   if (!field || (field->isStatic() && !runtime::ensureInitialized(*thread, *field->holder))) HUNCH_GOTO(throwPending);
+  const bool isWrite = instruction.opcode == Opcode::Putfield || instruction.opcode == Opcode::Putstatic;
+  if (isWrite && runtime::mayRewrite(frame->method(), *field)) {
+    pc->field = field;
+    HUNCH_GOTO(putWatchedField);
+  }
   pc->number = field->offset;
   Handler accessor = kAccessors[static_cast<size_t>(field->type)](instruction.opcode, field->flags.isVolatile());
   // While the class is being initialized, other threads must still wait here. A second write must be announced.

@@ -3,6 +3,7 @@
 #include "interpreter/Handlers.h"
 #include "interpreter/Transitions.h"
 
+#include "runtime/guests/Specializations.h"
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +13,7 @@ Interpreter::Interpreter(runtime::CodeCache& cache) {
   const EntryStubs stubs = generateEntryStubs(cache);
   interpretedEntry_ = stubs.interpretedEntry;
   compiledEntry_ = stubs.compiledEntry;
+  std::ranges::copy(stubs.selectors, selectors_);
 }
 
 void Interpreter::prepare(MethodVersion& version) const {
@@ -25,12 +27,16 @@ void Interpreter::prepare(MethodVersion& version) const {
 }
 
 void Interpreter::takeCalls(MethodVersion& version) const {
-  version.compiledEntry.store(compiledEntry_, std::memory_order_release);
+  const runtime::Specializations* versions = version.method->specializations;
+  const bool selects =
+      versions && version.role == MethodVersion::Role::Main && versions->argument < std::size(selectors_);
+  version.compiledEntry.store(selects ? selectors_[versions->argument] : compiledEntry_, std::memory_order_release);
   version.interpretedEntry.store(interpretedEntry_, std::memory_order_release);
 }
 
 std::optional<uint32_t> bciOfPosition(const MethodVersion& version, uintptr_t address) {
-  const auto* prologue = static_cast<const Cell*>(version.interpreterStart.load(std::memory_order_acquire));
+  const auto* prologue =
+      static_cast<const Cell*>(version.method->main.interpreterStart.load(std::memory_order_acquire));
   if (!version.body || prologue == &untranslatedStart()) return std::nullopt;
   const uintptr_t distance = address - reinterpret_cast<uintptr_t>(prologue);
   if (distance % sizeof(Cell) != 0 || std::cmp_greater(distance / sizeof(Cell), prologue->local.second))

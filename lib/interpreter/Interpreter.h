@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/code/CompiledCode.h"
+#include "runtime/code/Stubs.h"
 #include "runtime/frames/InterpreterFrame.h"
 
 namespace hunch::runtime {
@@ -28,6 +29,7 @@ public:
 private:
   const void* interpretedEntry_ = nullptr;
   const void* compiledEntry_ = nullptr;
+  const void* selectors_[runtime::kRegisterArguments] = {};
 };
 
 /// The bci of a position, if the address is that of one in this version.

@@ -110,8 +110,8 @@ HUNCH_SLOW_HANDLER(throwNullPointer) {
 __attribute__((noinline)) HUNCH_HANDLER(throwPending) {
   MethodVersion& version = *frame->version;
   enterVm(pc, frame, thread);
-  if (version.body && pc != version.interpreterStart.load(std::memory_order_relaxed)) {
-    profileOf(frame).recordTrap(pc->bci, TrapReason::Unhandled);
+  if (version.body && pc != cellsOf(version)) {
+    recordTrap(pc, frame, TrapReason::Unhandled);
     if (const int32_t handler = runtime::findHandler(*thread, frame->method(), pc->bci); handler >= 0) {
       // A handler can close a loop that has no backward branch.
       if (thread->shouldPoll()) thread->poll();

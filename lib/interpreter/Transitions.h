@@ -23,6 +23,8 @@ HUNCH_HANDLER(enterBaseline);
 struct EntryStubs {
   const void* interpretedEntry;
   const void* compiledEntry;
+  /// The compiled entry of a @Specialize method's main version, by the argument that it is specialized on.
+  const void* selectors[runtime::kRegisterArguments];
 };
 
 /// Also fills in the interpreter's part of runtime::Stubs.

@@ -5,6 +5,7 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/NumberConstant.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/code/CodeCache.h"
 
 namespace hunch::interpreter {
@@ -55,7 +56,10 @@ private:
       cell.local = {slotOf(instruction.operand), instruction.operand2};
       return;
     }
-    if (profile::hasCounters(opcode)) cell.profileOffset = profile_.offsetAt(instruction.bci);
+    if (opcode >= Opcode::Iastore && opcode <= Opcode::Sastore && !method_.holder->loader->isBoot())
+      cell.handler = storeWatchedElement;
+    if (profile::hasCounters(opcode) && !(method_.dispatchLoops && profile_.isKeptByPosition(instruction.bci)))
+      cell.profileOffset = profile_.offsetAt(instruction.bci);
     if (bytecode::isBranch(opcode)) cell.target = cellAt(instruction.operand);
     if (bytecode::isSwitch(opcode)) cell.cases = translateSwitch(instruction);
     // Baseline code calls the runtime for these, and the interpreter may take the frame over during that call.
@@ -139,7 +143,8 @@ const Cell& untranslatedStart() { return kUntranslatedStart; }
 Cell* cellsOf(MethodVersion& version) {
   const runtime::Position* start = version.interpreterStart.load(std::memory_order_acquire);
   if (start == &kUntranslatedStart) {
-    const Cell* translated = translate(version);
+    if (version.body) profile::MethodProfile::of(version); // The prologue counts on it.
+    const Cell* translated = &version == &version.method->main ? translate(version) : cellsOf(version.method->main);
     if (version.interpreterStart.compare_exchange_strong(start, translated)) start = translated;
   }
   return const_cast<Cell*>(static_cast<const Cell*>(start));

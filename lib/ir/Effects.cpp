@@ -31,11 +31,19 @@ Region regionOf(const Node& node) {
   if (node.isVolatile) return {};
   if (const auto* named = std::get_if<NamedField>(&node.payload)) return Region::of(*named->field);
   if (const auto* access = std::get_if<Access>(&node.payload)) return access->region;
+  if (isRawAccessToBytes(node)) return Region::elementsOf(BasicType::Byte);
   const bool isOfArray = node.is(Op::LoadElement) || node.is(Op::StoreElement) || node.is(Op::CopyElements);
   return isOfArray ? Region::elementsOf(node.valueType()) : Region();
 }
 
 } // namespace
+
+bool isRawAccessToBytes(const Node& node) {
+  if (!node.is(Op::LoadRaw) && !node.is(Op::StoreRaw)) return false;
+  const runtime::Class* type = node.inputs[0]->stamp.type;
+  const bool isOfHeader = node.inputs[1]->isConstant() && node.inputs[1]->bits() < heap::kArrayElementsOffset;
+  return type && type->isArray() && type->component->basicType == BasicType::Byte && !isOfHeader && !node.isVolatile;
+}
 
 Effects effectsOf(const Node& node) {
   const unsigned traits = traitsOf(node);

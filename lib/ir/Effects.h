@@ -32,4 +32,7 @@ struct Effects {
 
 Effects effectsOf(const Node& node);
 
+/// Whether it is a plain load or store of any width among the elements of a byte array.
+bool isRawAccessToBytes(const Node& node);
+
 } // namespace hunch::ir

@@ -23,6 +23,13 @@ struct ReplacedAllocation {
   const runtime::Class* type;
 };
 
+/// A call of hunch.Speculation.requireConstant whose value was not a constant when the graph was built.
+struct RequiredConstant {
+  ir::Node* value;
+  runtime::CodePosition call;
+  std::string label;
+};
+
 /// What the optimizer is asked to do for one method, and what it made of it.
 struct Compilation {
   /// `thread` is the compiler's own, in the Stopped state.
@@ -54,10 +61,20 @@ struct Compilation {
   /// The bets whose guards have become loop predicates.
   std::vector<uint32_t> hoistedSpeculations;
 
+  std::vector<RequiredConstant> requiredConstants;
+  /// Whether it folds an interpreter over a guest's code, and so has limits of its own.
+  bool isForGuest = false;
+  /// Set if that cannot be done, to the reason.
+  std::optional<std::string> fallback;
+
+  /// For a graph that is built again.
+  void startAgain();
+  int64_t longestVirtualArray() const;
   /// The method's bytes, and those of all that it inlines.
   size_t bytecodeBytes() const;
   /// Whether the flags and the method's history allow a bet. Its own instruction's history is the caller's to check.
   bool allows(runtime::SpeculationKind kind, llvm::function_ref<runtime::Speculation()> describe) const;
+  bool reliesOn(const runtime::Assumption& assumption) const;
   /// Makes the code rely on an assumption that belongs to no one instruction, if there is one and that is allowed.
   bool assumeThroughout(runtime::SpeculationKind kind, const runtime::Assumption* assumption,
                         llvm::function_ref<std::string()> evidence, llvm::function_ref<std::string()> breach);

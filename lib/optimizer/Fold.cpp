@@ -128,6 +128,20 @@ Node* foldInstanceOf(Graph& graph, const Node& object, const runtime::Class& wan
   return conforms && stamp.isNonNull ? graph.boolConstant(true) : nullptr;
 }
 
+/// A guest keeps the result of a comparison as a number, and tests that later.
+Node* foldTestOfFlag(Graph& graph, Node& test) {
+  const Node* flag = test.inputs[0];
+  if (!flag->is(Op::Select) || !test.inputs[1]->isConstant() || !flag->inputs[1]->isConstant() ||
+      !flag->inputs[2]->isConstant())
+    return nullptr;
+  const bool holdsIfTrue = flag->inputs[1] == test.inputs[1];
+  if (holdsIfTrue == (flag->inputs[2] == test.inputs[1])) return graph.boolConstant(holdsIfTrue);
+  if (holdsIfTrue) return flag->inputs[0];
+  test.op = Op::Xor;
+  test.inputs = {flag->inputs[0], graph.boolConstant(true)};
+  return negatedIn(*test.inputs[0]);
+}
+
 bool isAlreadyNarrow(const Node& value, BasicType type) {
   if (value.is(Op::Select)) return isAlreadyNarrow(*value.inputs[1], type) && isAlreadyNarrow(*value.inputs[2], type);
   if (value.isConstant()) return runtime::narrow(value.bits(), type).asInt() == value.bits();
@@ -136,6 +150,12 @@ bool isAlreadyNarrow(const Node& value, BasicType type) {
 }
 
 } // namespace
+
+Node* negatedIn(const Node& condition) {
+  return condition.is(Op::Xor) && condition.result == Type::Bool && condition.inputs[1]->isConstant(1)
+             ? condition.inputs[0]
+             : nullptr;
+}
 
 Node* fold(Graph& graph, Node& node) {
   if (node.inputs.empty() || !effectsOf(node).isPure) return nullptr;
@@ -147,6 +167,12 @@ Node* fold(Graph& graph, Node& node) {
   switch (node.op) {
   case Op::Select: return first->isConstant() ? node.inputs[first->bits() != 0 ? 1 : 2] : nullptr;
   case Op::Narrow: return isAlreadyNarrow(*first, node.valueType()) ? first : nullptr;
+  case Op::Bitcast:
+    return first->is(Op::Bitcast) && first->inputs[0]->result == node.result ? first->inputs[0] : nullptr;
+  case Op::Convert: {
+    const bool undoesWidening = node.result == Type::Int && first->result == Type::Long && first->is(Op::Convert);
+    return undoesWidening && first->inputs[0]->result == Type::Int ? first->inputs[0] : nullptr;
+  }
   case Op::InstanceOf: return foldInstanceOf(graph, *first, node.type());
   case Op::ClassOf: return first->stamp.isExact ? graph.symbolOf(*first->stamp.type) : nullptr;
   case Op::Length: {
@@ -156,6 +182,7 @@ Node* fold(Graph& graph, Node& node) {
   default: break;
   }
   if (node.inputs.size() != 2 || isFloatingPoint(first->result)) return nullptr;
+  if (node.is(Op::Equal) && first->is(Op::Select) && first->result != Type::Ref) return foldTestOfFlag(graph, node);
   if (first->result != Type::Ref) return foldIntegerIdentity(graph, node);
   return node.is(Op::Equal) ? foldSameObject(graph, first, node.inputs[1]) : nullptr;
 }

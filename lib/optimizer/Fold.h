@@ -4,9 +4,12 @@
 
 namespace hunch::optimizer {
 
-/// Returns a constant or an existing node that has the value of `node`, or else null. May put the node's inputs in a
-/// canonical order.
+/// Returns a constant or an existing node that has the value of `node`, or else null. May put the node in a canonical
+/// form.
 ir::Node* fold(ir::Graph& graph, ir::Node& node);
+
+/// The condition that this one negates, or null.
+ir::Node* negatedIn(const ir::Node& condition);
 
 /// The value that a chain of Refine nodes stands for.
 inline ir::Node* unrefined(ir::Node* node) {

@@ -19,6 +19,8 @@ namespace hunch::optimizer {
   V(Small,            true,  "small") \
   V(Hot,              true,  "hot") \
   V(TailLoop,         true,  "tail call that closes a loop") \
+  V(GuestHelper,      true,  "part of the guest's interpreter") \
+  V(GuestCall,        true,  "hot guest function") \
   V(NoBytecode,       false, "no bytecode") \
   V(Off,              false, "inlining is off") \
   V(Annotation,       false, "forbidden by annotation") \
@@ -34,6 +36,10 @@ namespace hunch::optimizer {
   V(TooLarge,         false, "too large") \
   V(Displaced,        false, "hotter calls need the budget") \
   V(BudgetSpent,      false, "budget spent") \
+  V(UnknownObject,    false, "the object that it is specialized on is not a constant") \
+  V(LargeGuest,       false, "guest function too large") \
+  V(DispatchLoop,     false, "has a dispatch loop") \
+  V(PastNodes,        false, "past the bound on the size of a guest function") \
   V(PastBytes,        false, "past the bound of 20000 inlined bytes") \
   V(PastDepth,        false, "past the bound of 100 nested calls") \
   V(PastFrames,       false, "past the bound of 32 KiB of inlined frames") \
@@ -58,6 +64,7 @@ struct InliningVerdict {
 struct InliningDecision {
   runtime::CodePosition call;
   const runtime::Method* callee;
+  const runtime::MethodVersion* version; ///< Of the callee.
   size_t calleeBytes;
   unsigned depth;
   /// The calls through which the caller was inlined. Unlike `depth`, it counts hidden methods and calls' own versions.
@@ -76,6 +83,14 @@ struct InliningPlan {
   /// among its arguments that differ on the way back.
   std::map<InliningPath, std::set<size_t>> tailLoops;
   bool hasNewTailLoops = false;
+  /// The slots, each after the bci of its merge point, that hold different values on the ways to one guest position.
+  std::set<std::tuple<const runtime::Method*, uint32_t, size_t>> varyingSlots;
+  /// The loops of @Unroll methods that have too many turns, each by its method and the bci of its head.
+  std::set<std::pair<const runtime::Method*, uint32_t>> rolledLoops;
+  /// The versions whose dispatch loops could not be folded where they were inlined.
+  std::set<const runtime::MethodVersion*> unfoldable;
+  /// One of those three has grown, and the graph that is being built is of no use.
+  bool isStale = false;
   /// Calls below this leave the budget to better ones.
   double leastBenefit = 0;
   /// The nodes that were built, and then folded away.

@@ -43,7 +43,7 @@ public:
 
   Leftover explainAllocation(const Node& allocation, double runs) const {
     Leftover leftover{false, placeOf(allocation), allocation.type().externalName(), "", {}, runs};
-    const int64_t longest = compilation_.flags.EliminateAllocationArraySizeLimit;
+    const int64_t longest = compilation_.longestVirtualArray();
     if (!compilation_.flags.DoEscapeAnalysis)
       leftover.reason = "escape analysis is off";
     else if (allocation.type().isArray() && !allocation.inputs[0]->isConstant())

@@ -6,6 +6,7 @@
 #include "optimizer/RunPass.h"
 #include "optimizer/build/calls/InliningPolicy.h"
 
+#include "optimizer/build/guests/LostConstants.h"
 #include <fmt/format.h>
 
 namespace hunch::optimizer {
@@ -31,16 +32,21 @@ void cleanUp(Compilation& compilation) {
 void buildAndInline(Compilation& compilation) {
   for (unsigned builds = 1;; ++builds) {
     runPass(compilation, BuildGraph);
+    if (compilation.fallback) return;
     runPass(compilation, RemoveRefinements);
     cleanUp(compilation);
     if (!compilation.flags.IncrementalInline || !compilation.flags.Inline || builds == kMostBuilds ||
         !reviseInliningPlan(compilation))
       return;
-    compilation.graph.clear();
-    compilation.view.startAgain();
-    compilation.inlining.clear();
-    compilation.inlinedNodes = 0;
+    compilation.startAgain();
   }
+}
+
+/// The limit for a guest function is on what is left once its frame has dissolved.
+bool isTooLarge(const Compilation& compilation) {
+  size_t nodes = 0;
+  for (const ir::Block* block : compilation.graph.blocks) nodes += block->nodes.size();
+  return compilation.isForGuest && std::cmp_greater(nodes, compilation.flags.MaxGuestNodes);
 }
 
 void runOptimizations(Compilation& compilation) {
@@ -49,6 +55,7 @@ void runOptimizations(Compilation& compilation) {
     runPass(compilation, ReplaceScalars);
     cleanUp(compilation);
   }
+  if (isTooLarge(compilation)) return fallBackAsTooLarge(compilation);
   if (flags.EliminateLocks) runPass(compilation, CoarsenLocks);
   if (flags.UseLoopPredicate) {
     runPass(compilation, PredicateLoops);
@@ -101,7 +108,8 @@ std::vector<Pass> allPasses(const Extensions& extensions) {
 codegen::Outcome<> optimize(Compilation& compilation) {
   const ir::Graph& graph = compilation.graph;
   const bytecode::Code& code = compilation.view.links.useBodyOf(graph.version).code;
-  if (compilation.flags.DontCompileHugeMethods && code.bytes.size() > kMaxBytecodeBytes)
+  const bool isInterpreter = graph.method.dispatchLoops || graph.method.specializations;
+  if (compilation.flags.DontCompileHugeMethods && !isInterpreter && code.bytes.size() > kMaxBytecodeBytes)
     return Bailout::refused(fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes));
   if ((code.maxLocals + code.maxStack) * code.bytes.size() > kMaxSlotsTimesBytes)
     return Bailout::refused("the method has too many locals for its size");
@@ -109,7 +117,9 @@ codegen::Outcome<> optimize(Compilation& compilation) {
   buildAndInline(compilation);
   if (compilation.isPremature && compilation.isPremature()) return Bailout{Bailout::Kind::Premature};
   warnOfForcedCallsLeft(compilation);
-  runOptimizations(compilation);
+  if (!compilation.fallback) runOptimizations(compilation);
+  if (compilation.fallback) return Bailout{Bailout::Kind::FellBack, *compilation.fallback};
+  warnOfLostConstants(compilation);
   dropUnusedSpeculations(compilation);
   // With -XX:PrintIRAfter, the passes that it names have printed it.
   const Flags& flags = compilation.flags;

@@ -6,8 +6,12 @@
 #include "heap/metadata/MetadataArena.h"
 #include "profile/MethodProfile.h"
 #include "profile/ObservedCall.h"
+#include "runtime/Engine.h"
 #include "runtime/TailCalls.h"
 #include "runtime/classes/Class.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/guests/Specializations.h"
+#include "support/Flags.h"
 
 namespace hunch::profile {
 
@@ -24,6 +28,10 @@ constexpr unsigned kDeepestContext = 24;
 /// A stream may have several stages of one kind, but recursion has no end.
 constexpr unsigned kMostRepeats = 4;
 constexpr size_t kLargestVersionedMethod = 1000;
+/// A recursion over data looks like one over a tree of nodes, so only these bound it.
+constexpr unsigned kMostVersionsForObject = 4000;
+constexpr unsigned kMostVersionsForPosition = 32;
+constexpr unsigned kDeepestGuestContext = 100;
 
 bool callsThroughInterface(const bytecode::Code& code) {
   for (uint32_t bci = 0; bci < code.bytes.size(); bci = bytecode::decode(code.bytes, bci).next())
@@ -32,12 +40,28 @@ bool callsThroughInterface(const bytecode::Code& code) {
 }
 
 bool canHaveVersions(const Method& callee) {
-  return callee.code() && !callee.isCallerSensitive &&
+  return callee.code() && !callee.isCallerSensitive && !callee.specializations &&
+         (!callee.dispatchLoops || callee.forcesInline) &&
          (callee.profilesEachCall || callee.code()->bytes.size() <= kLargestVersionedMethod);
 }
 
-bool deservesOwnVersion(const MethodVersion& caller, Method& callee) {
+/// Counts the version, if there is room for it.
+bool claimGuestVersion(MethodVersion& caller, const Method& callee) {
+  unsigned depth = 0;
+  MethodVersion* root = &caller;
+  for (; root->isForCall(); root = root->caller, ++depth)
+    if (root->method == &callee && callee.isStatic() && !callee.forcesInline) return false;
+  std::atomic<uint32_t>& made = MethodProfile::of(*root).parts;
+  if (depth > kDeepestGuestContext ||
+      made >= (root->isForPosition() ? kMostVersionsForPosition : kMostVersionsForObject))
+    return false;
+  ++made;
+  return true;
+}
+
+bool deservesOwnVersion(MethodVersion& caller, Method& callee) {
   if (!canHaveVersions(callee)) return false;
+  if (caller.isInGuest && isProfiledForGuest(callee)) return claimGuestVersion(caller, callee);
   unsigned depth = 0;
   unsigned repeats = 0;
   for (const MethodVersion* outer = &caller; outer; outer = outer->caller, ++depth) repeats += outer->method == &callee;
@@ -47,8 +71,8 @@ bool deservesOwnVersion(const MethodVersion& caller, Method& callee) {
   // A callee that is not shared itself gets versions only inside a shared loop. Under a short call, its version would
   // be too far down to be inlined.
   const MethodVersion* loop = &caller;
-  while (!loop->isMain() && loop->method->sharing != Sharing::Loop) loop = loop->caller;
-  if (loop->isMain()) return false;
+  while (loop->isForCall() && loop->method->sharing != Sharing::Loop) loop = loop->caller;
+  if (!loop->isForCall()) return false;
   return callsThroughInterface(*callee.code()) || MethodProfile::of(callee.main).hasCallWithReceivers(2);
 }
 
@@ -60,7 +84,7 @@ MethodVersion& selectForContext(MethodVersion& caller, uint32_t bci, Method& cal
   for (const ContextLink* link = first; link; link = link->next, ++count)
     if (link->callee == &callee) return *link->target;
   if (count >= kMostLinks) return callee.main;
-  if (caller.isMain() && callee.sharing == Sharing::Call && !callee.profilesEachCall &&
+  if (!caller.isForCall() && callee.sharing == Sharing::Call && !callee.profilesEachCall &&
       MethodProfile::of(caller).callsAt(bci) < kWarmCalls)
     return callee.main;
   if (heap::lowMemoryLevel() != heap::LowMemoryLevel::Ample) return callee.main;
@@ -95,14 +119,21 @@ ContextLink* findContext(MethodVersion& caller, uint32_t bci, const Method& call
   return link;
 }
 
+bool isProfiledForGuest(Method& callee) {
+  return canHaveVersions(callee) && !callee.holder->loader->isBoot() && callee.primitive == runtime::Primitive::None &&
+         callee.holder->engine->flags().UseContextProfiles && MethodProfile::of(callee.main).hasCounters();
+}
+
 void forEachProfiledVersion(MethodVersion& version, const std::function<void(MethodVersion&)>& visit) {
+  if (runtime::Specializations* all = version.method->specializations;
+      all && version.role == MethodVersion::Role::Main) {
+    forEachProfiledVersion(all->cold, visit);
+    for (MethodVersion* each : all->versions()) forEachProfiledVersion(*each, visit);
+    return;
+  }
   if (!version.body || !version.profile) return;
   visit(version);
-  const std::span<const uint8_t> code = version.code().bytes;
-  for (uint32_t bci = 0; bci < code.size(); bci = bytecode::decode(code, bci).next())
-    if (bytecode::isInvoke(bytecode::Opcode{code[bci]}))
-      for (const ContextLink* link = MethodProfile::of(version).linksAt(bci); link; link = link->next)
-        if (link->own) forEachProfiledVersion(*link->own, visit);
+  MethodProfile::of(version).forEachPart([&](MethodVersion& part) { forEachProfiledVersion(part, visit); });
 }
 
 void routeContext(MethodVersion& own, bool toOwn) {

@@ -8,6 +8,9 @@
 // hot call of a method that is marked as shared gets its *own version* of that method, with a profile and machine code
 // that serve no other call. The calls inside such a version get versions of their own too, wherever types could differ.
 //
+// Under a version for a guest function, every call of the language's own methods gets one, so that each node of a tree
+// and each guest instruction has a profile of its own.
+//
 // Only the tiers that profile look for these versions. The optimizer inlines them.
 
 namespace hunch::profile {
@@ -26,7 +29,8 @@ struct ContextLink {
 };
 
 inline bool mayRunOwnVersion(const runtime::MethodVersion& caller, const runtime::Method& callee) {
-  return !caller.isMain() || callee.sharing.load(std::memory_order_relaxed) != runtime::Sharing::None;
+  return caller.isForCall() || caller.isInGuest ||
+         callee.sharing.load(std::memory_order_relaxed) != runtime::Sharing::None;
 }
 
 /// What the call at `bci` is to run, where mayRunOwnVersion holds. Makes the call its own version once that is worth
@@ -40,7 +44,11 @@ runtime::MethodVersion* ensureOwnVersion(runtime::MethodVersion& caller, uint32_
 /// Null if the call has no link for the callee.
 ContextLink* findContext(runtime::MethodVersion& caller, uint32_t bci, const runtime::Method& callee);
 
-/// Visits the version if it has bytecode and a profile, and then likewise those that were made for its calls.
+/// Whether a call under a guest function gains from its own version of this method.
+bool isProfiledForGuest(runtime::Method& callee);
+
+/// Visits the version if it has bytecode and a profile, and then likewise those that were made for its calls, its
+/// positions and its objects.
 void forEachProfiledVersion(runtime::MethodVersion& version, const std::function<void(runtime::MethodVersion&)>& visit);
 
 /// Has the call for which `own` was made run it, or else the main version.

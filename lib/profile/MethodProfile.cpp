@@ -7,10 +7,13 @@
 #include "runtime/classes/Class.h"
 #include "support/Check.h"
 
+#include "profile/GuestPositions.h"
 #include "runtime/Engine.h"
 #include "support/Flags.h"
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <ranges>
 
 namespace hunch::profile {
 
@@ -34,7 +37,7 @@ size_t counterBytes(std::span<const uint8_t> code, uint32_t bci, unsigned typeRo
 /// Calls `visit` with the bci and the first word of each instruction's counters. Returns the number of words.
 template <class Visit>
 size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
-  if (!version.body) return 0;
+  if (!version.body || version.isForPosition()) return 0;
   size_t words = 0;
   const unsigned typeRows = typeRowsOf(version);
   const std::span<const uint8_t> code = version.code().bytes;
@@ -46,6 +49,14 @@ size_t forEachSite(const runtime::MethodVersion& version, Visit visit) {
     }
   }
   return words;
+}
+
+/// The switch of a dispatch loop would be most of each position's profile, and is decided by the position anyway.
+constexpr size_t kLargestSparseSite = 32 * sizeof(Count);
+
+const Site* findSite(std::span<const Site> sites, uint32_t bci) {
+  const auto site = std::ranges::lower_bound(sites, bci, {}, &Site::bci);
+  return site != sites.end() && site->bci == bci ? &*site : nullptr;
 }
 
 const runtime::Class& classAt(uint32_t address) { return *reinterpret_cast<runtime::Class*>(uintptr_t{address}); }
@@ -111,9 +122,38 @@ bool MethodProfile::hasCallWithReceivers(unsigned classes) {
 }
 
 uint32_t MethodProfile::offsetAt(uint32_t bci) const {
-  const auto site = std::ranges::lower_bound(sites_, bci, {}, &Site::bci);
-  if (site == sites_.end() || site->bci != bci) return 0;
-  return sizeof(MethodProfile) + (site->word * sizeof(uint64_t));
+  const Site* site = findSite(sites_, bci);
+  return site ? sizeof(MethodProfile) + (site->word * sizeof(uint64_t)) : 0;
+}
+
+bool MethodProfile::isKeptByPosition(uint32_t bci) const {
+  return counterBytes(version_.code().bytes, bci, typeRows) <= kLargestSparseSite;
+}
+
+uint64_t* MethodProfile::countersAt(uint32_t bci) {
+  if (!isSparse()) return words() + findSite(sites_, bci)->word;
+  SparseSite* first = sparseSites_.load(std::memory_order_acquire);
+  for (SparseSite* site = first; site; site = site->next)
+    if (site->bci == bci) return site->counters();
+  if (!isKeptByPosition(bci)) return of(version_.whole()).countersAt(bci);
+  const size_t bytes = counterBytes(version_.code().bytes, bci, typeRows);
+  auto* site = version_.metadata().createWithTail<SparseSite>(sizeof(ContextLinks) + bytes, first, bci);
+  return sparseSites_.compare_exchange_strong(first, site) ? site->counters() : countersAt(bci);
+}
+
+void MethodProfile::forEachLiveSite(const std::function<void(uint32_t, uint64_t*)>& visit) const {
+  for (const Site& site : sites_) visit(site.bci, words() + site.word);
+  for (SparseSite* site = sparseSites_; site; site = site->next) visit(site->bci, site->counters());
+}
+
+void MethodProfile::forEachPart(const std::function<void(runtime::MethodVersion&)>& visit) {
+  forEachLiveSite([&](uint32_t bci, uint64_t* counters) {
+    if (!bytecode::isInvoke(Opcode{version_.code().bytes[bci]})) return;
+    for (const ContextLink* link = reinterpret_cast<ContextLinks*>(counters)[-1]; link; link = link->next)
+      if (link->own) visit(*link->own);
+  });
+  if (GuestPositions* all = positions)
+    for (runtime::MethodVersion* position : all->versions()) visit(*position);
 }
 
 void MethodProfile::recordTrap(uint32_t bci, TrapReason reason) {
@@ -136,10 +176,22 @@ ProfileSnapshot MethodProfile::snapshot() const {
   copy.source_ = this;
   copy.invocations_ = invocations.count;
   copy.words_.assign(words(), words() + wordCount_);
+  if (isSparse()) copySparseSites(copy);
   const std::lock_guard lock(mutex_);
   copy.traps_ = traps_;
   if (!isRecorded_.empty()) hideUnrecordedEdges(copy);
   return copy;
+}
+
+void MethodProfile::copySparseSites(ProfileSnapshot& snapshot) const {
+  std::map<uint32_t, const uint64_t*> inOrder;
+  forEachLiveSite([&](uint32_t bci, const uint64_t* counters) { inOrder[bci] = counters; });
+  for (const auto [bci, counters] : inOrder) {
+    snapshot.words_.push_back(0); // In place of a call's links.
+    snapshot.sparseSites_.push_back({bci, static_cast<uint32_t>(snapshot.words_.size())});
+    snapshot.words_.insert(snapshot.words_.end(), counters,
+                           counters + (counterBytes(version_.code().bytes, bci, typeRows) / sizeof(uint64_t)));
+  }
 }
 
 void MethodProfile::hideUnrecordedEdges(ProfileSnapshot& snapshot) const {
@@ -176,19 +228,19 @@ void MethodProfile::reportSoon() {
 }
 
 void MethodProfile::forgetDyingClasses() {
-  for (const Site& site : sites_) {
-    const Opcode opcode{version_.code().bytes[site.bci]};
-    uint64_t* counters = words() + site.word;
+  forEachLiveSite([&](uint32_t bci, uint64_t* counters) {
+    const Opcode opcode{version_.code().bytes[bci]};
     if (recordsTypes(opcode)) dropDyingRows(*reinterpret_cast<TypeCounts*>(counters), typeRows);
-    if (!bytecode::isInvoke(opcode)) continue;
-    for (ContextLink* link = reinterpret_cast<ContextLinks*>(counters)[-1]; link; link = link->next) {
+    if (!bytecode::isInvoke(opcode)) return;
+    for (ContextLink* link = reinterpret_cast<ContextLinks*>(counters)[-1]; link; link = link->next)
       if (const runtime::Method* callee = link->callee; callee && callee->holder->isDying()) {
         link->callee = nullptr;
         link->own = nullptr;
       }
-      if (MethodProfile* own = link->own ? link->own->profile.load() : nullptr) own->forgetDyingClasses();
-    }
-  }
+  });
+  forEachPart([](const runtime::MethodVersion& part) {
+    if (MethodProfile* profile = part.profile) profile->forgetDyingClasses();
+  });
 }
 
 void MethodProfile::clear() {
@@ -198,10 +250,17 @@ void MethodProfile::clear() {
   traps_.clear();
 }
 
-size_t ProfileSnapshot::wordAt(uint32_t bci) const {
-  const uint32_t offset = source_->offsetAt(bci);
-  HUNCH_CHECK(offset != 0, "this instruction is not profiled");
-  return (offset - sizeof(MethodProfile)) / sizeof(uint64_t);
+std::span<const Site> ProfileSnapshot::sites() const { return source_->isSparse() ? sparseSites_ : source_->sites_; }
+
+const uint64_t* ProfileSnapshot::wordsAt(uint32_t bci) const {
+  static constexpr uint64_t kNeverRun[kLargestSparseSite / sizeof(uint64_t)] = {};
+  const Site* site = findSite(sites(), bci);
+  HUNCH_CHECK(site || source_->isSparse(), "this instruction is not profiled");
+  return site ? &words_[site->word] : kNeverRun;
+}
+
+uint64_t ProfileSnapshot::caseCountAt(uint32_t bci, uint32_t index) const {
+  return findSite(sites(), bci) ? at<Count>(bci)[index].value : 0;
 }
 
 uint64_t ProfileSnapshot::callCountAt(uint32_t bci) const {
@@ -221,7 +280,7 @@ ProfileSnapshot::Types ProfileSnapshot::typesAt(uint32_t bci) const {
 }
 
 void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class&)>& visit) const {
-  for (const MethodProfile::Site& site : source_->sites_)
+  for (const Site& site : sites())
     if (recordsTypes(Opcode{source_->version_.code().bytes[site.bci]}))
       for (unsigned row = 0; row < source_->typeRows; ++row)
         if (const uint32_t type = reinterpret_cast<const TypeCounts*>(&words_[site.word])->classIn(row))
@@ -230,7 +289,7 @@ void ProfileSnapshot::forEachClass(const std::function<void(const runtime::Class
 
 std::vector<uint64_t> ProfileSnapshot::flatten(const std::function<uint32_t(const runtime::Class&)>& numberOf) const {
   std::vector<uint64_t> numbers = words_;
-  for (const MethodProfile::Site& site : source_->sites_) {
+  for (const Site& site : sites()) {
     const Opcode opcode{source_->version_.code().bytes[site.bci]};
     if (bytecode::isInvoke(opcode)) numbers[site.word - 1] = 0; // Its ContextLinks.
     for (unsigned row = 0; recordsTypes(opcode) && row < source_->typeRows; ++row)
@@ -239,19 +298,33 @@ std::vector<uint64_t> ProfileSnapshot::flatten(const std::function<uint32_t(cons
   }
   numbers.push_back(invocations_);
   numbers.insert(numbers.end(), traps_.begin(), traps_.end());
+  if (source_->isSparse()) {
+    for (const Site& site : std::views::reverse(sparseSites_)) numbers.push_back(site.bci);
+    numbers.push_back(sparseSites_.size());
+  }
   return numbers;
 }
 
 std::optional<ProfileSnapshot>
 ProfileSnapshot::unflatten(const MethodProfile& profile, std::span<const uint64_t> numbers,
                            const std::function<const runtime::Class*(uint32_t)>& classOf) {
-  if (numbers.size() <= profile.wordCount_) return std::nullopt;
   ProfileSnapshot copy;
   copy.source_ = &profile;
-  copy.words_.assign(numbers.begin(), numbers.begin() + profile.wordCount_);
-  copy.invocations_ = numbers[profile.wordCount_];
-  copy.traps_.assign(numbers.begin() + profile.wordCount_ + 1, numbers.end());
-  for (const MethodProfile::Site& site : profile.sites_) {
+  uint32_t words = profile.wordCount_;
+  const auto takeLast = [&] {
+    return numbers.empty() ? 0 : std::exchange(numbers, numbers.first(numbers.size() - 1)).back();
+  };
+  for (uint64_t left = profile.isSparse() ? takeLast() : 0; left != 0 && !numbers.empty(); --left) {
+    const auto bci = static_cast<uint32_t>(takeLast());
+    if (MethodProfile::of(profile.version_.whole()).offsetAt(bci) == 0) return std::nullopt;
+    copy.sparseSites_.push_back({bci, ++words});
+    words += counterBytes(profile.version_.code().bytes, bci, profile.typeRows) / sizeof(uint64_t);
+  }
+  if (numbers.size() <= words) return std::nullopt;
+  copy.words_.assign(numbers.begin(), numbers.begin() + words);
+  copy.invocations_ = numbers[words];
+  copy.traps_.assign(numbers.begin() + words + 1, numbers.end());
+  for (const Site& site : copy.sites()) {
     if (!recordsTypes(Opcode{profile.version_.code().bytes[site.bci]})) continue;
     auto& types = *reinterpret_cast<TypeCounts*>(&copy.words_[site.word]);
     for (unsigned row = 0; row < profile.typeRows; ++row) {
@@ -269,7 +342,9 @@ uint64_t ProfileSnapshot::estimateRunsAt(uint32_t bci) const {
   for (size_t steps = 0; steps < code.size(); ++steps) {
     const bytecode::Instruction instruction = bytecode::decode(code, bci);
     if (recordsTypes(instruction.opcode)) return typesAt(bci).total + typesAt(bci).nulls;
-    if (const size_t bytes = counterBytes(code, bci, source_->typeRows))
+    const size_t bytes = counterBytes(code, bci, source_->typeRows);
+    if (source_->isSparse() && bytes > kLargestSparseSite) break;
+    if (bytes != 0)
       return std::accumulate(at<uint64_t>(bci), at<uint64_t>(bci) + (bytes / sizeof(uint64_t)), uint64_t{0});
     if (instruction.opcode != Opcode::Goto && !bytecode::fallsThrough(instruction.opcode)) break;
     bci = instruction.opcode == Opcode::Goto ? instruction.operand : instruction.next();

@@ -27,6 +27,12 @@ struct HeatCounter {
   void reportAfter(uint64_t events) { reportAt = count + events; }
 };
 
+/// An instruction that has counters, and the word at which they start.
+struct Site {
+  uint32_t bci;
+  uint32_t word;
+};
+
 /// The counters of a method's instructions, as they were at one moment.
 class ProfileSnapshot {
 public:
@@ -44,7 +50,7 @@ public:
 
   uint64_t invocations() const { return invocations_; }
   BranchCounts branchAt(uint32_t bci) const { return *at<BranchCounts>(bci); }
-  uint64_t caseCountAt(uint32_t bci, uint32_t index) const { return at<Count>(bci)[index].value; }
+  uint64_t caseCountAt(uint32_t bci, uint32_t index) const;
   uint64_t callCountAt(uint32_t bci) const;
   Types typesAt(uint32_t bci) const;
   /// Every class that it names. The snapshot does not keep them alive.
@@ -69,18 +75,23 @@ private:
 
   template <class T>
   const T* at(uint32_t bci) const {
-    return reinterpret_cast<const T*>(words_.data() + wordAt(bci));
+    return reinterpret_cast<const T*>(wordsAt(bci));
   }
-  size_t wordAt(uint32_t bci) const;
+  const uint64_t* wordsAt(uint32_t bci) const;
+  std::span<const Site> sites() const;
 
   const class MethodProfile* source_ = nullptr;
   uint64_t invocations_ = 0;
   std::vector<uint64_t> words_;
+  std::vector<Site> sparseSites_;
   std::vector<uint64_t> wholeWords_; ///< If some are hidden.
   std::vector<uint32_t> traps_;
 };
 
 /// All that has been observed of one version of a method. The counters of its instructions follow it in memory.
+///
+/// That of a guest position is sparse: few of the instructions ever run for it, and each gets its counters when it
+/// first does.
 class MethodProfile {
 public:
   /// Makes the profile at first use. Any thread may ask, in any state.
@@ -97,9 +108,20 @@ public:
   /// Of a pure method's main version, once a call has been observed: see ObservedCall.h.
   std::atomic<class ValueTable*> results = nullptr;
 
+  /// Of a version that follows its guest: see GuestPositions.h.
+  std::atomic<class GuestPositions*> positions = nullptr;
+  /// How many of its guest's positions have run, and of the calls under it have versions. A measure of its size.
+  std::atomic<uint32_t> parts = 0;
+  /// Of a version that follows its guest: tier-4 code is on its way, so its loops need be profiled no further.
+  std::atomic<bool> awaitsCode = false;
+  /// Of a guest position: the latest one to follow it.
+  std::atomic<runtime::MethodVersion*> nextPosition = nullptr;
+  /// Of a guest position: there is tier-4 code that starts at it.
+  std::atomic<bool> hasLoopCode = false;
   /// Those of each of its TypeCounts.
   const unsigned typeRows;
 
+  bool hasCounters() const { return !sites_.empty(); }
   /// All that the four have counted.
   uint64_t events() const { return invocations.count + backEdges.count + unprofiledEvents(); }
   uint64_t unprofiledEvents() const { return unprofiledInvocations.count + unprofiledBackEdges.count; }
@@ -107,12 +129,18 @@ public:
   void reportSoon();
 
   /// The distance in bytes from this profile to the counters of the instruction at `bci`; 0 if it has none.
+  /// Not for a sparse profile.
   uint32_t offsetAt(uint32_t bci) const;
 
   template <class T>
   T& liveAt(uint32_t bci) {
-    return *reinterpret_cast<T*>(reinterpret_cast<char*>(this) + offsetAt(bci));
+    return *reinterpret_cast<T*>(countersAt(bci));
   }
+  /// Whether each guest position has counters of its own for the instruction. Otherwise the whole version has them.
+  bool isKeptByPosition(uint32_t bci) const;
+  uint64_t* countersAt(uint32_t bci);
+  /// Calls `visit` with each version that was made for one of its calls or positions.
+  void forEachPart(const std::function<void(runtime::MethodVersion&)>& visit);
 
   ContextLinks& linksAt(uint32_t bci);
   uint64_t callsAt(uint32_t bci);
@@ -140,16 +168,24 @@ public:
 private:
   friend class ProfileSnapshot;
 
-  struct Site {
-    uint32_t bci;
-    uint32_t word;
+  /// Its counters follow it, after a word for a call's links.
+  struct SparseSite {
+    SparseSite* next;
+    uint64_t bci;
+
+    uint64_t* counters() { return reinterpret_cast<uint64_t*>(this + 1) + 1; }
   };
 
+  bool isSparse() const { return version_.isForPosition(); }
+  /// With the bci and the counters of each instruction that has any.
+  void forEachLiveSite(const std::function<void(uint32_t, uint64_t*)>& visit) const;
+  void copySparseSites(ProfileSnapshot& snapshot) const;
   void hideUnrecordedEdges(ProfileSnapshot& snapshot) const;
   uint64_t* words() const { return reinterpret_cast<uint64_t*>(const_cast<MethodProfile*>(this) + 1); }
 
   const runtime::MethodVersion& version_;
   std::vector<Site> sites_;
+  std::atomic<SparseSite*> sparseSites_ = nullptr;
   uint32_t wordCount_ = 0;
   mutable std::mutex mutex_;     ///< For the rest.
   std::vector<uint32_t> traps_;  ///< Sorted pairs of bci and reason.

@@ -50,7 +50,7 @@ bool captureCounts(MethodVersion& version, Opcode opcode, SavedSite& site) {
 } // namespace
 
 std::optional<Opcode> profiledOpcodeAt(MethodVersion& version, uint32_t bci) {
-  if (MethodProfile::of(version).offsetAt(bci) == 0) return std::nullopt;
+  if (MethodProfile::of(version.whole()).offsetAt(bci) == 0) return std::nullopt;
   return Opcode{version.code().bytes[bci]};
 }
 
@@ -58,7 +58,7 @@ SavedMethod capture(MethodVersion& version, const std::function<Outcome(MethodVe
   MethodProfile& profile = MethodProfile::of(version);
   const std::span<const uint8_t> code = version.code().bytes;
   const runtime::Method& method = *version.method;
-  const runtime::Sharing sharing = version.isMain() ? method.sharing.load() : runtime::Sharing::None;
+  const runtime::Sharing sharing = !version.isForCall() ? method.sharing.load() : runtime::Sharing::None;
   SavedMethod saved{savedNameOf(method),       toStandardUtf8(method.descriptor), code.size(),
                     profile.invocations.count, profile.backEdges.count,           sharing,
                     outcomeOf(version)};

@@ -12,6 +12,7 @@
 #include "runtime/code/CodeCache.h"
 #include "runtime/code/ObjectAssumptions.h"
 #include "runtime/frames/FrameRoots.h"
+#include "runtime/guests/Guests.h"
 #include "runtime/threads/CriticalRegions.h"
 #include "runtime/threads/MonitorTable.h"
 #include "runtime/threads/Threads.h"
@@ -78,6 +79,7 @@ public:
 
   void visitWeakRoots(heap::RootVisitor& visitor) override {
     engine_.objectAssumptions().visitWeakRoots(visitor);
+    engine_.guests().visitWeakRoots(visitor);
     engine_.weakRoots().visit(visitor);
     if (engine_.platform_) engine_.platform().visitWeakRoots(visitor);
   }
@@ -96,6 +98,7 @@ public:
   }
 
   void collectionEnded() override {
+    engine_.guests().collectionEnded();
     if (engine_.executor_) engine_.executor().collectionEnded();
     if (engine_.platform_) engine_.platform().collectionEnded();
   }
@@ -141,6 +144,7 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->classes_ = std::make_unique<ClassRegistry>();
   engine->units_ = std::make_unique<Units>();
   engine->objectAssumptions_ = std::make_unique<ObjectAssumptions>();
+  engine->guests_ = std::make_unique<Guests>();
   engine->monitors_ = std::make_unique<MonitorTable>();
   engine->criticalRegions_ = std::make_unique<CriticalRegions>();
   engine->threads_ = std::make_unique<Threads>(*engine);

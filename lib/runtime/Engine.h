@@ -18,6 +18,7 @@ class ClassRegistry;
 class CodeCache;
 class CriticalRegions;
 class Executor;
+class Guests;
 class Metaspace;
 class MonitorTable;
 class ObjectAssumptions;
@@ -51,6 +52,7 @@ public:
   Metaspace& metaspace() const { return *metaspace_; }
   Units& units() const { return *units_; }
   ObjectAssumptions& objectAssumptions() const { return *objectAssumptions_; }
+  Guests& guests() const { return *guests_; }
   MonitorTable& monitors() const { return *monitors_; }
   CodeCache& codeCache() const { return *codeCache_; }
 
@@ -101,6 +103,7 @@ private:
   std::unique_ptr<ClassRegistry> classes_;
   std::unique_ptr<Units> units_;
   std::unique_ptr<ObjectAssumptions> objectAssumptions_;
+  std::unique_ptr<Guests> guests_;
   std::unique_ptr<MonitorTable> monitors_;
   std::unique_ptr<World> world_;
   std::unique_ptr<heap::Heap> heap_;

@@ -7,6 +7,8 @@
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/code/ObjectAssumptions.h"
 #include "runtime/coroutines/CoroutineClass.h"
+#include "runtime/guests/DispatchLoops.h"
+#include "runtime/guests/Guests.h"
 #include "runtime/threads/Thread.h"
 #include "support/Flags.h"
 
@@ -31,6 +33,9 @@ constexpr Signature kSignatures[] = {
     {"addOverflows", "IJ", "(TT)Z", Primitive::AddOverflows},
     {"subtractOverflows", "IJ", "(TT)Z", Primitive::SubtractOverflows},
     {"multiplyOverflows", "IJ", "(TT)Z", Primitive::MultiplyOverflows},
+    {"mergePoint", "I", "(TLjava/lang/String;)T", Primitive::MergePoint},
+    {"position", "I", "(Ljava/lang/String;T)V", Primitive::Position},
+    {"requireConstant", "ZIJFDL", "(TLjava/lang/String;)T", Primitive::RequireConstant},
 };
 
 std::string descriptorFor(const Signature& signature, char type) {
@@ -53,6 +58,41 @@ void mark(Method& method, Primitive primitive) {
   if (needsValues && willSpeculate(method)) method.sharing = Sharing::Observed;
 }
 
+/// Whether objects of the class have stable children of their own kind.
+bool isTreeNode(const Class& type) {
+  for (const Class* holder = &type; holder; holder = holder->super)
+    for (const Field& field : holder->fields) {
+      if (!field.isWatched || field.isStatic()) continue;
+      const std::string_view child = field.descriptor.substr(field.descriptor.find_first_not_of('['));
+      const auto isChild = [&](const Class* kind) { return child == std::string("L").append(kind->name).append(";"); };
+      for (const Class* kind = &type; kind->super; kind = kind->super)
+        if (isChild(kind) || std::ranges::any_of(kind->interfaces, isChild)) return true;
+    }
+  return false;
+}
+
+/// Which argument the method is to be specialized on, counting the receiver.
+std::optional<size_t> findSpecializedArgument(const Method& method) {
+  const bytecode::ClassFile& file = *method.holder->file;
+  if (!method.code() || method.isConstructor()) return std::nullopt;
+  if (const std::optional<size_t> parameter = file.annotatedParameter(*method.info, annotation::kSpecialize)) {
+    const size_t argument = *parameter + (method.isStatic() ? 0 : 1);
+    const bool isReference = argument < method.argumentCount && method.argumentTypes[argument] == BasicType::Reference;
+    return isReference ? std::optional(argument) : std::nullopt;
+  }
+  if (method.isStatic()) return std::nullopt;
+  // The loop of a tree's node may run for long with no call of the root, and its code needs the node as a constant.
+  const bool loopsInTree = method.isLanguageHelper && isTreeNode(*method.holder) && hasLoop(method);
+  return loopsInTree || file.hasAnnotation(*method.info, annotation::kSpecialize) ? std::optional<size_t>(0)
+                                                                                  : std::nullopt;
+}
+
+bool namesMergePoint(const bytecode::ConstantPool& pool) {
+  for (uint32_t index = 1; index < pool.size(); ++index)
+    if (pool.tag(index) == bytecode::ConstantTag::Utf8 && pool.utf8(index) == "mergePoint") return true;
+  return false;
+}
+
 void noteAnnotations(Method& method) {
   const auto has = [&](std::string_view name) { return method.holder->file->hasAnnotation(*method.info, name); };
   method.isLanguageHelper = has(annotation::kForceInline);
@@ -64,6 +104,11 @@ void noteAnnotations(Method& method) {
       has(annotation::kProfileEachCall) && willSpeculate(method) && method.holder->engine->flags().UseContextProfiles;
   if (method.profilesEachCall && method.sharing == Sharing::None) method.sharing = Sharing::Call;
   if (method.resultType != BasicType::Void && has(annotation::kPure)) mark(method, Primitive::Pure);
+  Engine& engine = *method.holder->engine;
+  method.unrollsLoops = has(annotation::kUnroll) && engine.flags().UseUnrollAnnotation;
+  if (!willSpeculate(method) || !engine.flags().UseSpecialization) return;
+  if (const std::optional<size_t> argument = findSpecializedArgument(method))
+    engine.guests().specialize(method, *argument);
 }
 
 /// Null until code first relies on the guest's assumption.
@@ -112,9 +157,19 @@ void notePrimitives(Class& type) {
           mark(*method, signature.primitive);
   if (type.loader->isBoot()) return;
 
-  for (Field& field : type.fields) field.isStable |= labelOf(field).has_value();
-  for (Method& method : type.methods)
-    if (method.info && !method.info->annotations.empty()) noteAnnotations(method);
+  for (Field& field : type.fields) {
+    field.isWatched = labelOf(field).has_value();
+    field.isStable |= field.isWatched;
+    if (field.isWatched && field.descriptor.starts_with('[')) type.engine->guests().stableStores.enable();
+  }
+  const bool mayDispatch = type.engine->flags().mode != ExecutionMode::Interpret &&
+                           type.engine->flags().TieredStopAtLevel == 4 && namesMergePoint(type.file->pool);
+  for (Method& method : type.methods) {
+    if (mayDispatch && method.code()) method.dispatchLoops = findDispatchLoops(method);
+    if (mayDispatch && !willSpeculate(method)) method.main.staysPlain = true;
+    if (method.info && !(method.info->annotations.empty() && method.info->parameterAnnotations.empty()))
+      noteAnnotations(method);
+  }
 }
 
 std::optional<std::string_view> labelOf(const Field& field) {
@@ -123,7 +178,8 @@ std::optional<std::string_view> labelOf(const Field& field) {
 
 std::optional<std::string_view> labelOf(const Method& method) {
   using namespace annotation;
-  for (const std::string_view each : {kPure, kForceInline, kDontInline, kTailCalls, kProfileEachCall})
+  for (const std::string_view each :
+       {kPure, kForceInline, kDontInline, kTailCalls, kProfileEachCall, kSpecialize, kUnroll})
     if (const auto label = method.info ? method.holder->file->annotationText(*method.info, each) : std::nullopt)
       return label;
   return std::nullopt;

@@ -13,6 +13,8 @@ inline constexpr std::string_view kPure = "Lhunch/Speculation$Pure;";
 inline constexpr std::string_view kForceInline = "Lhunch/Speculation$ForceInline;";
 inline constexpr std::string_view kDontInline = "Lhunch/Speculation$DontInline;";
 inline constexpr std::string_view kTailCalls = "Lhunch/Speculation$TailCalls;";
+inline constexpr std::string_view kSpecialize = "Lhunch/Speculation$Specialize;";
+inline constexpr std::string_view kUnroll = "Lhunch/Speculation$Unroll;";
 inline constexpr std::string_view kProfileEachCall = "Lhunch/Speculation$ProfileEachCall;";
 } // namespace annotation
 

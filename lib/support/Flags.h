@@ -104,7 +104,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(PrintInlining, false, "Print each inlining decision") \
   SWITCH(PrintDependencies, false, "Print what each piece of compiled code depends on") \
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
-  SWITCH(WarnOnGenericSites, true, "Warn when a promotion gives up, or forced inlining meets a bound") \
+  SWITCH(WarnOnGenericSites, true, "Warn when a promotion gives up, a constant is lost, or a bound is met") \
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
   TEXT(PrintIRAfter, NameFilter, "Have PrintIR show the graph after these passes, in place of the last") \
@@ -145,6 +145,10 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(TypeProfileWidth, int32_t, 0, 8, 4, "Classes that are recorded at each call and cast") \
   SWITCH(UseBimorphicInlining, true, "Inline more than one receiver at a call") \
   SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
+  SWITCH(UseSpecialization, true, "Give a @Specialize method a version for each hot object") \
+  SWITCH(UseMergePoints, true, "Compile the body of a dispatch loop once for each guest position") \
+  SWITCH(UseUnrollAnnotation, true, "Unroll the loops of an @Unroll method while the graph is built") \
+  NUMBER(MaxGuestNodes, int32_t, 0, kMaxIntFlag, 40000, "Operations that may be left of a guest function after folding") \
   SWITCH(UseCHA, true, "Call a method directly while the loaded classes give it one implementation") \
   SWITCH(Inline, true, "Inline calls") \
   SWITCH(IncrementalInline, true, "Look at the calls again once constants and types have propagated") \

@@ -39,6 +39,9 @@
   BUILT_IN(PromotedClass,  "promoted_class",   Promotion,           Checked,  Late,  AnyVersion)  \
   BUILT_IN(NoOverflow,     "no_overflow",      Overflow,            Checked,  Never, AnyVersion)  \
   BUILT_IN(Assumption,     "assumption",       Invalidated,         Checked,  Never, AnyVersion)  \
+  BUILT_IN(NoThrow,        "no_throw",         UnstableIf,          Checked,  Late,  ThisVersion) \
+  BUILT_IN(StaysZero,      "stays_zero",       NullAssert,          Checked,  Never, ThisVersion) \
+  BUILT_IN(LoopEntry,      "loop_entry",       LoopEntry,           Checked,  Never, ThisVersion) \
   BUILT_IN(StableField,    "stable_field",     Invalidated,         Promised, Never, AnyVersion)  \
   BUILT_IN(PureCall,       "pure_call",        Invalidated,         Promised, Never, AnyVersion)  \
   ON_CALL(PositiveModulus, "positive_modulus", "the divisor of Math.floorMod was not positive")

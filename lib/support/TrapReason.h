@@ -20,7 +20,7 @@ namespace hunch {
   V(Polymorphic, "polymorphic", "a receiver was of none of several expected classes, or had another method") \
   V(SpeculateClassCheck, "speculate_class_check", "a receiver was not of the class that had been inferred") \
   V(NullCheck, "null_check", "a reference was null") \
-  V(NullAssert, "null_assert", "a reference that had always been null was not") \
+  V(NullAssert, "null_assert", "a value that had always been null or zero was not") \
   V(RangeCheck, "range_check", "an index or a length was out of range") \
   V(ArrayCheck, "array_check", "an array did not accept the stored object") \
   V(Div0Check, "div0_check", "a divisor was zero") \
@@ -32,6 +32,7 @@ namespace hunch {
   V(Speculate, "speculate", "a condition that the program speculated on did not hold") \
   V(Promotion, "promotion", "a promoted value or class was none of those cached") \
   V(Overflow, "overflow", "checked arithmetic overflowed") \
+  V(LoopEntry, "loop_entry", "a running loop had other constants than its code was compiled for") \
   V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
   V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
   V(Evicted, "evicted", "no bet was lost: a poll had an error to throw, and no handler") \

@@ -10,6 +10,7 @@
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Unloading.h"
+#include "runtime/guests/Specializations.h"
 #include "runtime/threads/Threads.h"
 #include "support/EventLog.h"
 #include "support/Flags.h"
@@ -35,6 +36,7 @@ namespace {
 constexpr uint64_t kCallsOfOwnVersion = 1000;
 /// Between the reports of a loop that a loaded profile wants compiled. A prime, so that each loop of a nest gets some.
 constexpr uint64_t kEagerInterval = 127;
+constexpr uint64_t kMostPatienceForCall = 25;
 constexpr uint64_t kLongestUnprofiledRun = 64 * Detector::kReportInterval;
 
 void reportAfter(MethodProfile& profile, Counts profiled, uint64_t unprofiled) {
@@ -62,8 +64,11 @@ struct Tiers::Parts {
   /// `longest` bounds the distance to it.
   void scheduleReport(MethodVersion& version, const MethodHistory& history, const Situation& now,
                       const Decision& decision, uint64_t longest);
-  /// `loop` is the bci of the loop head, at a back edge.
-  void onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop);
+  void judgeGuestLoop(MethodVersion& version, const MethodHistory& history, Situation& now);
+  /// For a version that follows its guest: baseline code is to run only while there is no more to profile.
+  void chooseProfiling(MethodVersion& version, const Situation& now, const Decision& decision);
+  /// `loop` is the bci of the loop head, at a back edge. Only then may `reporting` be for a guest position.
+  void onReport(runtime::Thread& thread, MethodVersion& reporting, std::optional<uint32_t> loop);
   void onDeoptimization(const deopt::Deoptimization& event);
   void forgetDyingClasses(std::span<runtime::Class* const> living);
 
@@ -97,7 +102,8 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
   const QueueLoad optimizerLoad = loadOf(compilers.optimizerPool(), optimizing);
   const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(version));
   const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
-    const double scale = flags.TieredCompilation ? load.scale(feedback) : 1;
+    // A guest is profiled by the interpreter alone, which is too slow to stay in while the queue is long.
+    const double scale = flags.TieredCompilation && !version.followsGuest() ? load.scale(feedback) : 1;
     if (goal == Goal::Baseline) return detector->judge(version, history, goal, scale);
     if (advice.isDue) return Heat{.isMethodHot = true, .isLoopHot = true};
     return detector->judge(version, history, goal, scale * advice.patience);
@@ -108,6 +114,8 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
       .baselineTier = baseline ? baseline->tier : 0,
       .isOptimized = version.optimizedCodeBytes != 0,
       .isTrivial = baseline::isTrivial(*version.method),
+      .isCold = version.role == MethodVersion::Role::Cold,
+      .followsGuest = version.followsGuest(),
       .optimizerHasBailedOut = history.optimizerHasBailedOut,
       .baselineHasBailedOut = history.baselineHasBailedOut,
       .awaitsOptimizer = optimizing.task.has_value(),
@@ -145,7 +153,33 @@ void Tiers::Parts::scheduleReport(MethodVersion& version, const MethodHistory& h
               std::min(std::clamp(waited / 2, Detector::kReportInterval, kLongestUnprofiledRun), longest));
 }
 
-void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
+// The code for one of a guest's loops has all that follows the loop too, and may cost as much as the whole function.
+// So it is made only for a call that has been running for long.
+void Tiers::Parts::judgeGuestLoop(MethodVersion& version, const MethodHistory& history, Situation& now) {
+  const MethodProfile& profile = MethodProfile::of(version);
+  const Counts all = {profile.invocations.count + profile.unprofiledInvocations.count,
+                      profile.backEdges.count + profile.unprofiledBackEdges.count};
+  const bool wasCalled = all.invocations != history.atLatestCall.invocations;
+  if (wasCalled) histories.update(version, [&](MethodHistory& own) { own.atLatestCall = all; });
+  const uint64_t patience = flags.Tier4BackEdgeThreshold * std::min(all.invocations, kMostPatienceForCall);
+  Heat& heat = now.forOptimizer;
+  heat.hasShortLoops = all.invocations > 1 && (wasCalled || all.backEdges < history.atLatestCall.backEdges + patience);
+  // Installing the code of a loop has spent the heat that it had.
+  heat.isLoopHot |= !now.isAtBackEdge && history.hasHadLoopCode;
+  now.awaitsCall = now.isAtBackEdge && heat.isLoopHot && heat.hasShortLoops;
+}
+
+void Tiers::Parts::chooseProfiling(MethodVersion& version, const Situation& now, const Decision& decision) {
+  const bool awaitsCode = now.awaitsOptimizer || now.awaitsCache || now.awaitsCall ||
+                          decision.optimize != Decision::Optimize::Nothing || now.optimizerHasBailedOut;
+  MethodProfile::of(version).awaitsCode = awaitsCode;
+  if (now.awaitsCall) MethodProfile::of(version).unprofiledInvocations.reportAfter(1);
+  if (CompiledCode* baseline = version.baselineCode; baseline && !awaitsCode && !now.isAtBackEdge)
+    installed.retire(*baseline);
+}
+
+void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& reporting, std::optional<uint32_t> loop) {
+  MethodVersion& version = reporting.whole();
   const Method& method = *version.method;
   installed.noteUse(version);
   if (!isCompiling || compilers.hasStopped() ||
@@ -154,30 +188,34 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& version, std
   const LoadedProfile::Advice advice = loaded ? loaded->advise(version, loop) : LoadedProfile::Advice();
   if (advice.isDue && advice.isForMethod) loop.reset();
   Replays* replays = cache ? cache->replays() : nullptr;
-  const Replays::Advice cached = replays ? replays->advise(thread, version, loop) : Replays::Advice();
+  const Replays::Advice cached =
+      replays ? replays->advise(thread, loop ? reporting : version, loop) : Replays::Advice();
   if (cached.task) compilers.request(thread, *cached.task);
   detector->observe(version);
-  if (!cached.isWaiting && flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate &&
+  if (!cached.isWaiting && !version.isInGuest && flags.UseContextProfiles && flags.UseTypeProfile && flags.Speculate &&
       flags.TieredStopAtLevel == 4)
     installed.retireCallersOf(findSharedMethods(thread, version));
   const MethodHistory history = histories.of(version);
   Situation now = assess(version, history, loop.has_value(), advice);
   now.awaitsCache = cached.isWaiting;
+  now.isAtHostLoop = now.followsGuest && loop && !reporting.isForPosition();
+  if (now.followsGuest) judgeGuestLoop(version, history, now);
   if (cached.wantsBaseline) now.forBaseline.isMethodHot = now.forBaseline.isLoopHot = true;
   Decision decision = decide(flags, now);
   if (decision.optimize != Decision::Optimize::Nothing && !detector->prepareToOptimize(version)) decision = {};
-  const bool servesInlining = !version.isMain() && method.sharing != runtime::Sharing::Loop;
+  const bool servesInlining = version.isForCall() && method.sharing != runtime::Sharing::Loop;
   if (servesInlining && (decision.optimize == Decision::Optimize::Method ||
                          unspentCounts(version, history).invocations >= kCallsOfOwnVersion)) {
     profile::routeContext(version, false);
     if (decision.optimize == Decision::Optimize::Method) decision = {};
   }
-  scheduleReport(version, history, now, decision, cached.distance);
+  scheduleReport(version, history, now, decision, now.isCold ? Detector::kReportInterval : cached.distance);
+  if (now.followsGuest) chooseProfiling(version, now, decision);
   if (servesInlining) MethodProfile::of(version).invocations.reportAfter(kCallsOfOwnVersion / 4);
-  if (decision.optimize == Decision::Optimize::Loop)
+  if (decision.optimize == Decision::Optimize::Loop && !now.followsGuest)
     histories.update(version, [&](MethodHistory& own) { own.awaitedLoop = loop; });
   if (decision.optimize != Decision::Optimize::Nothing)
-    compilers.request(thread, {&version, CompiledCode::kOptimizingTier, loop, advice.priority});
+    compilers.request(thread, {loop ? &reporting : &version, CompiledCode::kOptimizingTier, loop, advice.priority});
   else if (decision.baselineTier != 0)
     compilers.request(thread, {&version, decision.baselineTier, loop});
 }
@@ -189,14 +227,15 @@ void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
   const bool isUnderLimit =
       bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags.PerBytecodeTrapLimit);
   if (hasLostNothing || isUnderLimit || detector->toleratesExit(event))
-    MethodProfile::of(*event.code.version).backEdges.reportAt = 0; // The code is still good: go straight back in.
+    MethodProfile::of(event.code.version->whole()).backEdges.reportAt =
+        0; // The code is still good: go straight back in.
   else
     installed.retire(event.code);
   if (hasLostNothing) return;
   // What has changed must reach the profiles that the next compilation will read.
   for (const runtime::FrameRecipe& frame : event.state.frames) {
-    MethodVersion& version = *frame.position.version;
-    if (version.isMain() || &version == event.code.version) continue;
+    MethodVersion& version = frame.position.version->whole();
+    if (!version.isForCall() || &version == &event.code.version->whole()) continue;
     histories.update(version, [&](MethodHistory& history) {
       history.spent.invocations = MethodProfile::of(version).invocations.count;
     });
@@ -205,9 +244,16 @@ void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
 }
 
 void Tiers::Parts::forgetDyingClasses(std::span<runtime::Class* const> living) {
+  const auto forgetIn = [](const MethodVersion& version) {
+    if (MethodProfile* profile = version.profile) profile->forgetDyingClasses();
+  };
   for (const runtime::Class* type : living)
-    for (const Method& method : type->methods)
-      if (MethodProfile* profile = method.main.profile) profile->forgetDyingClasses();
+    for (const Method& method : type->methods) {
+      forgetIn(method.main);
+      if (!method.specializations) continue;
+      forgetIn(method.specializations->cold);
+      for (const MethodVersion* version : method.specializations->versions()) forgetIn(*version);
+    }
   compilers.forgetDyingClasses();
   if (cache) cache->forgetDyingClasses();
   histories.forgetDyingClasses();
@@ -312,7 +358,7 @@ Expected<void, bytecode::VerifyError> Tiers::verify(const runtime::Class& type, 
 void Tiers::prepareVersion(MethodVersion& version) {
   parts_->interpreter.prepare(version);
   parts_->reporter.prepared(version);
-  if (version.body && version.isMain() && parts_->flags.mode != ExecutionMode::Interpret &&
+  if (version.body && version.role == MethodVersion::Role::Main && parts_->flags.mode != ExecutionMode::Interpret &&
       parts_->plugins.observes(*version.method))
     version.method->sharing = runtime::Sharing::Observed;
 }
@@ -335,8 +381,9 @@ void Tiers::reportInvocations(runtime::Thread& thread, MethodVersion& version) {
 
 const CompiledCode* Tiers::reportBackEdges(runtime::Thread& thread, MethodVersion& version, uint32_t bci) {
   if (const CompiledCode* code = parts_->installed.osrCodeAt(version, bci)) {
-    MethodProfile& profile = MethodProfile::of(version);
+    MethodProfile& profile = MethodProfile::of(version.whole());
     reportAfter(profile, {1, Detector::kReportInterval}, Detector::kReportInterval);
+    if (version.isForPosition()) profile.unprofiledInvocations.reportAfter(1);
     return code;
   }
   parts_->onReport(thread, version, bci);

@@ -12,6 +12,9 @@ namespace hunch::api {
 /// The opcode for a type, in a run that goes int, long, float, double, reference.
 bytecode::Opcode opcodeFor(bytecode::Opcode onInt, std::string_view descriptor);
 
+void appendAnnotation(std::vector<uint8_t>& body, bytecode::ConstantPoolBuilder& pool, std::string_view descriptor,
+                      std::string_view label);
+
 /// A field or a method, with the annotations that its modifiers stand for. The name is a valid one.
 bytecode::MemberDraft declareMember(bytecode::ConstantPoolBuilder& pool, std::string name, std::string descriptor,
                                     unsigned modifiers, std::string_view label);
@@ -48,6 +51,7 @@ struct MethodState {
   uint32_t nextSlot = 0;
   int line = 0;
   int column = 0;
+  bool isSpecialized = false;
 };
 
 struct ClassState : std::enable_shared_from_this<ClassState> {

@@ -47,20 +47,26 @@ void finish(const api::MethodState& method, bytecode::ClassDraft& type) {
 
 } // namespace
 
+void api::appendAnnotation(std::vector<uint8_t>& body, bytecode::ConstantPoolBuilder& pool, std::string_view descriptor,
+                           std::string_view label) {
+  bytecode::appendU2s(body, {pool.utf8(descriptor), 1, pool.utf8("value")});
+  body.push_back('s');
+  bytecode::appendU2(body, pool.utf8(toGuestText(label)));
+}
+
 bytecode::MemberDraft api::declareMember(bytecode::ConstantPoolBuilder& pool, std::string name, std::string descriptor,
                                          unsigned modifiers, std::string_view label) {
   using namespace runtime::annotation;
   constexpr std::pair<Modifier, std::string_view> kAnnotations[] = {
       {Stable, kStable},         {Pure, kPure},           {ForceInline, kForceInline},
-      {DontInline, kDontInline}, {TailCalls, kTailCalls}, {ProfileEachCall, kProfileEachCall}};
+      {DontInline, kDontInline}, {TailCalls, kTailCalls}, {ProfileEachCall, kProfileEachCall},
+      {Specialize, kSpecialize}, {Unroll, kUnroll}};
   bytecode::MemberDraft member{flagsOf(modifiers), std::move(name), std::move(descriptor)};
   std::vector<uint8_t> body = {0, 0};
   for (const auto& [modifier, annotation] : kAnnotations) {
     if ((modifiers & modifier) == 0) continue;
     ++body[1];
-    bytecode::appendU2s(body, {pool.utf8(annotation), 1, pool.utf8("value")});
-    body.push_back('s');
-    bytecode::appendU2(body, pool.utf8(toGuestText(label)));
+    appendAnnotation(body, pool, annotation, label);
   }
   if (body[1] != 0) member.attributes.push_back({"RuntimeVisibleAnnotations", std::move(body)});
   return member;

@@ -1,6 +1,7 @@
 // To the builder, each primitive is a call of hunch.Speculation or hunch.Coroutine.
 #include "api/builder/BuilderState.h"
 
+#include "runtime/Primitives.h"
 #include <fmt/core.h>
 
 namespace hunch {
@@ -8,6 +9,11 @@ namespace hunch {
 namespace {
 
 Type speculationClass() { return Type::named("hunch/Speculation"); }
+
+Type widened(const Type& type) {
+  const bool isNarrow = type == Type::Bool || type == Type::Byte || type == Type::Char || type == Type::Short;
+  return isNarrow ? Type::Int : type;
+}
 
 MethodRef coroutineMethod(MethodRef::Kind kind, std::string name, const Type& parameter = Type::object()) {
   return {kind, Type::coroutine(), std::move(name), Type::object(), {parameter}};
@@ -37,8 +43,35 @@ MethodBuilder& MethodBuilder::speculate(std::string_view label) {
 }
 
 MethodBuilder& MethodBuilder::promote(const Type& type, std::string_view label) {
-  const bool isNarrow = type == Type::Bool || type == Type::Byte || type == Type::Char || type == Type::Short;
-  return callPrimitive("promote", isNarrow ? Type::Int : type, 1, label);
+  return callPrimitive("promote", widened(type), 1, label);
+}
+
+MethodBuilder& MethodBuilder::requireConstant(const Type& type, std::string_view label) {
+  return callPrimitive("requireConstant", widened(type), 1, label);
+}
+
+MethodBuilder& MethodBuilder::mergePoint(std::string_view label) {
+  return callPrimitive("mergePoint", Type::Int, 1, label);
+}
+
+MethodBuilder& MethodBuilder::position() {
+  return call({MethodRef::Static, speculationClass(), "position", Type::Void, {Type::string(), Type::Int}});
+}
+
+MethodBuilder& MethodBuilder::specialize(Local parameter, std::string_view label) {
+  const std::vector<Type>& parameters = ref().parameters;
+  const size_t index = indexOf(parameter) - (ref().kind == MethodRef::Static ? 0 : 1);
+  if (index >= parameters.size() || !parameters[index].isReference())
+    state().fail("specialize needs a parameter that is an object; for the receiver, use the modifier Specialize");
+  if (std::exchange(state().isSpecialized, true) || (state().modifiers & Specialize) != 0)
+    state().fail("a method can be specialized on one argument only");
+  std::vector<uint8_t> body = {static_cast<uint8_t>(parameters.size())};
+  for (size_t each = 0; each < parameters.size(); ++each) {
+    bytecode::appendU2(body, each == index ? 1 : 0);
+    if (each == index) api::appendAnnotation(body, state().owner.draft.pool, runtime::annotation::kSpecialize, label);
+  }
+  state().declaration.attributes.push_back({"RuntimeVisibleParameterAnnotations", std::move(body)});
+  return *this;
 }
 
 MethodBuilder& MethodBuilder::promoteClass(const Type& type, std::string_view label) {

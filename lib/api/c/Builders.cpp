@@ -42,7 +42,7 @@ struct hunch_class {
 
 namespace {
 
-static_assert(+HUNCH_STATIC == Static && +HUNCH_STABLE == Stable && +HUNCH_PROFILE_EACH_CALL == ProfileEachCall);
+static_assert(+HUNCH_STATIC == Static && +HUNCH_STABLE == Stable && +HUNCH_UNROLL == Unroll);
 static_assert(+HUNCH_CALL_STATIC == MethodRef::Static && +HUNCH_CALL_EXACT == MethodRef::Exact);
 
 void change(hunch_class* builder, auto action) noexcept {
@@ -273,6 +273,22 @@ void hunch_emit_promote(hunch_method* method, const char* type, const char* labe
 
 void hunch_emit_promote_class(hunch_method* method, const char* type, const char* label) {
   emit(method, [&](MethodBuilder& code) { code.promoteClass(typeOf(type), textOf(label)); });
+}
+
+void hunch_emit_specialize(hunch_method* method, hunch_local parameter, const char* label) {
+  emit(method, [&](MethodBuilder& code) { code.specialize(method->local(parameter), textOf(label)); });
+}
+
+void hunch_emit_merge_point(hunch_method* method, const char* label) {
+  emit(method, [&](MethodBuilder& code) { code.mergePoint(textOf(label)); });
+}
+
+void hunch_emit_position(hunch_method* method) {
+  emit(method, [&](MethodBuilder& code) { code.position(); });
+}
+
+void hunch_emit_require_constant(hunch_method* method, const char* type, const char* label) {
+  emit(method, [&](MethodBuilder& code) { code.requireConstant(typeOf(type), textOf(label)); });
 }
 
 void hunch_emit_checked(hunch_method* method, const char* mnemonic, const char* label) {

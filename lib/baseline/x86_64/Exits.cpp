@@ -45,7 +45,7 @@ void Exits::exitAlways(ExitKind kind) {
 
 bool Exits::refuseInInlinedMethod() {
   if (!unit_.isInlining()) return false;
-  if (leadsToThrow(unit_.scope->method, unit_.instruction().bci))
+  if (bytecode::leadsToThrow(unit_.scope->code, unit_.instruction().bci))
     exitAlways(ExitKind::Rare);
   else
     unit_.isAbandoned = true;

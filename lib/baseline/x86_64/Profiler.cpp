@@ -61,7 +61,7 @@ bool Profiler::selectForContext(const Method* known) {
     masm.jump(Condition::NotEqual, search);
     masm.mov(rax, qword[rcx + offsetof(profile::ContextLink, target)]);
   });
-  if (!unit.root.version.isMain()) {
+  if (unit.root.version.isForCall() || (unit.root.version.isInGuest && unit.tier == 3)) {
     masm.jump(tryFirstLink);
   } else {
     // Tier 2 does not count its calls, so it could never tell that one is warm.

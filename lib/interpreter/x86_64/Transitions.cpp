@@ -2,6 +2,7 @@
 
 #include "interpreter/Handlers.h"
 #include "runtime/Exceptions.h"
+#include "runtime/guests/Specializations.h"
 #include "runtime/x86_64/StubAssembler.h"
 
 // Handlers get their parameters in r12 (pc), r13 (sp), r14 (frame) and r15 (thread). They expect the stack of a called
@@ -49,10 +50,11 @@ namespace {
 
 class InterpreterStubs : runtime::StubAssembler {
 public:
-  explicit InterpreterStubs(runtime::CodeCache& cache) : StubAssembler(cache, 1024) {
+  explicit InterpreterStubs(runtime::CodeCache& cache) : StubAssembler(cache, 2048) {
     stubs_.interpreterReturn = hunchInterpreterReturn;
     emitEntry();
     emitCompiledToInterpreted();
+    for (size_t i = 0; i < runtime::kRegisterArguments; ++i) emitSelector(i);
     emitResume();
     emitTakeOver(runtime::ExitKind::Rare, resume);
     emitTakeOver(runtime::ExitKind::Unlinked, resumeUnlinked);
@@ -131,6 +133,33 @@ private:
     mov(rax, threadField(rcx * 8 + kBuffer));
     mov(ptr[r13 + rdx * 8], rax);
     jmp(next);
+  }
+
+  /// Jumps to the version for the object, or leaves an object that has none to the interpreter.
+  void emitSelector(size_t argument) {
+    using Table = runtime::Specializations::Table;
+    const Xbyak::Reg64& object = argumentRegisters_[argument];
+    Xbyak::Label probe;
+    entries.selectors[argument] = beginStub();
+    mov(rax, ptr[r12 + offsetof(Method, specializations)]);
+    mov(r10, ptr[rax + offsetof(runtime::Specializations, table.index)]);
+    imul(r9d, object.cvt32(), Table::kHashFactor);
+    shr(r9d, Table::kHashShift);
+    L(probe);
+    and_(r9, ptr[r10 + offsetof(Table::Index, mask)]);
+    imul(rax, r9, sizeof(Table::Row));
+    add(rax, ptr[r10 + offsetof(Table::Index, rows)]);
+    mov(r11, ptr[rax + offsetof(Table::Row, object)]);
+    inc(r9d);
+    test(r11, r11);
+    jz(entries.compiledEntry);
+    cmp(r11, object);
+    jne(probe);
+    mov(rax, ptr[rax + offsetof(Table::Row, value)]);
+    test(rax, rax);
+    jz(entries.compiledEntry);
+    mov(r12, rax);
+    jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
   }
 
   void emitResume() {

@@ -28,9 +28,10 @@ std::optional<double> valueOf(StringRef operand, const Counters& counters) {
   return found == counters.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// A pattern may name the guest function too, as in "Interpreter::run[main]".
 bool matches(const MethodPattern& pattern, StringRef method) {
-  const auto [holder, name] = method.rsplit("::");
-  return pattern.matches(holder, name);
+  const auto [holder, plain] = method.take_until([](char letter) { return letter == '['; }).rsplit("::");
+  return pattern.matches(holder, plain) || pattern.matches(holder, method.substr(holder.size() + 2));
 }
 
 /// The events of one kind in the tier 4 compilations of the matching methods, wherever inlining has put them.

@@ -11,7 +11,7 @@ using runtime::ResumeMode;
 
 AbstractFrame::AbstractFrame(Builder& builder, runtime::MethodVersion& version, const runtime::MethodBody& body,
                              Node* callerState)
-    : callerState(callerState), builder_(builder), version_(version), flow_(body.flow()),
+    : callerState(callerState), version(&version), builder_(builder), flow_(body.flow()),
       maxLocals_(body.code.maxLocals),
       now_{.slots = Slots(maxLocals_ + body.code.maxStack), .depth = maxLocals_, .depthBefore = maxLocals_} {}
 
@@ -71,7 +71,7 @@ Node* AbstractFrame::newState(Slots slots, Node* locked, ResumeMode mode) {
   for (Node*& slot : slots)
     if (slot) slot = unrefined(slot);
   const uint32_t bci = mode == ResumeMode::AtEntry ? 0 : now_.instruction.bci;
-  Node* frame = builder_.graph.newNode(Op::Frame, Type::State, slots, ResumePoint{{&version_, bci}, mode});
+  Node* frame = builder_.graph.newNode(Op::Frame, Type::State, slots, ResumePoint{{version, bci, guestLine}, mode});
   frame->state = callerState;
   return frame;
 }

@@ -26,6 +26,10 @@ public:
   ir::Node* const callerState;
   /// That of a synchronized method.
   ir::Node* lockedObject = nullptr;
+  /// In a dispatch loop, that of the guest's position.
+  runtime::MethodVersion* version;
+  /// As CodePosition::guestLine.
+  uint32_t guestLine = 0;
 
   void begin(const bytecode::Instruction& instruction);
   const bytecode::Instruction& instruction() const { return now_.instruction; }
@@ -68,7 +72,6 @@ private:
   Slots liveSlots(uint32_t bci, size_t depth) const;
 
   Builder& builder_;
-  runtime::MethodVersion& version_;
   const bytecode::MethodFlow& flow_;
   const size_t maxLocals_;
   Contents now_;

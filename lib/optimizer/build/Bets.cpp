@@ -8,13 +8,13 @@ using runtime::ResumeMode;
 
 bool Bets::allows(SpeculationKind kind) const {
   const runtime::SpeculationTraits traits = traitsOf(kind);
-  if (scope_.profile.hasTrapped(scope_.bci(), traits.reason)) return false;
+  if (scope_.profile().hasTrapped(scope_.bci(), traits.reason)) return false;
   // An assumption has no guard that could trap.
   if (traits.reason != TrapReason::Invalidated &&
-      std::cmp_greater_equal(scope_.profile.countTraps(traits.reason), scope_.flags.PerMethodTrapLimit))
+      std::cmp_greater_equal(scope_.profile().countTraps(traits.reason), scope_.flags.PerMethodTrapLimit))
     return false;
   const bool heedsOtherCallers =
-      !scope_.version.isMain() && traits.ruledOutBy == runtime::SpeculationTraits::RuledOutBy::AnyVersion;
+      scope_.heedsSharedProfile() && traits.ruledOutBy == runtime::SpeculationTraits::RuledOutBy::AnyVersion;
   if (heedsOtherCallers && scope_.sharedProfile().hasTrapped(scope_.bci(), traits.reason)) return false;
   return allowsAgain(kind);
 }

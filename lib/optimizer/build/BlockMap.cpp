@@ -7,9 +7,12 @@
 
 namespace hunch::optimizer {
 
-BlockMap::BlockMap(const bytecode::MethodFlow& flow, const bytecode::Code& code, std::optional<uint32_t> osrBci)
-    : flow_(flow), code_(code), osrBci_(osrBci), first_(osrBci ? flow.blocks().size() : 0),
+BlockMap::BlockMap(const bytecode::MethodFlow& flow, const bytecode::Code& code, const Options& options)
+    : flow_(flow), code_(code), options_(options), first_(options.osrBci || options.start ? flow.blocks().size() : 0),
       entries_(flow.blocks().size() + 1), predecessors_(entries_.size()), lastLoopSeenIn_(entries_.size(), UINT32_MAX) {
+  landingStart_ = options.start ? bytecode::skipInstruction(code.bytes, *options.start) : options.osrBci.value_or(0);
+  landingEnd_ = options.start ? flow.blocks()[flow.blockIndexAt(*options.start)].end : landingStart_;
+
   enum class Visit : uint8_t { Unseen, OnPath, Done };
   std::vector<Visit> visits(size());
   std::vector<std::vector<uint32_t>> latches(size());
@@ -40,18 +43,22 @@ BlockMap::BlockMap(const bytecode::MethodFlow& flow, const bytecode::Code& code,
   uint32_t firstCopied = UINT32_MAX;
   for (const Entry& entry : entries_)
     if (entry.headsLoop && !entry.writtenLocals) firstCopied = std::min(firstCopied, entry.rank);
-  for (Entry& entry : entries_)
+  for (Entry& entry : entries_) {
     if (entry.rank > firstCopied) entry.writtenLocals.reset();
+    if (firstCopied != UINT32_MAX) entry.members.reset();
+  }
 }
 
 uint32_t BlockMap::targetOf(uint32_t source, uint32_t bci) const {
-  return bci == osrBci_ && bciOf(source) < bci ? first_ : flow_.blockIndexAt(bci);
+  return bci == options_.osrBci && bciOf(source) < bci ? first_ : flow_.blockIndexAt(bci);
 }
 
 std::vector<uint32_t> BlockMap::successorsOf(uint32_t block) const {
-  if (isLanding(block)) return {flow_.blockIndexAt(*osrBci_)};
-  const bytecode::BasicBlock& source = flow_.blocks()[block];
-  std::vector<uint32_t> successors = source.successors;
+  if (isLanding(block) && !options_.start) return {flow_.blockIndexAt(landingStart_)};
+  const bytecode::BasicBlock& source = flow_.blocks()[isLanding(block) ? flow_.blockIndexAt(*options_.start) : block];
+  const auto nextMerge = std::ranges::lower_bound(options_.mergePoints, bciOf(block));
+  std::vector<uint32_t> successors;
+  if (nextMerge == options_.mergePoints.end() || *nextMerge >= source.end) successors = source.successors;
   successors.insert(successors.end(), source.handlers.begin(), source.handlers.end());
   for (uint32_t& successor : successors) successor = targetOf(block, bciOf(successor));
   return successors;
@@ -59,6 +66,7 @@ std::vector<uint32_t> BlockMap::successorsOf(uint32_t block) const {
 
 void BlockMap::findWrittenLocals(uint32_t head, std::vector<uint32_t> latches) {
   bytecode::BitSet written(code_.maxLocals);
+  bytecode::BitSet members(options_.unrolls ? size() : 0);
   std::vector<uint32_t> pending = std::move(latches);
   pending.push_back(head);
   while (!pending.empty()) {
@@ -69,6 +77,7 @@ void BlockMap::findWrittenLocals(uint32_t head, std::vector<uint32_t> latches) {
       if (block == first_) return;
       pending.insert(pending.end(), predecessors_[block].begin(), predecessors_[block].end());
     }
+    if (options_.unrolls) members.set(block);
     if (isLanding(block)) continue;
     for (uint32_t bci = bciOf(block); bci < flow_.blocks()[block].end;) {
       const bytecode::Instruction instruction = bytecode::decode(code_.bytes, bci);
@@ -77,6 +86,7 @@ void BlockMap::findWrittenLocals(uint32_t head, std::vector<uint32_t> latches) {
     }
   }
   entries_[head].writtenLocals = std::move(written);
+  if (options_.unrolls) entries_[head].members = std::move(members);
 }
 
 } // namespace hunch::optimizer

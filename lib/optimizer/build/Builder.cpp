@@ -16,6 +16,11 @@ Node* Builder::emit(Node* node) {
 }
 
 Node* Builder::emit(Op op, Type result, llvm::ArrayRef<Node*> inputs, Payload payload) {
+  // Most of an interpreter folds away, and a graph never frees a node.
+  if (!inputs.empty() && llvm::all_of(inputs, [](const Node* input) { return input->isConstant(); })) {
+    Node trial{.op = op, .result = result, .inputs{inputs}, .payload = payload};
+    if (Node* folded = fold(graph, trial)) return folded;
+  }
   return emit(graph.newNode(op, result, inputs, payload));
 }
 

@@ -2,6 +2,7 @@
 
 #include "optimizer/Compilation.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <map>
 
 namespace hunch::optimizer {
@@ -34,6 +35,16 @@ public:
   /// The sizes of the allocations that have no safepoint.
   size_t deferredBytes = 0;
   unsigned inliningDepth = 0;
+  /// The guest's instructions and nodes that have been walked, and those of them that belong to inlined functions.
+  size_t guestSteps = 0;
+  size_t inlinedGuestSize = 0;
+  /// The code is walked only to learn its constants, so no path may be pruned: see guests/LoopEntry.h.
+  bool isScouting = false;
+  enum class ArrayUse : uint8_t { None, Folded, JumpTable };
+  /// The constant arrays that the program's own annotation makes stable, and what has been made of their elements.
+  llvm::DenseMap<const ir::Node*, ArrayUse> watchedArrays;
+  /// The assumptions that a guest's code has bet on. Thousands of its instructions may rely on one.
+  llvm::DenseSet<std::pair<const runtime::Assumption*, const runtime::Field*>> guestAssumptions;
 
   /// Appends the node, or returns another that has its value.
   ir::Node* emit(ir::Node* node);

@@ -7,6 +7,8 @@
 
 namespace hunch::optimizer {
 
+class DispatchLoop;
+
 /// Where a tail call can go to start a method again. See TailLoops.
 struct TailLoop {
   ir::Block* head = nullptr;
@@ -27,14 +29,19 @@ public:
   View& view;
   const Flags& flags;
 
-  runtime::MethodVersion& version;
+  /// The version that is called. In its dispatch loop, the walk goes on in those of the guest's positions.
+  runtime::MethodVersion& whole;
   runtime::Method& method;
   const runtime::MethodBody& body;
-  const profile::ProfileSnapshot& profile;
   Scope* const caller;
   /// Whether it was inlined at a tail call. The caller then has no frame in its states.
   const bool replacesCaller;
-  const double frequency;
+  /// Whether it is a part of an interpreter that is being folded over a guest's code.
+  const bool isInGuest;
+  /// Whether its calls of `mergePoint` end their paths.
+  const bool followsGuest;
+  /// How often the current version runs for each run of the compilation's root.
+  double frequency;
   /// The origin of the call that is being inlined, or 0.
   const uint32_t callOrigin;
 
@@ -48,10 +55,18 @@ public:
   /// Of the latest invoke that was translated.
   bool isAtTailCall = false;
   TailLoop tailLoop;
+  /// While one is being walked.
+  DispatchLoop* dispatchLoop = nullptr;
+
+  runtime::MethodVersion& version() const { return *frame.version; }
+  const profile::ProfileSnapshot& profile() const { return *profile_; }
+  void switchTo(runtime::MethodVersion& version);
+  /// Whether the main version's profile must agree before a path counts as never taken.
+  bool heedsSharedProfile() const { return version().isForCall() && !version().isInGuest; }
 
   const bytecode::Instruction& instruction() const { return frame.instruction(); }
   uint32_t bci() const { return instruction().bci; }
-  runtime::CodePosition position() const { return {&version, bci()}; }
+  runtime::CodePosition position() const { return {frame.version, bci(), frame.guestLine}; }
   InliningPath path() const;
   /// What holds of the arguments of any call.
   llvm::SmallVector<ir::Stamp> declaredStamps() const;
@@ -64,6 +79,11 @@ public:
   void jumpTo(uint32_t target) { blocks.jumpTo(target, frame.liveSlots(target)); }
   /// Moves on to an instruction, and makes it the origin of the nodes that follow.
   void begin(const bytecode::Instruction& next);
+
+private:
+  const profile::ProfileSnapshot* profile_;
+  /// The size of the graph when the latest origin was made.
+  size_t nodesAtOrigin_ = SIZE_MAX;
 };
 
 } // namespace hunch::optimizer

@@ -37,6 +37,20 @@ bool parseOverflowTest(Scope& scope, MathFunction test, Nodes arguments) {
   return true;
 }
 
+void parsePosition(Scope& scope, Nodes arguments) {
+  std::string file = scope.view.constants.textOf(arguments[0]);
+  if (!file.empty() && arguments[1]->isConstant())
+    scope.frame.guestLine = scope.view.guests.numberOfLine(std::move(file), static_cast<int>(arguments[1]->bits()));
+}
+
+void parseRequireConstant(Scope& scope, const runtime::Method& method, Nodes arguments) {
+  Node* value = scope.builder.narrow(arguments[0], method.resultType);
+  if (!isKnownValue(value))
+    scope.builder.compilation.requiredConstants.push_back(
+        {value, scope.position(), scope.view.constants.textOf(arguments[1])});
+  scope.frame.push(value);
+}
+
 bool parseIsValid(Scope& scope, const runtime::Class& assumptionClass, Node* guest) {
   Bets bets(scope);
   if (!unrefined(guest)->is(Op::Object) || !guest->stamp.type->isSubtypeOf(assumptionClass) ||
@@ -61,6 +75,9 @@ bool parsePrimitive(Scope& scope, runtime::Method& method, Nodes arguments) {
   case Primitive::Speculate: parseSpeculate(scope, arguments); return true;
   case Primitive::Promote:
   case Primitive::PromoteClass: parsePromotion(scope, method, arguments); return true;
+  case Primitive::MergePoint: scope.frame.push(arguments[0]); return true;
+  case Primitive::Position: parsePosition(scope, arguments); return true;
+  case Primitive::RequireConstant: parseRequireConstant(scope, method, arguments); return true;
   case Primitive::IsValid: return parseIsValid(scope, *method.holder, arguments[0]);
   case Primitive::AddExact: return parseCheckedArithmetic(scope, Op::Add, AddOverflows, arguments);
   case Primitive::SubtractExact: return parseCheckedArithmetic(scope, Op::Sub, SubtractOverflows, arguments);

@@ -81,6 +81,11 @@ Node* expandRawAccess(const IntrinsicCall& call) {
   Node* offset = call.arguments[2];
   // A symbol is the address of a static field, whose base only keeps its class alive.
   Node* base = offset->is(Op::Symbol) ? scope.graph.zero(Type::Ref) : call.arguments[1];
+  // What is declared as an array is hardly meant to stand for no object.
+  if (Bets bets(scope); base->stamp.type && base->stamp.type->isArray() && bets.allows(SpeculationKind::NonNull)) {
+    bets.guard(!scope.builder.isNull(base), SpeculationKind::NonNull);
+    base = scope.builder.refine(base, {.isNonNull = true});
+  }
   const BasicType type = kind == Intrinsic::Kind::Load ? call.target.resultType : call.target.argumentTypes[3];
   if (call.intrinsic.releases) scope.builder.emit(Op::Fence, Type::Void);
   if (const runtime::Field* field =

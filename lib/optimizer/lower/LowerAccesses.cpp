@@ -36,7 +36,8 @@ Accessed plainPlaceOf(Lowering& lowering, const Node& node) {
   const Storage storage = codegen::storageOf(node.valueType());
   const Variable offset = lowering.variable(node, 1);
   if (node.inputs[0]->isNull()) return {{{offset}, storage}, false};
-  return {{{.base = lowering.variable(node, 0), .index = offset}, storage}, true};
+  const Region region = isRawAccessToBytes(node) ? Region::elementsOf(BasicType::Byte) : Region();
+  return {{{.base = lowering.variable(node, 0), .index = offset}, storage, region}, true};
 }
 
 Accessed placeOf(Lowering& lowering, const Node& node) {

@@ -16,7 +16,8 @@ std::string SweepSites::nameOf(const Node& node, GuardSweep::Kind kind) {
     char separator = '@';
     const std::vector<runtime::CodePosition> path = pathOf(node.state);
     for (const runtime::CodePosition& position : llvm::reverse(path))
-      name += fmt::format("{}{}:{}", std::exchange(separator, '>'), position.method().qualifiedName(), position.bci);
+      name += fmt::format("{}{}{}:{}", std::exchange(separator, '>'), position.method().qualifiedName(),
+                          position.guestPart(), position.bci);
   }
   // A name must fit on a line of a list, and a class file's names may hold anything.
   std::ranges::replace_if(name, [](unsigned char byte) { return byte <= ' ' || byte >= 0x7F; }, '_');

@@ -164,6 +164,8 @@ private:
       std::erase_if(facts_, [&](const Fact& fact) { return isSamePlace(*fact.access, node); });
       doubt([&](const Fact& fact) { return mayOverlap(*fact.access, node); });
       learn(node, node.inputs.back());
+    } else if (node.is(Op::StoreRaw)) {
+      doubt([](const Fact& fact) { return fact.access->payload == Payload(ValueType{BasicType::Byte}); });
     } else if (node.is(Op::CopyElements)) {
       doubt([&](const Fact& fact) { return isSameKind(*fact.access, node); });
     } else if (node.is(Op::LoadField) || node.is(Op::LoadElement)) {

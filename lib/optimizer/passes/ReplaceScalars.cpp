@@ -18,6 +18,7 @@ using namespace ir;
 namespace {
 
 constexpr unsigned kMaxWalks = 40;
+constexpr unsigned kTrustingWalks = 3;
 constexpr unsigned kMostCopies = 8;
 /// Code is copied only to save an allocation that runs at least this often for each run of the method.
 constexpr double kWarmFrequency = 0.2;
@@ -43,6 +44,7 @@ public:
     const std::vector<double> frequencies = estimateFrequencies(graph_, loops);
     Knowledge knowledge;
     for (unsigned walks = 0; walks < kMaxWalks; ++walks) {
+      knowledge.doubtsElements = compilation_.isForGuest && walks >= kTrustingWalks;
       const size_t known = knowledge.size();
       Walk walk(compilation_, dominators, liveness, frequencies, knowledge);
       if (knowledge.size() != known) continue;

@@ -2,6 +2,7 @@
 
 #include "optimizer/Compilation.h"
 
+#include "optimizer/Fold.h"
 #include <algorithm>
 
 namespace hunch::optimizer {
@@ -21,6 +22,20 @@ void endBlockAt(Block& block, Node* node, Op op, Block* kept) {
   block.successors.assign(kept ? 1 : 0, kept);
   block.weights.clear();
   block.cases.clear();
+}
+
+void removeNegations(Block& block) {
+  for (Node* node : block.nodes) {
+    Node* positive = node->is(Op::Guard) || node->is(Op::Branch) ? negatedIn(*node->inputs[0]) : nullptr;
+    if (!positive) continue;
+    node->inputs[0] = positive;
+    if (node->is(Op::Guard)) {
+      node->as<ExpectedValue>().value ^= true;
+    } else {
+      std::ranges::reverse(block.successors);
+      std::ranges::reverse(block.weights);
+    }
+  }
 }
 
 void foldConstantExits(Block& block) {
@@ -82,7 +97,10 @@ void absorbSuccessors(Block& block) {
 
 void simplifyControlFlow(Compilation& compilation) {
   Graph& graph = compilation.graph;
-  for (Block* block : graph.blocks) foldConstantExits(*block);
+  for (Block* block : graph.blocks) {
+    removeNegations(*block);
+    foldConstantExits(*block);
+  }
   graph.orderBlocks();
   removeRedundantPhis(graph);
   for (Block* block : graph.blocks)

@@ -1,6 +1,8 @@
 #include "optimizer/view/ClassView.h"
 
+#include "bytecode/ClassFile.h"
 #include "bytecode/Code.h"
+#include "bytecode/Instruction.h"
 #include "optimizer/Stamps.h"
 #include "runtime/Engine.h"
 #include "runtime/Objects.h"
@@ -49,6 +51,24 @@ runtime::Method* ClassView::firstTargetOf(const runtime::Method& method) {
   runtime::Method* target = links_.admit(method.onlyTarget.load(), Kind::HasTarget, method);
   if (target) kept_.add(*target->holder);
   return target;
+}
+
+runtime::Method* ClassView::exactTargetAt(const runtime::Method& from, uint32_t bci, const Class* receiver) {
+  if (const runtime::ResolvedCall* call = links_.callAt(from, bci)) {
+    if (call->appendix) return nullptr;
+    if (!call->dispatches()) return call->method;
+    return receiver && receiver->isSubtypeOf(*call->method->holder) ? receiver->select(*call->method) : nullptr;
+  }
+  const bytecode::Instruction call = bytecode::decode(from.code()->bytes, bci);
+  if (call.opcode == bytecode::Opcode::Invokedynamic || call.opcode == bytecode::Opcode::Invokespecial) return nullptr;
+  const bytecode::MemberRef named = from.holder->file->pool.memberRef(call.operand);
+  Class* holder = runtime::findLoadedClass(*from.holder->loader, named.className);
+  holder = links_.use(links_.admit(holder, Kind::Loaded, from.holder, named.className));
+  runtime::Method* method = holder ? holder->findMethod(named.name, named.descriptor) : nullptr;
+  if (!method || method->isStatic() != (call.opcode == bytecode::Opcode::Invokestatic)) return nullptr;
+  const bool isExact = method->isStatic() || method->flags.isPrivate() || method->flags.isFinal() ||
+                       holder->flags.isFinal() || receiver == holder;
+  return isExact ? method : nullptr;
 }
 
 const Assumption* ClassView::oneTargetAssumption(const runtime::Method& method) const {

@@ -29,6 +29,10 @@ public:
   /// Code that relies on that must depend on the target's class.
   runtime::Method* firstTargetOf(const runtime::Method& method);
 
+  /// The one method that the call can run, or null. It need not have been linked. `receiver` is the exact class of its
+  /// receiver, if that is known. The code must depend on the bytecode that it reads there.
+  runtime::Method* exactTargetAt(const runtime::Method& from, uint32_t bci, const runtime::Class* receiver);
+
   // Each is null if it no longer holds.
   const runtime::Assumption* oneTargetAssumption(const runtime::Method& method) const;
   const runtime::Assumption* unchangedAssumption(const runtime::Field& field) const;

@@ -7,6 +7,8 @@
 #include "runtime/Platform.h"
 #include "runtime/Primitives.h"
 #include "runtime/classes/ClassRegistry.h"
+#include "runtime/guests/Guests.h"
+#include "support/Statistics.h"
 #include <llvm/Support/xxhash.h>
 
 namespace hunch::optimizer {
@@ -35,17 +37,23 @@ ConstantView::~ConstantView() {
 
 uint64_t ConstantView::numberOf(Node* constant) const {
   if (constant->isConstant()) return constant->bits();
-  return forgottenObjects_ + (llvm::find(objects_, unrefined(constant)) - objects_.begin());
+  return forgottenObjects_ + numbers_.lookup(unrefined(constant));
 }
 
 Node* ConstantView::nodeOf(Object* object) {
   if (!object) return graph_.zero(Type::Ref);
-  for (Node* known : objects_)
-    if (objectOf(known) == object) return known;
+  if (const uint64_t now = thread_.engine().statistics().collections();
+      std::exchange(indexedAtCollection_, now) != now) {
+    byAddress_.clear();
+    for (Node* known : objects_) byAddress_[objectOf(known)] = known;
+  }
+  if (Node* known = byAddress_.lookup(object)) return known;
   strongRoots_.push_back(thread_.engine().strongRoots().add(object));
   const runtime::Root root = graph_.roots.emplace_back(thread_.engine().codeConstants().add(object));
   Node* node = objects_.emplace_back(graph_.newNode(Op::Object, Type::Ref, {}, ConstantObject{root}));
   node->stamp = {&runtime::classOf(object), true, true};
+  byAddress_[object] = node;
+  numbers_[node] = objects_.size() - 1;
   return node;
 }
 
@@ -77,6 +85,25 @@ const runtime::Assumption* ConstantView::watch(Node* holder, const runtime::Fiel
   if (!intrinsics_.watchField) return nullptr;
   const RunningScope running(thread_);
   return links_.admit(intrinsics_.watchField(thread_, field, objectOf(holder)), Kind::Watched, field, numberOf(holder));
+}
+
+const runtime::Assumption* ConstantView::watchStable(Node* holder, const runtime::Class* statics) {
+  const RunningScope running(thread_);
+  return thread_.engine().guests().stableValues.watch(holder ? objectOf(holder) : statics->mirror());
+}
+
+Node* ConstantView::subjectOf(const runtime::GuestFunction& function) {
+  const RunningScope running(thread_);
+  return *function.object ? nodeOf(*function.object) : nullptr;
+}
+
+runtime::MethodVersion* ConstantView::versionFor(const runtime::Method& specialized, Node* object) {
+  const RunningScope running(thread_);
+  runtime::MethodVersion& version = specialized.specializations->require(objectOf(object));
+  if (!version.function) return nullptr;
+  kept_.add(version);
+  links_.record(runtime::Dependency::onVersion(version));
+  return &version;
 }
 
 Node* ConstantView::elementUnlessZero(Node* array, BasicType type, int32_t index) {

@@ -24,6 +24,8 @@ public:
   void forgetNodes() {
     forgottenObjects_ += objects_.size();
     objects_.clear();
+    byAddress_.clear();
+    numbers_.clear();
   }
 
   /// What the field holds now. `holder` is an Object node, or null for a static. The caller knows why that will last,
@@ -33,6 +35,13 @@ public:
   void relyOn(const runtime::Field& field) { links_.record(runtime::Dependency::onValue(field)); }
   /// The platform's assumption that this field of this one object keeps the value that is read next, or null.
   const runtime::Assumption* watch(Node* holder, const runtime::Field& field);
+  /// As StableValues::watch, for an Object node or else for the statics of a class.
+  const runtime::Assumption* watchStable(Node* holder, const runtime::Class* statics = nullptr);
+  /// The object that the version was made for, or null if that has died.
+  Node* subjectOf(const runtime::GuestFunction& function);
+  /// The method's version for an Object node, which is made if need be. Null if there is no room for it.
+  runtime::MethodVersion* versionFor(const runtime::Method& specialized, Node* object);
+
   /// The index is in range.
   Node* elementUnlessZero(Node* array, ir::BasicType type, int32_t index);
   int32_t lengthOf(Node* array);
@@ -97,6 +106,9 @@ private:
   runtime::KeptClasses& kept_;
   ir::Graph& graph_;
   std::vector<Node*> objects_;
+  llvm::DenseMap<const Node*, size_t> numbers_; ///< Into `objects_`.
+  llvm::DenseMap<const runtime::Object*, Node*> byAddress_;
+  uint64_t indexedAtCollection_ = 0;
   size_t forgottenObjects_ = 0;
   /// Code holds its constants weakly, so these keep them alive while it is being made.
   std::vector<runtime::Root> strongRoots_;

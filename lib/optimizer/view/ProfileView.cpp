@@ -48,7 +48,8 @@ double ProfileView::estimateRuns(std::span<const runtime::CodePosition> path) co
     const profile::ProfileSnapshot* profile = find(*position.version);
     if (!profile) return 0;
     runs *= static_cast<double>(profile->estimateRunsAt(position.bci));
-    if (&position != &path.back()) runs /= static_cast<double>(std::max<uint64_t>(profile->invocations(), 1));
+    const profile::ProfileSnapshot* whole = find(position.version->whole());
+    if (whole && &position != &path.back()) runs /= static_cast<double>(std::max<uint64_t>(whole->invocations(), 1));
   }
   return runs;
 }
@@ -60,10 +61,11 @@ MethodVersion* ProfileView::findOwnVersion(runtime::CodePosition call, runtime::
   if (compilesEachVersion(target)) {
     MethodVersion& selected =
         profile::selectForContext(caller, call.bci, target, MethodProfile::of(caller).linksAt(call.bci));
-    return selected.isMain() ? nullptr : &selected;
+    return !selected.isForCall() ? nullptr : &selected;
   }
   const profile::ContextLink* link = profile::findContext(caller, call.bci, target);
-  return link && link->own && of(*link->own).invocations() >= kCallsToTrustVersion ? link->own : nullptr;
+  if (!link || !link->own) return nullptr;
+  return link->own->isInGuest || of(*link->own).invocations() >= kCallsToTrustVersion ? link->own : nullptr;
 }
 
 MethodVersion& ProfileView::versionFor(runtime::CodePosition call, runtime::Method& target) {

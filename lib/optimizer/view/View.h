@@ -3,6 +3,7 @@
 #include "codegen/Target.h"
 #include "optimizer/view/ClassView.h"
 #include "optimizer/view/ConstantView.h"
+#include "optimizer/view/GuestView.h"
 #include "optimizer/view/ProfileView.h"
 #include "runtime/classes/KeptClasses.h"
 
@@ -25,6 +26,7 @@ struct View {
   ClassView classes;
   ConstantView constants;
   ProfileView profiles;
+  GuestView guests;
 
   /// For a graph that is built again. The profiles stay as they were first seen.
   void startAgain();

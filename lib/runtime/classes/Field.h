@@ -23,6 +23,8 @@ struct Field {
   BasicType type = BasicType::Void;
   /// The platform promises that the field keeps its first non-zero value, and so do the elements of an array in it.
   bool isStable = false;
+  /// It is stable by the program's own annotation. Such a value may be rewritten: see guests/StableValues.h.
+  bool isWatched = false;
   /// From the start of the object. Statics live outside the heap, as roots that need no barrier: the offset of a
   /// static field is its address.
   intptr_t offset = 0;

@@ -9,6 +9,9 @@
 
 #include "bytecode/EscapedNames.h"
 #include "bytecode/Receivers.h"
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/guests/Specializations.h"
+#include "support/Flags.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
@@ -54,7 +57,10 @@ void Method::prepare(MetadataOwner& owner) {
 const bytecode::MethodFlow& MethodBody::flow() const {
   const bytecode::MethodFlow* known = flow_.load(std::memory_order_acquire);
   if (known) return *known;
-  auto analyzed = bytecode::analyzeFlow(*method.holder->file, *method.info);
+  // A running loop moves to the version for its object, so the frame must still have that.
+  std::optional<uint16_t> kept;
+  if (method.specializations) kept = method.specializations->local();
+  auto analyzed = bytecode::analyzeFlow(*method.holder->file, *method.info, kept);
   HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", method.qualifiedName(), analyzed.error().message));
   const auto* made = method.holder->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
   return flow_.compare_exchange_strong(known, made) ? *made : *known;
@@ -76,14 +82,54 @@ bool MethodVersion::isDying() const {
   return isDying;
 }
 
-MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci) {
-  MethodVersion& version = *caller.metadata().create<MethodVersion>(method);
+bool MethodVersion::followsGuest() const {
+  return method->dispatchLoops && role != Role::Cold && !whole().staysPlain &&
+         method->holder->engine->flags().UseMergePoints;
+}
+
+std::string MethodVersion::qualifiedName() const {
+  const GuestFunction* guest = whole().function;
+  return guest ? fmt::format("{}[{}]", method->qualifiedName(), guest->uniqueName()) : method->qualifiedName();
+}
+
+namespace {
+
+/// `describe` fills in what is particular to the role.
+MethodVersion& newVersion(Method& method, MetadataOwner& owner, MethodVersion::Role role, auto describe) {
+  MethodVersion& version = *owner.arena().create<MethodVersion>(method);
   version.body = method.main.body;
-  version.owner = caller.owner;
-  version.caller = &caller;
-  version.callerBci = bci;
+  version.owner = &owner;
+  version.role = role;
+  describe(version);
   method.holder->engine->executor().prepareVersion(version);
   return version;
+}
+
+} // namespace
+
+MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci) {
+  return newVersion(method, *caller.owner, MethodVersion::Role::ForCall, [&](MethodVersion& version) {
+    version.caller = &caller;
+    version.callerBci = bci;
+    version.isInGuest = caller.isInGuest && !method.holder->loader->isBoot();
+  });
+}
+
+MethodVersion& createPositionVersion(MethodVersion& whole, uint32_t bci, int32_t pc) {
+  return newVersion(*whole.method, *whole.owner, MethodVersion::Role::ForPosition, [&](MethodVersion& version) {
+    version.caller = &whole;
+    version.callerBci = bci;
+    version.guestPc = pc;
+    version.isInGuest = true;
+  });
+}
+
+MethodVersion& createObjectVersion(Method& method, MetadataOwner& owner, const GuestFunction* function) {
+  using enum MethodVersion::Role;
+  return newVersion(method, owner, function ? ForObject : Cold, [&](MethodVersion& version) {
+    version.function = function;
+    version.isInGuest = function != nullptr;
+  });
 }
 
 Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_view descriptor,

@@ -18,7 +18,9 @@ namespace hunch::runtime {
 
 class Class;
 class Method;
+class Specializations;
 class Thread;
+struct DispatchLoops;
 
 /// The arguments of a native method, the receiver first. They are slots of its frame, so the collector updates them.
 class Arguments {
@@ -62,6 +64,9 @@ enum class Primitive : uint8_t {
   AddOverflows,
   SubtractOverflows,
   MultiplyOverflows,
+  MergePoint,
+  Position,
+  RequireConstant,
   Pure,
 };
 
@@ -97,6 +102,10 @@ public:
   ForwardFunction forward = nullptr;
   /// What `native` or `forward` needs to know beside the method.
   std::atomic<PlatformData*> closure = nullptr;
+  /// Of a @Specialize method. Its main version then runs nothing, and only hands each call to one of these.
+  Specializations* specializations = nullptr;
+  /// Of a method that calls `mergePoint`.
+  const DispatchLoops* dispatchLoops = nullptr;
 
   bool isHidden = false; ///< Left out of stack traces.
   bool isCallerSensitive = false;
@@ -105,6 +114,7 @@ public:
   bool forbidsInline = false;
   bool makesTailCalls = false;   ///< See isTailCall.
   bool profilesEachCall = false; ///< Every call of it gets a version, however cold.
+  bool unrollsLoops = false;
   Primitive primitive = Primitive::None;
 
   /// That all calls that resolve to this method run `onlyTarget`, or this method itself if it is a class's and has a
@@ -146,6 +156,10 @@ Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_
 
 /// Makes a version of a method with code, for the call at `bci` in `caller`.
 MethodVersion& createVersion(Method& method, MethodVersion& caller, uint32_t bci);
+/// Makes one for the value `pc` at the merge point at `bci`.
+MethodVersion& createPositionVersion(MethodVersion& whole, uint32_t bci, int32_t pc);
+/// Makes one for the function's object, or with none the cold version.
+MethodVersion& createObjectVersion(Method& method, MetadataOwner& owner, const GuestFunction* function);
 
 /// Drops the bytecode of a method that has never run.
 void makeNative(Method& method);

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string>
 
 namespace hunch::heap {
 class MetadataArena;
@@ -16,17 +17,25 @@ namespace hunch::runtime {
 
 class MetadataOwner;
 struct CompiledCode;
+struct GuestFunction;
 struct Position;
 
 /// One way of running a method: a profile, and the code that was made from it. Calls, frames and compilations all
 /// belong to a version.
 ///
-/// Every method has a main version. One whose callers pass it different classes may also have a version for each hot
-/// call: see profile/Contexts.h. The program never sees the difference.
+/// Every method has a main version, and some have others: see Role. The program never sees the difference.
 ///
 /// It lives below 2 GiB and never moves. Generated code reads the leading fields.
 class MethodVersion {
 public:
+  enum class Role : uint8_t {
+    Main,
+    ForCall,     ///< Of a method whose callers pass it different classes: see profile/Contexts.h.
+    ForObject,   ///< Of a @Specialize method: see guests/Specializations.h.
+    Cold,        ///< Of such a method too, for all the objects that have no version yet.
+    ForPosition, ///< One turn of another version's dispatch loop: see profile/GuestPositions.h. It takes no calls.
+  };
+
   explicit MethodVersion(Method& method) : method(&method) {}
 
   /// Takes arguments in registers: compiled code, or the adapter to the interpreter.
@@ -50,7 +59,7 @@ public:
   /// Whose memory it is in. A version for a call is in its caller's.
   MetadataOwner* owner = nullptr;
 
-  /// Of any but the main version: the call that it was made for.
+  /// The call that it was made for. For a position, that is the call of `mergePoint`.
   MethodVersion* caller = nullptr;
   uint32_t callerBci = 0;
 
@@ -58,7 +67,22 @@ public:
   /// The size of the tier-4 code that takes calls, or 0.
   std::atomic<uint32_t> optimizedCodeBytes = 0;
 
-  bool isMain() const { return caller == nullptr; }
+  Role role = Role::Main;
+  /// Whether it belongs to one guest function: it is for an object or a position, or for a call in such a version.
+  bool isInGuest = false;
+  /// Set if it is to be compiled as any method is, with no regard for its guest.
+  std::atomic<bool> staysPlain = false;
+  int32_t guestPc = 0;                     ///< Of a version for a position.
+  const GuestFunction* function = nullptr; ///< Of a version for an object.
+
+  bool isForCall() const { return role == Role::ForCall; }
+  bool isForPosition() const { return role == Role::ForPosition; }
+  /// The version that has the heat, the history and the calls: for a position, the one that it is a part of.
+  MethodVersion& whole() const { return isForPosition() ? *caller : const_cast<MethodVersion&>(*this); }
+  /// Whether its dispatch loop is profiled and compiled for each guest position.
+  bool followsGuest() const;
+  /// "pkg.Class::name", and then "[guest function]" if it is for one.
+  std::string qualifiedName() const;
   /// It must have a body.
   const bytecode::Code& code() const { return body->code; }
   /// Where its profile and its cells are allocated.

@@ -16,6 +16,7 @@
 #include "support/Statistics.h"
 #include "support/log/UnifiedLog.h"
 
+#include "runtime/guests/Guests.h"
 #include <fmt/format.h>
 
 namespace hunch::runtime {
@@ -34,6 +35,7 @@ void report(Engine& engine, const Class& type) {
 } // namespace
 
 void unloadClasses(Engine& engine) {
+  engine.guests().keepLivingVersions();
   Unloading unloading{.isUnderWay = engine.metaspace().hasDyingOwners()};
   if (unloading.isUnderWay)
     for (Class* type : engine.classes().all()) (type->isDying() ? unloading.dying : unloading.living).push_back(type);
@@ -43,11 +45,17 @@ void unloadClasses(Engine& engine) {
   if (unloading.isUnderWay) {
     for (const Class* type : unloading.dying) report(engine, *type);
     for (const Class* type : unloading.living) forgetDyingTargets(*type);
+    engine.guests().forgetDying();
     engine.units().forgetDyingCallers();
     engine.platform().forgetDyingClasses();
     engine.classes().forgetDyingClasses();
   }
   engine.metaspace().freeDyingOwners();
+}
+
+void collectIfMetadataHasGrown(Engine& engine) {
+  if (engine.metaspace().claimCollection(engine.heap().history().last().after.old.used))
+    engine.heap().collect(heap::CollectionKind::Full, heap::CollectionCause::Metadata);
 }
 
 bool makeRoomForClass(Thread& thread, heap::LowMemoryLevel least, bool isLimited) {
@@ -59,8 +67,7 @@ bool makeRoomForClass(Thread& thread, heap::LowMemoryLevel least, bool isLimited
            (!isLimited || engine.metaspace().limitedBytes() < engine.flags().MaxMetaspaceSize);
   };
 
-  if (engine.metaspace().claimCollection(heap.history().last().after.old.used))
-    heap.collect(heap::CollectionKind::Full, Metadata);
+  collectIfMetadataHasGrown(engine);
   for (const heap::CollectionCause cause : {Metadata, LastResort})
     if (!hasRoom())
       engine.executor().whileNotCompiling(thread, [&] { heap.collect(heap::CollectionKind::Full, cause); });

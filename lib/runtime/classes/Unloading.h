@@ -22,6 +22,9 @@ struct Unloading {
 /// Ends a full collection: has everyone forget what it did not reach, and frees that.
 void unloadClasses(Engine& engine);
 
+/// Collects if the metadata that can die has grown by enough. The caller is Running.
+void collectIfMetadataHasGrown(Engine& engine);
+
 /// Call it before a class is defined. Collects if that may free classes, and returns false with an OutOfMemoryError
 /// pending if there is still no room. `isLimited` says whether -XX:MaxMetaspaceSize applies.
 bool makeRoomForClass(Thread& thread, heap::LowMemoryLevel least, bool isLimited);

@@ -8,7 +8,7 @@
 namespace hunch::runtime {
 
 std::string CompiledCode::symbol() const {
-  std::string name = method().qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
+  std::string name = version->qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
   std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');
   return name;
 }

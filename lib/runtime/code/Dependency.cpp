@@ -22,6 +22,7 @@ bool Dependency::isDying() const {
   case Kind::Initialization: return static_cast<const Class*>(subject_)->isDying();
   case Kind::Value: return static_cast<const Field*>(subject_)->holder->isDying();
   case Kind::Body: return static_cast<const MethodBody*>(subject_)->method.holder->isDying();
+  case Kind::Version: return static_cast<const MethodVersion*>(subject_)->isDying();
   case Kind::OneTarget: return static_cast<const Method*>(subject_)->holder->isDying();
   case Kind::Unit: return static_cast<const ClassLoader*>(subject_)->owner().isDying();
   case Kind::Assumption: return false; // The code also depends on the class, or has the object, that it is about.
@@ -35,6 +36,7 @@ std::string Dependency::describe(const CompiledCode& code) const {
   case Kind::Initialization: return "initialized " + static_cast<const Class*>(subject_)->externalName();
   case Kind::Value: return "value " + static_cast<const Field*>(subject_)->qualifiedName();
   case Kind::Body: return "body " + static_cast<const MethodBody*>(subject_)->method.qualifiedName();
+  case Kind::Version: return "version " + static_cast<const MethodVersion*>(subject_)->qualifiedName();
   case Kind::OneTarget: return "one target " + static_cast<const Method*>(subject_)->qualifiedName();
   case Kind::Unit: return "a current unit";
   case Kind::Assumption:

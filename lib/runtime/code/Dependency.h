@@ -11,6 +11,7 @@ class Class;
 class ClassLoader;
 class Method;
 class MethodBody;
+class MethodVersion;
 struct CompiledCode;
 struct Field;
 
@@ -25,6 +26,8 @@ public:
   static Dependency onValue(const Field& field) { return {Kind::Value, &field}; }
   /// The bytecode has been compiled or inlined.
   static Dependency onBody(const MethodBody& body) { return {Kind::Body, &body}; }
+  /// The code calls or has inlined this version for an object.
+  static Dependency onVersion(const MethodVersion& version) { return {Kind::Version, &version}; }
   /// The code calls the method with no dispatch, since Method::hasOneTarget holds.
   static Dependency onOneTarget(const Method& method) { return {Kind::OneTarget, &method}; }
   /// A call follows a name to this unit: see Units.h.
@@ -45,7 +48,7 @@ public:
   friend std::strong_ordering operator<=>(const Dependency&, const Dependency&) = default;
 
 private:
-  enum class Kind : uint8_t { Class, Initialization, Value, Body, OneTarget, Unit, Assumption };
+  enum class Kind : uint8_t { Class, Initialization, Value, Body, Version, OneTarget, Unit, Assumption };
 
   Dependency(Kind kind, const void* subject) : kind_(kind), subject_(subject) {}
 

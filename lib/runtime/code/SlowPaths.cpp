@@ -12,6 +12,7 @@
 #include "runtime/linking/Resolution.h"
 #include "runtime/threads/Monitors.h"
 
+#include "runtime/guests/Guests.h"
 #include <cmath>
 #include <cstring>
 
@@ -54,6 +55,17 @@ Object* doNewYoung(Thread& thread, const Class& type, int32_t length) {
   Object* object = heap.allocateWithoutCollecting(thread.buffer, type, length);
   if (heap.isOverdue()) thread.requestPoll();
   return object;
+}
+
+void doAnnounceRewrite(Thread& thread, Method& method, uint32_t bci, Object* holder) {
+  const bytecode::Instruction store = instructionAt(method, bci);
+  if (store.opcode == Opcode::Putfield || store.opcode == Opcode::Putstatic) {
+    const Field& field =
+        *peekField(method, store.opcode == Opcode::Putfield ? Opcode::Getfield : Opcode::Getstatic, store.operand);
+    if (!field.isWatched) return;
+    if (field.isStatic()) holder = field.holder->mirror();
+  }
+  thread.engine().guests().stableValues.announceRewrite(thread, holder);
 }
 
 int32_t doTryEnterMonitor(Thread& thread, Object* object) { return tryEnterMonitor(thread, object); }

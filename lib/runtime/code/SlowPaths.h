@@ -53,6 +53,7 @@ inline constexpr size_t kAppendixOffset =
   V(MoveReferences,        Leaf)        /* likewise, with the write barrier */                                \
   V(AcceptsElement,        Pure)        /* (array, object or null) */                                         \
   V(FloatRemainder,        Pure)        /* (double, double) */                                                \
+  V(AnnounceRewrite,       Any)         /* (method, bci, holder or null): the store has changed a value */    \
   V(Initialize,            Any)         /* (class) */                                                         \
   V(LinkConstant,          Any)         /* (method, bci): the address of the value */                         \
   V(LinkField,             Any)         /* (method, bci): Field::offset */                                    \

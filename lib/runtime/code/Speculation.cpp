@@ -3,6 +3,8 @@
 #include "bytecode/ClassFile.h"
 #include "runtime/classes/Class.h"
 
+#include "runtime/Engine.h"
+#include "runtime/guests/Guests.h"
 #include <algorithm>
 #include <ranges>
 
@@ -59,9 +61,24 @@ std::optional<SpeculationKind> parseSpeculationKind(std::string_view name) {
   return std::nullopt;
 }
 
-std::string_view CodePosition::file() const { return method().holder->file->sourceFile; }
+std::string_view CodePosition::file() const {
+  if (guestLine != 0) return method().holder->engine->guests().lines[guestLine].first;
+  return method().holder->file->sourceFile;
+}
 
-int CodePosition::line() const { return version->code().lineAt(bci); }
+int CodePosition::line() const {
+  return guestLine != 0 ? method().holder->engine->guests().lines[guestLine].second : version->code().lineAt(bci);
+}
+
+std::string CodePosition::guestPart() const {
+  std::string text;
+  if (const GuestFunction* function = version->whole().function) {
+    text = function->uniqueName();
+    std::ranges::replace_if(text, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+    text = '[' + text + ']';
+  }
+  return version->isForPosition() ? text + '+' + std::to_string(version->guestPc) : text;
+}
 
 std::string CodePosition::source() const {
   if (file().empty()) return "unknown source";
@@ -72,7 +89,7 @@ std::string Speculation::name() const {
   std::string text(nameOf(kind));
   char separator = '@';
   for (const CodePosition& position : std::views::reverse(path)) {
-    text += separator + nameInPath(position.method()) + ':' + std::to_string(position.bci);
+    text += separator + nameInPath(position.method()) + position.guestPart() + ':' + std::to_string(position.bci);
     separator = '>';
   }
   return text;

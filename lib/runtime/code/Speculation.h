@@ -49,6 +49,8 @@ std::string stableNameOf(const Class& type);
 struct CodePosition {
   MethodVersion* version;
   uint32_t bci;
+  /// Into GuestLines, or 0. Such a line takes the place of the method's own below.
+  uint32_t guestLine = 0;
 
   Method& method() const { return *version->method; }
   friend std::strong_ordering operator<=>(CodePosition, CodePosition) = default;
@@ -59,6 +61,8 @@ struct CodePosition {
   int line() const;
   /// "File.java:9", or as much of that as is known.
   std::string source() const;
+  /// "[function]+pc", or as much of that as applies, for the names of bets.
+  std::string guestPart() const;
 };
 
 /// One bet that a compilation makes. Guards check most of them; an assumption is watched by the runtime instead.

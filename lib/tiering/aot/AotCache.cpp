@@ -28,7 +28,7 @@ std::unordered_map<uint64_t, Plan> describeVersions(runtime::Engine& engine) {
   const auto describe = [&](const runtime::MethodVersion& version) {
     const uint64_t events = version.profile.load()->events();
     const bool isSharedLoop = version.method->sharing == runtime::Sharing::Loop;
-    if (events < Plan::kLeastEvents && !isSharedLoop) return;
+    if (version.isForPosition() || (events < Plan::kLeastEvents && !isSharedLoop)) return;
     Plan& plan = plans[codegen::identityOf(version)];
     plan = {std::max(events, plan.events), isSharedLoop};
   };

@@ -57,7 +57,9 @@ Status checkAnswer(runtime::Thread& thread, const Script::Answer& answer, Class*
   case Kind::Remembered:
   case Kind::OwnVersion:
   case Kind::CompilesEachVersion:
-  case Kind::PromotedCount: break;
+  case Kind::PromotedCount:
+  case Kind::GuestSize:
+  case Kind::SteadyValue: break;
   }
   return Status::Met;
 }
@@ -89,7 +91,9 @@ std::string describeAnswer(const Script::Answer& answer, const Class* type) {
   case Kind::Remembered:
   case Kind::OwnVersion:
   case Kind::CompilesEachVersion:
-  case Kind::PromotedCount: break;
+  case Kind::PromotedCount:
+  case Kind::GuestSize:
+  case Kind::SteadyValue: break;
   }
   return {};
 }

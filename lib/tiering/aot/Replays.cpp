@@ -110,9 +110,9 @@ bool Replays::consultRecipes(runtime::Thread& thread, MethodVersion& version, co
 }
 
 Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version, std::optional<uint32_t> loop) {
-  const MethodHistory history = histories_.of(version);
-  const Counts profiled = unspentCounts(version, history);
-  const uint64_t unprofiled = profile::MethodProfile::of(version).unprofiledEvents();
+  const MethodHistory history = histories_.of(version.whole());
+  const Counts profiled = unspentCounts(version.whole(), history);
+  const uint64_t unprofiled = profile::MethodProfile::of(version.whole()).unprofiledEvents();
   const Moment now{loop.has_value(), history.retirements,
                    profiled.invocations + profiled.backEdges + unprofiled -
                        std::min(unprofiled, history.spentUnprofiled)};
@@ -128,7 +128,7 @@ Replays::Advice Replays::advise(runtime::Thread& thread, MethodVersion& version,
         !plan->recipes.empty() && !history.optimizerHasBailedOut && consultRecipes(thread, version, *plan, now, advice);
   }
   if (now.events >= patience_ && !history.hasOutrunCache)
-    histories_.update(version, [](MethodHistory& own) { own.hasOutrunCache = true; });
+    histories_.update(version.whole(), [](MethodHistory& own) { own.hasOutrunCache = true; });
   // A run that writes the cache again needs the profiles of the methods that it is to add.
   const bool mayWait =
       hasHope || (flags_.AOTCacheOutput.empty() && flags_.BackgroundCompilation && flags_.TieredCompilation);
@@ -162,6 +162,7 @@ void Replays::conclude(MethodVersion& version, uint32_t compileId, Replay::Resul
       if (worse.recipe->wasLost && worse.recipe->osrBci == progress.recipe->osrBci)
         worse = {.recipe = worse.recipe, .state = Progress::State::Used, .retirements = UINT32_MAX};
     if (!progress.recipe->osrBci) return;
+    if (version.isForPosition()) return; // The interpreter knows where to enter it.
     entry.searchesLeft = kSearchesForLoopHead;
     return profile::MethodProfile::of(version).reportSoon();
   }

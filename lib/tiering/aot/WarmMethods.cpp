@@ -60,7 +60,8 @@ std::vector<CompileTask> findWarmMethods(runtime::Engine& engine, InstalledCode&
     const uint64_t calls = profile.invocations.count + profile.unprofiledInvocations.count;
     const uint64_t backEdges = profile.backEdges.count + profile.unprofiledBackEdges.count;
     if (std::cmp_less(calls + backEdges, flags.AOTWarmThreshold) || baseline::isTrivial(method) ||
-        (!version.isMain() && method.sharing != runtime::Sharing::Loop) ||
+        version.isForPosition() || version.role == MethodVersion::Role::Cold ||
+        (version.isForCall() && method.sharing != runtime::Sharing::Loop) ||
         !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
       return;
     const MethodHistory history = histories.of(version);

@@ -16,12 +16,12 @@ constexpr std::chrono::milliseconds kShortestMeasurement{1};
 constexpr std::chrono::microseconds kBetweenLooks{200};
 constexpr int kLooks = 25;
 
-uint64_t eventsOf(runtime::MethodVersion& version) { return profile::MethodProfile::of(version).events(); }
+uint64_t eventsOf(runtime::MethodVersion& version) { return profile::MethodProfile::of(version.whole()).events(); }
 
 } // namespace
 
 std::vector<CompileQueue::Entry>::iterator CompileQueue::find(const runtime::MethodVersion& version) {
-  return std::ranges::find(entries_, &version, [](const Entry& entry) { return entry.task.version; });
+  return std::ranges::find(entries_, &version.whole(), [](const Entry& entry) { return &entry.task.version->whole(); });
 }
 
 void CompileQueue::add(const CompileTask& task, bool isAwaited, Clock::time_point now,

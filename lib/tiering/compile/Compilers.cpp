@@ -111,13 +111,17 @@ void Compilers::run(const CompileTask& task, const std::function<codegen::Outcom
       warn("the code cache is full, so nothing more will be compiled; try a larger -XX:ReservedCodeCacheSize");
     return stop();
   }
+  if (endedAs(result, Bailout::Kind::FellBack)) {
+    reporter_.fellBack(task, compileId, result.error().reason);
+    return installed_.makePlain(task.version->whole());
+  }
   if (!result) {
-    histories_.update(*task.version, [&](MethodHistory& history) {
+    histories_.update(task.version->whole(), [&](MethodHistory& history) {
       (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
           true;
     });
     reporter_.bailedOut(task, compileId, result.error().reason);
-    profile::MethodProfile::of(*task.version).reportSoon();
+    profile::MethodProfile::of(task.version->whole()).reportSoon();
   }
   sweeper_.sweepIfDue();
 }
@@ -143,7 +147,7 @@ std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer:
                                              bool isReplay) {
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
-  compilation.retirements = histories_.of(compilation.graph.version).retirements;
+  compilation.retirements = histories_.of(compilation.graph.version.whole()).retirements;
   compilation.speculates =
       flags.Speculate && std::cmp_less(compilation.retirements, flags.PerMethodRecompilationCutoff);
   compilation.sweep = sweep_;

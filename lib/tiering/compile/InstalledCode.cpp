@@ -84,12 +84,22 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
   MethodVersion& version = *code.version;
   if (code.osrBci) {
     osrCode_[{&version, *code.osrBci}] = &code;
+    if (version.isForPosition()) openGuestLoop(version);
     return true;
   }
   sendCallsTo(version, &code);
   restartCounting(version);
   if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   return true;
+}
+
+// The frames that wait leave baseline code, and are interpreted until they come to the position. Another of the
+// guest's loops gets code only if it becomes hot by itself.
+void InstalledCode::openGuestLoop(MethodVersion& position) {
+  profile::MethodProfile::of(position).hasLoopCode = true;
+  restartCounting(position.whole());
+  histories_.update(position.whole(), [](MethodHistory& history) { history.hasHadLoopCode = true; });
+  profile::MethodProfile::of(position.whole()).reportSoon();
 }
 
 void InstalledCode::retire(CompiledCode& code) {
@@ -121,9 +131,13 @@ void InstalledCode::withdraw(CompiledCode& code, Blame blame) {
   } else {
     optimizedInUse_.erase(&code);
     if (code.osrBci) osrCode_.erase({&version, *code.osrBci});
-    restartCounting(version);
-    if (blame == Blame::LostBet) histories_.update(version, [](MethodHistory& history) { ++history.retirements; });
-    profile::MethodProfile::of(version).reportSoon();
+    if (version.isForPosition()) profile::MethodProfile::of(version).hasLoopCode = false;
+    restartCounting(version.whole());
+    histories_.update(version.whole(), [&](MethodHistory& history) {
+      history.retirements += blame == Blame::LostBet ? 1 : 0;
+      history.hasHadLoopCode = false;
+    });
+    profile::MethodProfile::of(version.whole()).reportSoon();
   }
   retired_.push_back(&code);
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
@@ -133,7 +147,7 @@ void InstalledCode::retireCallersOf(std::span<const MethodVersion* const> callee
   if (callees.empty()) return;
   const std::lock_guard lock(mutex_);
   for (CompiledCode* code : std::vector(optimizedInUse_.begin(), optimizedInUse_.end()))
-    if ((!code->version->isMain() || code->method().sharing == runtime::Sharing::None) &&
+    if ((code->version->isForCall() || code->method().sharing == runtime::Sharing::None) &&
         std::ranges::find_first_of(code->callees, callees) != code->callees.end())
       retireLocked(*code);
 }
@@ -238,8 +252,15 @@ void InstalledCode::evict(CompiledCode& code) {
   ++engine_.statistics().codeEvictions;
   reporter_.discarded(code, "it was cold");
   withdraw(code, Blame::None);
-  restartCounting(*code.version);
-  profile::MethodProfile::of(*code.version).reportSoon();
+  restartCounting(code.version->whole());
+  profile::MethodProfile::of(code.version->whole()).reportSoon();
+}
+
+void InstalledCode::makePlain(MethodVersion& version) {
+  const std::lock_guard lock(mutex_);
+  version.staysPlain = true;
+  restartCounting(version);
+  profile::MethodProfile::of(version).reportSoon();
 }
 
 const CompiledCode* InstalledCode::osrCodeAt(const MethodVersion& version, uint32_t bci) {

@@ -38,6 +38,9 @@ public:
   /// Retires the tier-4 code that calls one of these versions without having inlined it.
   void retireCallersOf(std::span<const runtime::MethodVersion* const> callees);
 
+  /// The version gives up folding its guest, and has to get hot again as a plain method.
+  void makePlain(runtime::MethodVersion& version);
+
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
   // The world is stopped for these three. They retire code and mark it as invalidated; the caller evicts its frames.
   void invalidate(std::span<runtime::Assumption* const> assumptions, const runtime::Class* culprit);
@@ -88,6 +91,7 @@ private:
   void withdraw(runtime::CompiledCode& code, Blame blame);
   void sendCallsTo(runtime::MethodVersion& version, runtime::CompiledCode* code) const;
   void restartCounting(runtime::MethodVersion& version);
+  void openGuestLoop(runtime::MethodVersion& position);
   /// The code that may still run, oldest first.
   std::vector<runtime::CompiledCode*> findValid(const std::function<bool(const runtime::CompiledCode&)>& matches) const;
   void destroy(runtime::CompiledCode& code);

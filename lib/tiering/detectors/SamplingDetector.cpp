@@ -22,7 +22,7 @@ SamplingDetector::SamplingDetector(runtime::Engine& engine, MethodHistories& his
 
 void SamplingDetector::sample(const runtime::FrameWalker& top) {
   if (top.code()) return;
-  runtime::MethodVersion& version = *top.interpreted().version;
+  runtime::MethodVersion& version = top.interpreted().version->whole();
   histories_.update(version, [](MethodHistory& history) { ++history.samples; });
   profile::MethodProfile::of(version).reportSoon();
 }

@@ -72,6 +72,7 @@ Counts TraceDetector::untilReport(MethodVersion& version, const MethodHistory& h
 }
 
 bool TraceDetector::prepareToOptimize(MethodVersion& version) {
+  if (version.followsGuest()) return true; // Each of its positions has seen the paths of one guest instruction alone.
   const std::lock_guard lock(mutex_);
   Trace& trace = traces_[&version];
   if (std::exchange(trace.hasNewPath, false) || flags_.mode == ExecutionMode::Compile) return true;
@@ -81,7 +82,8 @@ bool TraceDetector::prepareToOptimize(MethodVersion& version) {
 
 bool TraceDetector::toleratesExit(const deopt::Deoptimization& event) {
   if (event.reason != TrapReason::UnstableIf || event.code.status != runtime::CompiledCode::Status::InUse) return false;
-  MethodVersion& version = *event.code.version;
+  if (event.code.version->followsGuest()) return false;
+  MethodVersion& version = event.code.version->whole();
   const std::lock_guard lock(mutex_);
   Trace& trace = traces_[&version];
   if (++trace.exits < static_cast<uint32_t>(flags_.TraceExitThreshold)) return true;

@@ -17,9 +17,9 @@ namespace {
 
 /// The calls that a version was made for, outermost first: "Main::run:12>java.util.HashMap::get:2".
 std::string contextOf(const runtime::MethodVersion& version) {
-  if (version.isMain()) return {};
+  if (!version.isForCall()) return {};
   const runtime::MethodVersion& caller = *version.caller;
-  return fmt::format("{}{}{}:{}", contextOf(caller), caller.isMain() ? "" : ">", caller.method->qualifiedName(),
+  return fmt::format("{}{}{}:{}", contextOf(caller), caller.isForCall() ? ">" : "", caller.qualifiedName(),
                      version.callerBci);
 }
 
@@ -30,6 +30,7 @@ std::vector<EventField> withLabel(std::vector<EventField> fields, std::string_vi
 
 void addPosition(std::vector<EventField>& fields, CodePosition position) {
   fields.emplace_back("bci", position.bci);
+  if (position.version->isForPosition()) fields.emplace_back("pc", position.version->guestPc);
   if (!position.file().empty()) fields.emplace_back("file", position.file());
   if (const int line = position.line(); line >= 0) fields.emplace_back("line", line);
 }
@@ -40,7 +41,7 @@ public:
   explicit PathRows(std::span<const CodePosition> path) {
     names_.reserve(path.size());
     for (const CodePosition position : path)
-      addPosition(rows_.emplace_back(1, EventField("method", names_.emplace_back(position.method().qualifiedName()))),
+      addPosition(rows_.emplace_back(1, EventField("method", names_.emplace_back(position.version->qualifiedName()))),
                   position);
   }
 
@@ -67,12 +68,12 @@ std::vector<const runtime::Class*> classesAt(CodePosition site) {
 } // namespace
 
 void CodeEvents::record(std::string_view event, runtime::MethodVersion& version, std::optional<uint32_t> bci,
-                        Fields fields, const Fields& late, EventLog::Delivery delivery) {
-  const std::string name = version.method->qualifiedName();
+                        Fields fields, const Fields& late, EventLog::Delivery delivery, uint32_t guestLine) {
+  const std::string name = version.qualifiedName();
   fields.insert(fields.begin(), {{"method", name}, {"descriptor", version.method->descriptor}});
-  if (bci) addPosition(fields, {&version, *bci});
+  if (bci) addPosition(fields, {&version, *bci, guestLine});
   const std::string context = contextOf(version);
-  if (!version.isMain()) fields.emplace_back("context", context);
+  if (version.isForCall()) fields.emplace_back("context", context);
   llvm::append_range(fields, late);
   log_.record(event, fields, delivery);
 }
@@ -81,11 +82,11 @@ void CodeEvents::recordAlong(std::string_view event, std::span<const CodePositio
                              EventLog::Delivery delivery) {
   const PathRows callers(path.subspan(1));
   callers.addTo(late, "callers");
-  record(event, *path.front().version, path.front().bci, std::move(fields), late, delivery);
+  record(event, *path.front().version, path.front().bci, std::move(fields), late, delivery, path.front().guestLine);
 }
 
 void CodeEvents::hot(const CompileTask& task) {
-  const profile::MethodProfile& profile = profile::MethodProfile::of(*task.version);
+  const profile::MethodProfile& profile = profile::MethodProfile::of(task.version->whole());
   record("hot", *task.version, task.osrBci,
          {{"tier", task.tier}, {"invocations", profile.invocations.count}, {"back_edges", profile.backEdges.count}}, {},
          routine_);
@@ -112,9 +113,9 @@ void CodeEvents::decided(const CompiledCode& code, const optimizer::Compilation&
                 {{"runs", wholeRuns(compilation.view.profiles.estimateRuns(bet.path))}}, routine_);
   for (const optimizer::InliningDecision& decision : compilation.inlining)
     record(decision.verdict.inlines() ? "inline" : "no_inline", *decision.call.version, decision.call.bci,
-           withId(withLabel({{"callee", decision.callee->qualifiedName()}, {"reason", decision.verdict.words()}},
+           withId(withLabel({{"callee", decision.version->qualifiedName()}, {"reason", decision.verdict.words()}},
                             labelOf(*decision.callee).value_or(""))),
-           {{"depth", decision.level}}, routine_);
+           {{"depth", decision.level}}, routine_, decision.call.guestLine);
   for (const auto& [path, type] : compilation.replacedAllocations)
     recordAlong("scalar_replace", path, {{"class", type->externalName()}, id}, {}, routine_);
   for (const optimizer::Leftover& leftover : optimizer::explainLeftovers(compilation)) {
@@ -147,6 +148,10 @@ void CodeEvents::missedCache(const CompiledCode& code, std::string_view reason) 
 
 void CodeEvents::bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) {
   record("bailout", *task.version, task.osrBci, {{"compile_id", compileId}, {"tier", task.tier}, {"reason", reason}});
+}
+
+void CodeEvents::fellBack(const CompileTask& task, uint32_t compileId, std::string_view reason) {
+  record("fallback", *task.version, task.osrBci, {{"compile_id", compileId}, {"reason", reason}});
 }
 
 void CodeEvents::deoptimized(const deopt::Deoptimization& event, size_t locks) {

@@ -32,6 +32,7 @@ public:
                 std::optional<size_t> allocations, bool isFromCache);
   void missedCache(const runtime::CompiledCode& code, std::string_view reason);
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason);
+  void fellBack(const CompileTask& task, uint32_t compileId, std::string_view reason);
   void deoptimized(const deopt::Deoptimization& event, size_t locks);
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values);
   void invalidated(const runtime::CompiledCode& code, const runtime::Speculation& broken,
@@ -55,7 +56,8 @@ private:
 
   /// `late` are the fields that follow those of the position.
   void record(std::string_view event, runtime::MethodVersion& version, std::optional<uint32_t> bci, Fields fields,
-              const Fields& late = {}, EventLog::Delivery delivery = EventLog::Delivery::AtOnce);
+              const Fields& late = {}, EventLog::Delivery delivery = EventLog::Delivery::AtOnce,
+              uint32_t guestLine = 0);
   void recordAlong(std::string_view event, std::span<const runtime::CodePosition> path, Fields fields, Fields late = {},
                    EventLog::Delivery delivery = EventLog::Delivery::AtOnce);
   void explainLostPredicates();

@@ -27,9 +27,14 @@ using runtime::CompiledCode;
 
 namespace {
 
-std::string describe(const runtime::Method& method) {
-  return method.code() ? fmt::format("{} ({} bytes)", method.qualifiedName(), method.code()->bytes.size())
-                       : method.qualifiedName();
+std::string describe(const runtime::MethodVersion& version) {
+  return version.body ? fmt::format("{} ({} bytes)", version.qualifiedName(), version.code().bytes.size())
+                      : version.qualifiedName();
+}
+
+std::string describeLoop(const CompileTask& task) {
+  if (task.version->isForPosition()) return fmt::format(" @ pc {}", task.version->guestPc);
+  return task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "";
 }
 
 CompileTask taskOf(const CompiledCode& code) { return {code.version, code.tier, code.osrBci}; }
@@ -104,9 +109,8 @@ void Reporter::printCompilation(const CompileTask& task, uint32_t compileId, std
   const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_);
   printLine(fmt::format("{:7} {:4} {}{}{}   {}       {}{} ({} bytes){}{}", elapsed.count(), compileId,
                         task.osrBci ? '%' : ' ', method.flags.isSynchronized() ? 's' : ' ',
-                        method.code()->handlers.empty() ? ' ' : '!', task.tier, method.qualifiedName(),
-                        task.osrBci ? fmt::format(" @ {}", *task.osrBci) : "", method.code()->bytes.size(),
-                        remark.empty() ? "" : "   ", remark));
+                        method.code()->handlers.empty() ? ' ' : '!', task.tier, task.version->qualifiedName(),
+                        describeLoop(task), method.code()->bytes.size(), remark.empty() ? "" : "   ", remark));
 }
 
 void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& compilation,
@@ -117,7 +121,7 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining) {
       const std::string_view label = labelOf(*decision.callee).value_or("");
-      printInlining(decision.call, *decision.callee, decision.depth,
+      printInlining(decision.call, *decision.version, decision.depth,
                     fmt::format("{} ({}{}{})", decision.verdict.inlines() ? "inline" : "no inline",
                                 decision.verdict.words(), label.empty() ? "" : ": ", label));
     }
@@ -139,14 +143,14 @@ void Reporter::compiled(const CompiledCode& code, const baseline::Result& compil
   announce(code, time, bytes);
   if (engine_.flags().PrintInlining)
     for (const auto& [call, callee, depth] : compilation.inlined)
-      printInlining(call, *callee, depth + 1, "inline (leaf)");
+      printInlining(call, callee->main, depth + 1, "inline (leaf)");
   showListings(code);
   if (!events()) return;
   events_->decided(code, compilation);
   events_->compiled(code, time, bytes, std::nullopt, false);
 }
 
-void Reporter::printInlining(CodePosition call, const runtime::Method& callee, unsigned depth,
+void Reporter::printInlining(CodePosition call, const runtime::MethodVersion& callee, unsigned depth,
                              std::string_view verdict) const {
   printLine(fmt::format("{:{}}@ {}   {}   {}", "", 26 + (2 * depth), call.bci, describe(callee), verdict));
 }
@@ -170,6 +174,11 @@ void Reporter::bailedOut(const CompileTask& task, uint32_t compileId, std::strin
   if (events()) events_->bailedOut(task, compileId, reason);
 }
 
+void Reporter::fellBack(const CompileTask& task, uint32_t compileId, std::string_view reason) const {
+  printCompilation(task, compileId, fmt::format("falls back to a plain interpreter: {}", reason));
+  if (events()) events_->fellBack(task, compileId, reason);
+}
+
 void Reporter::deoptimized(const deopt::Deoptimization& event) const {
   const size_t frames = event.state.frames.size();
   const size_t objects = event.state.objects.size();
@@ -186,8 +195,8 @@ void Reporter::deoptimized(const deopt::Deoptimization& event) const {
   const std::string_view label = event.speculation ? event.speculation->label : std::string_view();
   if (engine_.flags().PrintDeoptimization)
     printLine(fmt::format("deoptimize {} (compile {}): {} at {} @ {} ({}); frames={} objects={} locks={}{}",
-                          event.code.method().qualifiedName(), event.code.compileId, trapReasonName(event.reason),
-                          position.method().qualifiedName(), position.bci, position.source(), frames, objects, locks,
+                          event.code.version->qualifiedName(), event.code.compileId, trapReasonName(event.reason),
+                          position.version->qualifiedName(), position.bci, position.source(), frames, objects, locks,
                           label.empty() ? "" : fmt::format(" label={:?}", label)));
   if (events()) events_->deoptimized(event, locks);
 }

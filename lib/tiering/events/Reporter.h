@@ -51,6 +51,7 @@ public:
   void compiled(const runtime::CompiledCode& code, const baseline::Result& compilation,
                 std::chrono::nanoseconds time) const;
   void bailedOut(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
+  void fellBack(const CompileTask& task, uint32_t compileId, std::string_view reason) const;
   void deoptimized(const deopt::Deoptimization& event) const;
   /// A promotion has met more values than its cache holds.
   void wentGeneric(runtime::CodePosition site, std::string_view label, std::string_view values) const;
@@ -66,7 +67,7 @@ public:
 
 private:
   void printCompilation(const CompileTask& task, uint32_t compileId, std::string_view remark) const;
-  void printInlining(runtime::CodePosition call, const runtime::Method& callee, unsigned depth,
+  void printInlining(runtime::CodePosition call, const runtime::MethodVersion& callee, unsigned depth,
                      std::string_view verdict) const;
   void announce(const runtime::CompiledCode& code, std::chrono::nanoseconds time, size_t bytecodeBytes,
                 std::string_view remark = {}) const;

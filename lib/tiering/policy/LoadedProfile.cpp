@@ -33,7 +33,8 @@ LoadedProfile::LoadedProfile(runtime::Engine& engine, MethodHistories& histories
 
 const SavedMethod* LoadedProfile::findSaved(MethodVersion& version) {
   const runtime::Method& method = *version.method;
-  if (version.isMain()) {
+  if (version.isInGuest || version.role == MethodVersion::Role::Cold) return nullptr;
+  if (!version.isForCall()) {
     for (const auto& [name, saved] : llvm::make_range(methodsByName_.equal_range(profile::savedNameOf(method))))
       if (profile::describes(*saved, method)) return saved;
     return nullptr;
@@ -57,7 +58,7 @@ LoadedProfile::Entry& LoadedProfile::entryOf(MethodVersion& version) {
     history.spent.backEdges += entry.saved->backEdges;
   });
   runtime::Method& method = *version.method;
-  if (usesContexts(engine_.flags()) && version.isMain() && method.argumentCount != 0 &&
+  if (usesContexts(engine_.flags()) && !version.isForCall() && method.argumentCount != 0 &&
       method.sharing == runtime::Sharing::None)
     method.sharing = entry.saved->sharing;
   return entry;

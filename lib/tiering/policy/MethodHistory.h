@@ -22,6 +22,10 @@ struct MethodHistory {
   uint32_t retirements = 0;
   /// Into tier-4 code that was installed.
   bool wasInlined = false;
+  /// Tier-4 code has been installed for a loop of its guest.
+  bool hasHadLoopCode = false;
+  /// Of a version that follows its guest: all its counts, at the latest report that found it had been called again.
+  Counts atLatestCall;
   bool optimizerHasBailedOut = false;
   bool baselineHasBailedOut = false;
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.

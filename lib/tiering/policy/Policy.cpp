@@ -13,11 +13,15 @@ Decision::Optimize whatToOptimize(const Flags& flags, const Situation& now) {
   if (now.awaitsOptimizer || now.awaitsCache) return Nothing;
   if (!now.isAtBackEdge) return !now.isOptimized && (heat.isMethodHot || heat.isLoopHot) ? Method : Nothing;
   const bool prefersNextCall = heat.hasShortLoops && !now.isOptimized;
-  return heat.isLoopHot && flags.UseOnStackReplacement && !prefersNextCall ? Loop : Nothing;
+  return heat.isLoopHot && flags.UseOnStackReplacement && !prefersNextCall && !now.isAtHostLoop ? Loop : Nothing;
 }
 
 /// For a method on its way to tier 4.
 int nextBaselineTier(const Flags& flags, const Situation& now, bool wantsBaseline) {
+  if (now.followsGuest) {
+    const bool needsNoProfile = now.awaitsOptimizer || now.awaitsCache || now.awaitsCall || now.isAtHostLoop;
+    return now.baselineTier == 0 && wantsBaseline && needsNoProfile ? 2 : 0;
+  }
   if (now.awaitsCache) return now.baselineTier == 0 && wantsBaseline ? 2 : 0;
   if (now.needsEveryProfile) return now.baselineTier == 2 || (now.baselineTier == 0 && wantsBaseline) ? 3 : 0;
   // Its profile is complete, and it would go on paying for it until its turn came.
@@ -34,6 +38,7 @@ Decision decide(const Flags& flags, const Situation& now) {
   const bool mayOptimize = flags.TieredStopAtLevel == 4 && !now.optimizerHasBailedOut;
   const bool wantsBaseline = now.isAtBackEdge ? now.forBaseline.isLoopHot && flags.UseOnStackReplacement
                                               : now.forBaseline.isMethodHot && !now.isOptimized;
+  if (now.isCold) return {.baselineTier = mayUseBaseline && wantsBaseline && now.baselineTier == 0 ? 2 : 0};
   if (!mayUseBaseline)
     return mayOptimize ? Decision{.optimize = whatToOptimize(flags, now)} : Decision{.isFinal = true};
 

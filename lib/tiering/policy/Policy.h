@@ -34,6 +34,14 @@ struct Situation {
   /// Whether tier-4 code takes its calls.
   bool isOptimized = false;
   bool isTrivial = false;
+  /// It serves the cold objects of a @Specialize method. Its counters must go on, to find those that get hot.
+  bool isCold = false;
+  /// Its profile is kept for each guest position, which only the interpreter can do.
+  bool followsGuest = false;
+  /// Of such a version: the back edge is one of the interpreter's own, within a guest instruction.
+  bool isAtHostLoop = false;
+  /// Of such a version: it is hot, and its next call is to ask for code.
+  bool awaitsCall = false;
   bool optimizerHasBailedOut = false;
   bool baselineHasBailedOut = false;
   /// Whether it, or one of its loops, is in the optimizer's queue or being compiled.

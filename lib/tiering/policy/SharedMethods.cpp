@@ -81,8 +81,8 @@ std::vector<const MethodVersion*> findSharedMethods(runtime::Thread& thread, Met
   // A version that was made for one call may still meet many classes. They then come from the callers of its caller,
   // which needs versions too: `HashMap.hash` has one for `HashMap.get`, but every map in the program calls that.
   const MethodVersion* outermost = &seed;
-  while (!outermost->isMain()) outermost = outermost->caller;
-  if (!seed.isMain() && (sharing == Sharing::Loop || outermost->method->holder->loader->isBoot()))
+  while (outermost->isForCall()) outermost = outermost->caller;
+  if (seed.isForCall() && (sharing == Sharing::Loop || outermost->method->holder->loader->isBoot()))
     mark(*outermost->method);
 
   // The library's loops lie many calls below the program, too many to find one by one.

@@ -69,11 +69,12 @@ uint32_t SampleWriter::numberOf(const Activation& activation) {
   const auto& [position, code, isInlined] = activation;
   const runtime::Method& method = position.method();
   const uint32_t compileId = code ? code->compileId : 0;
-  uint32_t& number = places_[{&method, compileId, (position.bci * 2) + (isInlined ? 1 : 0)}];
+  const runtime::MethodVersion& named = position.version->whole().function ? position.version->whole() : method.main;
+  uint32_t& number = places_[{&named, compileId, (position.bci * 2) + (isInlined ? 1 : 0), position.guestLine}];
   if (number != 0) return number;
   number = ++lastNumber_;
 
-  const std::string name = method.qualifiedName();
+  const std::string name = named.qualifiedName();
   std::vector<EventField> fields = {{"id", number}, {"method", name}, {"descriptor", method.descriptor}};
   if (method.code()) {
     fields.emplace_back("bci", position.bci);
@@ -116,7 +117,7 @@ void SampleWriter::writeTime(const Sample& sample) {
   if (!hasFrame) return log_.record("vm_sample", fields, kDelivery);
 
   const runtime::Method& method = frame->position.method();
-  const std::string name = method.qualifiedName();
+  const std::string name = frame->position.version->qualifiedName();
   fields.insert(fields.begin(), {{"method", name},
                                  {"descriptor", method.descriptor},
                                  {"compile_id", frame->code ? frame->code->compileId : 0},

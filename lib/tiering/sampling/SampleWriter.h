@@ -48,7 +48,7 @@ private:
   llvm::DenseSet<const runtime::MethodVersion*> versions_;
 
   /// By method, compilation, and bci with a bit for inlining.
-  llvm::DenseMap<std::tuple<const runtime::Method*, uint32_t, uint32_t>, uint32_t> places_;
+  llvm::DenseMap<std::tuple<const runtime::MethodVersion*, uint32_t, uint32_t, uint32_t>, uint32_t> places_;
   llvm::StringMap<uint32_t> stacks_; ///< By the bytes of their places' numbers.
   size_t stackBytes_ = 0;
   uint32_t lastNumber_ = 0;

@@ -66,6 +66,34 @@ protected:
   hunch_class* demo = nullptr;
 };
 
+TEST_F(CApi, BuildsADispatchLoop) {
+  hunch_method* code = hunch_class_method(demo, "run", "(Ljava/lang/String;)I", nullptr, HUNCH_STATIC, nullptr);
+  hunch_emit_specialize(code, 0, "program");
+  hunch_emit_string(code, "guest.txt", 9);
+  hunch_emit_int(code, 7);
+  hunch_emit_position(code);
+  hunch_emit_int(code, 5);
+  hunch_emit_merge_point(code, "pc");
+  hunch_emit_require_constant(code, "I", "pc");
+  hunch_emit_return(code);
+  hunch_method* start = hunch_class_method(demo, "start", "()I", nullptr, HUNCH_STATIC | HUNCH_UNROLL, nullptr);
+  hunch_emit_string(start, "program", 7);
+  hunch_emit_call(start, HUNCH_CALL_STATIC, "Demo", "run", "(Ljava/lang/String;)I");
+  hunch_emit_return(start);
+  define();
+  for (int i = 0; i < 1000; ++i) ASSERT_EQ(call("start", {}).as.integer, 5);
+
+  std::string methods;
+  OK(hunch_engine_take_events(
+      engine,
+      [](void* data, const char* const* fields, const char* const* values, size_t count) {
+        for (size_t i = 0; i < count; ++i)
+          if (std::string_view(fields[i]) == "callee") *static_cast<std::string*>(data) += values[i];
+      },
+      &methods));
+  EXPECT_THAT(methods, HasSubstr("Demo::run["));
+}
+
 TEST_F(CApi, BuildsSwitchesHandlersAndBets) {
   const char* names[] = {"choice", "divisor"};
   hunch_method* code = hunch_class_method(demo, "pick", "(II)I", names, HUNCH_STATIC, nullptr);

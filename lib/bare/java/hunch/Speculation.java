@@ -43,6 +43,42 @@ public final class Speculation {
         return object;
     }
 
+    /**
+     * Call it at the head of a dispatch loop. The loop's body is compiled once for each value of pc, with that value as
+     * a constant, and paths with equal values merge.
+     */
+    public static int mergePoint(int pc, String label) {
+        return pc;
+    }
+
+    /** What follows stands at this line of the guest's source, in reports. Both must be constants to the compiler. */
+    public static void position(String file, int line) {}
+
+    /** If compiled code does not know the value as a constant, one warning says where that was lost. */
+    public static <T> T requireConstant(T value, String label) {
+        return value;
+    }
+
+    public static boolean requireConstant(boolean value, String label) {
+        return value;
+    }
+
+    public static int requireConstant(int value, String label) {
+        return value;
+    }
+
+    public static long requireConstant(long value, String label) {
+        return value;
+    }
+
+    public static float requireConstant(float value, String label) {
+        return value;
+    }
+
+    public static double requireConstant(double value, String label) {
+        return value;
+    }
+
     /** These throw ArithmeticException on overflow, and compiled code bets that they do not. */
     public static int addExact(int a, int b, String label) {
         return toInt((long) a + b);
@@ -135,7 +171,10 @@ public final class Speculation {
         }
     }
 
-    /** A promise that the field keeps its first value other than zero or null, as do the elements of an array in it. */
+    /**
+     * Compiled code takes the field for a constant once it is not zero or null, and so the elements of an array in it.
+     * An assignment that changes such a value throws that code away.
+     */
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.FIELD)
     public @interface Stable {
@@ -167,6 +206,23 @@ public final class Speculation {
     @Retention(RetentionPolicy.RUNTIME)
     @Target(ElementType.METHOD)
     public @interface TailCalls {
+        String value() default "";
+    }
+
+    /**
+     * The method has a version, with its own profile and code, for each hot object that is passed as this parameter, or
+     * as the receiver of this method. In that version the object is a constant.
+     */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.METHOD, ElementType.PARAMETER})
+    public @interface Specialize {
+        String value() default "";
+    }
+
+    /** The method's loops with a constant trip count are unrolled, so that each turn has constants of its own. */
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target({ElementType.METHOD, ElementType.CONSTRUCTOR})
+    public @interface Unroll {
         String value() default "";
     }
 

@@ -4,6 +4,7 @@
 #include "baseline/x86_64/Walker.h"
 #include "baseline/x86_64/instructions/IntrinsicCompiler.h"
 #include "codegen/Intrinsics.h"
+#include "profile/Contexts.h"
 #include "profile/MethodProfile.h"
 #include "support/Flags.h"
 
@@ -51,6 +52,8 @@ private:
 
 bool Inliner::replaceCall(Method& target, bool dispatches) {
   if (unit.tier == 3 && (target.sharing == runtime::Sharing::Observed || target.profilesEachCall)) return false;
+  if (unit.tier == 3 && unit.root.version.isInGuest && profile::isProfiledForGuest(target)) return false;
+  if (target.specializations) return false;
   if (dispatches && (!unit.flags.UseCHA || !unit.flags.Speculate || !target.hasOneTarget.holds())) return false;
   const codegen::Intrinsic* intrinsic = unit.intrinsics.find(target);
   if (intrinsic && intrinsic->forbidsInlining()) return false;

@@ -2,6 +2,7 @@
 
 #include "baseline/x86_64/Profiler.h"
 #include "runtime/Arithmetic.h"
+#include "runtime/guests/StableValues.h"
 
 namespace hunch::baseline {
 
@@ -101,6 +102,12 @@ void MemoryAccess::orderStoresBeforeLoads() {
   masm.add(dword[rsp - 64], 0);
 }
 
+void MemoryAccess::checkUnset(const Memory& memory, BasicType type) {
+  const unsigned bytes = isHeapReference(memory) ? unit.target.bytesOf(type) : codegen::bytesOf(memory.storage);
+  masm.cmp(Xbyak::AddressFrame(8 * bytes)[encode(memory.address)], 0);
+  exits.exitIf(Condition::NotEqual);
+}
+
 void MemoryAccess::compileFieldAccess(const Instruction& instruction) {
   const runtime::Field* field = unit.links.fieldAt(unit.scope->method, instruction.opcode, instruction.operand);
   if (!field) return exits.exitAlways(ExitKind::Unlinked);
@@ -118,6 +125,7 @@ void MemoryAccess::compileFieldAccess(const Instruction& instruction) {
   case Opcode::Putstatic:
     prepareStore(type);
     checkInitialized(*field->holder);
+    if (runtime::mayRewrite(unit.scope->method, *field)) checkUnset(codegen::staticOf(*field), type);
     store(codegen::staticOf(*field), type, field->flags.isVolatile());
     return frame.drop(slots);
   case Opcode::Getfield: {
@@ -127,7 +135,9 @@ void MemoryAccess::compileFieldAccess(const Instruction& instruction) {
   }
   default:
     prepareStore(type);
-    store(codegen::fieldOf(referenceIn(nonNullAt(slots + 1)), *field), type, field->flags.isVolatile());
+    const Memory place = codegen::fieldOf(referenceIn(nonNullAt(slots + 1)), *field);
+    if (runtime::mayRewrite(unit.scope->method, *field)) checkUnset(place, type);
+    store(place, type, field->flags.isVolatile());
     frame.drop(slots + 1);
   }
 }
@@ -163,6 +173,7 @@ void MemoryAccess::compileElementStore(BasicType type) {
   prepareStore(type);
   if (type == BasicType::Reference) checkElementType();
   const Memory element = checkElement(slots + 2, type);
+  if (codegen::LinkView::mayRewriteElement(unit.scope->method, unit.instruction().bci)) checkUnset(element, type);
   const std::optional<int32_t> constant = frame.immediateAt(slots);
   const Label done = masm.newLabel();
   if (type == BasicType::Byte && constant != 0 && constant != 1) {

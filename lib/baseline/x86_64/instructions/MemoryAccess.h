@@ -31,6 +31,8 @@ private:
   void storeBits(const Memory& memory, BasicType type);
   Memory checkElement(size_t arrayDepth, BasicType type);
   void checkElementType();
+  /// Leaves it to the interpreter to overwrite a stable value.
+  void checkUnset(const Memory& memory, BasicType type);
 };
 
 } // namespace hunch::baseline

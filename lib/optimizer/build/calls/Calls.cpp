@@ -4,8 +4,10 @@
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/calls/Inliner.h"
 #include "optimizer/build/calls/Receivers.h"
+#include "optimizer/build/guests/DispatchLoop.h"
 #include "optimizer/intrinsics/Primitives.h"
 #include "runtime/TailCalls.h"
+#include "runtime/guests/DispatchLoops.h"
 
 namespace hunch::optimizer {
 
@@ -48,6 +50,11 @@ void parseCall(Scope& scope) {
   if (resolved && resolved->dispatch == runtime::Dispatch::Static &&
       !checks.requireInitialized(*resolved->method->holder))
     return;
+
+  if (scope.dispatchLoop && std::ranges::binary_search(scope.method.dispatchLoops->mergePoints, scope.bci())) {
+    const bool isPrimitive = resolved && resolved->method->primitive == runtime::Primitive::MergePoint;
+    return isPrimitive ? scope.dispatchLoop->arrive() : scope.dispatchLoop->giveUp();
+  }
 
   const bytecode::Instruction& instruction = scope.instruction();
   const bool hasReceiver = instruction.opcode != Opcode::Invokestatic && instruction.opcode != Opcode::Invokedynamic;

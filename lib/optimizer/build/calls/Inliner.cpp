@@ -8,8 +8,10 @@
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/calls/Calls.h"
 #include "optimizer/build/calls/TailLoops.h"
+#include "optimizer/build/guests/GuestCalls.h"
 #include "optimizer/intrinsics/Intrinsics.h"
 #include "optimizer/intrinsics/Primitives.h"
+#include "runtime/guests/Specializations.h"
 
 namespace hunch::optimizer {
 
@@ -40,20 +42,35 @@ Node* Inliner::call(Method& target, Nodes arguments, double share) {
   if (Node* result = foldPureCall(scope_, target, passed)) return result;
 
   const std::optional<Node*> substituted = substitute(target, passed);
-  MethodVersion& profiled = view.profiles.versionFor(scope_.position(), target);
+  MethodVersion& profiled = chooseVersion(target, passed);
   const CallSiteFacts site = describe(profiled, passed, share);
-  InliningVerdict verdict =
-      substituted ? InliningVerdict{InliningReason::Intrinsic} : decideInlining(scope_.builder, profiled, site);
+  InliningVerdict verdict = substituted ? InliningVerdict{InliningReason::Intrinsic} : decide(profiled, passed, site);
   // A forced recursion is unrolled for as long as its bounds allow, since each copy may have constants of its own.
   if (!substituted && scope_.isAtTailCall && verdict.reason != InliningReason::Forced && scope_.flags.Inline)
-    if (const std::optional<InliningReason> looped = TailLoops(scope_).close(target, passed)) verdict = {*looped};
-  scope_.builder.compilation.inlining.push_back({scope_.position(), &target, ClassView::bytecodeBytesOf(target),
-                                                 site.depth, scope_.builder.inliningDepth, verdict});
+    if (const std::optional<InliningReason> looped = TailLoops(scope_).close(profiled, passed)) verdict = {*looped};
+  scope_.builder.compilation.inlining.push_back({scope_.position(), &target, &profiled,
+                                                 ClassView::bytecodeBytesOf(target), site.depth,
+                                                 scope_.builder.inliningDepth, verdict});
   if (substituted) return *substituted;
   if (verdict.reason == InliningReason::TailLoop) return nullptr;
   if (verdict.inlines()) return inlineBody(profiled, passed, site.frequency);
-  return CallEmitter(scope_).invoke(
-      !profiled.isMain() && view.profiles.compilesEachVersion(target) ? profiled : target.main, passed);
+  const bool hasOwnCode = profiled.function || (profiled.isForCall() && view.profiles.compilesEachVersion(target));
+  return CallEmitter(scope_).invoke(hasOwnCode ? profiled : target.main, passed);
+}
+
+MethodVersion& Inliner::chooseVersion(Method& target, Nodes arguments) const {
+  if (!target.specializations) return scope_.view.profiles.versionFor(scope_.position(), target);
+  Node* object = unrefined(arguments[target.specializations->argument]);
+  MethodVersion* own = object->is(Op::Object) ? scope_.view.constants.versionFor(target, object) : nullptr;
+  return own ? *own : target.main;
+}
+
+InliningVerdict Inliner::decide(MethodVersion& target, Nodes arguments, const CallSiteFacts& site) const {
+  if (const std::optional<InliningReason> refusal = findRefusal(scope_.builder, target, site)) return {*refusal};
+  if (target.function) return decideGuestCall(scope_, target, site);
+  if (target.method->specializations) return {InliningReason::UnknownObject};
+  const std::optional<InliningVerdict> verdict = decideGuestHelper(scope_, *target.method, arguments, site);
+  return verdict ? *verdict : decideInlining(scope_.builder, target, site);
 }
 
 std::optional<Node*> Inliner::substitute(Method& target, llvm::MutableArrayRef<Node*> arguments) {
@@ -68,8 +85,8 @@ std::optional<Node*> Inliner::substitute(Method& target, llvm::MutableArrayRef<N
 }
 
 CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, double share) const {
-  const double count = static_cast<double>(scope_.profile.callCountAt(scope_.bci())) * share;
-  const double runs = static_cast<double>(std::max<uint64_t>(scope_.profile.invocations(), 1));
+  const double count = static_cast<double>(scope_.profile().callCountAt(scope_.bci())) * share;
+  const double runs = static_cast<double>(std::max<uint64_t>(scope_.profile().invocations(), 1));
   const auto isLambda = [](const Node* argument) { return argument->stamp.isExact && argument->stamp.type->isHidden; };
   const auto isReal = [](const Node* argument) { return isFloatingPoint(argument->result); };
   const bool passesConstant = llvm::any_of(arguments, isKnownValue);
@@ -78,16 +95,18 @@ CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, do
                      .depth = 1,
                      .passesConstant = passesConstant,
                      .passesLambda = llvm::any_of(arguments, isLambda),
-                     .fixesOperand = passesConstant && llvm::all_of(arguments, isReal)};
+                     .fixesOperand = passesConstant && llvm::all_of(arguments, isReal),
+                     .isInGuest = scope_.isInGuest};
   // Take a forced helper that calls an ordinary method, which calls the helper again. The limits on the ordinary
   // method end that recursion, so the helper's earlier activation is not counted.
   bool mayRecurse = true;
   for (const Scope* scope = &scope_; scope; scope = scope->caller) {
     mayRecurse &= !target.method->forcesInline || scope->method.forcesInline;
-    site.recursion += mayRecurse && &scope->version == &target;
+    site.recursion += mayRecurse && &scope->whole == &target;
     if (!scope->caller) break;
-    site.depth += !scope->method.isHidden && scope->version.isMain();
-    site.frameBytes += scope->version.interpreterFrameBytes;
+    const bool isNode = scope->isInGuest && !target.method->forcesInline; // A tree may be as deep as its frames allow.
+    site.depth += !scope->method.isHidden && !scope->version().isForCall() && !isNode;
+    site.frameBytes += scope->version().interpreterFrameBytes;
   }
   return site;
 }
@@ -95,11 +114,17 @@ CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, do
 Node* Inliner::inlineBody(MethodVersion& target, Nodes arguments, double frequency) {
   Builder& builder = scope_.builder;
   Scope callee(builder, target, &scope_, frequency);
-  builder.inlinedBytes += callee.body.code.bytes.size();
+  if (callee.isInGuest)
+    ++builder.guestSteps;
+  else
+    builder.inlinedBytes += callee.body.code.bytes.size();
   ++builder.inliningDepth;
   Node* result = BytecodeWalker(callee).walkMethod(arguments);
   --builder.inliningDepth;
   builder.graph.currentOrigin = callee.callOrigin;
+  // Such a helper may be there only to call `position`.
+  if (target.method->isStatic() && target.method->resultType == BasicType::Void && callee.isInGuest && !target.function)
+    scope_.frame.guestLine = callee.frame.guestLine;
   Block* returned = builder.block;
   if (Node* exception = Exceptions(callee).mergeUnwinding()) Exceptions(scope_).dispatch(exception);
   builder.block = returned;

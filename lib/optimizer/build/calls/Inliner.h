@@ -17,6 +17,8 @@ public:
 private:
   /// What takes the place of the call without its bytecode. Nothing if there is no such thing.
   std::optional<ir::Node*> substitute(runtime::Method& target, llvm::MutableArrayRef<ir::Node*> arguments);
+  runtime::MethodVersion& chooseVersion(runtime::Method& target, Nodes arguments) const;
+  InliningVerdict decide(runtime::MethodVersion& target, Nodes arguments, const CallSiteFacts& site) const;
   CallSiteFacts describe(const runtime::MethodVersion& target, Nodes arguments, double share) const;
   ir::Node* inlineBody(runtime::MethodVersion& target, Nodes arguments, double frequency);
 

@@ -4,6 +4,7 @@
 #include "runtime/Primitives.h"
 #include "support/Log.h"
 
+#include "optimizer/build/guests/GuestCalls.h"
 #include <fmt/core.h>
 
 namespace hunch::optimizer {
@@ -22,6 +23,8 @@ constexpr size_t kCallBytes = 10;
 /// How much better a call must be than one that was inlined, to be worth building the graph again.
 constexpr double kBenefitToDisplace = 4;
 constexpr size_t kBudgetForForcedMethods = 20'000;
+constexpr size_t kBytesForGuestStep = 200;
+constexpr size_t kNodesForGuestStep = 30;
 
 constexpr unsigned kDeepestForcedLevel = 100;
 /// Must fit well within Threads::kStackReserve.
@@ -30,7 +33,7 @@ constexpr size_t kMaxRebuiltFrameBytes = 32 * kKiB;
 using enum InliningReason;
 
 /// The bounds on hunch.Speculation.ForceInline.
-constexpr InliningReason kBounds[] = {PastBytes, PastDepth, PastFrames, PastRecursion};
+constexpr InliningReason kBounds[] = {PastNodes, PastBytes, PastDepth, PastFrames, PastRecursion};
 
 /// The JDK's annotation of the same name is only a strong hint, as it is to HotSpot.
 bool isForcedByLanguage(const runtime::Method& method) {
@@ -77,7 +80,7 @@ bool shareBudgetByBenefit(Compilation& compilation) {
   for (const InliningDecision& decision : compilation.inlining)
     if (decision.verdict.benefit > 0) candidates.push_back(&decision);
   const auto isInlined = [](const InliningDecision* decision) { return decision->verdict.inlines(); };
-  if (compilation.plan.leastBenefit > 0 || llvm::all_of(candidates, isInlined)) return false;
+  if (compilation.isForGuest || compilation.plan.leastBenefit > 0 || llvm::all_of(candidates, isInlined)) return false;
   llvm::sort(candidates, [](const auto* a, const auto* b) { return a->verdict.benefit > b->verdict.benefit; });
   const double bestRefused = (*llvm::find_if_not(candidates, isInlined))->verdict.benefit;
   size_t room = 0;
@@ -121,21 +124,37 @@ void warnOfForcedCallsLeft(const Compilation& compilation) {
                      left->callee->qualifiedName(), root.qualifiedName(), left->verdict.words()));
 }
 
+std::optional<InliningReason> findRefusal(Builder& builder, const runtime::MethodVersion& version,
+                                          const CallSiteFacts& site) {
+  const Flags& flags = builder.compilation.flags;
+  const runtime::Method& target = *version.method;
+  if (ClassView::bytecodeBytesOf(target) == 0) return NoBytecode;
+  if (!flags.Inline) return Off;
+  if (target.forbidsInline) return Annotation;
+  if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor)) return Command;
+  if (!builder.compilation.view.links.isLinked(*target.holder)) return NotLinked;
+  if (site.frameBytes + version.interpreterFrameBytes > kMaxRebuiltFrameBytes) return PastFrames;
+  return std::nullopt;
+}
+
 InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version, const CallSiteFacts& site) {
   const Flags& flags = builder.compilation.flags;
   const runtime::Method& target = *version.method;
   View& view = builder.compilation.view;
   const size_t size = ClassView::bytecodeBytesOf(target);
-  if (size == 0) return {NoBytecode};
-  if (!flags.Inline) return {Off};
-  if (target.forbidsInline) return {Annotation};
-  if (flags.CompileCommand.forbidsInline(target.holder->name, target.name, target.descriptor)) return {Command};
-  if (!view.links.isLinked(*target.holder)) return {NotLinked};
-  if (site.frameBytes + version.interpreterFrameBytes > kMaxRebuiltFrameBytes) return {PastFrames};
+  const bool isForGuest = builder.compilation.isForGuest;
+  if (isForGuest && isPastGuestLimit(builder)) return {PastNodes};
 
-  const size_t total = builder.inlinedBytes + size;
+  // Each of a guest's instructions brings a budget of its own.
+  const size_t total =
+      builder.inlinedBytes + size - std::min(builder.inlinedBytes, kBytesForGuestStep * builder.guestSteps);
   if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
     return decideForcedInlining(target, site, total);
+  // The guest may come to an instruction later, and a call there would be slow for good.
+  if (site.isInGuest && std::cmp_less_equal(size, flags.MaxInlineSize) && site.recursion == 0 &&
+      total <= kBudgetForForcedMethods && !target.isConstructor() && site.frequency == 0)
+    return {Small};
+
   if (site.depth > static_cast<unsigned>(flags.MaxInlineLevel)) return {TooDeep};
   if (site.recursion > static_cast<unsigned>(flags.MaxRecursiveInlineLevel)) return {RecursionTooDeep};
   if (view.profiles.of(version).invocations() == 0 && size > 1) return {NeverExecuted};
@@ -143,7 +162,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   if (site.frequency < kColdFrequency) return {Rare};
 
   const ProfileView::Activity activity = view.profiles.activityOf(version);
-  if (!version.isMain() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
+  if (version.isForCall() && activity.backEdges > kLongLoopIterations * activity.invocations) return {HasOwnLoop};
   if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda)
     return {HasLargeCode};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
@@ -156,8 +175,8 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
       1 + (static_cast<double>(activity.backEdges) / static_cast<double>(activity.invocations + 1));
   const double benefit = site.frequency * iterations / static_cast<double>(size + kCallBytes);
   if (benefit < compilation.plan.leastBenefit && !isSmall) return {Displaced, benefit};
-  const size_t budget =
-      (static_cast<size_t>(flags.NodeCountInliningCutoff) * (isSmall ? 2 : 1)) + compilation.plan.refund;
+  const size_t budget = (static_cast<size_t>(flags.NodeCountInliningCutoff) * (isSmall ? 2 : 1)) +
+                        compilation.plan.refund + (kNodesForGuestStep * builder.guestSteps);
   if (compilation.inlinedNodes > budget || total > kBudgetForForcedMethods) return {BudgetSpent, benefit};
   return {isSmall ? Small : Hot, benefit};
 }

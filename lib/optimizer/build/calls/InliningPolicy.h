@@ -13,8 +13,14 @@ struct CallSiteFacts {
   bool passesConstant; ///< As its receiver or any argument.
   bool passesLambda;   ///< One of a known class, which the target is likely to call.
   bool fixesOperand;   ///< The target computes on floating-point numbers alone, and one of them is a constant.
+  bool isInGuest;      ///< The caller is a part of an interpreter that is being folded.
 };
 
+/// What rules out inlining the call however hot it is, if anything does.
+std::optional<InliningReason> findRefusal(Builder& builder, const runtime::MethodVersion& version,
+                                          const CallSiteFacts& site);
+
+/// For a call that nothing rules out.
 InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version, const CallSiteFacts& site);
 
 /// Warns if a call of a @ForceInline method met one of the bounds on that wish, and so stayed a call.

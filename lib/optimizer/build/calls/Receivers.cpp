@@ -101,7 +101,7 @@ Receivers::Choice Receivers::chooseByProfile(const Stamp& receiver) const {
   const bool isProfiled = &resolved_ == scope_.view.links.callAt(scope_.method, scope_.bci());
   if (!isProfiled || !scope_.flags.UseTypeProfile || !scope_.builder.compilation.speculates) return {};
 
-  const profile::ProfileSnapshot::Types types = scope_.profile.typesAt(scope_.bci());
+  const profile::ProfileSnapshot::Types types = scope_.profile().typesAt(scope_.bci());
   Choice choice{.total = types.others};
   auto& cases = choice.cases;
   for (const auto& [type, count] : types.receivers) {
@@ -138,7 +138,7 @@ Receivers::Choice Receivers::chooseByProfile(const Stamp& receiver) const {
   for (const Case& each : cases) covered += each.count;
   if (!isDominant(covered)) return {};
   // A call that has already outgrown a bet on two classes is likely to meet yet more.
-  const bool isSettled = cases.size() == seen && !scope_.profile.hasTrapped(scope_.bci(), TrapReason::Bimorphic);
+  const bool isSettled = cases.size() == seen && !scope_.profile().hasTrapped(scope_.bci(), TrapReason::Bimorphic);
   return isSettled ? betIfComplete(SpeculationKind::Polymorphic) : choice;
 }
 

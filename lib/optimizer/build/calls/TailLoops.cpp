@@ -8,7 +8,7 @@ namespace {
 
 InliningPath pathToStartOf(const Scope& scope) {
   InliningPath path = scope.path();
-  path.front().bci = 0;
+  path.front() = {&scope.whole, 0};
   return path;
 }
 
@@ -32,15 +32,16 @@ void TailLoops::open(Nodes arguments) {
   }
 }
 
-Scope* TailLoops::findReplaced(const runtime::Method& target) const {
+Scope* TailLoops::findReplaced(const runtime::MethodVersion& target) const {
   for (Scope* scope = &scope_;; scope = scope->caller) {
     const bool wasEnteredAtLoop = !scope->caller && scope->graph.osrBci;
-    if (&scope->method == &target && !wasEnteredAtLoop) return scope;
+    const bool isSame = target.method->specializations ? &scope->whole == &target : &scope->method == target.method;
+    if (isSame && !wasEnteredAtLoop) return scope;
     if (!scope->replacesCaller) return nullptr;
   }
 }
 
-std::optional<InliningReason> TailLoops::close(const runtime::Method& target, Nodes arguments) {
+std::optional<InliningReason> TailLoops::close(const runtime::MethodVersion& target, Nodes arguments) {
   const Scope* start = findReplaced(target);
   if (!start) return std::nullopt;
   Builder& builder = scope_.builder;

@@ -22,11 +22,11 @@ public:
 
   /// At a tail call: nothing, unless the call closes a cycle. If there is a head for that, it ends the path with a
   /// jump.
-  std::optional<InliningReason> close(const runtime::Method& target, Nodes arguments);
+  std::optional<InliningReason> close(const runtime::MethodVersion& target, Nodes arguments);
 
 private:
   /// The scope of `target` whose frame the current one has replaced, or null.
-  Scope* findReplaced(const runtime::Method& target) const;
+  Scope* findReplaced(const runtime::MethodVersion& target) const;
 
   Scope& scope_;
 };

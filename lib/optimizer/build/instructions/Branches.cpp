@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "optimizer/build/guests/GuestBranches.h"
 #include <map>
 
 namespace hunch::optimizer {
@@ -44,6 +45,8 @@ void follow(Scope& scope, Test taken, bool isTaken) {
     scope.frame.learn(condition->inputs[0], {.isNonNull = true});
   scope.jumpTo(isTaken ? scope.instruction().operand : scope.instruction().next());
 }
+
+bool mayPrune(const Scope& scope) { return scope.flags.PruneBranches && !scope.builder.isScouting; }
 
 void prune(Scope& scope, Test holds, uint64_t runs) {
   std::string evidence = fmt::format("went the same way {} times", runs);
@@ -86,15 +89,24 @@ Test compareInts(Builder& builder, Opcode unaryOpcode, Node* left, Node* right) 
 
 void parseBranch(Scope& scope) {
   const Test taken = parseCondition(scope);
-  if (taken.condition->isConstant()) return follow(scope, taken, taken.isKnown(true));
+  if (taken.condition->isConstant()) {
+    scope.blocks.noteDecided();
+    return follow(scope, taken, taken.isKnown(true));
+  }
+  if (scope.isInGuest && selectNumber(scope, taken)) return;
+  if (const std::optional<bool> isTaken = scope.isInGuest ? pruneThrow(scope, taken) : std::nullopt)
+    return follow(scope, taken, *isTaken);
 
-  const profile::BranchCounts counts = scope.profile.branchAt(scope.bci());
+  const profile::BranchCounts counts = scope.profile().branchAt(scope.bci());
   const uint64_t total = counts.taken + counts.notTaken;
   // A version for one call has run too briefly to rule out a way that the main version has taken.
-  const profile::BranchCounts shared = scope.version.isMain() ? counts : scope.sharedProfile().branchAt(scope.bci());
+  const profile::BranchCounts shared =
+      scope.heedsSharedProfile() ? scope.sharedProfile().branchAt(scope.bci()) : counts;
   const bool isOneSided =
       total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
-  if (isOneSided && scope.flags.PruneBranches && Bets(scope).allows(SpeculationKind::PrunedBranch)) {
+  const uint32_t unseen = counts.taken == 0 ? scope.instruction().operand : scope.instruction().next();
+  if (isOneSided && mayPrune(scope) && !isCheaperToKeep(scope, unseen) &&
+      Bets(scope).allows(SpeculationKind::PrunedBranch)) {
     const bool isTaken = counts.taken != 0;
     prune(scope, isTaken ? taken : !taken, total);
     return follow(scope, taken, isTaken);
@@ -114,17 +126,20 @@ void parseSwitch(Scope& scope) {
     return index < table.size() ? table.target(index) : table.defaultTarget();
   };
   Node* value = scope.frame.pop();
-  if (value->isConstant()) return scope.jumpTo(targetOf(table.indexOf(static_cast<int32_t>(value->bits()))));
+  if (value->isConstant()) {
+    scope.blocks.noteDecided();
+    return scope.jumpTo(targetOf(table.indexOf(static_cast<int32_t>(value->bits()))));
+  }
 
   std::map<uint32_t, uint64_t> countOfTarget;
   uint64_t total = 0;
   for (uint32_t i = 0; i <= table.size(); ++i) {
-    const uint64_t count = scope.profile.caseCountAt(scope.bci(), i);
+    const uint64_t count = scope.profile().caseCountAt(scope.bci(), i);
     countOfTarget[targetOf(i)] += count;
     total += count;
   }
 
-  const bool mayPrune = scope.version.isMain() && total >= kMinimumEvidence && scope.flags.PruneBranches;
+  const bool prunes = !scope.heedsSharedProfile() && total >= kMinimumEvidence && mayPrune(scope);
   Block* source = scope.builder.end(Op::Switch, {value});
   std::map<uint32_t, uint32_t> successorOfTarget;
   const auto addSuccessor = [&](uint32_t target, uint64_t count) {
@@ -132,7 +147,7 @@ void parseSwitch(Scope& scope) {
     scope.builder.block = scope.graph.newBlock();
     source->addSuccessor(scope.builder.block);
     source->weights.push_back(count + 1);
-    const bool traps = count == 0 && mayPrune &&
+    const bool traps = count == 0 && prunes &&
                        Bets(scope).trap(SpeculationKind::PrunedBranch, fmt::format("never taken in {} runs", total));
     if (!traps) scope.jumpTo(target);
   };

@@ -6,6 +6,8 @@
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/instructions/Loads.h"
 
+#include "runtime/classes/ClassLoader.h"
+#include "runtime/guests/StableValues.h"
 #include <fmt/format.h>
 
 namespace hunch::optimizer {
@@ -18,7 +20,7 @@ namespace {
 /// Bets that the object is of the one class that has been seen here, if there is one.
 Node* betOnProfiledType(Scope& scope, Node* object) {
   Bets bets(scope);
-  const profile::ProfileSnapshot::Types types = scope.profile.typesAt(scope.bci());
+  const profile::ProfileSnapshot::Types types = scope.profile().typesAt(scope.bci());
   if (!scope.flags.UseTypeProfile || !bets.allows(SpeculationKind::ProfiledType) || types.receivers.size() != 1)
     return object;
   runtime::Class& type = *types.receivers[0].type;
@@ -45,6 +47,25 @@ void checkStore(Scope& scope, Node* array, Node* value) {
                  [&] { checks.raise(runtime::kThrowArrayStore, {builder.classOf(value)}); });
 }
 
+/// After a store that may have changed a stable value. `holder` is null for a static.
+void announceIfChanged(Scope& scope, Node* holder, Node* before, Node* after) {
+  Builder& builder = scope.builder;
+  Graph& graph = scope.graph;
+  const auto bitsOf = [&](Node* value) {
+    if (!isFloatingPoint(value->result)) return value;
+    return builder.emit(Op::Bitcast, value->result == Type::Float ? Type::Int : Type::Long, {value});
+  };
+  Node* wasUnset = builder.isNonZero(bitsOf(before)).condition;
+  Node* isSame = builder.compare(Op::Equal, bitsOf(before), bitsOf(after)).condition;
+  Block* harmless = builder.branch(!Test{builder.arithmetic(Op::Or, {wasUnset, isSame})}, 1, Builder::kLikely);
+  Node* inputs[] = {graph.symbolOf(scope.method), graph.intConstant(static_cast<int32_t>(scope.bci())),
+                    holder ? holder : graph.zero(Type::Ref)};
+  CallEmitter(scope).emitThrowing(
+      graph.newNode(Op::CallRuntime, Type::Void, inputs, Helper{&runtime::kAnnounceRewrite}),
+      runtime::ResumeMode::AfterCall);
+  merge(builder, {leave(builder, {}), {harmless, {}}});
+}
+
 /// The linker gives the field's offset each time, or the address of a static.
 void accessUnresolvedField(Scope& scope, bool isStatic, bool isStore, BasicType type) {
   if (Bets(scope).trap(SpeculationKind::Unresolved)) return;
@@ -53,10 +74,11 @@ void accessUnresolvedField(Scope& scope, bool isStatic, bool isStore, BasicType 
   Node* value = isStore ? builder.narrow(scope.frame.pop(type), type) : nullptr;
   Node* object = isStatic ? scope.graph.zero(Type::Ref) : Checks(scope).requireNonNull(scope.frame.pop());
   // The field may turn out to be volatile.
-  if (isStore)
-    builder.access(Op::StoreRaw, type, {object, offset, value}, true);
-  else
-    scope.frame.push(builder.access(Op::LoadRaw, type, {object, offset}, true));
+  const bool mayBeStable = isStore && !scope.method.holder->loader->isBoot();
+  Node* before = !isStore || mayBeStable ? builder.access(Op::LoadRaw, type, {object, offset}, true) : nullptr;
+  if (!isStore) return scope.frame.push(before);
+  builder.access(Op::StoreRaw, type, {object, offset, value}, true);
+  if (mayBeStable) announceIfChanged(scope, object, before, value);
 }
 
 void testUnresolvedType(Scope& scope, Node* object, bool isCast) {
@@ -94,15 +116,22 @@ void parseFieldAccess(Scope& scope) {
   Node* value = isStore ? scope.builder.narrow(scope.frame.pop(field->type), field->type) : nullptr;
   Node* object = isStatic ? nullptr : checks.requireNonNull(scope.frame.pop());
   if (!isStore) return scope.frame.push(loadField(scope, *field, object));
+  Node* before = nullptr;
+  if (runtime::mayRewrite(scope.method, *field))
+    before = scope.builder.emit(Op::LoadField, value->result, object ? Nodes(object) : Nodes(), NamedField{field});
   Node* operands[] = {object, value};
   Node* store =
       scope.builder.emit(Op::StoreField, Type::Void, Nodes(operands).drop_front(isStatic ? 1 : 0), NamedField{field});
   store->isVolatile = field->flags.isVolatile();
+  if (before) announceIfChanged(scope, object, before, value);
 }
 
 void parseElementLoad(Scope& scope, BasicType type) {
   Node* index = scope.frame.pop();
   Node* array = Checks(scope).requireInRange(scope.frame.pop(), index);
+  // A guest's code must not be followed past its end.
+  if (scope.isInGuest && scope.builder.compare(Op::Below, index, scope.builder.lengthOf(array)).isKnown(false))
+    return void(scope.builder.end(Op::Unreachable));
   scope.frame.push(loadElement(scope, type, array, index));
 }
 
@@ -119,7 +148,11 @@ void parseElementStore(Scope& scope, BasicType type) {
                               {isBoolean.condition, scope.graph.intConstant(1), scope.graph.intConstant(-1)});
     value = builder.arithmetic(Op::And, {value, mask});
   }
-  builder.access(Op::StoreElement, type, {array, index, builder.narrow(value, type)});
+  value = builder.narrow(value, type);
+  const bool mayRewrite = codegen::LinkView::mayRewriteElement(scope.method, scope.bci());
+  Node* before = mayRewrite ? builder.access(Op::LoadElement, type, {array, index}) : nullptr;
+  builder.access(Op::StoreElement, type, {array, index, value});
+  if (before) announceIfChanged(scope, array, before, value);
 }
 
 void parseNew(Scope& scope) {
@@ -164,7 +197,7 @@ void parseTypeTest(Scope& scope) {
   Checks checks(scope);
   const bool isDecided = object->stamp.isExact || (object->stamp.type && object->stamp.type->isSubtypeOf(*type));
   if (!isDecided && scope.flags.UseTypeProfile) {
-    const profile::ProfileSnapshot::Types types = scope.profile.typesAt(scope.bci());
+    const profile::ProfileSnapshot::Types types = scope.profile().typesAt(scope.bci());
     if (types.nulls == 0 && types.total > 0 && Bets(scope).allows(SpeculationKind::NonNull))
       object = checks.requireNonNull(object);
     if (!type->isLeaf()) object = betOnProfiledType(scope, object);

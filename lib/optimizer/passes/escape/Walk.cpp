@@ -9,6 +9,7 @@
 #include "optimizer/passes/escape/Walk.h"
 
 #include "optimizer/Compilation.h"
+#include "optimizer/Fold.h"
 
 namespace hunch::optimizer {
 
@@ -140,8 +141,7 @@ bool Walk::track(Node& allocation, Heap& heap) {
     contents->values = {valueOf(allocation.inputs[0])};
   } else if (type.isArray()) {
     const Node* length = valueOf(allocation.inputs[0]);
-    if (!length->isConstant() || length->bits() < 0 ||
-        length->bits() > compilation_.flags.EliminateAllocationArraySizeLimit)
+    if (!length->isConstant() || length->bits() < 0 || length->bits() > compilation_.longestVirtualArray())
       return false;
     contents->values.assign(length->bits(), graph_.zero(typeOf(type.component->basicType)));
   } else {
@@ -194,6 +194,16 @@ bool Walk::absorbComparison(Node& node, const Heap& heap) {
   return !mayBeShared && replace(node, graph_.boolConstant(left == right));
 }
 
+/// An index may itself come out of a virtual object, as a stack pointer does that is a field of the frame.
+bool Walk::absorbArithmetic(Node& node) {
+  const auto isKnown = [&](Node* input) { return valueOf(input)->isConstant(); };
+  if (!compilation_.isForGuest || !effectsOf(node).isPure || !llvm::all_of(node.inputs, isKnown)) return false;
+  Node known = node;
+  for (Node*& input : known.inputs) input = valueOf(input);
+  Node* value = fold(graph_, known);
+  return value && replace(node, value);
+}
+
 /// Does the node's work on the virtual objects, if it can be done there.
 bool Walk::absorb(Node& node, Path& path) {
   Heap& heap = path.heap;
@@ -201,6 +211,7 @@ bool Walk::absorb(Node& node, Path& path) {
   if (node.is(Op::Threw))
     return (removed_.contains(node.inputs[0]) || values_.contains(node.inputs[0])) &&
            replace(node, graph_.boolConstant(false));
+  if (absorbArithmetic(node)) return true;
   if (node.is(Op::Equal)) return absorbComparison(node, heap);
   Node* object = node.inputs.empty() ? nullptr : valueOf(node.inputs[0]);
   if (!object || !isVirtual(object, heap)) return false;

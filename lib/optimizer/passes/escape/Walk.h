@@ -18,6 +18,9 @@ struct Knowledge {
   llvm::DenseSet<const ir::Node*> escaping;
   std::set<std::pair<const ir::Block*, const ir::Node*>> realAtLoop;
   std::set<std::tuple<const ir::Block*, const ir::Node*, size_t>> changingInLoop;
+  /// Takes every number in an array to change in every loop. A guest's variables are copied from one to another, and
+  /// each link of such a chain would otherwise cost a walk.
+  bool doubtsElements = false;
 
   size_t size() const { return escaping.size() + realAtLoop.size() + changingInLoop.size(); }
 };
@@ -81,6 +84,7 @@ private:
   bool track(Node& allocation, Heap& heap);
   bool absorb(Node& node, Path& path);
   bool selectElement(Node& load, Node* array, Path& path);
+  bool absorbArithmetic(Node& node);
   bool absorbComparison(Node& node, const Heap& heap);
   std::optional<size_t> indexOf(const Node& access, const Node* object) const;
   bool replace(Node& node, Node* value);

@@ -103,8 +103,10 @@ private:
     for (size_t field = 0; field < incoming[0]->values.size(); ++field) {
       Values values;
       for (const auto& each : incoming) values.push_back(each->values[field]);
-      contents->values.push_back(
-          mergeField(values, walk_.knowledge_.changingInLoop.contains({&block_, walk_.originOf(object), field})));
+      const bool isDoubted =
+          walk_.knowledge_.doubtsElements && headsLoop() && object->type().isArray() && values[0]->result != Type::Ref;
+      contents->values.push_back(mergeField(
+          values, isDoubted || walk_.knowledge_.changingInLoop.contains({&block_, walk_.originOf(object), field})));
     }
     return object;
   }
