@@ -6,6 +6,8 @@
 #include "fuzz/generator/Lodgers.h"
 #include "fuzz/generator/MethodWriter.h"
 
+#include "fuzz/generator/Machines.h"
+#include "fuzz/generator/Trees.h"
 #include "fuzz/generator/Workers.h"
 #include <algorithm>
 #include <map>
@@ -78,7 +80,8 @@ constexpr std::string_view kLateMembers = R"(.field static count I
 class ProgramWriter {
 public:
   explicit ProgramWriter(uint64_t seed)
-      : outline_(seed), dice_(outline_.dice), hardships_(seed), lodgers_(seed), workers_(seed) {
+      : outline_(seed), dice_(outline_.dice), hardships_(seed), lodgers_(seed), workers_(seed), machines_(seed),
+        trees_(seed) {
     outline_.yields = workers_.areUsed();
     outline_.makesTailCalls = outline_.taste % 3 == 0;
   }
@@ -108,7 +111,7 @@ public:
     text += members_["Node"] + subclass("Left", "Node", ".implements Marker\n") + subclass("Right", "Node", "");
     text += subclass("Leaf", "Left", "");
     return text + subclass("Late", dice_.among(outline_.classes), kLateMembers) + lodgers_.writeLoader(outline_) +
-           workers_.writeClasses();
+           workers_.writeClasses() + machines_.writeClass() + trees_.writeClasses();
   }
 
 private:
@@ -227,7 +230,7 @@ private:
     for (const int change : outline_.changes)
       body += lines(fmt::format("iload_1|iconst {0}|if_icmpne not{0}", change)) + print + writeChange() +
               hardships_.writeCall() + fmt::format("not{}:\n", change);
-    body += lodgers_.writeTurnover(kPoolSize);
+    body += lodgers_.writeTurnover(kPoolSize) + machines_.writeCall() + trees_.writeCall();
     body += "call:\n" + lines("iload_1") + lines(workers_.callOfRun()) + "called:\n" + lines("goto next");
     body += "thrown:\n" + lines("invokestatic noteThrown(Ljava/lang/Object;)V");
     body += "next:\n" + lines(fmt::format("iinc 1 1|iload_1|iconst {}|if_icmplt loop", iterations_));
@@ -265,6 +268,8 @@ private:
   Hardships hardships_;
   Lodgers lodgers_;
   Workers workers_;
+  Machines machines_;
+  Trees trees_;
   int iterations_ = 0;
   /// The generated methods of each class.
   std::map<std::string_view, std::string> members_;
