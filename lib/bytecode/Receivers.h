@@ -14,14 +14,14 @@ struct ClassFile;
 /// A `putfield`, or a call with a receiver.
 struct ReceiverUse {
   Instruction instruction;
-  /// The local that the object was loaded from, if every way to the instruction passes that load.
+  /// The local that the object was loaded from, if that is the same on every way to the instruction.
   std::optional<uint32_t> local;
+  /// Whether it may run twice in one call: it stands in a loop, or the method has a handler.
+  bool mayRepeat = false;
 };
 
 struct Receivers {
   std::vector<ReceiverUse> uses;
-  /// Whether an instruction may run twice in one call: there is a backward branch or a handler.
-  bool mayRepeat = false;
   bool writesFirstLocal = false;
 };
 

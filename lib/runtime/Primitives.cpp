@@ -58,11 +58,11 @@ void mark(Method& method, Primitive primitive) {
   if (needsValues && willSpeculate(method)) method.sharing = Sharing::Observed;
 }
 
-/// Whether objects of the class have stable children of their own kind.
+/// Whether objects of the class have lasting children of their own kind.
 bool isTreeNode(const Class& type) {
   for (const Class* holder = &type; holder; holder = holder->super)
     for (const Field& field : holder->fields) {
-      if (!field.isWatched || field.isStatic()) continue;
+      if ((!field.isWatched && !field.flags.isFinal()) || field.isStatic()) continue;
       const std::string_view child = field.descriptor.substr(field.descriptor.find_first_not_of('['));
       const auto isChild = [&](const Class* kind) { return child == std::string("L").append(kind->name).append(";"); };
       for (const Class* kind = &type; kind->super; kind = kind->super)
@@ -82,7 +82,8 @@ std::optional<size_t> findSpecializedArgument(const Method& method) {
   }
   if (method.isStatic()) return std::nullopt;
   // The loop of a tree's node may run for long with no call of the root, and its code needs the node as a constant.
-  const bool loopsInTree = method.isLanguageHelper && isTreeNode(*method.holder) && hasLoop(method);
+  const bool loopsInTree =
+      method.isLanguageHelper && !method.unrollsLoops && isTreeNode(*method.holder) && hasLoop(method);
   return loopsInTree || file.hasAnnotation(*method.info, annotation::kSpecialize) ? std::optional<size_t>(0)
                                                                                   : std::nullopt;
 }

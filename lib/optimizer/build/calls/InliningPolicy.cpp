@@ -23,6 +23,8 @@ constexpr size_t kCallBytes = 10;
 /// How much better a call must be than one that was inlined, to be worth building the graph again.
 constexpr double kBenefitToDisplace = 4;
 constexpr size_t kBudgetForForcedMethods = 20'000;
+/// For a tree node's own code, which knows no node. There every path through the kinds of node could be inlined.
+constexpr size_t kBudgetInForcedMethod = 1000;
 constexpr size_t kBytesForGuestStep = 200;
 constexpr size_t kNodesForGuestStep = 30;
 
@@ -148,6 +150,9 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   // Each of a guest's instructions brings a budget of its own.
   const size_t total =
       builder.inlinedBytes + size - std::min(builder.inlinedBytes, kBytesForGuestStep * builder.guestSteps);
+  if (target.isLanguageHelper && !target.isStatic() && builder.graph.method.isLanguageHelper &&
+      !builder.graph.version.isInGuest && !site.passesConstant && total > kBudgetInForcedMethod)
+    return {BudgetSpent};
   if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
     return decideForcedInlining(target, site, total);
   // The guest may come to an instruction later, and a call there would be slow for good.

@@ -86,7 +86,7 @@ private:
     const bool isOnObject = instruction.opcode != Invokestatic && !popped.empty() && popped[0] == markOf(0);
     const Method* callee =
         view_.classes.exactTargetAt(from, instruction.bci, isOnObject ? &parts_[0].allocation->type() : nullptr);
-    if (hasEscaped || !callee || !callee->code() || callee->flags.isSynchronized() ||
+    if (hasEscaped || !callee || ClassView::bytecodeBytesOf(*callee) == 0 || callee->flags.isSynchronized() ||
         !view_.links.isLinked(*callee->holder) || depth_ == kDeepestCall) {
       hasEscaped = true;
       return kOther;
