@@ -4,7 +4,7 @@ import hunch.Speculation.*;
 /**
  * One guest program on three interpreters, and as direct code.
  *
- * <p>usage: Interpreters direct|registers|stack|tree FUNCTIONS TURNS_FOR_EACH_CALL TURNS_IN_ALL
+ * <p>usage: -Dkind=direct|registers|stack|tree Interpreters FUNCTIONS TURNS_FOR_EACH_CALL TURNS_IN_ALL
  */
 public class Interpreters {
     interface Function { long call(long turns); }
@@ -117,17 +117,24 @@ public class Interpreters {
         public long call(long turns) { return direct(turns); }
     }
 
-    public static void main(String[] args) {
-        Function[] functions = new Function[Integer.parseInt(args[1])];
-        for (int i = 0; i < functions.length; i++)
-            functions[i] = switch (args[0]) {
+    /** They last from one call of main to the next, which `hunch bench --method main` times. */
+    static Function[] functions;
+
+    static void makeFunctions(String kind, int count) {
+        functions = new Function[count];
+        for (int i = 0; i < count; i++)
+            functions[i] = switch (kind) {
                 case "registers" -> new Registers();
                 case "stack" -> new Stack();
                 case "tree" -> new Tree();
                 default -> new Direct();
             };
-        long turns = Long.parseLong(args[2]), sum = 0;
-        for (long i = 0, calls = Long.parseLong(args[3]) / turns; i < calls; i++)
+    }
+
+    public static void main(String[] args) {
+        if (functions == null) makeFunctions(System.getProperty("kind"), Integer.parseInt(args[0]));
+        long turns = Long.parseLong(args[1]), sum = 0;
+        for (long i = 0, calls = Long.parseLong(args[2]) / turns; i < calls; i++)
             sum += functions[(int) (i % functions.length)].call(turns + (i & 1));
         System.out.println(sum);
     }

@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   char line[100];
   unsigned long letters = 0;
   double sum = 0;
-  for (int left = scaled(600000, argc, argv); left > 0; left--) {
+  for (int left = scaled(3000000, argc, argv); left > 0; left--) {
     const int number = (int)(nextRandom() % 2000000) - 1000000;
     snprintf(line, sizeof line, "%d %x %s %.3f", number, (unsigned)left, left % 3 ? "word" : "other", number / 64.0);
     char* end = NULL;

@@ -27,5 +27,8 @@ static int paths(int across, int down) {
 }
 
 int main(int argc, char** argv) {
-  printf("%d %d\n", place(0, 7 + scaled(6, argc, argv)), paths(15, 3 + scaled(13, argc, argv)));
+  unsigned total = 0;
+  for (int round = scaled(300, argc, argv); round > 0; round--)
+    total += place(0, 9 + (round % 2)) + paths(12, 11 + (round % 3));
+  printf("%u\n", total);
 }

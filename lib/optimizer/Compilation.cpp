@@ -47,6 +47,7 @@ size_t Compilation::bytecodeBytes() const {
 }
 
 bool Compilation::allows(SpeculationKind kind, llvm::function_ref<Speculation()> describe) const {
+  if (isDescending && kind == SpeculationKind::Unresolved) return false;
   // A guest function loses its code whenever it takes a new path, and cannot be folded without the other bets.
   const bool isSpared = isForGuest && kind != SpeculationKind::PrunedBranch;
   const bool isGivenUp = retirements / (isSpared ? kPatienceForGuests : 1) >= retirementsToGiveUp(kind);

@@ -48,6 +48,10 @@ struct Compilation {
   bool speculates;
   /// How often the method has lost tier-4 code before.
   uint32_t retirements = 0;
+  /// The method is deep in its first recursion, so what follows the recursive call is not linked yet. A trap there
+  /// would be taken by each waiting frame. Linking at run time is cheaper, and the first base case will retire the code
+  /// anyway.
+  bool isDescending = false;
   codegen::GuardSweep* sweep = nullptr;
   /// With a loaded profile: asked once the graph is built. If it returns true, the compilation ends there.
   std::function<bool()> isPremature;

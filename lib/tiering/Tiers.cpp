@@ -18,6 +18,7 @@
 #include "tiering/aot/AotCache.h"
 #include "tiering/compile/Compilers.h"
 #include "tiering/detectors/Detector.h"
+#include "tiering/policy/Descent.h"
 #include "tiering/policy/LoadedProfile.h"
 #include "tiering/policy/ProfileSaver.h"
 #include "tiering/policy/SharedMethods.h"
@@ -202,6 +203,11 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& reporting, s
   if (now.followsGuest) judgeGuestLoop(version, history, now);
   if (cached.wantsBaseline) now.forBaseline.isMethodHot = now.forBaseline.isLoopHot = true;
   Decision decision = decide(flags, now);
+  if (decision.optimize == Decision::Optimize::Method || history.isDescending) {
+    // Code for the cache must not depend on the moment.
+    const bool isDescending = flags.BackgroundCompilation && !cache && isStillDescending(thread, version);
+    histories.update(version, [&](MethodHistory& own) { own.isDescending = isDescending; });
+  }
   if (decision.optimize != Decision::Optimize::Nothing && !detector->prepareToOptimize(version)) decision = {};
   const bool servesInlining = version.isForCall() && method.sharing != runtime::Sharing::Loop;
   if (servesInlining && (decision.optimize == Decision::Optimize::Method ||

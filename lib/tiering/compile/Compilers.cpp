@@ -147,7 +147,9 @@ std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer:
                                              bool isReplay) {
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
-  compilation.retirements = histories_.of(compilation.graph.version.whole()).retirements;
+  const MethodHistory history = histories_.of(compilation.graph.version.whole());
+  compilation.retirements = history.retirements;
+  compilation.isDescending = history.isDescending;
   compilation.speculates =
       flags.Speculate && std::cmp_less(compilation.retirements, flags.PerMethodRecompilationCutoff);
   compilation.sweep = sweep_;

@@ -22,6 +22,8 @@ struct MethodHistory {
   uint32_t retirements = 0;
   /// Into tier-4 code that was installed.
   bool wasInlined = false;
+  /// See isStillDescending. As of the latest report.
+  bool isDescending = false;
   /// Tier-4 code has been installed for a loop of its guest.
   bool hasHadLoopCode = false;
   /// Of a version that follows its guest: all its counts, at the latest report that found it had been called again.
