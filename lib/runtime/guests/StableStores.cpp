@@ -16,7 +16,8 @@ namespace {
 
 constexpr size_t kMarkBits = 64;
 
-/// A field is known by its place among the array fields that the class reads. Past 64 of them, some share a mark.
+/// A field is known by its place among the array fields that the class reads, where a method that may be a getter
+/// counts as a field. Past 64 of them, some share a mark.
 class Tracer {
 public:
   explicit Tracer(const Class& type) : type_(type), pool_(type.file->pool) {
@@ -37,13 +38,15 @@ private:
                   if (opcode == Getfield || opcode == Getstatic) return markOf(instruction.operand);
                   if (opcode >= Iastore && opcode <= Sastore && popped[0] != 0)
                     stores[{&method, instruction.bci}] |= popped[0];
-                  if (isInvoke(opcode) && opcode != Invokedynamic) pass(instruction.operand, popped);
-                  return opcode == Aaload ? popped[0] : 0;
+                  if (!isInvoke(opcode) || opcode == Invokedynamic) return opcode == Aaload ? popped[0] : 0;
+                  pass(instruction.operand, popped);
+                  return markOf(instruction.operand);
                 });
   }
 
   Marks markOf(uint32_t field) {
-    if (!pool_.descriptorOf(field).starts_with('[')) return 0;
+    const std::string_view descriptor = pool_.descriptorOf(field);
+    if (!descriptor.starts_with('[') && !descriptor.starts_with("()[")) return 0;
     const size_t place = std::ranges::find(fields, field) - fields.begin();
     if (place == fields.size()) fields.push_back(field);
     return Marks{1} << (place % kMarkBits);
@@ -67,12 +70,30 @@ private:
   std::unordered_map<const Method*, std::vector<Marks>> arguments_;
 };
 
+/// The reference to the field that the method does nothing but return.
+std::optional<uint32_t> findReturnedField(const Method& method) {
+  if (!method.code()) return std::nullopt;
+  bytecode::Instruction load = bytecode::decode(method.code()->bytes, 0);
+  if (load.opcode == Aload) load = bytecode::decode(method.code()->bytes, load.next());
+  const bool isGetter = (load.opcode == Getfield || load.opcode == Getstatic) &&
+                        bytecode::decode(method.code()->bytes, load.next()).opcode == Areturn;
+  return isGetter ? std::optional<uint32_t>(load.operand) : std::nullopt;
+}
+
 bool mayBeWatched(const Class& user, uint32_t reference) {
   const bytecode::MemberRef named = user.file->pool.memberRef(reference);
   const Class* holder = named.className == user.name ? &user : findLoadedClass(*user.loader, named.className);
   if (!holder) return true;
-  for (; holder; holder = holder->super)
-    if (const Field* field = holder->findField(named.name)) return field->isWatched;
+  for (; holder; holder = holder->super) {
+    if (!named.descriptor.starts_with('(')) {
+      if (const Field* field = holder->findField(named.name)) return field->isWatched;
+    } else if (const Method* method = holder->findMethod(named.name, named.descriptor)) {
+      // A class that is not linked has not been verified.
+      if (holder->state < ClassState::Linked) return true;
+      const std::optional<uint32_t> field = findReturnedField(*method);
+      return field && mayBeWatched(*holder, *field);
+    }
+  }
   return false;
 }
 

@@ -13,8 +13,8 @@ class Class;
 class Method;
 
 /// Finds the array stores that may rewrite an element of a stable array, so that no other store need look for that.
-/// They are those whose array was read from a @Stable field in the same class: by the method itself, or by one that
-/// has passed the array on. Any thread may use it, in any state.
+/// They are those whose array was read from a @Stable field, or its getter, in the same class: by the method itself, or
+/// by one that has passed the array on. Any thread may use it, in any state.
 class StableStores {
 public:
   /// A class with a stable array has been loaded. Until then no method is analyzed.

@@ -39,6 +39,7 @@ public class Rewrites {
         final String name;
         @Stable("code") final byte[] code;
         Program(String name, byte... code) { this.name = name; this.code = code; }
+        byte[] code() { return code; }
     }
 
     static void patch(byte[] code, int pc, int opcode) { code[pc] = (byte) opcode; }
@@ -89,6 +90,7 @@ public class Rewrites {
         long sum = 0;
         for (int i = 0; i < 4000; i++) {
             if (i == 2000) called.code[1] = DOUBLE;
+            if (i == 3600) called.code()[0] = DOUBLE;
             sum += execute(called, 3);
         }
         System.out.println(sum);
