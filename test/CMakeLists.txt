@@ -28,16 +28,37 @@ find_program(HUNCH_FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin ${LLVM_TOOLS_B
 cmake_path(GET HUNCH_FILECHECK PARENT_PATH llvm_tools)
 find_program(HUNCH_LIT NAMES lit lit-22 llvm-lit HINTS ${llvm_tools} REQUIRED)
 
-add_test(NAME lit
-         COMMAND ${HUNCH_LIT} --succinct --verbose --no-progress-bar --xunit-xml-output ${results}/lit.xml
-                 -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+# Each of these fills every core by itself.
+function(add_lit_test name)
+  add_test(NAME ${name}
+           COMMAND ${HUNCH_LIT} --succinct --verbose --no-progress-bar --xunit-xml-output ${results}/${name}.xml
+                   -Dbuild=${PROJECT_BINARY_DIR} -Dllvm_tools=${llvm_tools} ${ARGN}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
+endfunction()
 
-add_test(NAME programs
-         COMMAND hunch test --hotspot --stderr --stats "compilations.bailouts == 0" --min-guard-coverage 95 --timeout 90
-                 --junit ${results}/programs.xml --work ${CMAKE_CURRENT_BINARY_DIR}/programs test/programs
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+function(add_program_test name environment)
+  add_test(NAME ${name}
+           COMMAND hunch test --hotspot --stderr --stats "compilations.bailouts == 0" --timeout 90
+                   --junit ${results}/${name}.xml --work ${CMAKE_CURRENT_BINARY_DIR}/programs ${ARGN}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON TIMEOUT 1800 ENVIRONMENT "${environment}")
+endfunction()
+
+add_lit_test(lit test/lit)
+add_program_test(programs "" --min-guard-coverage 95 test/programs)
+
+# On the other JDKs: the platform's tests, every program by default and with forced traps, and in all modes those that
+# JDK 17 cannot run.
+set(HUNCH_TEST_JDKS "" CACHE STRING "Further JDKs to test on, each as VERSION=HOME")
+foreach(entry IN LISTS HUNCH_TEST_JDKS)
+  string(REGEX MATCH "^([0-9]+)=(.*)" _ "${entry}")
+  set(name jdk${CMAKE_MATCH_1})
+  set(home "${CMAKE_MATCH_2}")
+  add_lit_test(${name}.lit "-Djdk=${home}" test/lit/jdk test/lit/tools)
+  add_program_test(${name}.programs "JAVA_HOME=${home}" -m default -m fail-guards test/programs)
+  add_program_test(${name}.features "JAVA_HOME=${home}" --min-guard-coverage 90 test/programs/later)
+endforeach()
 
 add_test(NAME generated COMMAND hunch fuzz --seed 1 --count 1000000 --seconds 60 --save generated)
-
-# Each fills every core by itself.
-set_tests_properties(lit programs generated PROPERTIES RUN_SERIAL ON TIMEOUT 1800)
+set_tests_properties(generated PROPERTIES RUN_SERIAL ON TIMEOUT 1800)

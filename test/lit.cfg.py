@@ -13,16 +13,20 @@ import toolchain
 build = Path(lit_config.params.get("build", root / "build")).resolve()
 llvm_tools = lit_config.params.get("llvm_tools", "/usr/lib/llvm-22/bin")
 hunch = build / "bin/hunch"
-jni_headers = toolchain.jdk_tool("java").resolve().parents[1] / "include"
+os.environ["JAVA_HOME"] = lit_config.params.get("jdk", str(toolchain.DEBIAN_JDK))
+jdk = toolchain.jdk_tool("java").resolve().parents[1]
+jdk_version = toolchain.version_of_jdk(jdk)
+jni_headers = jdk / "include"
 
 config.name = "Hunch"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".java", ".hasm", ".hir", ".test"]
 config.excludes = ["unit", "programs", "Inputs"]
 config.available_features = {"aes", "pclmulqdq"} & set(Path("/proc/cpuinfo").read_text().split())
+config.available_features |= {f"jdk{jdk_version}", *(f"since-jdk{n}" for n in (21, 25) if n <= jdk_version)}
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test/output")
-config.environment["PATH"] = os.pathsep.join([llvm_tools, config.environment["PATH"]])
+config.environment["PATH"] = os.pathsep.join([llvm_tools, str(jdk / "bin"), config.environment["PATH"]])
 # lit clears the environment. A test that builds Hunch must find the user's ccache, or it would compile every file.
 config.environment |= {
     name: value for name, value in os.environ.items() if name.startswith(("CCACHE_", "XDG_")) or name == "HOME"
@@ -33,6 +37,7 @@ commands = {
     "%hunch": ["timeout", "-k", "5", "90", hunch],
     "%javac": toolchain.javac_command(),
     "%java": [toolchain.jdk_tool("java")],
+    "%jdk": [jdk],
     "%jni-cc": ["clang-22", "-pthread", f"-I{jni_headers}", f"-I{jni_headers}/linux"],
     "%python": [sys.executable],
     "%check-stats": [sys.executable, scripts / "check_stats.py"],

@@ -63,7 +63,7 @@ std::vector<StackFrame> traceOf(const runtime::Platform& platform, const runtime
     const runtime::Method& method = *entry.method;
     const bytecode::LineNumber* at = method.code() ? method.code()->positionAt(entry.bci) : nullptr;
     frames.push_back({toStandardUtf8(method.holder->externalName()), toStandardUtf8(method.displayName()),
-                      toStandardUtf8(method.holder->file->sourceFile), at ? static_cast<int>(at->line) : -1,
+                      toStandardUtf8(method.revision->file->sourceFile), at ? static_cast<int>(at->line) : -1,
                       at && at->column != 0 ? static_cast<int>(at->column) : -1});
   }
   return frames;

@@ -20,6 +20,7 @@ Expected<int> runBare(const char* const* words) {
   // The same command line should serve both platforms, so the class library's options are accepted here too.
   const Expected<jdk::Options> options = jdk::parseOptions(given, false);
   if (!options) return options.error();
+  if (!options->agents.empty()) return Error{"Hunch does not support agents on the bare platform"};
   const Expected<std::string> text = readFile(path);
   if (!text) return text.error();
   const Expected<bytecode::Assembly> program = bytecode::assemble(*text, path);

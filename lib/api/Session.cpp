@@ -59,7 +59,8 @@ public:
   explicit JdkSession(const EngineOptions& options) : Session(options) {
     jdk::Options parsed = orRefuse(jdk::parseOptions(options.flags, false));
     parsed.keepsEvents = options.keepsEvents;
-    parsed.handlesSignals = false; // They are the host's.
+    parsed.flags.ReduceSignalUsage = true; // They are the host's.
+    parsed.flags.DisableAttachMechanism |= !parsed.flags.StartAttachListener;
     runtime::Thread* outer = runtime::Thread::current();
     runtime::Thread& thread = *orRefuse(jdk::jni::startVm(std::move(parsed)));
     const runtime::Value guest =

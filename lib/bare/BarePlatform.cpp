@@ -1,7 +1,9 @@
 #include "bare/BarePlatform.h"
 
+#include "bare/BigIntegers.h"
 #include "bare/HostFunctions.h"
 #include "bare/Throwables.h"
+#include "bare/WeakReferences.h"
 #include "codegen/Intrinsics.h"
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
@@ -10,13 +12,12 @@
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/MetadataOwner.h"
+#include "runtime/faults/Exhaustion.h"
 #include "runtime/frames/Backtrace.h"
 #include "support/Statistics.h"
 
 #include <fmt/core.h>
 
-#include "bare/BigIntegers.h"
-#include "bare/WeakReferences.h"
 #include <algorithm>
 
 namespace hunch::bare {
@@ -175,7 +176,7 @@ Object* BarePlatform::internString(Thread& thread, std::string_view text) {
 
 Object* BarePlatform::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                             std::span<const StackTraceEntry> trace) {
-  if (announceFatalExhaustion(engine_.flags(), className, message)) {
+  if (className == "java/lang/OutOfMemoryError" && announceExhaustion(engine_.flags(), message)) {
     shutDown();
     std::_Exit(kExhaustedStatus);
   }

@@ -6,6 +6,7 @@
 #include "runtime/Exceptions.h"
 #include "runtime/Objects.h"
 #include "runtime/frames/Backtrace.h"
+#include "support/Flags.h"
 #include "support/files/OutputFile.h"
 
 #include <fmt/core.h>
@@ -41,6 +42,7 @@ Object* callGetter(Thread& thread, Object* throwable, std::string_view name, std
 } // namespace
 
 void fillInStackTrace(Thread& thread, Object* throwable) {
+  if (!thread.engine().flags().StackTraceInThrowable) return;
   const std::vector<StackTraceEntry> captured = captureStackTrace(thread);
   std::span<const StackTraceEntry> trace = captured;
   for (const std::string_view name : {"fillInStackTrace", "<init>"})

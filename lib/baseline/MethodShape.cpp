@@ -13,7 +13,7 @@ using enum bytecode::Opcode;
 namespace {
 
 bool isConstant(const runtime::Method& method, const Instruction& instruction) {
-  return instruction.opcode == AconstNull || runtime::numberConstantOf(instruction, method.holder->file->pool);
+  return instruction.opcode == AconstNull || runtime::numberConstantOf(instruction, method.revision->file->pool);
 }
 
 } // namespace
@@ -36,14 +36,14 @@ bool isLinked(const runtime::Method& method, uint32_t bci) {
   const Instruction instruction = bytecode::decode(method.code()->bytes, bci);
   if (bytecode::isInvoke(instruction.opcode)) return runtime::peekCall(method, bci) != nullptr;
   switch (instruction.opcode) {
-  case Ldc: return isConstant(method, instruction) || runtime::peekConstant(*method.holder, instruction.operand);
+  case Ldc: return isConstant(method, instruction) || runtime::peekConstant(*method.revision, instruction.operand);
   case Getstatic:
   case Putstatic:
   case Getfield:
   case Putfield: return runtime::peekField(method, instruction.opcode, instruction.operand) != nullptr;
   case New:
   case Checkcast:
-  case Instanceof: return runtime::peekClass(*method.holder, instruction.operand) != nullptr;
+  case Instanceof: return runtime::peekClass(*method.revision, instruction.operand) != nullptr;
   case Anewarray:
   case Multianewarray: return runtime::peekArrayClass(method, bci) != nullptr;
   default: return true;

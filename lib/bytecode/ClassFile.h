@@ -12,7 +12,7 @@ namespace hunch::bytecode {
 
 inline constexpr uint32_t kClassFileMagic = 0xCAFEBABE;
 inline constexpr uint16_t kOldestMajorVersion = 45;
-inline constexpr uint16_t kNewestMajorVersion = 61;
+inline constexpr uint16_t kNewestMajorVersion = 69;
 
 /// An empty attribute that marks a class assembled for the bare platform.
 inline constexpr std::string_view kBareAttribute = "hunch.Bare";
@@ -131,8 +131,10 @@ struct ReadOptions {
   /// Leaves `jsr` and `ret` in place. By default they are inlined, and remain only in a method that analyzeFlow
   /// refuses.
   bool keepSubroutines = false;
-  /// Accepts classes that depend on the preview features of the newest version.
+  /// Accepts classes that depend on the preview features of `newestVersion`.
   bool enablePreview = false;
+  /// The latest major version to accept. Without one, it is any that Hunch knows, and so is that of a preview.
+  std::optional<uint16_t> newestVersion;
 };
 
 /// Parses and format-checks a class file (JVMS 4.8). Instructions are checked later, by analyzeFlow.

@@ -28,7 +28,7 @@ struct Intrinsic {
     Box,           ///< `valueOf` of a class with a BoxCache.
     IsInstance,    ///< (mirror, object). As Leaf, unless the mirror is a constant.
     NewArray,      ///< (mirror of the component, length). As Attempt, unless the mirror is a constant.
-    CurrentThread, ///< GuestThread::object.
+    CurrentThread, ///< GuestThread::current.
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
     WideChar,      ///< (bytes, index), and a char to store if any: an access to a pair of bytes, which is in range.

@@ -44,7 +44,7 @@ const Field* LinkView::fieldAt(const Method& from, bytecode::Opcode opcode, uint
 }
 
 Class* LinkView::classAt(const Method& from, uint32_t index) {
-  return use(admit(runtime::peekClass(*from.holder, index), Kind::NamedClass, *from.holder, index));
+  return use(admit(runtime::peekClass(*from.revision, index), Kind::NamedClass, *from.holder, index));
 }
 
 Class* LinkView::arrayClassAt(const Method& from, uint32_t bci) {
@@ -52,10 +52,11 @@ Class* LinkView::arrayClassAt(const Method& from, uint32_t bci) {
 }
 
 const runtime::Value* LinkView::constantAt(const Method& from, uint32_t index) {
-  const runtime::Value* value = admit(runtime::peekConstant(*from.holder, index), Kind::Constant, *from.holder, index);
+  const runtime::Value* value =
+      admit(runtime::peekConstant(*from.revision, index), Kind::Constant, *from.holder, index);
   // The constant is then the class's mirror. Any other is held by `from`, whose body the code depends on already.
-  if (value && from.holder->file->pool.tag(index) == bytecode::ConstantTag::Class)
-    use(runtime::peekClass(*from.holder, index));
+  if (value && from.revision->file->pool.tag(index) == bytecode::ConstantTag::Class)
+    use(runtime::peekClass(*from.revision, index));
   return value;
 }
 

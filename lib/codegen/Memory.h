@@ -57,6 +57,7 @@ struct Region {
     SharedBoxes,
     Field,
     Elements,
+    Native, ///< What a program reaches by address alone.
   };
 
   static Region of(const Field& field) { return {Kind::Field, BasicType::Void, &field}; }

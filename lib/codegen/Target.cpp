@@ -36,6 +36,8 @@ std::optional<Symbol> Target::find(Symbol::Kind kind, std::string_view name) con
 
 uint32_t Target::bytesOf(BasicType type) const { return runtime::bytesInHeap(type, engine_.heap().references()); }
 
+const Method* Target::monitorEntry() const { return engine_.monitorEntry(); }
+
 Class& Target::arrayClassOf(BasicType type) const { return engine_.arrayClass(type); }
 
 } // namespace hunch::codegen

@@ -24,6 +24,8 @@ public:
   uint32_t bytesOf(BasicType type) const;
   /// The class of `type[]`; for Reference, that of `Object[]`.
   Class& arrayClassOf(BasicType type) const;
+  /// As Engine::monitorEntry.
+  const Method* monitorEntry() const;
 
   /// Absent if references take eight bytes.
   const std::optional<Compression> compression;

@@ -25,7 +25,7 @@ bool awaitsReference(const FrameRecipe& frame) {
   const Method& method = frame.position.method();
   const bytecode::Instruction instruction = bytecode::decode(method.code()->bytes, frame.position.bci);
   if (!bytecode::isInvoke(instruction.opcode)) return false;
-  const std::string_view descriptor = method.holder->file->pool.descriptorOf(instruction.operand);
+  const std::string_view descriptor = method.revision->file->pool.descriptorOf(instruction.operand);
   return bytecode::basicTypeOf(bytecode::resultDescriptorOf(descriptor)) == BasicType::Reference;
 }
 

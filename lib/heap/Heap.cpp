@@ -8,6 +8,7 @@
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
+#include "heap/WalkSpace.h"
 #include "support/EventLog.h"
 #include <mutex>
 
@@ -262,6 +263,12 @@ void Heap::collect(CollectionKind kind, CollectionCause cause) { implementation_
 void Heap::startStress() { implementation_->startStress(); }
 
 void Heap::settleStatistics() { implementation_->retireAllBuffers(); }
+
+void Heap::forEachObject(const std::function<void(Object*)>& visit) const {
+  const Generations& generations = implementation_->generations;
+  for (const Space* space : {&generations.old, &generations.survivors, &generations.eden})
+    heap::forEachObject(*space, visit);
+}
 
 bool Heap::contains(const void* address) const { return implementation_->generations.memory.contains(address); }
 

@@ -7,6 +7,7 @@
 #include "heap/UsageLog.h"
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 namespace hunch {
@@ -93,6 +94,9 @@ public:
 
   /// Stops the world to retire every buffer, which makes Statistics::bytesAllocated exact. Call it at exit.
   void settleStatistics();
+
+  /// Visits every object, dead ones included. The world is stopped.
+  void forEachObject(const std::function<void(Object*)>& visit) const;
 
   bool contains(const void* address) const;
   bool isYoung(const Object* object) const;

@@ -2,6 +2,8 @@
 
 #include "heap/tracing/Tracing.h"
 
+#include "heap/WalkSpace.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -47,17 +49,11 @@ private:
   }
 
   void forEachObject(const Space& space, auto visit) const {
-    for (char* address = space.bottom(); address < space.top();) {
-      auto* object = reinterpret_cast<Object*>(address);
-      if (object->header() == 0) {
-        address += kObjectAlignment;
-        continue;
-      }
-      if (!hasSoundHeader(object) || object->size() > static_cast<size_t>(space.top() - address))
+    heap::forEachObject(space, [&](Object* object) {
+      if (!hasSoundHeader(object) || object->size() > static_cast<size_t>(space.top() - object->address()))
         fail(fmt::format("the object at {} has the bad header {:#x}", hex(object), object->header()));
       visit(object);
-      address += object->size();
-    }
+    });
   }
 
   static bool hasSoundHeader(const Object* object) {

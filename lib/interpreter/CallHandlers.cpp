@@ -137,11 +137,28 @@ HUNCH_SLOW_HANDLER(resolveCall) {
   HUNCH_GOTO(handler);
 }
 
-void lockForMethod(const Cell* pc, Frame* frame, Thread* thread) {
+Object* objectToLock(Frame* frame) {
   const Method& method = frame->method();
-  frame->lockedObject = method.isStatic() ? method.holder->mirror() : frame->slot(0)->asObject();
-  if (!runtime::tryEnterMonitor(*thread, frame->lockedObject))
-    runtime::enterMonitor(enterVm(pc, frame, thread), frame->lockedObject);
+  return frame->lockedObject = method.isStatic() ? method.holder->mirror() : frame->slot(0)->asObject();
+}
+
+HUNCH_HANDLER(lockForMethod) {
+  if (runtime::tryEnterMonitor(*thread, objectToLock(frame))) {
+    HUNCH_NEXT();
+  }
+  *sp = frame->lockedObject;
+  HUNCH_GOTO(awaitMonitor);
+}
+
+/// Calls the version `pc` in place of this frame, whose body has not begun.
+HUNCH_HANDLER(startAgain) {
+  sp = frame->slot(0);
+  HUNCH_GOTO(tailCallMethod);
+}
+
+HUNCH_HANDLER(startReplacement) {
+  pc = reinterpret_cast<Cell*>(&frame->method().latest().main);
+  HUNCH_GOTO(startAgain);
 }
 
 HUNCH_SLOW_HANDLER(startSlowly) {
@@ -155,13 +172,11 @@ HUNCH_SLOW_HANDLER(startSlowly) {
     const runtime::CompiledCode* code = version.compiledCode.load(std::memory_order_acquire);
     if (code && code->entry != entryBefore && !thread->engine().flags().BackgroundCompilation) {
       if (code->tier == 3) --invocations.count; // It counts the call again.
-      sp = saveArguments(frame->slot(0), version.method->argumentSlots, thread);
       pc = reinterpret_cast<Cell*>(&version);
-      frame = static_cast<Frame*>(const_cast<void*>(version.interpretedEntry.load()));
-      HUNCH_GOTO(replaceFrame);
+      HUNCH_GOTO(startAgain);
     }
   }
-  if (version.method->flags.isSynchronized()) lockForMethod(pc, frame, thread);
+  if (version.method->flags.isSynchronized()) HUNCH_GOTO(lockForMethod);
   HUNCH_NEXT();
 }
 
@@ -170,7 +185,7 @@ HUNCH_HANDLER(start) {
   frame->profile = frame->version->profile.load(std::memory_order_relaxed);
   sp = reinterpret_cast<Value*>(frame) + pc->local.slot;
   if (profileOf(frame).invocations.tick() || thread->shouldPoll()) HUNCH_GOTO(startSlowly);
-  if constexpr (IsSynchronized) lockForMethod(pc, frame, thread);
+  if constexpr (IsSynchronized) HUNCH_GOTO(lockForMethod);
   HUNCH_NEXT();
 }
 
@@ -202,7 +217,7 @@ HUNCH_HANDLER(runNative) {
     if (!function) HUNCH_GOTO(throwPending);
     method.native.store(function, std::memory_order_release);
   }
-  if (method.flags.isSynchronized()) lockForMethod(pc, frame, thread);
+  if (method.flags.isSynchronized()) runtime::enterMonitor(*thread, objectToLock(frame));
   const Value result = function(*thread, method, argumentsOf(frame));
   if (thread->hasException()) HUNCH_GOTO(throwPending);
   if (frame->lockedObject && !runtime::exitMonitor(*thread, std::exchange(frame->lockedObject, nullptr)))
@@ -245,6 +260,7 @@ Value* saveArguments(const Value* first, size_t slots, Thread* thread) {
 }
 
 Handler prologueHandlerFor(const Method& method) {
+  if (method.replacement) return startReplacement;
   if (!method.code()) return method.forward ? runForwarder : runNative;
   if (method.specializations) return method.flags.isSynchronized() ? startSpecialized<true> : startSpecialized<false>;
   return method.flags.isSynchronized() ? start<true> : start<false>;

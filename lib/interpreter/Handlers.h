@@ -32,6 +32,8 @@ Cell* cellsOf(MethodVersion& version);
 /// Continues in a handler of this frame with the pending exception, or else in the caller.
 HUNCH_HANDLER(throwPending);
 HUNCH_HANDLER(throwNullPointer);
+/// Waits for the lock of the object at `sp`, and goes on with the next cell.
+HUNCH_HANDLER(awaitMonitor);
 
 /// Goes on in a frame that an exception has reached, or that deoptimization has built.
 HUNCH_HANDLER(resume);

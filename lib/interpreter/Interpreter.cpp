@@ -13,6 +13,7 @@ Interpreter::Interpreter(runtime::CodeCache& cache) {
   const EntryStubs stubs = generateEntryStubs(cache);
   interpretedEntry_ = stubs.interpretedEntry;
   compiledEntry_ = stubs.compiledEntry;
+  forwardingEntry_ = stubs.forwardingEntry;
   std::ranges::copy(stubs.selectors, selectors_);
 }
 
@@ -30,8 +31,16 @@ void Interpreter::takeCalls(MethodVersion& version) const {
   const runtime::Specializations* versions = version.method->specializations;
   const bool selects =
       versions && version.role == MethodVersion::Role::Main && versions->argument < std::size(selectors_);
-  version.compiledEntry.store(selects ? selectors_[versions->argument] : compiledEntry_, std::memory_order_release);
+  const void* entry = selects ? selectors_[versions->argument] : compiledEntry_;
+  if (version.method->replacement && version.role == MethodVersion::Role::Main) entry = forwardingEntry_;
+  version.compiledEntry.store(entry, std::memory_order_release);
   version.interpretedEntry.store(interpretedEntry_, std::memory_order_release);
+}
+
+void Interpreter::forwardCalls(Method& method) const {
+  takeCalls(method.main);
+  // All versions share this cell.
+  if (method.main.interpreterStart != &untranslatedStart()) cellsOf(method.main)->quicken(prologueHandlerFor(method));
 }
 
 std::optional<uint32_t> bciOfPosition(const MethodVersion& version, uintptr_t address) {

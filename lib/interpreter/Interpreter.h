@@ -22,6 +22,8 @@ public:
 
   /// Sends the version's calls to the interpreter again.
   void takeCalls(runtime::MethodVersion& version) const;
+  /// Sends the calls of every version of the method to its replacement. The world is stopped.
+  void forwardCalls(runtime::Method& method) const;
 
   /// The MethodVersion::compiledEntry that interprets a call.
   const void* compiledEntry() const { return compiledEntry_; }
@@ -29,6 +31,7 @@ public:
 private:
   const void* interpretedEntry_ = nullptr;
   const void* compiledEntry_ = nullptr;
+  const void* forwardingEntry_ = nullptr;
   const void* selectors_[runtime::kRegisterArguments] = {};
 };
 

@@ -65,7 +65,7 @@ HUNCH_HANDLER(instanceOf) {
 template <Handler Quick>
 HUNCH_SLOW_HANDLER(resolveClass) {
   const int32_t index = instructionAt(pc, frame).operand;
-  Class* type = runtime::resolveClass(enterVm(pc, frame, thread), *frame->method().holder, index);
+  Class* type = runtime::resolveClass(enterVm(pc, frame, thread), *frame->method().revision, index);
   if (!type) HUNCH_GOTO(throwPending);
   pc->type = type;
   pc->quicken(Quick);
@@ -82,7 +82,7 @@ HUNCH_HANDLER(resolveUnlessNull) {
 HUNCH_HANDLER(enterMonitor) {
   Object* object = (++sp)->asObject();
   if (!object) HUNCH_GOTO(throwNullPointer);
-  if (!runtime::tryEnterMonitor(*thread, object)) runtime::enterMonitor(enterVm(pc, frame, thread), object);
+  if (!runtime::tryEnterMonitor(*thread, object)) HUNCH_GOTO(awaitMonitor);
   HUNCH_NEXT();
 }
 
@@ -101,6 +101,17 @@ HUNCH_HANDLER(throwOperand) {
 }
 
 } // namespace
+
+HUNCH_SLOW_HANDLER(awaitMonitor) {
+  if (Method* entry = thread->engine().monitorEntry()) {
+    frame->position = pc;
+    frame->sp = sp;
+    pc = reinterpret_cast<Cell*>(&entry->main);
+    HUNCH_GOTO(callMethod);
+  }
+  runtime::enterMonitor(enterVm(pc, frame, thread), sp->asObject());
+  HUNCH_NEXT();
+}
 
 HUNCH_SLOW_HANDLER(throwNullPointer) {
   runtime::throwNullPointer(enterVmToThrow(pc, frame, thread, TrapReason::NullCheck));

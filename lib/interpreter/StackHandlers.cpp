@@ -26,12 +26,12 @@ HUNCH_HANDLER(pushResolvedConstant) {
 }
 
 HUNCH_SLOW_HANDLER(resolveConstant) {
-  Class& holder = *frame->method().holder;
+  runtime::Revision& from = *frame->method().revision;
   const int32_t index = instructionAt(pc, frame).operand;
-  Value* constant = runtime::resolveConstant(enterVm(pc, frame, thread), holder, index);
+  Value* constant = runtime::resolveConstant(enterVm(pc, frame, thread), from, index);
   if (!constant) HUNCH_GOTO(throwPending);
   pc->constant = constant;
-  const bool isWide = bytecode::slotCount(bytecode::basicTypeOf(holder.file->pool.loadableDescriptor(index))) == 2;
+  const bool isWide = bytecode::slotCount(bytecode::basicTypeOf(from.file->pool.loadableDescriptor(index))) == 2;
   pc->quicken(isWide ? pushResolvedConstant<2> : pushResolvedConstant<1>);
   HUNCH_DISPATCH();
 }

@@ -23,6 +23,8 @@ HUNCH_HANDLER(enterBaseline);
 struct EntryStubs {
   const void* interpretedEntry;
   const void* compiledEntry;
+  /// The compiled entry of the main version of a method that has a replacement.
+  const void* forwardingEntry;
   /// The compiled entry of a @Specialize method's main version, by the argument that it is specialized on.
   const void* selectors[runtime::kRegisterArguments];
 };

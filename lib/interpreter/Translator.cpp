@@ -19,7 +19,7 @@ class Translator {
 public:
   explicit Translator(MethodVersion& version)
       : method_(*version.method), arena_(version.metadata()), code_(version.code().bytes),
-        pool_(method_.holder->file->pool), profile_(profile::MethodProfile::of(version)), indexAt_(code_.size()) {}
+        pool_(method_.revision->file->pool), profile_(profile::MethodProfile::of(version)), indexAt_(code_.size()) {}
 
   Cell* translate() {
     std::vector<Instruction> instructions;

@@ -27,11 +27,18 @@ unsigned traitsOf(const Node& node) {
   return traits;
 }
 
+/// With no object, an access is to native memory, or else to a static field through its symbol.
+bool isRawAccessToNativeMemory(const Node& node) {
+  return (node.is(Op::LoadRaw) || node.is(Op::StoreRaw)) && node.inputs[0]->isNull() && !node.inputs[1]->is(Op::Symbol);
+}
+
 Region regionOf(const Node& node) {
   if (node.isVolatile) return {};
   if (const auto* named = std::get_if<NamedField>(&node.payload)) return Region::of(*named->field);
   if (const auto* access = std::get_if<Access>(&node.payload)) return access->region;
   if (isRawAccessToBytes(node)) return Region::elementsOf(BasicType::Byte);
+  if (isRawAccessToNativeMemory(node)) return {Region::Kind::Native};
+  if (node.is(Op::GuestThread)) return {Region::Kind::Thread};
   const bool isOfArray = node.is(Op::LoadElement) || node.is(Op::StoreElement) || node.is(Op::CopyElements);
   return isOfArray ? Region::elementsOf(node.valueType()) : Region();
 }

@@ -33,6 +33,7 @@ inline constexpr std::string_view kInternalError = "java/lang/InternalError";
 inline constexpr std::string_view kIncompatibleClassChange = "java/lang/IncompatibleClassChangeError";
 inline constexpr std::string_view kIndexOutOfBounds = "java/lang/ArrayIndexOutOfBoundsException";
 inline constexpr std::string_view kUnsupportedOperation = "java/lang/UnsupportedOperationException";
+inline constexpr std::string_view kHandleNatives = "java/lang/invoke/MethodHandleNatives";
 
 inline void storeReference(Object* holder, size_t offset, Object* value) {
   classOf(holder).engine->heap().storeReference(holder, offset, value);

@@ -8,6 +8,10 @@
 #include "jdk/jni/Binding.h"
 #include "support/Log.h"
 
+#include "jdk/threads/VirtualThreads.h"
+#include "jdk/tools/HeapDump.h"
+#include "jdk/versions/Library.h"
+#include "runtime/faults/Exhaustion.h"
 #include <fmt/core.h>
 
 namespace hunch::jdk {
@@ -15,6 +19,7 @@ namespace hunch::jdk {
 Jvm::Jvm(Options options, std::unique_ptr<runtime::Engine> engine)
     : options(std::move(options)), engine(std::move(engine)), tiers(*this->engine), modules(*this->engine) {
   this->engine->setPlatform(*this);
+  library().addFields(fields);
 }
 
 Class* Jvm::findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
@@ -22,13 +27,13 @@ Class* Jvm::findClass(Thread& thread, ClassLoader& loader, std::string_view name
 }
 
 std::span<const runtime::InjectedField> Jvm::injectedFields(const ClassLoader& loader, std::string_view className) {
-  return loader.isBoot() ? injectedFieldsOf(className) : std::span<const runtime::InjectedField>();
+  return loader.isBoot() ? fields.injectedInto(className) : std::span<const runtime::InjectedField>();
 }
 
 bool Jvm::prepareClass(Thread& thread, Class& type) { return jdk::prepareClass(thread, type); }
 
 runtime::NativeFunction Jvm::bindNative(Thread& thread, Method& method) {
-  if (const runtime::NativeFunction builtIn = natives.find(method)) return builtIn;
+  if (const runtime::NativeFunction builtIn = natives.find(method, method.name)) return builtIn;
   return jni::bindByName(thread, method);
 }
 
@@ -40,7 +45,11 @@ std::vector<StackTraceEntry> Jvm::traceOf(const Object* throwable) const { retur
 
 Object* Jvm::newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                    std::span<const StackTraceEntry> trace) {
-  if (runtime::announceFatalExhaustion(options.flags, className, message)) haltAtOnce(runtime::kExhaustedStatus);
+  if (className == "java/lang/OutOfMemoryError") {
+    dumpExhaustedHeap(thread, message);
+    if (runtime::announceExhaustion(options.flags, message)) haltAtOnce(runtime::kExhaustedStatus);
+  }
+  library().noteEmergency(thread);
   return jdk::newEmergencyThrowable(thread, className, message, trace);
 }
 
@@ -48,7 +57,7 @@ bool Jvm::linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime:
   return jdk::linkDynamicCall(thread, caller, bci, result);
 }
 
-bool Jvm::resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result) {
+bool Jvm::resolveDynamicConstant(Thread& thread, runtime::Revision& from, uint32_t index, Value& result) {
   result = computeConstant(thread, from, index);
   return !thread.hasException();
 }
@@ -56,6 +65,10 @@ bool Jvm::resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Va
 std::string Jvm::checkModuleAccess(const Class& from, const Class& target) { return modules.checkAccess(from, target); }
 
 bool Jvm::isSameModule(const Class& first, const Class& second) { return &moduleOf(first) == &moduleOf(second); }
+
+std::string Jvm::explainSealing(const Class& sealed, const Class& type) {
+  return library().explainSealing(sealed, type);
+}
 
 Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
   return jdk::summarizeInitializationFailure(thread, thrown);
@@ -97,6 +110,14 @@ void Jvm::threadStatusChanged(Thread& thread) {
     ++(status == Blocked ? known::threadBlockedCount : known::threadWaitedCount).atomic(thread.guest->object);
   publishStatus(thread);
 }
+
+void Jvm::suspendVirtualThread(Object* guest, runtime::ThreadStatus status, int64_t millis) {
+  jdk::suspendVirtualThread(guest, status, millis);
+}
+
+void Jvm::notifyVirtualThread(Object* guest) { jdk::notifyVirtualThread(guest); }
+
+void Jvm::unblockVirtualThread(Object* guest) { jdk::unblockVirtualThread(guest); }
 
 void Jvm::visitStrongRoots(heap::RootVisitor& visitor) {
   threads.visitRoots(visitor);

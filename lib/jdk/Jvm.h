@@ -5,6 +5,7 @@
 #include "jdk/SoftReferences.h"
 #include "jdk/Strings.h"
 #include "jdk/Upcalls.h"
+#include "jdk/agents/Agents.h"
 #include "jdk/boot/BootImage.h"
 #include "jdk/boot/BootPath.h"
 #include "jdk/boot/Options.h"
@@ -15,6 +16,7 @@
 #include "jdk/management/MemoryMonitor.h"
 #include "jdk/natives/Natives.h"
 #include "jdk/threads/JavaThreads.h"
+#include "jdk/versions/Library.h"
 #include "tiering/Tiers.h"
 
 namespace hunch::jdk {
@@ -38,13 +40,14 @@ public:
   Object* newEmergencyThrowable(Thread& thread, std::string_view className, std::string_view message,
                                 std::span<const runtime::StackTraceEntry> trace) override;
   bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result) override;
-  bool resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result) override;
+  bool resolveDynamicConstant(Thread& thread, runtime::Revision& from, uint32_t index, Value& result) override;
   std::string checkModuleAccess(const Class& from, const Class& target) override;
   bool isSameModule(const Class& first, const Class& second) override;
+  std::string explainSealing(const Class& sealed, const Class& type) override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
   void detachTraces(Thread& thread, Object* throwable) override;
   bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;
-  bool checksPackageAccess() override { return securityManager && *securityManager; }
+  bool checksPackageAccess() override { return known::securityManager.get() != nullptr; }
   void beforeLinking(Thread& thread, const Class& from, const Method& target) override;
   bool isPrivileged(const Class& type) override;
   std::string describeOriginWithParent(const Class& type) override;
@@ -54,6 +57,9 @@ public:
   bool consumeInterrupt(Thread& thread) override;
   bool isInterrupted(Thread& thread) override;
   void threadStatusChanged(Thread& thread) override;
+  void suspendVirtualThread(Object* guest, runtime::ThreadStatus status, int64_t millis) override;
+  void notifyVirtualThread(Object* guest) override;
+  void unblockVirtualThread(Object* guest) override;
   void visitStrongRoots(heap::RootVisitor& visitor) override;
   void visitWeakRoots(heap::RootVisitor& visitor) override;
   void enqueueReferences(std::span<Object* const> references) override;
@@ -71,7 +77,10 @@ public:
   std::map<std::string, BootPath, std::less<>> patches; ///< Those of --patch-module, by module.
   void* libjava = nullptr;
 
+  std::string jdkHome; ///< The JDK's own, and not `java.home`.
+  FieldTable fields;
   const Natives natives;
+  Agents agents;
   StringTable strings;
   Modules modules;
   PackageAccess packageAccess;
@@ -84,7 +93,6 @@ public:
   Class* classClass = nullptr;
   Class* stringClass = nullptr;
   Class* cloneableClass = nullptr;
-  Root securityManager = nullptr;             ///< The static field of System, once that class is loaded.
   std::vector<Class*> classesAwaitingMirrors; ///< Those loaded before java.lang.Class.
   Root mainThreadGroup = nullptr;
   std::atomic<bool> hasStartedProgram = false;

@@ -4,49 +4,35 @@
 
 namespace hunch::jdk {
 
-std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view className) {
-  using runtime::InjectedField;
-  static constexpr InjectedField kMirror[] = {{"vmClass", "J"},
-                                              {"vmProtectionDomain", "Ljava/lang/Object;"},
-                                              {"vmSigners", "Ljava/lang/Object;"},
-                                              runtime::kOwnerField};
-  static constexpr InjectedField kLoader[] = {{"vmLoader", "J"}, runtime::kOwnerField};
-  static constexpr InjectedField kModule[] = {{"vmModule", "J"}};
-  static constexpr InjectedField kMemberName[] = {{"vmMethod", "J"}, {"vmField", "J"}};
-  static constexpr InjectedField kCallSite[] = {{"vmAssumption", "J"}, {"vmChanges", "I"}};
-  static constexpr InjectedField kThread[] = {{"vmBlockedCount", "J"}, {"vmWaitedCount", "J"}};
-  static constexpr InjectedField kDomain[] = {{"vmUses", "J"}};
-  if (className == "java/security/ProtectionDomain") return kDomain;
-  if (className == "java/lang/invoke/CallSite") return kCallSite;
-  if (className == "java/lang/Class") return kMirror;
-  if (className == "java/lang/ClassLoader") return kLoader;
-  if (className == "java/lang/Thread") return kThread;
-  if (className == "java/lang/Module") return kModule;
-  if (className == "java/lang/invoke/MemberName") return kMemberName;
-  return {};
+FieldTable::FieldTable() {
+  inject("java/lang/Class", {"vmClass", "J"}).inject("java/lang/Class", runtime::kOwnerField);
+  inject("java/lang/ClassLoader", {"vmLoader", "J"}).inject("java/lang/ClassLoader", runtime::kOwnerField);
+  inject("java/lang/Module", {"vmModule", "J"});
+  inject("java/lang/Thread", {"vmBlockedCount", "J"}).inject("java/lang/Thread", {"vmWaitedCount", "J"});
+  inject("java/lang/invoke/MemberName", {"vmMethod", "J"}).inject("java/lang/invoke/MemberName", {"vmField", "J"});
+  inject("java/lang/invoke/CallSite", {"vmAssumption", "J"}).inject("java/lang/invoke/CallSite", {"vmChanges", "I"});
+  inject("java/security/ProtectionDomain", {"vmUses", "J"});
+#define HUNCH_FIELD(Type, variable, className, fieldName) add(className, fieldName, known::variable);
+  HUNCH_KNOWN_FIELDS(HUNCH_FIELD)
+#undef HUNCH_FIELD
+}
+
+std::span<const runtime::InjectedField> FieldTable::injectedInto(std::string_view className) const {
+  const auto found = classes_.find(className);
+  return found == classes_.end() ? std::span<const runtime::InjectedField>() : found->second.injected;
+}
+
+void FieldTable::record(const Class& type) const {
+  const auto found = classes_.find(type.name);
+  if (found == classes_.end()) return;
+  for (const auto& [name, offset] : found->second.used)
+    *offset = static_cast<uint32_t>(requireField(type, name).offset);
 }
 
 Field& requireField(const Class& holder, std::string_view name) {
   Field* field = holder.findField(name);
   if (!field) refuseLibrary(fmt::format("it has no field {}.{}", holder.externalName(), name));
   return *field;
-}
-
-void recordKnownFields(const Class& type) {
-  struct Known {
-    std::string_view className;
-    std::string_view fieldName;
-    uint32_t* offset;
-  };
-  static constexpr Known kKnown[] = {
-#define HUNCH_FIELD(Type, variable, className, fieldName) {className, fieldName, &known::variable.offset},
-      HUNCH_KNOWN_FIELDS(HUNCH_FIELD)
-#undef HUNCH_FIELD
-  };
-  for (const Known& known : kKnown) {
-    if (known.className != type.name) continue;
-    *known.offset = static_cast<uint32_t>(requireField(type, known.fieldName).offset);
-  }
 }
 
 } // namespace hunch::jdk

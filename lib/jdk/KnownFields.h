@@ -2,6 +2,7 @@
 
 #include "jdk/Guest.h"
 #include "runtime/Platform.h"
+#include <unordered_map>
 
 // The library's instance fields that the VM reads and writes. A process has one JDK, so their offsets are global; each
 // is recorded when its class is loaded, and so before any instance exists.
@@ -26,6 +27,13 @@ struct ReferenceField {
   uint32_t offset = 0;
 };
 
+/// A static field that holds a reference. It is null until its class is loaded, and in a release that lacks it.
+struct StaticField {
+  Object* get() const { return offset == 0 ? nullptr : *reinterpret_cast<Object**>(uintptr_t{offset}); }
+
+  uint32_t offset = 0; ///< Its address.
+};
+
 // clang-format off
 #define HUNCH_KNOWN_FIELDS(V) \
   V(ReferenceField, stringValue, "java/lang/String", "value") \
@@ -35,9 +43,8 @@ struct ReferenceField {
   V(ReferenceField, mirrorModule, "java/lang/Class", "module") \
   V(ReferenceField, mirrorLoader, "java/lang/Class", "classLoader") \
   V(ReferenceField, mirrorData, "java/lang/Class", "classData") \
+  V(PlainField<int32_t>, mirrorRedefinitions, "java/lang/Class", "classRedefinedCount") \
   V(ReferenceField, mirrorComponent, "java/lang/Class", "componentType") \
-  V(ReferenceField, mirrorDomain, "java/lang/Class", "vmProtectionDomain") \
-  V(ReferenceField, mirrorSigners, "java/lang/Class", "vmSigners") \
   V(PlainField<ClassLoader*>, loaderPeer, "java/lang/ClassLoader", "vmLoader") \
   V(ReferenceField, loaderParent, "java/lang/ClassLoader", "parent") \
   V(ReferenceField, loaderName, "java/lang/ClassLoader", "name") \
@@ -50,16 +57,10 @@ struct ReferenceField {
   V(ReferenceField, moduleLoader, "java/lang/Module", "loader") \
   V(PlainField<Thread*>, threadPeer, "java/lang/Thread", "eetop") \
   V(ReferenceField, threadName, "java/lang/Thread", "name") \
-  V(ReferenceField, threadGroup, "java/lang/Thread", "group") \
-  V(ReferenceField, threadAccessContext, "java/lang/Thread", "inheritedAccessControlContext") \
   V(ReferenceField, threadParkBlocker, "java/lang/Thread", "parkBlocker") \
-  V(PlainField<int32_t>, threadPriority, "java/lang/Thread", "priority") \
-  V(PlainField<int32_t>, threadStatus, "java/lang/Thread", "threadStatus") \
-  V(PlainField<int64_t>, threadStackSize, "java/lang/Thread", "stackSize") \
   V(PlainField<int64_t>, threadId, "java/lang/Thread", "tid") \
   V(PlainField<int64_t>, threadBlockedCount, "java/lang/Thread", "vmBlockedCount") \
   V(PlainField<int64_t>, threadWaitedCount, "java/lang/Thread", "vmWaitedCount") \
-  V(PlainField<bool>, threadIsDaemon, "java/lang/Thread", "daemon") \
   V(PlainField<bool>, threadIsInterrupted, "java/lang/Thread", "interrupted") \
   V(ReferenceField, synchronizerOwner, "java/util/concurrent/locks/AbstractOwnableSynchronizer", \
     "exclusiveOwnerThread") \
@@ -77,8 +78,6 @@ struct ReferenceField {
   V(ReferenceField, elementMethodName, "java/lang/StackTraceElement", "methodName") \
   V(ReferenceField, elementFileName, "java/lang/StackTraceElement", "fileName") \
   V(PlainField<int32_t>, elementLine, "java/lang/StackTraceElement", "lineNumber") \
-  V(ReferenceField, frameMember, "java/lang/StackFrameInfo", "memberName") \
-  V(PlainField<int32_t>, frameBci, "java/lang/StackFrameInfo", "bci") \
   V(ReferenceField, referent, "java/lang/ref/Reference", "referent") \
   V(ReferenceField, referenceNext, "java/lang/ref/Reference", "next") \
   V(ReferenceField, referenceDiscovered, "java/lang/ref/Reference", "discovered") \
@@ -97,6 +96,7 @@ struct ReferenceField {
   V(PlainField<int32_t>, memberFlags, "java/lang/invoke/MemberName", "flags") \
   V(PlainField<Method*>, memberMethod, "java/lang/invoke/MemberName", "vmMethod") \
   V(PlainField<Field*>, memberField, "java/lang/invoke/MemberName", "vmField") \
+  V(ReferenceField, handleType, "java/lang/invoke/MethodHandle", "type") \
   V(ReferenceField, handleForm, "java/lang/invoke/MethodHandle", "form") \
   V(ReferenceField, formEntry, "java/lang/invoke/LambdaForm", "vmentry") \
   V(ReferenceField, typeResult, "java/lang/invoke/MethodType", "rtype") \
@@ -122,13 +122,53 @@ namespace known {
 #define HUNCH_FIELD(Type, variable, className, fieldName) inline Type variable;
 HUNCH_KNOWN_FIELDS(HUNCH_FIELD)
 #undef HUNCH_FIELD
+
+// Each release says where these are, if it has them.
+inline ReferenceField mirrorDomain;
+inline ReferenceField mirrorSigners;
+inline ReferenceField threadAccessContext;
+inline StaticField securityManager;
+// Of Library::platformPartOf a thread.
+inline PlainField<int32_t> threadPriority;
+inline PlainField<int32_t> threadStatus;
+inline PlainField<int64_t> threadStackSize;
+inline PlainField<bool> threadIsDaemon;
 } // namespace known
 
-/// The fields that the VM adds to a class of the boot loader.
-std::span<const runtime::InjectedField> injectedFieldsOf(std::string_view className);
+/// Which fields of the boot loader's classes the VM uses, and which it adds to them.
+class FieldTable {
+public:
+  /// Starts with those of every release.
+  FieldTable();
 
-/// Notes the offsets of the known fields that a new class of the boot loader declares.
-void recordKnownFields(const Class& type);
+  FieldTable& add(std::string_view className, std::string_view name, auto& field) {
+    classes_[className].used.emplace_back(name, &field.offset);
+    return *this;
+  }
+  FieldTable& inject(std::string_view className, runtime::InjectedField field) {
+    classes_[className].injected.push_back(field);
+    return *this;
+  }
+  FieldTable& inject(std::string_view className, std::string_view name, ReferenceField& field) {
+    return inject(className, {name, "Ljava/lang/Object;"}).add(className, name, field);
+  }
+  template <class T>
+  FieldTable& inject(std::string_view className, std::string_view name, PlainField<T*>& field) {
+    return inject(className, {name, "J"}).add(className, name, field);
+  }
+
+  std::span<const runtime::InjectedField> injectedInto(std::string_view className) const;
+  /// Notes the offsets of the fields that a new class declares.
+  void record(const Class& type) const;
+
+private:
+  struct Fields {
+    std::vector<std::pair<std::string_view, uint32_t*>> used;
+    std::vector<runtime::InjectedField> injected;
+  };
+
+  std::unordered_map<std::string_view, Fields> classes_;
+};
 
 /// The class that a java.lang.Class stands for.
 inline Class& classOfMirror(const Object* mirror) { return *known::mirrorClass.get(mirror); }

@@ -24,6 +24,7 @@ void setBacktrace(Object* throwable, Object* backtrace, size_t depth) {
 } // namespace
 
 void fillInStackTrace(Thread& thread, const Handle& throwable) {
+  if (!thread.engine().flags().StackTraceInThrowable) return;
   const Class& type = classOf(throwable);
   const auto limit = static_cast<size_t>(thread.engine().flags().MaxJavaStackTraceDepth);
   std::vector<StackTraceEntry> trace;
@@ -33,8 +34,8 @@ void fillInStackTrace(Thread& thread, const Handle& throwable) {
     const bool isConstructing = trace.empty() && (method.name == "fillInStackTrace" || method.isConstructor()) &&
                                 type.isSubtypeOf(*method.holder);
     if (isConstructing) return true;
-    startsHidden |= method.isHidden && trace.empty();
-    if (!method.isHidden) trace.push_back(entry);
+    startsHidden |= !runtime::isShown(method) && trace.empty();
+    if (runtime::isShown(method)) trace.push_back(entry);
     return limit == 0 || trace.size() < limit;
   });
   // With no room for its trace, the exception is still better than an OutOfMemoryError.
@@ -116,9 +117,17 @@ void fillStackTraceElement(Thread& thread, const Handle& element, const StackTra
     known::elementLoaderName.set(element, known::loaderName.get(loader));
   known::elementLine.set(element, lineOf(entry));
   setText(known::elementMethodName, entry.method->name);
-  setText(known::elementFileName, holder.file->sourceFile);
+  setText(known::elementFileName, entry.method->revision->file->sourceFile);
   setText(known::elementModuleName, moduleOf(holder).name);
   setText(known::elementModuleVersion, moduleOf(holder).version);
+}
+
+void fillStackTraceElements(Thread& thread, const Handle& elements, const Handle& backtrace) {
+  int32_t index = 0;
+  for (const StackTraceEntry& entry : runtime::readBacktrace(backtrace)) {
+    if (index == elements.array()->length()) return;
+    fillStackTraceElement(thread, Handle(thread, elements.array()->referenceAt(index++)), entry);
+  }
 }
 
 Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> trace) {

@@ -28,6 +28,7 @@ Object* explainNullPointer(Thread& thread, Object* exception);
 int32_t lineOf(const StackTraceEntry& entry);
 
 void fillStackTraceElement(Thread& thread, const Handle& element, const StackTraceEntry& entry);
+void fillStackTraceElements(Thread& thread, const Handle& elements, const Handle& backtrace);
 Array* newStackTraceElements(Thread& thread, std::span<const StackTraceEntry> trace);
 
 /// The throwable with its stack and its causes, in standard UTF-8. It runs no guest code, so it works during start-up.

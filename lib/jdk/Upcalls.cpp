@@ -10,12 +10,6 @@
 namespace hunch::jdk {
 namespace {
 
-Method& requireMethod(const Class& type, std::string_view name, std::string_view descriptor) {
-  Method* method = runtime::lookupMethod(type, name, descriptor);
-  if (!method) refuseLibrary(fmt::format("it has no method {}.{}{}", type.externalName(), name, descriptor));
-  return *method;
-}
-
 Value callWith(Thread& thread, Method& method, const Handle* receiver, ArgumentList arguments) {
   constexpr size_t kMaxArguments = 20;
   HUNCH_CHECK(arguments.size() < kMaxArguments, "too many arguments for an upcall");
@@ -28,6 +22,12 @@ Value callWith(Thread& thread, Method& method, const Handle* receiver, ArgumentL
 }
 
 } // namespace
+
+Method& requireMethod(const Class& type, std::string_view name, std::string_view descriptor) {
+  Method* method = runtime::lookupMethod(type, name, descriptor);
+  if (!method) refuseLibrary(fmt::format("it has no method {}.{}{}", type.externalName(), name, descriptor));
+  return *method;
+}
 
 Class* bootClass(Thread& thread, std::string_view name) {
   if (thread.hasException()) return nullptr;

@@ -36,6 +36,9 @@ Class* bootClass(Thread& thread, std::string_view name);
 /// Whether `type` is the boot loader's class of that name, or a subclass of it. Loads nothing.
 bool extendsBootClass(const Class& type, std::string_view name);
 
+/// A method that the library is known to have.
+Method& requireMethod(const Class& type, std::string_view name, std::string_view descriptor);
+
 Value callStatic(Thread& thread, std::string_view className, std::string_view name, std::string_view descriptor,
                  ArgumentList arguments = {});
 /// Dispatches on the first argument, which is not null.

@@ -12,6 +12,7 @@ namespace hunch::lab {
 struct Toolchain {
   std::string hunch;         ///< The `hunch` under test.
   Expected<std::string> jdk; ///< The JDK's home, for `javac` and HotSpot. Bare programs do without it.
+  std::string jdkVersion;    ///< Such as "21.0.4", or empty.
 
   /// A program that embeds Hunch, with its first words, to run in place of `hunch run`. Empty for none.
   std::vector<std::string> vm;

@@ -11,6 +11,7 @@
 #include "runtime/classes/Unloading.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/code/ObjectAssumptions.h"
+#include "runtime/faults/CrashReport.h"
 #include "runtime/frames/FrameRoots.h"
 #include "runtime/guests/Guests.h"
 #include "runtime/threads/CriticalRegions.h"
@@ -108,6 +109,8 @@ private:
     visitor.visit(Root(&thread.pendingException));
     visitor.visit(Root(&thread.coroutine));
     visitor.visit(Root(&thread.guest->object));
+    visitor.visit(Root(&thread.guest->current));
+    visitor.visit(Root(&thread.guest->scopedValues));
     visitor.visit(Root(&thread.guest->blockedOn));
     for (Root handle : thread.handles) visitor.visit(handle);
     for (Object*& locked : thread.heldLocks) visitor.visit(Root(&locked));
@@ -128,6 +131,7 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   if (auto fits = heap::checkReservation(flags, flags.ReservedCodeCacheSize / 4 * 5); !fits) return fits.error();
   if (!CodeCache::isPermitted())
     return Error{std::string("The system allows no executable memory for the code cache: ") + std::strerror(errno)};
+  configureCrashReport(flags);
   std::unique_ptr<Engine> engine(new Engine);
   engine->flags_ = std::make_unique<Flags>(flags);
   engine->statistics_ = std::make_unique<Statistics>();
@@ -154,11 +158,6 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Flags& flags) {
   engine->codeCache_ = std::make_unique<CodeCache>(flags.ReservedCodeCacheSize);
   engine->bootLoader_ = &createClassLoader(*engine, nullptr, Lifetime::Boot);
   return engine;
-}
-
-bool Engine::adoptCoroutineLayout(const CoroutineLayout& layout) {
-  std::call_once(hasCoroutineLayout_, [&] { coroutineLayout_ = layout; });
-  return coroutineLayout_ == layout;
 }
 
 bool Engine::loadRootClasses(Thread& thread) {

@@ -6,7 +6,6 @@
 #include "runtime/code/Assumption.h"
 #include "support/Error.h"
 
-#include "runtime/coroutines/CoroutineLayout.h"
 #include <memory>
 #include <mutex>
 
@@ -20,6 +19,7 @@ class CriticalRegions;
 class Executor;
 class Guests;
 class Metaspace;
+class Method;
 class MonitorTable;
 class ObjectAssumptions;
 class Platform;
@@ -73,10 +73,10 @@ public:
   /// A root for the one OutOfMemoryError that is thrown when there is no room for another. Null until then.
   heap::Root sharedOutOfMemoryError() const { return sharedOutOfMemoryError_; }
 
-  /// That of every class that the VM takes for hunch.Coroutine, once there is one.
-  const CoroutineLayout& coroutineLayout() const { return coroutineLayout_; }
-  /// Returns false if an earlier class had another.
-  bool adoptCoroutineLayout(const CoroutineLayout& layout);
+  /// Where a virtual thread may unmount while it waits for a lock: the method that guest code calls with the object, in
+  /// place of enterMonitor. Null otherwise. It is set before anything is compiled.
+  Method* monitorEntry() const { return monitorEntry_; }
+  void setMonitorEntry(Method& method) { monitorEntry_ = &method; }
 
   ClassLoader& bootLoader() const { return *bootLoader_; }
   Class& objectClass() const { return *objectClass_; }
@@ -116,8 +116,7 @@ private:
   Assumption heapHasRoom_;
   Assumption seesEveryWrite_;
   heap::Root sharedOutOfMemoryError_ = strongRoots_.add(nullptr);
-  CoroutineLayout coroutineLayout_;
-  std::once_flag hasCoroutineLayout_;
+  Method* monitorEntry_ = nullptr;
   ClassLoader* bootLoader_ = nullptr;
   Class* objectClass_ = nullptr;
   Class* primitiveClasses_[bytecode::kBasicTypeCount] = {};

@@ -11,6 +11,7 @@
 #include "runtime/linking/Members.h"
 #include "runtime/threads/Threads.h"
 
+#include "support/Flags.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
@@ -67,14 +68,15 @@ void throwEmergency(Thread& thread, std::string_view className, std::string_view
     thread.pendingException = sharedOutOfMemoryError(thread);
     return;
   }
-  std::vector<StackTraceEntry> trace = captureStackTrace(thread);
+  std::vector<StackTraceEntry> trace;
+  if (engine.flags().StackTraceInThrowable) trace = captureStackTrace(thread);
   if (trace.size() > kMostEmergencyFrames) trace.resize(kMostEmergencyFrames);
   thread.pendingException = engine.platform().newEmergencyThrowable(thread, className, message, trace);
   if (engine.heap().isOverdue()) thread.requestPoll();
 }
 
 /// May replace the pending exception.
-bool catches(Thread& thread, Class& from, uint32_t catchType) {
+bool catches(Thread& thread, Revision& from, uint32_t catchType) {
   const Class& thrown = classOf(thread.pendingException);
   if (const Class* known = peekClass(from, catchType)) return thrown.isSubtypeOf(*known);
 
@@ -207,7 +209,7 @@ bool pollOrThrow(Thread& thread) {
 int32_t findHandler(Thread& thread, Method& method, uint32_t bci) {
   if (!method.code() || thread.isAborted) return -1;
   for (const bytecode::ExceptionHandler& handler : method.code()->handlers)
-    if (handler.covers(bci) && (handler.catchType == 0 || catches(thread, *method.holder, handler.catchType)))
+    if (handler.covers(bci) && (handler.catchType == 0 || catches(thread, *method.revision, handler.catchType)))
       return static_cast<int32_t>(handler.handler);
   return -1;
 }

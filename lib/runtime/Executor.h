@@ -66,6 +66,10 @@ public:
   /// `cause` says what is about to change, for reports.
   virtual void invalidateDependents(Thread& thread, Dependency dependency, std::string_view cause) = 0;
 
+  /// These methods have just got a replacement. Sends their calls there, and throws away all code that was made from
+  /// their bodies. The world is stopped, and nothing is being compiled.
+  virtual void forwardCalls(std::span<Method* const> replaced) = 0;
+
   /// The method that is being compiled, or null; for crash reports.
   virtual const Method* compiling() const = 0;
 };

@@ -129,7 +129,7 @@ std::string describeAction(const Instruction& instruction, const ConstantPool& p
 class Decompiler {
 public:
   Decompiler(const Method& method, uint32_t goal)
-      : method_(method), pool_(method.holder->file->pool), analysis_(*method.code(), pool_, goal) {}
+      : method_(method), pool_(method.revision->file->pool), analysis_(*method.code(), pool_, goal) {}
 
   /// The instruction that pushed the operand `depth` slots below the top of the stack at `bci`.
   std::optional<Instruction> sourceOf(uint32_t bci, size_t depth) const {
@@ -190,7 +190,7 @@ private:
 
 std::string describeNullPointer(const Method& method, uint32_t bci) {
   if (!method.code() || bci >= method.code()->bytes.size()) return {};
-  const ConstantPool& pool = method.holder->file->pool;
+  const ConstantPool& pool = method.revision->file->pool;
   const Instruction instruction = decode(method.code()->bytes, bci);
   std::string action = describeAction(instruction, pool);
   if (action.empty()) return action;

@@ -3,12 +3,9 @@
 #include "runtime/frames/StackTrace.h"
 #include "runtime/linking/Resolution.h"
 
+#include "runtime/threads/GuestThread.h"
 #include <span>
 #include <vector>
-
-namespace hunch {
-struct Flags;
-}
 
 namespace hunch::heap {
 class RootVisitor;
@@ -66,12 +63,14 @@ public:
   /// Code of `from` is about to be linked to `target`, by name. Runs no guest code, but objects may move.
   virtual void beforeLinking(Thread& thread, const Class& from, const Method& target) {}
   /// Resolves a MethodType, MethodHandle or Dynamic constant.
-  virtual bool resolveDynamicConstant(Thread& thread, Class& from, uint32_t index, Value& result);
+  virtual bool resolveDynamicConstant(Thread& thread, Revision& from, uint32_t index, Value& result);
 
   /// Empty if `from` may use the public class `target`, and otherwise the reason why not. Runs no guest code.
   virtual std::string checkModuleAccess(const Class& from, const Class& target) { return {}; }
   /// Runs no guest code. This and checkModuleAccess may be asked about a class that prepareClass has not seen yet.
   virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
+  /// Why `type` may not extend `sealed`. Empty for the usual message.
+  virtual std::string explainSealing(const Class& sealed, const Class& type) { return {}; }
   /// A last say on each class that `from` resolves by name.
   virtual bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) { return true; }
   /// Whether that may run guest code at present.
@@ -105,6 +104,15 @@ public:
   /// guest code.
   virtual void threadStatusChanged(Thread& thread) {}
 
+  // For the scheduler of virtual threads that unmount at monitors: see coroutines/Continuations.h. Under the same
+  // terms.
+  /// The mounted one is about to unmount: Blocked for a lock, or Waiting or TimedWaiting for a notification.
+  virtual void suspendVirtualThread(Object* guest, ThreadStatus status, int64_t millis) {}
+  /// One that was waiting now needs the lock.
+  virtual void notifyVirtualThread(Object* guest) {}
+  /// Has one run that needs a lock.
+  virtual void unblockVirtualThread(Object* guest) {}
+
   /// As in heap::World; the roots are those that the platform keeps itself.
   virtual void visitStrongRoots(heap::RootVisitor& visitor) {}
   virtual void visitWeakRoots(heap::RootVisitor& visitor) {}
@@ -115,10 +123,5 @@ public:
   /// Drops whatever leads to a class or a loader that is dying. The world is stopped, and nothing may be allocated.
   virtual void forgetDyingClasses() {}
 };
-
-/// Whether -XX:+ExitOnOutOfMemoryError turns this emergency into the end of the process. If so it has printed why, and
-/// the platform exits with kExhaustedStatus.
-bool announceFatalExhaustion(const Flags& flags, std::string_view className, std::string_view message);
-inline constexpr int kExhaustedStatus = 3;
 
 } // namespace hunch::runtime

@@ -73,7 +73,7 @@ bool isTreeNode(const Class& type) {
 
 /// Which argument the method is to be specialized on, counting the receiver.
 std::optional<size_t> findSpecializedArgument(const Method& method) {
-  const bytecode::ClassFile& file = *method.holder->file;
+  const bytecode::ClassFile& file = *method.revision->file;
   if (!method.code() || method.isConstructor()) return std::nullopt;
   if (const std::optional<size_t> parameter = file.annotatedParameter(*method.info, annotation::kSpecialize)) {
     const size_t argument = *parameter + (method.isStatic() ? 0 : 1);
@@ -95,7 +95,7 @@ bool namesMergePoint(const bytecode::ConstantPool& pool) {
 }
 
 void noteAnnotations(Method& method) {
-  const auto has = [&](std::string_view name) { return method.holder->file->hasAnnotation(*method.info, name); };
+  const auto has = [&](std::string_view name) { return method.revision->file->hasAnnotation(*method.info, name); };
   method.isLanguageHelper = has(annotation::kForceInline);
   method.forcesInline |= method.isLanguageHelper;
   method.forbidsInline |= has(annotation::kDontInline);
@@ -181,7 +181,7 @@ std::optional<std::string_view> labelOf(const Method& method) {
   using namespace annotation;
   for (const std::string_view each :
        {kPure, kForceInline, kDontInline, kTailCalls, kProfileEachCall, kSpecialize, kUnroll})
-    if (const auto label = method.info ? method.holder->file->annotationText(*method.info, each) : std::nullopt)
+    if (const auto label = method.info ? method.revision->file->annotationText(*method.info, each) : std::nullopt)
       return label;
   return std::nullopt;
 }

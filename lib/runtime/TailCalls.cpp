@@ -34,7 +34,7 @@ bool isTailCall(const Method& from, uint32_t bci, const Method* callee) {
   if (!from.makesTailCalls || (callee && callee->isCallerSensitive)) return false;
   const bytecode::Code& code = *from.code();
   const bytecode::Instruction call = bytecode::decode(code.bytes, bci);
-  const std::string_view result = bytecode::resultDescriptorOf(from.holder->file->pool.descriptorOf(call.operand));
+  const std::string_view result = bytecode::resultDescriptorOf(from.revision->file->pool.descriptorOf(call.operand));
   return leadsToReturn(code.bytes, call.next()) && returnsUnchanged(bytecode::basicTypeOf(result), from.resultType) &&
          std::ranges::none_of(code.handlers, [bci](const auto& handler) { return handler.covers(bci); });
 }

@@ -12,7 +12,7 @@ namespace hunch {
 void fatal(std::string_view message) {
   // Not through the logger: its lock may be held by the thread that is failing.
   printMessage(stderr, fmt::format("hunch: fatal error: {}\n", message));
-  if (const auto report = hostHooks().reportFatalError) report();
+  if (const auto report = hostHooks().reportFatalError) report(message);
   std::abort();
 }
 

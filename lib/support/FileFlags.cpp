@@ -32,11 +32,9 @@ Expected<void> settleFileFlags(Flags& flags) {
   if (!sharesProfile) inputs.push_back(flags.LoadProfile);
   if (!sharesCache) inputs.push_back(flags.AOTCache);
 
-  std::vector<Output> outputs = {{"-XX:StatsFile", flags.StatsFile},
-                                 {"-XX:EventLog", flags.EventLog},
-                                 {"-XX:SaveProfile", flags.SaveProfile},
-                                 {"-XX:AOTCacheOutput", flags.AOTCacheOutput},
-                                 {"-Xloggc", flags.log.gcFile}};
+  std::vector<Output> outputs = {{"-XX:StatsFile", flags.StatsFile},     {"-XX:EventLog", flags.EventLog},
+                                 {"-XX:SaveProfile", flags.SaveProfile}, {"-XX:AOTCacheOutput", flags.AOTCacheOutput},
+                                 {"-XX:ErrorFile", flags.ErrorFile},     {"-Xloggc", flags.log.gcFile}};
   for (const LogOutput& log : flags.log.outputs)
     if (log.isFile() && log.target != flags.log.gcFile) outputs.push_back({"-Xlog", log.target});
   for (const Output& output : outputs) {

@@ -1,15 +1,16 @@
 #include "support/FlagParser.h"
 
 #include "support/FileFlags.h"
-#include "support/HotSpotOptions.h"
 #include "support/Log.h"
+#include "support/ParseSize.h"
 #include "support/Passes.h"
 #include "support/SettleTiering.h"
+#include "support/files/InputFile.h"
+#include "support/options/HotSpotOptions.h"
+#include "support/options/OptionFiles.h"
 
 #include <fmt/format.h>
 
-#include "support/ParseSize.h"
-#include "support/files/InputFile.h"
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -151,9 +152,24 @@ std::string suggestionFor(std::string_view name) {
 } // namespace
 
 Expected<void> FlagParser::parse(std::string_view option) {
-  for (const auto& [prefix, feature] : kUnsupportedOptions)
-    if (option.starts_with(prefix)) return Error{fmt::format("Hunch does not support {}: {}", feature, option)};
+  if (option.starts_with("-XX:")) spelled_.emplace_back(option.substr(4));
+  const std::optional<HotSpotOption> theirs = findHotSpotOption(option);
+  if (!theirs) return parseOwn(option);
+  switch (theirs->treatment) {
+  case HotSpotOption::Treatment::Translated: return parseOwn(theirs->detail);
+  case HotSpotOption::Treatment::Refused:
+    return Error{fmt::format("Hunch does not support {}: {}", theirs->detail, option)};
+  case HotSpotOption::Treatment::Ineffective:
+    warnings_.push_back(fmt::format("{} has no effect: Hunch does not support {}", option, theirs->detail));
+    break;
+  case HotSpotOption::Treatment::Ignored: break;
+  }
+  return {};
+}
 
+Expected<void> FlagParser::parseOwn(std::string_view option) {
+  if (option.starts_with("-javaagent:") || option.starts_with("-agentlib:") || option.starts_with("-agentpath:"))
+    return Error{fmt::format("Hunch does not support agents on the bare platform: {}", option)};
   for (const SizeOption& sizeOption : kSizeOptions) {
     if (!option.starts_with(sizeOption.prefix)) continue;
     if (sizeOption.flag == &Flags::ThreadStackSize) flags_.isStackSizeGiven = true;
@@ -163,21 +179,12 @@ Expected<void> FlagParser::parse(std::string_view option) {
     return Error{fmt::format("Invalid {}: {}", sizeOption.what, option)};
   }
 
-  if (contains(kIgnoredOptions, option)) return {};
-  if (option == "-verbose:gc") return parseFlag("+PrintGC");
   if (option == "-verbose" || option == "-verbose:class") return flags_.log.add("-Xlog:class+load,class+unload");
   if (option == "-Xlog" || option.starts_with("-Xlog:")) return flags_.log.add(option);
-  if (option == "-Xnoclassgc") return parseFlag("-ClassUnloading");
   if (constexpr std::string_view kGcFile = "-Xloggc:"; option.starts_with(kGcFile) && option != kGcFile) {
     flags_.log.gcFile = option.substr(kGcFile.size());
     return {};
   }
-  for (const auto& [prefix, feature] : kIneffectiveOptions) {
-    if (!option.starts_with(prefix)) continue;
-    warn(fmt::format("{} has no effect: Hunch does not support {}", option, feature));
-    return {};
-  }
-
   if (option.starts_with("-XX:")) return parseFlag(option.substr(4));
   if (option == "-Xint")
     flags_.mode = ExecutionMode::Interpret;
@@ -202,7 +209,7 @@ Expected<void> FlagParser::parseFlag(std::string_view text) {
 
   const auto* flag = std::ranges::find(kDefinitions, name, &FlagDefinition::name);
   if (flag == std::end(kDefinitions)) {
-    if (!contains(kIgnoredFlags, name)) flags_.pluginOptions.emplace_back(text);
+    flags_.pluginOptions.emplace_back(text);
     return {};
   }
 
@@ -258,6 +265,10 @@ Expected<void> FlagParser::gatherCommands() {
 }
 
 Expected<void> FlagParser::finish() {
+  configureMessages(flags_.PrintWarnings, flags_.DisplayVMOutputToStderr);
+  std::ranges::for_each(warnings_, warn);
+  if (flags_.PrintVMOptions)
+    for (const std::string& flag : spelled_) printLine(fmt::format("VM option '{}'", flag));
   if (auto gathered = gatherCommands(); !gathered) return gathered;
   if (flags_.Plugin.empty() && !flags_.pluginOptions.empty())
     noteUnrecognized(refuseUnknownFlag(flags_.pluginOptions.front()).message);
@@ -294,6 +305,7 @@ Expected<void> FlagParser::finish() {
   settleTiering(flags_, given_);
   flags_.CompileCommand.confirmBlackholes();
 
+  if (flags_.PrintCommandLineFlags) printLine(describeChangedFlags(flags_));
   if (flags_.PrintFlagsFinal) printLine(describeFlags(flags_));
   return {};
 }
@@ -301,7 +313,9 @@ Expected<void> FlagParser::finish() {
 Expected<Flags> parseFlags(std::span<const std::string> options) {
   Flags flags;
   FlagParser parser(flags);
-  for (const std::string& option : options)
+  const Expected<std::vector<std::string>> expanded = expandOptionFiles(options);
+  if (!expanded) return expanded.error();
+  for (const std::string& option : *expanded)
     if (auto parsed = parser.parse(option); !parsed) return parsed.error();
   if (auto finished = parser.finish(); !finished) return finished.error();
   return flags;

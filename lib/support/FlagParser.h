@@ -26,12 +26,15 @@ public:
   Expected<void> finish();
 
 private:
+  Expected<void> parseOwn(std::string_view option);
   Expected<void> parseFlag(std::string_view text);
   Expected<void> gatherCommands();
   void noteUnrecognized(std::string message);
 
   Flags& flags_;
   GivenOptions given_;
+  std::vector<std::string> spelled_; ///< The -XX options, as they were given.
+  std::vector<std::string> warnings_;
   std::optional<Error> unrecognized_;
 };
 

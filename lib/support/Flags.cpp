@@ -73,16 +73,38 @@ int Flags::processorCount() const {
   return static_cast<int>(UseContainerSupport ? std::min(allowed, kQuota.value_or(allowed)) : allowed);
 }
 
-std::string describeFlags(const Flags& flags) {
+static std::map<std::string_view, ShownValue> valuesOf(const Flags& flags) {
   std::map<std::string_view, ShownValue> values;
 #define HUNCH_SHOW(name, ...) values[#name] = show(flags.name);
   HUNCH_FLAGS(HUNCH_SHOW, HUNCH_SHOW, HUNCH_SHOW)
 #undef HUNCH_SHOW
   // In the unit that the option takes.
   values["ThreadStackSize"] = show(static_cast<int32_t>(flags.ThreadStackSize / kKiB));
+  return values;
+}
 
+static std::string spell(std::string_view name, const ShownValue& value) {
+  if (value.type != "bool") return fmt::format("-XX:{}={}", name, value.text);
+  return fmt::format("-XX:{}{}", value.text == "true" ? '+' : '-', name);
+}
+
+std::string describeChangedFlags(const Flags& flags) {
+  const auto defaults = valuesOf({});
+  std::vector<std::string> options;
+  for (const auto& [name, value] : valuesOf(flags))
+    if (value.text != defaults.at(name).text) options.push_back(spell(name, value));
+  return fmt::to_string(fmt::join(options, " "));
+}
+
+std::optional<std::string> optionFor(const Flags& flags, std::string_view name) {
+  const auto values = valuesOf(flags);
+  return values.contains(name) ? std::optional(spell(name, values.at(name))) : std::nullopt;
+}
+
+std::string describeFlags(const Flags& flags) {
   std::string table = "[Global flags]";
-  for (const auto& [name, value] : values) table += '\n' + describeFlag(value.type, name, value.text, "product");
+  for (const auto& [name, value] : valuesOf(flags))
+    table += '\n' + describeFlag(value.type, name, value.text, "product");
   return table;
 }
 

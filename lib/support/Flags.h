@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -86,6 +87,12 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(UseEpsilonGC, false, "Never collect") \
   SWITCH(DisableExplicitGC, false, "Ignore System.gc") \
   SWITCH(ExitOnOutOfMemoryError, false, "Exit with status 3 when the heap runs out") \
+  SWITCH(CrashOnOutOfMemoryError, false, "Crash when the heap runs out") \
+  TEXT(OnOutOfMemoryError, std::vector<std::string>, "Run these shell commands when the heap first runs out") \
+  SWITCH(HeapDumpOnOutOfMemoryError, false, "Write the heap to a file when it first runs out") \
+  TEXT(HeapDumpPath, std::string, "That file, or the folder for java_pidPID.hprof") \
+  NUMBER(HeapDumpGzipLevel, int32_t, 0, 9, 0, "Compress that file with gzip, at this level") \
+  NUMBER(AutoBoxCacheMax, int32_t, 0, kMaxIntFlag, 127, "The highest int whose box Integer.valueOf shares") \
   NUMBER(NewSize, size_t, 0, kMaxSizeFlag, 0, "-Xmn, the size of the young generation; 0 lets it adapt") \
   NUMBER(MaxDirectMemorySize, size_t, 0, kMaxSizeFlag, 0, "Room for direct buffers; 0 means as much as the heap") \
   NUMBER(ThreadStackSize, size_t, 0, kGiB, kMiB, "-Xss; kept in bytes, though -XX:ThreadStackSize= counts KiB") \
@@ -93,6 +100,23 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(ReservedCodeCacheSize, size_t, 64 * kKiB, 2 * kGiB, 240 * kMiB, "Room for compiled code") \
   NUMBER(MaxJavaStackTraceDepth, int32_t, 0, kMaxIntFlag / 2, 1024, "Frames in a stack trace; 0 means all") \
   SWITCH(ShowCodeDetailsInExceptionMessages, true, "Say in a NullPointerException what was null") \
+  SWITCH(StackTraceInThrowable, true, "Record a stack trace in each throwable") \
+  SWITCH(ShowHiddenFrames, false, "Show the frames of lambdas and method handles in stack traces") \
+  SWITCH(VMContinuations, true, "Run virtual threads as coroutines, and not each on a thread of its own") \
+  /* The process */ \
+  SWITCH(ReduceSignalUsage, false, "-Xrs; leave SIGINT, SIGTERM, SIGHUP and SIGQUIT alone") \
+  SWITCH(MaxFDLimit, true, "Raise the limit on open files as far as is allowed") \
+  TEXT(OnError, std::vector<std::string>, "Run these shell commands after a crash") \
+  TEXT(ErrorFile, std::string, "Write the report of a crash to this file too") \
+  SWITCH(CreateCoredumpOnCrash, true, "End a crash with its signal, and not with status 1") \
+  /* Tools */ \
+  SWITCH(UsePerfData, true, "Publish the file through which jps and jcmd find the process") \
+  SWITCH(PerfDisableSharedMem, false, "Do not publish that file") \
+  SWITCH(DisableAttachMechanism, false, "Let no tool attach") \
+  SWITCH(StartAttachListener, false, "Listen for tools from the start, and not from the first signal") \
+  SWITCH(EnableDynamicAgentLoading, true, "Let a tool load an agent") \
+  SWITCH(PrintClassHistogram, false, "Print a histogram of the heap on SIGQUIT") \
+  SWITCH(PrintConcurrentLocks, false, "List the locks of java.util.concurrent in the thread dump of SIGQUIT") \
   /* The machine */ \
   NUMBER(ActiveProcessorCount, int32_t, 0, kMaxIntFlag, 0, "The processors to count on; 0 means those available") \
   NUMBER(UseAVX, int32_t, 0, 3, 3, "The latest AVX that tier 4 may use: 1 for AVX, 2 for AVX2, 3 for AVX-512") \
@@ -106,6 +130,10 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(PrintDeoptimization, false, "Print a line for each deoptimization") \
   SWITCH(WarnOnGenericSites, true, "Warn when a promotion gives up, a constant is lost, or a bound is met") \
   SWITCH(PrintFlagsFinal, false, "Print every flag's value at the start") \
+  SWITCH(PrintCommandLineFlags, false, "Print the flags that are not at their defaults, at the start") \
+  SWITCH(PrintVMOptions, false, "Print each -XX option that was given, at the start") \
+  SWITCH(PrintWarnings, true, "Print warnings") \
+  SWITCH(DisplayVMOutputToStderr, false, "Send what the Print flags print to standard error") \
   TEXT(PrintIR, MethodPattern, "Print Hunch's IR for the matching methods") \
   TEXT(PrintIRAfter, NameFilter, "Have PrintIR show the graph after these passes, in place of the last") \
   TEXT(PrintLLVM, MethodPattern, "Print LLVM's IR for the matching methods") \
@@ -221,6 +249,12 @@ struct Flags {
 
 /// The table that -XX:+PrintFlagsFinal shows: a line for each flag, sorted by name, with no final newline.
 std::string describeFlags(const Flags& flags);
+/// The options that give these flags, for those that are not at their defaults, with spaces between them.
+std::string describeChangedFlags(const Flags& flags);
+
+/// The option that gives one flag its value, such as "-XX:+Inline". Nothing if there is no such flag.
+std::optional<std::string> optionFor(const Flags& flags, std::string_view name);
+
 /// The flags that shape the optimizer's code, each as "Name=value".
 std::vector<std::string> listOptimizationFlags(const Flags& flags);
 /// One line of that table.

@@ -11,7 +11,7 @@ struct HostHooks {
   /// Receives the VM's messages in place of standard output and standard error.
   int (*vfprintf)(std::FILE* stream, const char* format, va_list arguments) = nullptr;
   /// Runs when `fatal` has printed its message.
-  void (*reportFatalError)() = nullptr;
+  void (*reportFatalError)(std::string_view message) = nullptr;
   /// Runs before the process ends because the VM has failed.
   void (*abort)() = nullptr;
 };

@@ -18,6 +18,8 @@ namespace hunch {
 namespace {
 
 std::atomic<int> printingErrno = 0;
+std::atomic<bool> isWarning = true;
+std::atomic<bool> usesStandardError = false;
 
 void log(spdlog::level::level_enum level, std::string_view message) {
   // Messages are rare. A logger for each leaves nothing that a daemon thread could use after static destruction.
@@ -30,15 +32,22 @@ void log(spdlog::level::level_enum level, std::string_view message) {
 
 } // namespace
 
-void warn(std::string_view message) { log(spdlog::level::warn, message); }
+void configureMessages(bool printsWarnings, bool printsToStandardError) {
+  isWarning = printsWarnings;
+  usesStandardError = printsToStandardError;
+}
+
+void warn(std::string_view message) {
+  if (isWarning) log(spdlog::level::warn, message);
+}
 
 void error(std::string_view message) { log(spdlog::level::err, message); }
 
 void printLine(std::string_view text) { printText(std::string(text) + '\n'); }
 
 void printText(std::string_view text) {
-  if (hostHooks().vfprintf) return printMessage(stdout, text);
-  if (!writeFully(STDOUT_FILENO, text)) printingErrno = errno;
+  if (hostHooks().vfprintf) return printMessage(usesStandardError ? stderr : stdout, text);
+  if (!writeFully(usesStandardError ? STDERR_FILENO : STDOUT_FILENO, text)) printingErrno = errno;
 }
 
 int statusAfterPrinting(int status) {

@@ -4,6 +4,9 @@
 
 namespace hunch {
 
+/// Obeys -XX:-PrintWarnings and -XX:+DisplayVMOutputToStderr, for the whole process.
+void configureMessages(bool printsWarnings, bool printsToStandardError);
+
 /// Writes "hunch: warning: message" to standard error.
 void warn(std::string_view message);
 

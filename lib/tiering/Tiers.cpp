@@ -9,6 +9,7 @@
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassLoader.h"
+#include "runtime/classes/ClassRegistry.h"
 #include "runtime/classes/Unloading.h"
 #include "runtime/guests/Specializations.h"
 #include "runtime/threads/Threads.h"
@@ -183,12 +184,14 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& reporting, s
   MethodVersion& version = reporting.whole();
   const Method& method = *version.method;
   installed.noteUse(version);
-  if (!isCompiling || compilers.hasStopped() ||
+  if (!isCompiling || compilers.hasStopped() || method.replacement ||
       !flags.CompileCommand.mayCompile(method.holder->name, method.name, method.descriptor))
     return stopReports(MethodProfile::of(version));
-  const LoadedProfile::Advice advice = loaded ? loaded->advise(version, loop) : LoadedProfile::Advice();
+  const bool trustsEarlierRuns = !engine.classes().hasRedefinitions;
+  const LoadedProfile::Advice advice =
+      loaded && trustsEarlierRuns ? loaded->advise(version, loop) : LoadedProfile::Advice();
   if (advice.isDue && advice.isForMethod) loop.reset();
-  Replays* replays = cache ? cache->replays() : nullptr;
+  Replays* replays = cache && trustsEarlierRuns ? cache->replays() : nullptr;
   const Replays::Advice cached =
       replays ? replays->advise(thread, loop ? reporting : version, loop) : Replays::Advice();
   if (cached.task) compilers.request(thread, *cached.task);
@@ -254,12 +257,13 @@ void Tiers::Parts::forgetDyingClasses(std::span<runtime::Class* const> living) {
     if (MethodProfile* profile = version.profile) profile->forgetDyingClasses();
   };
   for (const runtime::Class* type : living)
-    for (const Method& method : type->methods) {
-      forgetIn(method.main);
-      if (!method.specializations) continue;
-      forgetIn(method.specializations->cold);
-      for (const MethodVersion* version : method.specializations->versions()) forgetIn(*version);
-    }
+    for (const runtime::Revision* revision = type->revision; revision; revision = revision->previous)
+      for (const Method& method : revision->methods) {
+        forgetIn(method.main);
+        if (!method.specializations) continue;
+        forgetIn(method.specializations->cold);
+        for (const MethodVersion* version : method.specializations->versions()) forgetIn(*version);
+      }
   compilers.forgetDyingClasses();
   if (cache) cache->forgetDyingClasses();
   histories.forgetDyingClasses();
@@ -335,7 +339,8 @@ void Tiers::writeCache(std::string_view platformNotes) {
   caller ? threads.stopAll(*caller) : threads.stopAll();
   if (!std::exchange(parts_->hasWrittenCache, true))
     parts_->cache->write(parts_->saver.gather(), platformNotes, [&] {
-      if (parts_->isCompiling && parts_->flags.TieredStopAtLevel == CompiledCode::kOptimizingTier)
+      if (parts_->isCompiling && parts_->flags.TieredStopAtLevel == CompiledCode::kOptimizingTier &&
+          !parts_->engine.classes().hasRedefinitions)
         parts_->compilers.compileAhead();
     });
   threads.resumeAll();
@@ -426,6 +431,12 @@ void Tiers::invalidate(runtime::Thread& thread, std::span<runtime::Assumption* c
   parts_->installed.invalidate(assumptions, culprit);
   deopt::Deoptimizer::evictFrames(parts_->engine);
   threads.resumeAll();
+}
+
+void Tiers::forwardCalls(std::span<Method* const> replaced) {
+  parts_->installed.invalidateReplaced();
+  deopt::Deoptimizer::evictFrames(parts_->engine);
+  for (Method* method : replaced) parts_->interpreter.forwardCalls(*method);
 }
 
 void Tiers::invalidateDependents(runtime::Thread& thread, runtime::Dependency dependency, std::string_view cause) {

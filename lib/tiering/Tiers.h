@@ -64,6 +64,7 @@ public:
   void collectionEnded() override;
   void invalidate(runtime::Thread& thread, std::span<runtime::Assumption* const> assumptions,
                   const runtime::Class* culprit) override;
+  void forwardCalls(std::span<runtime::Method* const> replaced) override;
   void invalidateDependents(runtime::Thread& thread, runtime::Dependency dependency, std::string_view cause) override;
 
 private:

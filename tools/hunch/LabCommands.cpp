@@ -217,7 +217,8 @@ void addReportCommand(CLI::App& app, int& status) {
 
 lab::Toolchain findToolchain() {
   std::error_code ignored;
-  return {std::filesystem::canonical("/proc/self/exe", ignored), jdk::findJdk()};
+  const Expected<std::string> home = jdk::findJdk();
+  return {std::filesystem::canonical("/proc/self/exe", ignored), home, home ? jdk::versionOfJdk(*home) : ""};
 }
 
 void addLabCommands(CLI::App& app, int& status) {

@@ -151,7 +151,11 @@ Error run(Words words) {
   if (file == words.end()) return runLauncher(std::move(words));
   if (!namesFile(*file, ".hasm")) {
     // The launcher knows a source file by its extension in small letters, or else by this option.
-    if (namesFile(*file, ".java") && !file->ends_with(".java")) words.insert(words.begin(), {"--source", "17"});
+    if (namesFile(*file, ".java") && !file->ends_with(".java")) {
+      const Expected<std::string> home = jdk::findJdk();
+      if (!home) return home.error();
+      words.insert(words.begin(), {"--source", std::to_string(jdk::findRelease(jdk::versionOfJdk(*home))->number)});
+    }
     return runLauncher(std::move(words));
   }
   const Expected<bytecode::Assembly> program = assembleFile(*file);

@@ -1,6 +1,7 @@
 """Finds and runs the programs that the development scripts share: Hunch, and the JDK that is its oracle and rival."""
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -64,11 +65,18 @@ def run_checked(command: Command, timeout: float, cwd: Path | None = None) -> Ou
     return outcome
 
 
+def version_of_jdk(home: Path) -> int | None:
+    release = home / "release"
+    found = re.search(r'^JAVA_VERSION="(\d+)', release.read_text(), re.MULTILINE) if release.is_file() else None
+    return int(found[1]) if found else None
+
+
 def jdk_tool(name: str) -> Path:
-    """Prefers Debian's JDK 17 to the one on PATH, which may be another version."""
-    found = shutil.which(name, path=DEBIAN_JDK / "bin") or shutil.which(name)
+    """From the JDK that Hunch takes: that of JAVA_HOME, else the one on PATH, else Debian's."""
+    home = os.environ.get("JAVA_HOME")
+    found = shutil.which(name, path=Path(home) / "bin" if home else None) or shutil.which(name, path=DEBIAN_JDK / "bin")
     if found is None:
-        raise Failure(f"cannot find {name}: install OpenJDK 17")
+        raise Failure(f"cannot find {name}: install OpenJDK 17, 21 or 25")
     return Path(found)
 
 

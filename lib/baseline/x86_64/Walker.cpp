@@ -85,8 +85,8 @@ void Walker::compileInstruction(const Instruction& instruction) {
 
 void Walker::compileConstant(const Instruction& instruction) {
   if (instruction.opcode == AconstNull) return frame.pushOperand(Operand::constant(0));
-  const Class& holder = *unit.scope->method.holder;
-  if (const std::optional<runtime::NumberConstant> number = runtime::numberConstantOf(instruction, holder.file->pool)) {
+  const bytecode::ConstantPool& pool = unit.scope->method.revision->file->pool;
+  if (const std::optional<runtime::NumberConstant> number = runtime::numberConstantOf(instruction, pool)) {
     const unsigned slots = slotCount(number->type);
     return frame.pushOperand(Operand::constant(slots == 2 ? number->value.asLong() : number->value.asInt()), slots);
   }
@@ -95,8 +95,7 @@ void Walker::compileConstant(const Instruction& instruction) {
   const Reg64 result = frame.newGeneral();
   masm.mov(result, reinterpret_cast<uintptr_t>(value));
   masm.mov(result, qword[result]);
-  if (holder.file->pool.tag(instruction.operand) != bytecode::ConstantTag::Dynamic)
-    frame.state.markNonNull(registerOf(result));
+  if (pool.tag(instruction.operand) != bytecode::ConstantTag::Dynamic) frame.state.markNonNull(registerOf(result));
   frame.pushRegister(result, Opcode{unit.scope->code[instruction.bci]} == Ldc2W ? 2 : 1);
 }
 

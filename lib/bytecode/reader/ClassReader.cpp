@@ -82,19 +82,19 @@ void ClassReader::readVersion() {
   if (const uint32_t magic = u4(); magic != kClassFileMagic) failInFile("Incompatible magic value {}", magic);
   const uint16_t minor = file_.minorVersion = u2();
   const uint16_t major = file_.majorVersion = u2();
+  const uint16_t newest = options_.newestVersion.value_or(kNewestMajorVersion);
   const auto refuse = [&](fmt::string_view format) {
-    failWith(ReadError::Kind::UnsupportedVersion, format,
-             fmt::make_format_args(name_, major, minor, kNewestMajorVersion));
+    failWith(ReadError::Kind::UnsupportedVersion, format, fmt::make_format_args(name_, major, minor, newest));
   };
   if (major < kOldestMajorVersion) {
     refuse("{} (class file version {}.{}) was compiled with an invalid major version");
-  } else if (major > kNewestMajorVersion) {
+  } else if (major > newest) {
     refuse("{} has been compiled by a more recent version of the Java Runtime (class file version {}.{}), "
            "this version of the Java Runtime only recognizes class file versions up to {}.0");
   } else if (since(56) && minor != 0) {
     if (minor != kPreviewMinorVersion)
       refuse("{} (class file version {}.{}) was compiled with an invalid non-zero minor version");
-    else if (major != kNewestMajorVersion)
+    else if (major != options_.newestVersion.value_or(major))
       refuse("{} (class file version {}.{}) was compiled with preview features that are unsupported. "
              "This version of the Java Runtime only recognizes preview features for class file version {}.65535");
     else if (!options_.enablePreview)

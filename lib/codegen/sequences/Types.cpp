@@ -107,7 +107,7 @@ void loadMirror(Emitter& emitter, Variable mirror, const Operand& type) {
 void loadGuestThread(Emitter& emitter, Variable guest) {
   const Variable identity = emitter.temporary(Word);
   emitter.move(identity, threadMember(offsetof(runtime::ThreadRegisters, guest), Storage::I64));
-  emitter.move(guest, Memory{{identity, offsetof(runtime::GuestThread, object)},
+  emitter.move(guest, Memory{{identity, offsetof(runtime::GuestThread, current)},
                              Storage::Reference,
                              {Region::Kind::Thread},
                              Ordering::Pinned});

@@ -54,6 +54,7 @@ public:
     stubs_.interpreterReturn = hunchInterpreterReturn;
     emitEntry();
     emitCompiledToInterpreted();
+    emitForwarding();
     for (size_t i = 0; i < runtime::kRegisterArguments; ++i) emitSelector(i);
     emitResume();
     emitTakeOver(runtime::ExitKind::Rare, resume);
@@ -133,6 +134,12 @@ private:
     mov(rax, threadField(rcx * 8 + kBuffer));
     mov(ptr[r13 + rdx * 8], rax);
     jmp(next);
+  }
+
+  void emitForwarding() {
+    entries.forwardingEntry = beginStub();
+    mov(r12, ptr[r12 + offsetof(Method, replacement)]);
+    jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
   }
 
   /// Jumps to the version for the object, or leaves an object that has none to the interpreter.

@@ -23,8 +23,8 @@ inline constexpr std::string_view kSymbolKindNames[] = {"$class",  "$version", "
 inline constexpr std::string_view kStorageNames[] = {"u8",  "s8",  "u16", "s16", "i32",       "u32",
                                                      "i64", "f32", "f64", "ref", "compressed"};
 inline constexpr std::string_view kOrderingNames[] = {"plain", "pinned", "sequential"};
-inline constexpr std::string_view kRegionNames[] = {"anywhere", "constant", "thread", "header",  "length",
-                                                    "cards",    "boxes",    "field",  "elements"};
+inline constexpr std::string_view kRegionNames[] = {"anywhere", "constant", "thread", "header",   "length",
+                                                    "cards",    "boxes",    "field",  "elements", "native"};
 inline constexpr std::string_view kConventionNames[] = {"guest", "runtime", "native", "trap", "exit"};
 inline constexpr std::string_view kWritesNames[] = {"nothing", "private", "region"};
 

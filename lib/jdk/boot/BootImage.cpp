@@ -22,8 +22,10 @@ Expected<BootImage> BootImage::open(const std::string& jdkHome) {
 }
 
 std::optional<std::vector<uint8_t>> BootImage::readClass(const std::string& module, std::string_view className) const {
+  constexpr const char* kIgnoredVersion = "9.0";
   int64_t size = 0;
-  const int64_t location = find_(image_, module.c_str(), "17", (std::string(className) + ".class").c_str(), &size);
+  const int64_t location =
+      find_(image_, module.c_str(), kIgnoredVersion, (std::string(className) + ".class").c_str(), &size);
   if (location == 0) return std::nullopt;
   std::vector<uint8_t> bytes(size);
   read_(image_, location, bytes.data(), size);

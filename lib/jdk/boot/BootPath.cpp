@@ -9,15 +9,17 @@
 
 namespace hunch::jdk {
 
-void BootPath::append(const std::string& path, const std::string& jdkHome) {
+bool BootPath::append(const std::string& path, const std::string& jdkHome) {
   void* library = dlopen((jdkHome + "/lib/libzip.so").c_str(), RTLD_LAZY);
   if (!library) refuseLibrary(dlerror());
   auto* openJar = reinterpret_cast<void* (*)(const char*, char**)>(dlsym(library, "ZIP_Open"));
   findInJar_ = reinterpret_cast<decltype(findInJar_)>(dlsym(library, "ZIP_FindEntry"));
   readFromJar_ = reinterpret_cast<decltype(readFromJar_)>(dlsym(library, "ZIP_ReadEntry"));
   std::istringstream entries(path);
+  const std::scoped_lock lock(mutex_);
   for (std::string entry; std::getline(entries, entry, ':');)
     if (char* failure = nullptr; !entry.empty()) entries_.push_back({entry, openJar(entry.c_str(), &failure)});
+  return !entries_.empty() && entries_.back().jar;
 }
 
 std::optional<std::vector<uint8_t>> BootPath::read(const Entry& entry, const std::string& file) const {
@@ -35,10 +37,13 @@ std::optional<std::vector<uint8_t>> BootPath::read(const Entry& entry, const std
 }
 
 std::optional<std::vector<uint8_t>> BootPath::readClass(std::string_view className) {
-  for (const Entry& entry : entries_) {
+  std::unique_lock lock(mutex_);
+  const std::vector<Entry> entries = entries_;
+  lock.unlock();
+  for (const Entry& entry : entries) {
     std::optional<std::vector<uint8_t>> bytes = read(entry, bytecode::toStandardUtf8(className) + ".class");
     if (!bytes) continue;
-    const std::scoped_lock lock(mutex_);
+    lock.lock();
     locations_.emplace(bytecode::packageOf(className), entry.path);
     return bytes;
   }

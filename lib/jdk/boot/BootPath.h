@@ -13,8 +13,8 @@ namespace hunch::jdk {
 /// Thread-safe.
 class BootPath {
 public:
-  /// As on a class path, an entry that does not exist is skipped.
-  void append(const std::string& path, const std::string& jdkHome);
+  /// As on a class path, an entry that does not exist is skipped. Returns whether the last one is a jar.
+  bool append(const std::string& path, const std::string& jdkHome);
 
   std::optional<std::vector<uint8_t>> readClass(std::string_view className);
   /// The entry from which a class of the package was first read, or nothing.

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kSystemJdk = "/usr/lib/jvm/java-17-openjdk-amd64";
-constexpr std::string_view kAdvice = "install OpenJDK 17 (openjdk-17-jdk-headless on Debian), or point JAVA_HOME at it";
+constexpr std::string_view kAdvice = "install one (openjdk-17-jdk-headless on Debian), or point JAVA_HOME at it";
 
 std::string environmentVariable(const char* name) {
   const char* value = std::getenv(name);
@@ -45,24 +45,30 @@ fs::path homeOnPath() {
   return {};
 }
 
-std::string versionOf(const fs::path& home) {
-  constexpr std::string_view kKey = "JAVA_VERSION=\"";
-  std::ifstream release(home / "release");
-  for (std::string line; std::getline(release, line);)
-    if (line.starts_with(kKey)) return line.substr(kKey.size(), line.rfind('"') - kKey.size());
-  return {};
-}
+bool isSupported(const fs::path& home) { return !home.empty() && findRelease(versionOfJdk(home)); }
 
-bool isSupported(const fs::path& home) {
-  const std::string version = home.empty() ? "" : versionOf(home);
-  return version == "17" || version.starts_with("17.");
-}
-
-Expected<std::string> require17(const fs::path& home, const fs::path& named) {
+Expected<std::string> requireSupported(const fs::path& home, const fs::path& named) {
   if (isSupported(home)) return home.string();
-  const std::string version = versionOf(named);
+  const std::string version = versionOfJdk(named);
   if (version.empty() || isSupported(named)) return Error{fmt::format("{} is not a JDK: {}", named.string(), kAdvice)};
-  return Error{fmt::format("{} is Java {}, and Hunch needs 17: {}", named.string(), version, kAdvice)};
+  return Error{fmt::format("{} is Java {}, and Hunch needs {}: {}", named.string(), version, listReleases(), kAdvice)};
+}
+
+/// By default jshell runs snippets in a second VM, which it drives as a debugger.
+bool makeShellLocal(const fs::path& bin) {
+  constexpr std::string_view kScript = R"sh(#!/bin/sh
+launcher=$(dirname "$(readlink -f "$0")")/.jshell
+for word; do
+  case $word in --execution* | -execution*) exec "$launcher" "$@" ;; esac
+done
+exec "$launcher" --execution local "$@"
+)sh";
+  std::error_code error;
+  if (!fs::exists(bin / "jshell", error)) return true;
+  fs::rename(bin / "jshell", bin / ".jshell", error);
+  if (error || !(std::ofstream(bin / "jshell") << kScript << std::flush)) return false;
+  fs::permissions(bin / "jshell", fs::status(bin / ".jshell", error).permissions(), error);
+  return !error;
 }
 
 /// Links to each entry of `from` that `to` does not have yet.
@@ -85,7 +91,7 @@ bool populate(const fs::path& home, const fs::path& jdk, const fs::path& libjvm)
   // A launcher finds its VM from where it really is, so these have to be copies.
   if (!error) fs::copy(jdk / "bin", home / "bin", error);
   if (!(std::ofstream(home / "lib/jvm.cfg") << "-server KNOWN\n-client KNOWN\n" << std::flush)) return false;
-  return !error && linkEntries(jdk / "lib", home / "lib") && linkEntries(jdk, home);
+  return !error && makeShellLocal(home / "bin") && linkEntries(jdk / "lib", home / "lib") && linkEntries(jdk, home);
 }
 
 /// Several processes may race here, so the folder appears whole or not at all.
@@ -99,14 +105,23 @@ bool create(const fs::path& home, const fs::path& jdk, const fs::path& libjvm) {
 
 } // namespace
 
+std::string versionOfJdk(const std::string& home) {
+  constexpr std::string_view kKey = "JAVA_VERSION=\"";
+  std::ifstream release(fs::path(home) / "release");
+  for (std::string line; std::getline(release, line);)
+    if (line.starts_with(kKey)) return line.substr(kKey.size(), line.rfind('"') - kKey.size());
+  return {};
+}
+
 Expected<std::string> findJdk() {
-  if (const fs::path home = homeOfLauncher(); !home.empty()) return require17(home, home);
-  if (const fs::path named = environmentVariable("JAVA_HOME"); !named.empty()) return require17(realHome(named), named);
+  if (const fs::path home = homeOfLauncher(); !home.empty()) return requireSupported(home, home);
+  if (const fs::path named = environmentVariable("JAVA_HOME"); !named.empty())
+    return requireSupported(realHome(named), named);
   const fs::path onPath = homeOnPath();
   if (isSupported(onPath)) return onPath.string();
   if (isSupported(kSystemJdk)) return std::string(kSystemJdk);
-  if (!onPath.empty()) return require17(onPath, onPath);
-  return Error{fmt::format("cannot find a JDK: {}", kAdvice)};
+  if (!onPath.empty()) return requireSupported(onPath, onPath);
+  return Error{fmt::format("cannot find OpenJDK {}: {}", listReleases(), kAdvice)};
 }
 
 bool isLoadedAsClient() {
@@ -117,7 +132,8 @@ bool isLoadedAsClient() {
 Expected<std::string> ensureJavaHome(const std::string& jdk, const std::string& libjvm) {
   std::error_code error;
   const auto installed = fs::last_write_time(fs::path(jdk) / "lib/modules", error).time_since_epoch().count();
-  const size_t key = std::hash<std::string>()(fmt::format("{}\n{}\n{}", jdk, installed, libjvm));
+  constexpr int kLayout = 2; // Raise it when `populate` changes, or users keep their old folders.
+  const size_t key = std::hash<std::string>()(fmt::format("{}\n{}\n{}\n{}", jdk, installed, libjvm, kLayout));
 
   std::vector<fs::path> parents = {fs::path(libjvm).parent_path()};
   if (const fs::path cache = environmentVariable("XDG_CACHE_HOME"); !cache.empty()) parents.push_back(cache / "hunch");

@@ -1,12 +1,16 @@
 #pragma once
 
+#include "jdk/versions/Release.h"
 #include "support/Error.h"
 
 namespace hunch::jdk {
 
-/// The OpenJDK 17 whose class library runs: that of the launcher which started this process, else the one that
+/// The OpenJDK whose class library runs: that of the launcher which started this process, else the one that
 /// JAVA_HOME names, else the one on PATH, else the system's usual one.
 Expected<std::string> findJdk();
+
+/// Such as "21.0.4". Empty if the folder is no JDK.
+std::string versionOfJdk(const std::string& home);
 
 /// A launcher keeps `-client` to itself, and shows it only by the folder from which it loads the VM.
 bool isLoadedAsClient();

@@ -13,12 +13,16 @@
 #include "support/Log.h"
 #include "support/Statistics.h"
 
+#include "jdk/tools/AttachListener.h"
+#include "jdk/tools/Commands.h"
+#include "jdk/tools/Counters.h"
 #include "support/Prefault.h"
 #include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
 
@@ -47,15 +51,17 @@ void addVmProperties(Options& options, const std::string& jdk, const heap::Refer
                                 "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
                                 "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib"},
   });
+  if (options.flags.AutoBoxCacheMax != Flags().AutoBoxCacheMax)
+    options.properties["java.lang.Integer.IntegerCache.high"] = std::to_string(options.flags.AutoBoxCacheMax);
   // The command line can give those other values, but not these.
-  const std::pair<std::string, std::string_view> fixed[] = {
+  const std::pair<std::string, std::string> fixed[] = {
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", "17"},
+      {"java.vm.specification.version", std::to_string(library().release.number)},
       {"java.vm.name", "Hunch 64-Bit VM for OpenJDK"},
       {"java.vm.vendor", "Hunch"},
-      {"java.vm.version", "17+hunch-" HUNCH_VERSION},
-      {"java.vm.info", describeMode(options.flags.mode)},
+      {"java.vm.version", versionOfJdk(jdk) + "+0-hunch-" HUNCH_VERSION},
+      {"java.vm.info", std::string(describeMode(options.flags.mode))},
       {"jdk.debug", "release"},
   };
   for (const auto& [key, value] : fixed) options.properties[key] = value;
@@ -119,13 +125,11 @@ void bootLibrary(Thread& thread) {
 
   const Handle name(thread, newString(thread, "main"));
   const Handle systemGroup(thread, construct(thread, kGroup, "()V"));
-  const Handle mainGroup(thread,
-                         construct(thread, kGroup, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-                                   {nullptr, systemGroup, name}));
+  const Handle mainGroup(thread, library().newThreadGroup(thread, systemGroup, name));
   jvm().mainThreadGroup = thread.engine().strongRoots().add(mainGroup);
   jvm().threads.createGuest(thread, mainGroup, name, false);
 
-  // The library counts on the VM to initialize these, in this order. Finalizer starts two threads.
+  // The library counts on the VM to initialize these, in this order. Finalizer may start two threads.
   for (const std::string_view each : {"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"})
     bootClass(thread, each);
   callStatic(thread, kSystem, "initPhase1", "()V");
@@ -139,8 +143,39 @@ void bootLibrary(Thread& thread) {
   callStatic(thread, kSystem, "initPhase3", "()V");
 }
 
+/// Whatever lets the outside in, once the library has booted.
+void startTools(Thread& thread) {
+  const Options& options = jvm().options;
+  publishCounters();
+  prepareForAttaching(thread);
+  // An agent's start may be as long as a program.
+  if (!options.agents.empty()) startProgram();
+  jvm().agents.announceStart(thread);
+  if (!options.startsManagementServer) return;
+  callManagementAgent(thread, "startAgent");
+}
+
+void raiseFileLimit() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+Expected<std::string> selectJdk(const Options& options) {
+  Expected<std::string> jdk = findJdk();
+  if (!jdk) return jdk;
+  const Release& release = *findRelease(versionOfJdk(*jdk));
+  for (const std::string& option : options.arguments)
+    if (!release.hasOption(option) && !options.flags.IgnoreUnrecognizedVMOptions)
+      return Error{fmt::format("Unrecognized option on Java {}: {}", release.number, option)};
+  selectLibrary(release);
+  return jdk;
+}
+
 /// Stops guest code for good, so that exit handlers can free what native methods use.
 void stopForGood(Thread& thread) {
+  jvm().agents.announceEnd(thread);
   finishReports();
   // Writing a cache takes a while, and the program's own handlers can no longer run.
   if (jvm().options.isFromLauncher() && !jvm().options.flags.AOTCacheOutput.empty())
@@ -166,7 +201,7 @@ Expected<Thread*> createVm(Options options) {
   const bool readsAhead = !options.flags.AOTCache.empty() && options.flags.processorCount() > 1;
   if (!readsAhead) prefault(arena);
 
-  const Expected<std::string> jdk = findJdk();
+  const Expected<std::string> jdk = selectJdk(options);
   if (!jdk) return jdk.error();
   const Expected<BootImage> image = BootImage::open(*jdk);
   if (!image) return image.error();
@@ -183,6 +218,10 @@ Expected<Thread*> createVm(Options options) {
   if (readsAhead) jvm().readAhead.start(jvm().image, [] { return jvm().tiers.readPlatformNotes(); });
   openUsersBootPaths(*jdk);
   jvm().libjava = libjava;
+  jvm().jdkHome = *jdk;
+  if (jvm().options.flags.MaxFDLimit) raiseFileLimit();
+  for (const AgentOption& agent : jvm().options.agents)
+    if (auto loaded = jvm().agents.loadAtStart(agent); !loaded) return loaded.error();
   runtime::installFaultHandlers();
   unblockVmSignals();
   Thread& thread = jvm().engine->threads().attach();
@@ -190,6 +229,7 @@ Expected<Thread*> createVm(Options options) {
   if (jvm().options.isFromLauncher()) runtime::Threads::widenStack(thread);
   jvm().threads.adopt(thread);
   if (loadCoreClasses(thread)) bootLibrary(thread);
+  if (!thread.hasException()) startTools(thread);
   if (thread.hasException())
     return Error{"the class library failed to start: " + describeThrowable(thread.takeException())};
   // The launcher has work of its own to do before it looks for `main`.
@@ -198,7 +238,7 @@ Expected<Thread*> createVm(Options options) {
 }
 
 void refuseLibrary(std::string_view problem) {
-  error(fmt::format("the class library is not that of OpenJDK 17: {}", problem));
+  error(fmt::format("the class library is not that of OpenJDK {}: {}", library().release.number, problem));
   abortStart();
 }
 

@@ -5,9 +5,12 @@
 #include "support/HostHooks.h"
 #include "support/Log.h"
 
+#include "support/options/OptionFiles.h"
 #include <cstdio>
 #include <cstdlib>
 #include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <ranges>
 
 namespace hunch::jdk {
@@ -31,31 +34,25 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
 };
 
-struct Refusal {
+/// Options that the library finds in a property, with the values that each may have.
+struct Choice {
   std::string_view prefix;
-  std::string_view feature;
-};
-constexpr Refusal kRefusals[] = {
-    {"-Xbootclasspath:", "replacing the boot class path"},
-    {"-Xbootclasspath/p:", "prepending to the boot class path"},
+  std::string_view property;
+  std::string_view values;
 };
 
-/// Splits at white space outside quotes.
+constexpr Choice kChoices[] = {
+    {"--illegal-native-access=", "jdk.module.illegal.native.access", "allow warn deny"},
+    {"--sun-misc-unsafe-memory-access=", "sun.misc.unsafe.memory.access", "allow warn debug deny"},
+};
+
 Expected<void> appendFromEnvironment(const char* variable, std::vector<std::string>& words) {
   const char* text = std::getenv(variable);
   if (!text) return {};
   printMessage(stderr, fmt::format("Picked up {}: {}\n", variable, text));
-  std::string word;
-  char quote = 0;
-  for (const char c : std::string(text) + ' ') {
-    if (quote ? c == quote : c == '"' || c == '\'')
-      quote = quote ? '\0' : c;
-    else if (quote || !std::isspace(static_cast<unsigned char>(c)))
-      word += c;
-    else if (!word.empty())
-      words.push_back(std::exchange(word, {}));
-  }
-  if (quote) return Error{fmt::format("Unmatched quote in {}", variable)};
+  const Expected<std::vector<std::string>> split = splitOptions(text, variable);
+  if (!split) return split.error();
+  words.insert(words.end(), split->begin(), split->end());
   return {};
 }
 
@@ -103,10 +100,37 @@ void defineProperty(std::string_view definition, std::map<std::string, std::stri
   properties[key] = definition.substr(std::min(key.size() + 1, definition.size()));
 }
 
+bool takeChoice(std::string_view option, std::map<std::string, std::string>& properties) {
+  for (const auto& [prefix, property, values] : kChoices) {
+    if (!option.starts_with(prefix)) continue;
+    const llvm::StringRef value = option.substr(prefix.size());
+    if (!llvm::is_contained(llvm::split(values, ' '), value)) return false;
+    properties[std::string(property)] = value;
+    return true;
+  }
+  return false;
+}
+
+bool takeAgentOption(llvm::StringRef option, Options& options) {
+  const auto [kind, rest] = option.split(':');
+  const auto [name, text] = rest.split('=');
+  if (kind == "-javaagent")
+    options.agents.push_back({"instrument", false, rest.str()});
+  else if ((kind == "-agentlib" && name != "jdwp") || kind == "-agentpath")
+    options.agents.push_back(
+        {name.str(), kind == "-agentpath", rest.contains('=') ? std::optional(text.str()) : std::nullopt});
+  else
+    return false;
+  if (options.agents.back().library == "instrument")
+    takeModuleOption("--add-modules=java.instrument", options.properties);
+  return true;
+}
+
 bool takeLibraryOption(std::string_view option, Options& options) {
   constexpr std::string_view kBootAppend = "-Xbootclasspath/a:";
   if (option.starts_with("-D")) {
     defineProperty(option.substr(2), options.properties);
+    options.startsManagementServer |= option.starts_with("-Dcom.sun.management");
   } else if (option.starts_with(kBootAppend)) {
     std::string& path = options.properties["jdk.boot.class.path.append"];
     path.append(path.empty() ? "" : ":").append(option.substr(kBootAppend.size()));
@@ -114,10 +138,13 @@ bool takeLibraryOption(std::string_view option, Options& options) {
     options.enablesPreview = true;
   } else if (option == "-Xverify:none") {
     warn("-Xverify:none and -noverify have no effect: classes are verified all the same");
-  } else if (option == "-Xrs") {
-    options.handlesSignals = false;
-  } else if (!option.starts_with("--illegal-access=")) { // Java 17 ignores this one too.
-    return takeModuleOption(option, options.properties) || takeAssertionOption(option, options.assertions);
+  } else if (option == "--finalization=enabled" || option == "--finalization=disabled") {
+    options.runsFinalizers = option.ends_with("=enabled");
+  } else if (option == "-XX:+ManagementServer" || option == "-XX:-ManagementServer") {
+    options.startsManagementServer = option == "-XX:+ManagementServer";
+  } else if (!option.starts_with("--illegal-access=")) { // HotSpot ignores this one too.
+    return takeModuleOption(option, options.properties) || takeAssertionOption(option, options.assertions) ||
+           takeChoice(option, options.properties) || takeAgentOption(option, options);
   }
   return true;
 }
@@ -153,15 +180,15 @@ Expected<Options> parseOptions(std::span<const std::string> given, bool ignoreUn
   options.flags.IgnoreUnrecognizedVMOptions = ignoreUnrecognized;
   FlagParser parser(options.flags);
   if (isLoadedAsClient()) words.insert(words.begin(), "-client");
-  for (const std::string& word : words) {
-    for (const Refusal& refusal : kRefusals)
-      if (word.starts_with(refusal.prefix))
-        return Error{fmt::format("{}: Hunch does not support {}", word, refusal.feature)};
+  const Expected<std::vector<std::string>> expanded = expandOptionFiles(words);
+  if (!expanded) return expanded.error();
+  for (const std::string& word : *expanded) {
     if (!isFromLauncher(word)) options.arguments.push_back(word);
     if (takeLibraryOption(word, options)) continue;
     if (auto parsed = parser.parse(word); !parsed) return parsed.error();
   }
   if (auto finished = parser.finish(); !finished) return finished.error();
+  if (options.startsManagementServer) takeModuleOption("--add-modules=jdk.management.agent", options.properties);
   return options;
 }
 

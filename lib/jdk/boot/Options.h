@@ -3,6 +3,7 @@
 #include "support/Flags.h"
 
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,13 +24,22 @@ struct AssertionOptions {
   bool systemDefault = false;
 };
 
+/// An agent to load at the start.
+struct AgentOption {
+  std::string library; ///< A path, or the name of one of the JDK's or the system's.
+  bool isPath = false;
+  std::optional<std::string> options;
+};
+
 /// The options of a VM: those of its engine, and those that the class library acts on.
 struct Options {
   Flags flags;
   std::map<std::string, std::string> properties;
   AssertionOptions assertions;
   std::vector<std::string> arguments; ///< As RuntimeMXBean.getInputArguments shows them.
-  bool handlesSignals = true;         ///< Off under -Xrs.
+  std::vector<AgentOption> agents;
+  bool runsFinalizers = true; ///< Off under --finalization=disabled.
+  bool startsManagementServer = false;
   bool enablesPreview = false;
   bool keepsEvents = false;               ///< For an embedder to take.
   void (*exitHook)(int status) = nullptr; ///< From the `exit` option of JNI_CreateJavaVM.

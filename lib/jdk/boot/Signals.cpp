@@ -5,6 +5,8 @@
 #include "runtime/faults/FaultHandlers.h"
 #include "support/Log.h"
 
+#include "jdk/tools/AttachListener.h"
+#include "jdk/tools/Histogram.h"
 #include <csignal>
 #include <cstring>
 #include <semaphore.h>
@@ -48,11 +50,18 @@ void unblock(std::initializer_list<int> signals) {
   pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
 }
 
+/// A tool that wants to attach sends this signal too.
+void answerQuit(Thread& thread) {
+  if (startListenerIfAsked(thread)) return;
+  printLine(dumpThreads(thread, jvm().options.flags.PrintConcurrentLocks));
+  if (jvm().options.flags.PrintClassHistogram) printText(describeHeapByClass(thread, true));
+}
+
 void dispatchSignals(Thread& thread) {
   unblock({SIGQUIT});
   while (true) {
     if (const int signal = awaitSignal(thread); signal == SIGQUIT)
-      printLine(dumpThreads(thread));
+      answerQuit(thread);
     else
       callStatic(thread, "jdk/internal/misc/Signal", "dispatch", "(I)V", {signal});
     thread.takeException();
@@ -82,7 +91,7 @@ int32_t findSignal(Thread&, const std::string& name) {
 int64_t handleSignal(Thread&, int32_t signal, int64_t handler) {
   if (signal == SIGFPE || signal == SIGILL || signal == SIGSEGV || signal == SIGQUIT) return kRefused;
   if (signal == SIGHUP || signal == SIGINT || signal == SIGTERM) {
-    if (!jvm().options.handlesSignals) return kRefused;
+    if (jvm().options.flags.ReduceSignalUsage) return kRefused;
     if (handlerOf(signal) == SIG_IGN) return reinterpret_cast<int64_t>(SIG_IGN); // As under nohup.
   }
   const sighandler_t previous =
@@ -94,7 +103,7 @@ int64_t handleSignal(Thread&, int32_t signal, int64_t handler) {
 
 void unblockVmSignals() {
   runtime::unblockFaults();
-  if (jvm().options.handlesSignals) unblock({SIGHUP, SIGINT, SIGTERM});
+  if (!jvm().options.flags.ReduceSignalUsage) unblock({SIGHUP, SIGINT, SIGTERM});
 }
 
 void startSignalDispatcher(Thread& thread) {
@@ -102,7 +111,7 @@ void startSignalDispatcher(Thread& thread) {
   // handler of the host's serves as well.
   for (const int signal : {SIGPIPE, SIGXFSZ})
     if (handlerOf(signal) == SIG_DFL || handlerOf(signal) == SIG_IGN) install(signal, [](int) {});
-  if (!jvm().options.handlesSignals) return;
+  if (jvm().options.flags.ReduceSignalUsage) return;
 
   jvm().threads.startService(thread, "Signal Dispatcher", dispatchSignals);
   install(SIGQUIT, post);

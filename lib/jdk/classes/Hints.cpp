@@ -8,6 +8,8 @@
 #include "runtime/classes/BoxCaches.h"
 #include "support/Flags.h"
 
+#include "jdk/Jvm.h"
+#include "jdk/natives/AccessControl.h"
 #include <algorithm>
 
 namespace hunch::jdk {
@@ -33,7 +35,10 @@ bool libraryTrustsFinalFields(std::string_view name) {
   constexpr std::string_view kClasses[] = {"java/lang/String", "java/lang/Boolean", "java/lang/Character",
                                            "java/lang/Byte",   "java/lang/Short",   "java/lang/Integer",
                                            "java/lang/Long",   "java/lang/Float",   "java/lang/Double"};
-  return name.starts_with("java/lang/invoke/") || name.starts_with("sun/invoke/") ||
+  constexpr std::string_view kPackages[] = {"java/lang/invoke/",      "sun/invoke/",           "java/lang/foreign/",
+                                            "jdk/internal/foreign/",  "jdk/internal/reflect/", "jdk/incubator/vector/",
+                                            "jdk/internal/vm/vector/"};
+  return std::ranges::any_of(kPackages, [&](std::string_view package) { return name.starts_with(package); }) ||
          (name.starts_with("java/util/concurrent/atomic/") && name.find("FieldUpdater$") != std::string_view::npos) ||
          std::ranges::find(kClasses, name) != std::end(kClasses);
 }
@@ -68,14 +73,14 @@ void applyLibraryHints(Class& type) {
   runtime::noteBoxCache(type);
   if (type.name == "java/lang/invoke/CallSite") dropFinal(type, "target");
   if (type.name == "java/lang/Object") makeNative(type, "<init>"); // It is where an object becomes finalizable.
-  if (type.name == "java/security/AccessController") makeNative(type, "executePrivileged");
-  if (type.name == "java/lang/invoke/VarHandles") makeNative(type, "getStaticFieldFromBaseAndOffset");
+  if (type.name == "java/security/AccessController") forwardPrivilegedCalls(type);
   if (type.name == "java/math/BigInteger")
     for (const std::string_view name : {"implMontgomeryMultiply", "implMontgomerySquare"}) makeNative(type, name);
   if (type.name == "java/lang/Math" && type.engine->flags().UseLibmIntrinsic)
     for (const std::string_view name : kMathOfCLibrary) makeNative(type, name);
   if (type.name == "java/lang/System")
     for (const std::string_view stream : {"in", "out", "err"}) dropFinal(type, stream);
+  library().prepareClass(type);
 }
 
 } // namespace
@@ -83,6 +88,7 @@ void applyLibraryHints(Class& type) {
 void applyHints(Class& type, bool honorsVmAnnotations) {
   if (honorsVmAnnotations) readAnnotations(type);
   type.trustsFinalFields = type.isHidden || isRecord(type);
+  type.hasFinalizer &= jvm().options.runsFinalizers;
   if (type.loader->isBoot()) applyLibraryHints(type);
   if (type.isHidden)
     for (Method& method : type.methods) method.isHidden = true;

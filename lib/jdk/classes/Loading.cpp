@@ -7,7 +7,9 @@
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/MetadataOwner.h"
 
+#include "jdk/classes/ClassData.h"
 #include "jdk/classes/ClassEvents.h"
+#include "runtime/classes/KeptClasses.h"
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -22,6 +24,7 @@ Class* defineFrom(Thread& thread, ClassLoader& loader, auto&& contents, Definiti
                                       .hidden = definition.isHidden,
                                       .isWeak = definition.isWeak,
                                       .enablePreview = jvm().options.enablesPreview,
+                                      .newestVersion = library().release.classFileVersion,
                                       .nestHost = definition.nestHost,
                                       .source = definition.source,
                                       .platformData = &definition});
@@ -29,15 +32,30 @@ Class* defineFrom(Thread& thread, ClassLoader& loader, auto&& contents, Definiti
   return type;
 }
 
+Class* transformAndDefine(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition& definition) {
+  if (definition.isHidden || !jvm().agents.transformsClasses())
+    return defineFrom(thread, loader, std::move(bytes), definition);
+  runtime::KeptClasses kept;
+  kept.add(loader.owner());
+  Transformation result = jvm().agents.transform(
+      thread, {.loader = loader, .name = definition.name, .domain = definition.protectionDomain}, std::move(bytes));
+  definition.isFromUser |= result.isChanged;
+  definition.untransformed = std::move(result.untransformed);
+  Class* type = defineFrom(thread, loader, std::move(result.bytes), definition);
+  if (type && result.isChanged) letModuleReadAgents(thread, *type);
+  return thread.hasException() ? nullptr : type;
+}
+
 Class* findInImage(Thread& thread, ClassLoader& loader, const std::string& module, std::string_view name) {
-  std::optional<bytecode::ClassFile> file = jvm().readAhead.take(module, name);
+  std::optional<bytecode::ClassFile> file =
+      jvm().agents.transformsClasses() ? std::nullopt : jvm().readAhead.take(module, name);
   std::optional<std::vector<uint8_t>> bytes = file ? std::nullopt : jvm().image.readClass(module, name);
   if (!file && !bytes) return nullptr;
   if (!jvm().options.flags.AOTCacheOutput.empty()) jvm().readAhead.note(module, name);
   const std::string source = "jrt:/" + module;
   Definition definition{.name = name, .source = source};
   return file ? defineFrom(thread, loader, std::move(*file), definition)
-              : defineFrom(thread, loader, std::move(*bytes), definition);
+              : transformAndDefine(thread, loader, std::move(*bytes), definition);
 }
 
 Class* findBootClass(Thread& thread, ClassLoader& loader, std::string_view name) {
@@ -73,7 +91,11 @@ bool createMirror(Thread& thread, Class& type) {
   type.owner->tieTo(*mirror);
   known::mirrorModule.set(mirror, moduleOf(type).guest());
   known::mirrorLoader.set(mirror, type.loader->guest());
-  if (type.component) known::mirrorComponent.set(mirror, type.component->mirror());
+  if (type.component) {
+    known::mirrorComponent.set(mirror, type.component->mirror());
+    known::mirrorDomain.set(mirror, known::mirrorDomain.get(type.component->mirror()));
+  }
+  library().prepareMirror(mirror, type);
   *type.mirrorRoot = mirror;
   return true;
 }
@@ -95,7 +117,7 @@ std::string nameIn(const std::vector<uint8_t>& bytes) {
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, Definition definition) {
   if (!checkPackageIsOpen(thread, loader, definition.name.empty() ? nameIn(bytes) : definition.name)) return nullptr;
-  return defineFrom(thread, loader, std::move(bytes), definition);
+  return transformAndDefine(thread, loader, std::move(bytes), definition);
 }
 
 Class* findClass(Thread& thread, ClassLoader& loader, std::string_view name) {
@@ -118,12 +140,10 @@ bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) 
 bool prepareClass(Thread& thread, Class& type) {
   Jvm& vm = jvm();
 
-  const auto* definition = static_cast<const Definition*>(std::exchange(type.platformData, nullptr));
+  auto* definition = static_cast<Definition*>(std::exchange(type.platformData, nullptr));
   if (type.file) {
     if (!checkReflectiveSuperclass(thread, type)) return false;
-    if (type.loader->isBoot() && type.name == "java/lang/System")
-      vm.securityManager = requireField(type, "security").root();
-    if (type.loader->isBoot()) recordKnownFields(type);
+    if (type.loader->isBoot()) vm.fields.record(type);
     if (type.loader->isBoot() && type.name == "java/lang/ref/SoftReference") vm.softClock.attach(type);
     applyHints(type, type.loader->isBoot() || (definition && definition->honorsVmAnnotations));
   }
@@ -137,6 +157,8 @@ bool prepareClass(Thread& thread, Class& type) {
   if (!createMirror(thread, type)) return false;
   if (definition && definition->protectionDomain) known::mirrorDomain.set(type.mirror(), *definition->protectionDomain);
   if (definition && definition->classData) known::mirrorData.set(type.mirror(), *definition->classData);
+  if (definition && !definition->untransformed.empty())
+    ClassData::of(type).untransformed = std::move(definition->untransformed);
   return true;
 }
 

@@ -14,6 +14,8 @@ struct Definition : runtime::PlatformData {
   const Handle* protectionDomain = nullptr;
   const Handle* classData = nullptr;
   Class* nestHost = nullptr;
+  /// For ClassData::untransformed.
+  std::vector<uint8_t> untransformed;
   bool isHidden = false;
   bool isWeak = false;
   bool isFromUser = false;          ///< Checked and verified, although the boot loader defines it.

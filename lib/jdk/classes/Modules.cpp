@@ -33,6 +33,12 @@ Module& moduleOf(const Class& type) {
                                        element.isPrimitive() ? "java/lang" : bytecode::packageOf(element.name));
 }
 
+bool loadModule(Thread& thread, std::string_view name) {
+  const Handle text(thread, newString(thread, name));
+  callStatic(thread, "jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", {text});
+  return !thread.hasException();
+}
+
 Object* Module::guest() const {
   if (root) return *root;
   return loader->isBoot() ? nullptr : known::loaderUnnamedModule.get(loader->guest());

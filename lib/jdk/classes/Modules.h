@@ -23,10 +23,14 @@ struct Module {
   Root root = nullptr;
   bool isOpen = false;
   bool readsAllUnnamed = false;
+  bool readsAgents = false; ///< See letModuleReadAgents.
   std::set<const Module*> reads;
 };
 
 Module& moduleOf(const Class& type);
+
+/// Adds a module of the JDK to the running program, if it is not there yet.
+bool loadModule(Thread& thread, std::string_view name);
 
 /// Loaders, their modules and packages, and who may use what. The library has checked all that it reports here. Only
 /// Running threads may change it, and nothing in it collects.

@@ -31,7 +31,7 @@ bool PackageAccess::check(Thread& thread, const ClassLoader& loader, Object* dom
   if (!known::domainUses.get(domain))
     known::domainUses.set(domain, &uses_.emplace_back(thread.engine().weakRoots().add(domain)));
   std::set<const Class*>& allowed = static_cast<Uses*>(known::domainUses.get(domain))->classes[&loader];
-  if (*jvm().securityManager && !allowed.contains(&element)) {
+  if (known::securityManager.get() && !allowed.contains(&element)) {
     lock.unlock();
     if (!askManager(thread, loader, Handle(thread, domain), element)) return false;
     lock.lock();

@@ -4,6 +4,7 @@
 #include "jdk/KnownFields.h"
 #include "jdk/Strings.h"
 #include "jdk/Upcalls.h"
+#include "jdk/classes/Annotations.h"
 #include "jdk/classes/Hints.h"
 #include "jdk/classes/Loading.h"
 #include "runtime/classes/Classes.h"
@@ -23,11 +24,29 @@ Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view metho
   return newMirrorArray(thread, types);
 }
 
-Array* resolveClasses(Thread& thread, Class& from, std::span<const uint16_t> indices) {
-  return mapToArray(thread, "java/lang/Class", indices, [&](uint16_t index) {
-    const Class* type = runtime::loadClassFor(thread, from, from.file->pool.className(index));
+static Array* resolveExceptions(Thread& thread, const Method& method) {
+  return mapToArray(thread, "java/lang/Class", method.info->exceptions, [&](uint16_t index) {
+    const Class* type = runtime::loadClassFor(thread, *method.holder, method.revision->file->pool.className(index));
     return type ? type->mirror() : nullptr;
   });
+}
+
+const bytecode::InnerClass* findInnerClass(const bytecode::ClassFile& file, std::string_view name) {
+  for (const bytecode::InnerClass& entry : file.innerClasses)
+    if (file.pool.className(entry.innerClass) == name) return &entry;
+  return nullptr;
+}
+
+const bytecode::InnerClass* ownInnerClassEntry(const Class& type) {
+  return type.file ? findInnerClass(*type.file, type.file->name) : nullptr;
+}
+
+int32_t modifiersOf(const Class& type) {
+  using namespace bytecode;
+  if (type.isArray())
+    return (modifiersOf(*type.component) & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract | kAccFinal;
+  const InnerClass* entry = ownInnerClassEntry(type);
+  return (entry ? entry->flags : type.flags).bits & ~kAccSuper;
 }
 
 Object* reflectField(Thread& thread, const Field& field) {
@@ -35,7 +54,8 @@ Object* reflectField(Thread& thread, const Field& field) {
   const Class* type = resolveType(thread, holder, field.descriptor);
   const Handle name(thread, newInternedString(thread, field.name));
   const Handle signature(thread, newStringOrNull(thread, field.info->signature));
-  const Handle annotations(thread, newByteArrayOrNull(thread, field.info->annotations));
+  const Handle annotations(
+      thread, newAnnotationBytes(thread, *holder.revision, field.info->annotations, AnnotationFormat::List));
   const auto slot = static_cast<int32_t>(&field - holder.fields.data());
   return construct(thread, "java/lang/reflect/Field",
                    "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/Class;IZILjava/lang/String;[B)V",
@@ -44,14 +64,18 @@ Object* reflectField(Thread& thread, const Field& field) {
 
 Object* reflectMethod(Thread& thread, const Method& method) {
   Class& holder = *method.holder;
-  const bytecode::MethodInfo& info = *method.info;
+  const auto slot = static_cast<int32_t>(&method - method.revision->methods.data());
+  const Method& latest = holder.revision->methods[slot];
+  const bytecode::MethodInfo& info = *latest.info;
+  const auto bytesOf = [&](bytecode::ByteSpan attribute, AnnotationFormat format) {
+    return newAnnotationBytes(thread, *latest.revision, attribute, format);
+  };
   const Handle parameters(thread, resolveParameterTypes(thread, holder, method.descriptor));
   const Class* result = resolveType(thread, holder, bytecode::resultDescriptorOf(method.descriptor));
-  const Handle exceptions(thread, resolveClasses(thread, holder, info.exceptions));
+  const Handle exceptions(thread, resolveExceptions(thread, latest));
   const Handle signature(thread, newStringOrNull(thread, info.signature));
-  const Handle annotations(thread, newByteArrayOrNull(thread, info.annotations));
-  const Handle parameterAnnotations(thread, newByteArrayOrNull(thread, info.parameterAnnotations));
-  const auto slot = static_cast<int32_t>(&method - holder.methods.data());
+  const Handle annotations(thread, bytesOf(info.annotations, AnnotationFormat::List));
+  const Handle parameterAnnotations(thread, bytesOf(info.parameterAnnotations, AnnotationFormat::OnParameters));
   if (method.isConstructor())
     return construct(
         thread, "java/lang/reflect/Constructor",
@@ -59,7 +83,7 @@ Object* reflectMethod(Thread& thread, const Method& method) {
         {&holder, parameters, exceptions, info.flags.bits, slot, signature, annotations, parameterAnnotations});
 
   const Handle name(thread, newInternedString(thread, method.name));
-  const Handle annotationDefault(thread, newByteArrayOrNull(thread, info.annotationDefault));
+  const Handle annotationDefault(thread, bytesOf(info.annotationDefault, AnnotationFormat::Value));
   return construct(thread, "java/lang/reflect/Method",
                    "(Ljava/lang/Class;Ljava/lang/String;[Ljava/lang/Class;Ljava/lang/Class;[Ljava/lang/Class;IILjava/"
                    "lang/String;[B[B[B)V",

@@ -2,6 +2,7 @@
 
 #include "jdk/Guest.h"
 
+#include "bytecode/ClassFile.h"
 #include <vector>
 
 // Between the runtime's members and the objects of java.lang.reflect.
@@ -20,11 +21,12 @@ bool isPlumbing(const Method& method);
 /// The class or primitive type that a descriptor names, as `from` sees it.
 Class* resolveType(Thread& thread, Class& from, std::string_view descriptor);
 Array* resolveParameterTypes(Thread& thread, Class& from, std::string_view methodDescriptor);
-/// Resolves Class constants.
-Array* resolveClasses(Thread& thread, Class& from, std::span<const uint16_t> indices);
 
-/// The base for Unsafe of a static field, whose offset is its address. It is there only to keep the class alive, so it
-/// is null unless that can be unloaded.
-inline Object* baseOfStatic(const Field& field) { return field.holder->isMortal() ? field.holder->mirror() : nullptr; }
+/// What the InnerClasses attribute of `file` says about the class of that name, or null.
+const bytecode::InnerClass* findInnerClass(const bytecode::ClassFile& file, std::string_view name);
+const bytecode::InnerClass* ownInnerClassEntry(const Class& type);
+
+/// As Class.getModifiers.
+int32_t modifiersOf(const Class& type);
 
 } // namespace hunch::jdk

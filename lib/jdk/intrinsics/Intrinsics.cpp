@@ -15,6 +15,7 @@
 #include "runtime/faults/AccessFaults.h"
 #include "support/Flags.h"
 
+#include "jdk/versions/Library.h"
 #include <cstring>
 #include <fmt/format.h>
 
@@ -94,10 +95,6 @@ int32_t refersTo(Thread&, Object* reference, Object* object) { return known::ref
 int32_t isInstance(Thread&, Object* mirror, Object* object) {
   return object && classOf(object).isSubtypeOf(classOfMirror(mirror));
 }
-int32_t isArray(Thread&, Object* mirror) { return classOfMirror(mirror).isArray(); }
-int32_t isInterface(Thread&, Object* mirror) { return classOfMirror(mirror).isInterface(); }
-int32_t isPrimitive(Thread&, Object* mirror) { return classOfMirror(mirror).isPrimitive(); }
-
 void spinWait(Thread&) { runtime::relaxProcessor(); }
 
 void addLeaves(Intrinsics& intrinsics) {
@@ -107,9 +104,6 @@ void addLeaves(Intrinsics& intrinsics) {
   addLeaf<isInstance, kPure>(intrinsics, kClass, "isInstance", "(Ljava/lang/Object;)Z", {IsInstance});
   addLeaf<isAssignableFrom, kPure>(intrinsics, kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z",
                                    {.kind = Leaf, .refusesNull = true});
-  addLeaf<isArray, kPure>(intrinsics, kClass, "isArray", "()Z");
-  addLeaf<isInterface, kPure>(intrinsics, kClass, "isInterface", "()Z");
-  addLeaf<isPrimitive, kPure>(intrinsics, kClass, "isPrimitive", "()Z");
   addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
                                 "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
   // It counts as writing anything, so a loop that waits on a plain field reads it again. Programs rely on that.
@@ -120,6 +114,7 @@ void addLeaves(Intrinsics& intrinsics) {
 
 std::optional<runtime::ResolvedCall> foldForwarder(const Method& forwarder, Object* first, Object* last) {
   using runtime::Dispatch;
+  if (forwarder.holder->name != "java/lang/invoke/MethodHandle") return std::nullopt;
   const bool isBasic = forwarder.name == "invokeBasic";
   if (!(isBasic ? first : last)) return std::nullopt;
   Method* target = isBasic ? targetOfMethodHandle(first) : targetOfMemberName(last);
@@ -147,6 +142,7 @@ void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   addGhashIntrinsic(intrinsics);
   addLeaves(intrinsics);
   addClassIntrinsics(intrinsics);
+  library().addIntrinsics(intrinsics);
   intrinsics.add("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", {CallerClass});
   intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Referent});
   intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {KeepAlive});

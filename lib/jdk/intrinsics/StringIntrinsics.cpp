@@ -3,6 +3,7 @@
 #include "jdk/intrinsics/ArrayIntrinsics.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
 
+#include "jdk/intrinsics/Intrinsics.h"
 #include <algorithm>
 #include <cstring>
 
@@ -13,6 +14,13 @@ namespace {
 using codegen::Intrinsic;
 using heap::Array;
 using runtime::Thread;
+
+constexpr auto kReads = runtime::SlowPath::Effects::Reads;
+constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
+constexpr Intrinsic kAttempt = {Intrinsic::Kind::Attempt};
+constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
+constexpr std::string_view kCoding = "java/lang/StringCoding";
+constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
 
 /// A StringBuilder that threads race on may pair an array with the count of another.
 std::string_view textOf(Array& bytes, int32_t count) {
@@ -87,6 +95,11 @@ int64_t findFirst(int64_t from, int64_t to, Test passes) {
   return from;
 }
 
+int32_t countPositives(Thread&, Array& bytes, int32_t from, int32_t count) {
+  const int8_t* first = bytes.data<int8_t>() + from;
+  return static_cast<int32_t>(findFirst(0, count, [=](int64_t i) { return first[i] < 0; }));
+}
+
 template <class Left>
 int32_t compareWithWide(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
   const Left* lefts = left.data<Left>();
@@ -141,13 +154,21 @@ int32_t compress(Thread& thread, Array* chars, int32_t from, Array* bytes, int32
 
 } // namespace
 
+void addCompressionOfAllOrNothing(codegen::Intrinsics& intrinsics) {
+  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+}
+
+void addCompressionOfPrefix(codegen::Intrinsics& intrinsics) {
+  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+}
+
+void addWideCharSearch(codegen::Intrinsics& intrinsics, std::string_view name) {
+  addLeaf<indexOfWideChar, kReads>(intrinsics, kUtf16, name, "([BIII)I");
+}
+
 void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
-  constexpr auto kReads = runtime::SlowPath::Effects::Reads;
-  constexpr auto kWrites = runtime::SlowPath::Effects::Leaf;
-  constexpr Intrinsic kAttempt = {Intrinsic::Kind::Attempt};
-  constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
-  constexpr std::string_view kCoding = "java/lang/StringCoding";
-  constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
   addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
   addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
   addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
@@ -157,16 +178,15 @@ void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   intrinsics.add(kUtf16, "putChar", "([BII)V", {Intrinsic::Kind::WideChar});
   addLeaf<hasNegatives, kReads>(intrinsics, kCoding, "hasNegatives", "([BII)Z");
 
+  addLeaf<countPositives, kReads>(intrinsics, kCoding, "countPositives", "([BII)I");
   addLeaf<compareWithWide<uint8_t>, kReads>(intrinsics, kLatin1, "compareToUTF16Values", "([B[BII)I");
   addLeaf<compareWithWide<uint16_t>, kReads>(intrinsics, kUtf16, "compareValues", "([B[BII)I");
   addLeaf<indexOfInWide<uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
   addLeaf<indexOfInWide<uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
-  addLeaf<indexOfWideChar, kReads>(intrinsics, kUtf16, "indexOfCharUnsafe", "([BIII)I");
+  addWideCharSearch(intrinsics, "indexOfCharUnsafe");
 
   addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", kAttempt);
   addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[BII)V", kAttempt);
-  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
-  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
   addLeaf<narrow<INT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeAsciiArray", "([CI[BII)I", kAttempt);
   addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeISOArray", "([BI[BII)I", kAttempt);
   addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I",

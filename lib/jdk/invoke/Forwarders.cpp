@@ -1,5 +1,6 @@
 #include "jdk/invoke/Forwarders.h"
 
+#include "jdk/foreign/Foreign.h"
 #include "jdk/invoke/Targets.h"
 #include "runtime/code/Stubs.h"
 
@@ -65,7 +66,7 @@ CompiledEntry shortcutFor(const Method& forwarder) {
   constexpr auto kPositions = std::make_index_sequence<runtime::kRegisterArguments>();
   if (forwarder.forward == invokeBasic) return forwardCompiled<0, targetOfMethodHandle, true>;
   const size_t last = forwarder.argumentCount - 1;
-  if (forwarder.forward == linkToDispatched || last >= kPositions.size()) return nullptr;
+  if (!forwarder.forward || forwarder.forward == linkToDispatched || last >= kPositions.size()) return nullptr;
   return (forwarder.forward == linkToSpecial ? linkersFor<true>(kPositions) : linkersFor<false>(kPositions))[last];
 }
 
@@ -92,9 +93,9 @@ std::string erase(std::string_view descriptor) {
 } // namespace
 
 Method* Forwarders::find(Class& holder, std::string_view name, std::string_view descriptor) {
-  const runtime::ForwardFunction forward =
-      holder.name == "java/lang/invoke/MethodHandle" ? forwardFunctionNamed(name) : nullptr;
-  if (!forward) return nullptr;
+  if (holder.name != "java/lang/invoke/MethodHandle") return nullptr;
+  const runtime::ForwardFunction forward = forwardFunctionNamed(name);
+  if (!forward && name != "linkToNative") return nullptr;
   const std::string erased = erase(descriptor);
   const std::scoped_lock lock(mutex_);
   Method*& method = methods_[std::string(name) + erased];
@@ -104,6 +105,7 @@ Method* Forwarders::find(Class& holder, std::string_view name, std::string_view 
     method = &runtime::createSyntheticMethod(holder, name, erased, {flags});
     method->forward = forward;
     method->isHidden = true;
+    if (!forward) method->native = callForeignFunction;
     generalEntry = method->main.compiledEntry.load();
     if (const auto shortcut = shortcutFor(*method))
       method->main.compiledEntry = reinterpret_cast<const void*>(shortcut);

@@ -16,8 +16,7 @@ namespace {
 using bytecode::ConstantPool;
 using bytecode::ConstantTag;
 using bytecode::ReferenceKind;
-
-constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
+using runtime::Revision;
 
 Class* resolveAccessibleType(Thread& thread, Class& from, std::string_view descriptor) {
   Class* type = resolveType(thread, from, descriptor);
@@ -30,7 +29,7 @@ Object* newMethodType(Thread& thread, Class& from, std::string_view descriptor) 
       descriptor, [&](std::string_view each) { types.push_back(resolveAccessibleType(thread, from, each)); });
   const Class* result = resolveAccessibleType(thread, from, resultDescriptor);
   const Handle parameters(thread, newMirrorArray(thread, types));
-  return callStatic(thread, kNatives, "findMethodHandleType",
+  return callStatic(thread, kHandleNatives, "findMethodHandleType",
                     "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;", {result, parameters})
       .asObject();
 }
@@ -42,10 +41,11 @@ Object* newTypeObject(Thread& thread, Class& from, std::string_view descriptor) 
   return type ? type->mirror() : nullptr;
 }
 
-Object* newMethodHandle(Thread& thread, Class& from, uint32_t index) {
-  const auto [kind, memberIndex] = from.file->pool.methodHandle(index);
-  const bytecode::MemberRef member = from.file->pool.memberRef(memberIndex);
-  Class* holder = runtime::resolveClass(thread, from, member.classIndex);
+Object* newMethodHandle(Thread& thread, Revision& revision, uint32_t index) {
+  Class& from = *revision.holder;
+  const auto [kind, memberIndex] = revision.file->pool.methodHandle(index);
+  const bytecode::MemberRef member = revision.file->pool.memberRef(memberIndex);
+  Class* holder = runtime::resolveClass(thread, revision, member.classIndex);
   const Handle type(thread, newTypeObject(thread, from, member.descriptor));
   if (thread.hasException()) return nullptr;
   // The library links the method too, but reports nearly every failure as an IllegalAccessError.
@@ -55,13 +55,13 @@ Object* newMethodHandle(Thread& thread, Class& from, uint32_t index) {
     return nullptr;
   const Handle name(thread, newInternedString(thread, member.name));
   return callStatic(
-             thread, kNatives, "linkMethodHandleConstant",
+             thread, kHandleNatives, "linkMethodHandleConstant",
              "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;",
              {&from, static_cast<int32_t>(kind), holder, name, type})
       .asObject();
 }
 
-Object* boxedConstant(Thread& thread, Class& from, uint32_t index) {
+Object* boxedConstant(Thread& thread, Revision& from, uint32_t index) {
   if (thread.hasException()) return nullptr;
   const ConstantPool& pool = from.file->pool;
   const BasicType type = bytecode::basicTypeOf(pool.loadableDescriptor(index));
@@ -76,21 +76,6 @@ Object* boxedConstant(Thread& thread, Class& from, uint32_t index) {
   }
 }
 
-/// What the library needs to bootstrap a Dynamic or an InvokeDynamic constant, resolved in the specified order.
-struct Bootstrap {
-  Bootstrap(Thread& thread, Class& from, bytecode::DynamicRef site)
-      : method(thread, boxedConstant(thread, from, from.file->bootstrapMethods[site.bootstrapIndex].methodHandle)),
-        name(thread, newInternedString(thread, site.name)), type(thread, newTypeObject(thread, from, site.descriptor)),
-        arguments(thread,
-                  mapToArray(thread, "java/lang/Object", from.file->bootstrapMethods[site.bootstrapIndex].arguments,
-                             [&](uint16_t index) { return boxedConstant(thread, from, index); })) {}
-
-  Handle method;
-  Handle name;
-  Handle type;
-  Handle arguments;
-};
-
 /// The library wraps what a bootstrap method throws. This does the same for what its arguments have thrown.
 void wrapBootstrapFailure(Thread& thread) {
   if (!thread.hasException() || runtime::hasExceptionOf(thread, "java/lang/Error")) return;
@@ -99,37 +84,36 @@ void wrapBootstrapFailure(Thread& thread) {
     thread.pendingException = error;
 }
 
-Value computeDynamicConstant(Thread& thread, Class& from, uint32_t index) {
+/// Resolves what the library needs for a Dynamic or an InvokeDynamic constant, in the specified order, and calls
+/// `link`.
+Object* withBootstrap(Thread& thread, Revision& from, uint32_t index, auto link) {
+  const bytecode::DynamicRef site = from.file->pool.dynamic(index);
+  const bytecode::BootstrapMethod& entry = from.file->bootstrapMethods[site.bootstrapIndex];
+  const Handle method(thread, boxedConstant(thread, from, entry.methodHandle));
+  const Handle name(thread, newInternedString(thread, site.name));
+  const Handle type(thread, newTypeObject(thread, *from.holder, site.descriptor));
+  const Handle arguments(thread, mapToArray(thread, "java/lang/Object", entry.arguments,
+                                            [&](uint16_t argument) { return boxedConstant(thread, from, argument); }));
+  wrapBootstrapFailure(thread);
+  return link(Bootstrap{*from.holder, static_cast<int32_t>(index), method, name, type, arguments});
+}
+
+Value computeDynamicConstant(Thread& thread, Revision& from, uint32_t index) {
   // Constants that need one another recurse with no guest frame in between to notice.
   if (!runtime::checkNativeStack(thread)) return nullptr;
-  const bytecode::DynamicRef site = from.file->pool.dynamic(index);
-  const Bootstrap bootstrap(thread, from, site);
-  wrapBootstrapFailure(thread);
-  const Value result = callStatic(
-      thread, kNatives, "linkDynamicConstant",
-      "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-      {&from, static_cast<int32_t>(index), bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments});
-  const BasicType type = bytecode::basicTypeOf(site.descriptor);
-  return type == BasicType::Reference ? result : unbox(result.asObject(), type).value_or(nullptr);
+  Object* result = withBootstrap(thread, from, index, [&](const Bootstrap& bootstrap) {
+    return library().linkDynamicConstant(thread, bootstrap);
+  });
+  const BasicType type = bytecode::basicTypeOf(from.file->pool.descriptorOf(index));
+  return type == BasicType::Reference ? result : unbox(result, type).value_or(nullptr);
 }
 
-// These two return the MemberName of a static adapter, and leave its last argument in `appendix`.
-
-Object* linkCallSite(Thread& thread, Class& from, uint16_t index, const Handle& appendix) {
-  const Bootstrap bootstrap(thread, from, from.file->pool.dynamic(index));
-  wrapBootstrapFailure(thread);
-  return callStatic(thread, kNatives, "linkCallSite",
-                    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/"
-                    "Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-                    {&from, index, bootstrap.method, bootstrap.name, bootstrap.type, bootstrap.arguments, appendix})
-      .asObject();
-}
-
+/// As Library::linkCallSite, for a signature-polymorphic method.
 Object* linkInvoker(Thread& thread, Class& from, const Class& holder, const bytecode::MemberRef& member,
                     const Handle& appendix) {
   const Handle type(thread, newMethodType(thread, from, member.descriptor));
   const Handle name(thread, newInternedString(thread, member.name));
-  return callStatic(thread, kNatives, "linkMethod",
+  return callStatic(thread, kHandleNatives, "linkMethod",
                     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/"
                     "lang/invoke/MemberName;",
                     {&from, static_cast<int32_t>(ReferenceKind::InvokeVirtual), &holder, name, type, appendix})
@@ -145,11 +129,13 @@ bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::Reso
   if (!appendix) return false;
 
   const Object* adapter = nullptr;
-  if (from.file->pool.tag(index) == ConstantTag::InvokeDynamic) {
-    adapter = linkCallSite(thread, from, index, appendix);
+  if (const ConstantPool& pool = caller.revision->file->pool; pool.tag(index) == ConstantTag::InvokeDynamic) {
+    adapter = withBootstrap(thread, *caller.revision, index, [&](const Bootstrap& bootstrap) {
+      return library().linkCallSite(thread, bootstrap, appendix);
+    });
   } else {
-    const bytecode::MemberRef member = from.file->pool.memberRef(index);
-    Class* holder = runtime::resolveClass(thread, from, member.classIndex);
+    const bytecode::MemberRef member = pool.memberRef(index);
+    Class* holder = runtime::resolveClass(thread, *caller.revision, member.classIndex);
     if (!holder) return false;
     while (holder->super->super) holder = holder->super; // Up to MethodHandle or VarHandle.
     if (Method* forwarder = jvm().forwarders.find(*holder, member.name, member.descriptor)) {
@@ -171,10 +157,10 @@ bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::Reso
   return true;
 }
 
-Value computeConstant(Thread& thread, Class& from, uint32_t index) {
+Value computeConstant(Thread& thread, Revision& from, uint32_t index) {
   const ConstantPool& pool = from.file->pool;
   switch (pool.tag(index)) {
-  case ConstantTag::MethodType: return newMethodType(thread, from, pool.methodType(index));
+  case ConstantTag::MethodType: return newMethodType(thread, *from.holder, pool.methodType(index));
   case ConstantTag::MethodHandle: return newMethodHandle(thread, from, index);
   default: return computeDynamicConstant(thread, from, index);
   }

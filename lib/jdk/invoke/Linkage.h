@@ -10,6 +10,6 @@ namespace hunch::jdk {
 bool linkDynamicCall(Thread& thread, Method& caller, uint32_t bci, runtime::ResolvedCall& result);
 
 /// The value of a MethodType, MethodHandle or Dynamic constant.
-Value computeConstant(Thread& thread, Class& from, uint32_t index);
+Value computeConstant(Thread& thread, runtime::Revision& from, uint32_t index);
 
 } // namespace hunch::jdk

@@ -141,15 +141,8 @@ int64_t fieldOffset(Thread& thread, Object& member) {
 }
 
 Object* staticFieldBase(Thread& thread, Object& member) {
-  if (const Field* field = known::memberField.get(&member)) return baseOfStatic(*field);
+  if (const Field* field = known::memberField.get(&member)) return field->holder->mirror();
   throwNew(thread, kInternalError, "mname not resolved");
-  return nullptr;
-}
-
-/// For VarHandle.describeConstable. The library would search the class that is the field's base, which may be null.
-Object* reflectStaticAt(Thread& thread, Object*, int64_t address) {
-  if (const Field* field = thread.engine().classes().findExposedStatic(address)) return reflectField(thread, *field);
-  throwNew(thread, kInternalError, "no static field is at that offset");
   return nullptr;
 }
 
@@ -187,7 +180,7 @@ Opcode opcodeOf(ReferenceKind kind) {
 void initializeMemberName(Object* member, Method& method) { setMethod(member, method, *method.holder, true); }
 
 void addMemberNameNatives(Natives& natives) {
-  natives.of("java/lang/invoke/MethodHandleNatives")
+  natives.of(kHandleNatives)
       .ignore("registerNatives")
       .add<initializeFromReflection>("init")
       .add<resolve>("resolve")
@@ -202,7 +195,6 @@ void addMemberNameNatives(Natives& natives) {
       .ignore("getNamedCon")
       .refuse("getMembers")
       .refuse("copyOutBootstrapArguments");
-  natives.of("java/lang/invoke/VarHandles").add<reflectStaticAt>("getStaticFieldFromBaseAndOffset");
   natives.of("java/lang/invoke/MethodHandle")
       .add("invoke", refuseReflectiveCall, 0)
       .add("invokeExact", refuseReflectiveCall, 0);

@@ -83,12 +83,24 @@ std::string mangle(std::string_view text) {
   return mangled;
 }
 
-void* findInLibraries(Thread& thread, const ClassLoader& loader, const std::string& symbol) {
-  const Handle guest(thread, loader.guest());
+void* findInLibraries(Thread& thread, const Method& method, const std::string& symbol) {
   const Handle name(thread, newString(thread, symbol));
-  const Value address = callStatic(thread, "java/lang/ClassLoader", "findNative",
-                                   "(Ljava/lang/ClassLoader;Ljava/lang/String;)J", {guest, name});
-  return std::bit_cast<void*>(address.bits());
+  return reinterpret_cast<void*>(library().findNative(thread, method, name));
+}
+
+/// `name` is the method's, or that less a prefix.
+void* findByName(Thread& thread, const Method& method, std::string_view name) {
+  const std::string shortName = fmt::format("Java_{}_{}", mangle(method.holder->name), mangle(name));
+  const std::string longName = shortName + "__" + mangle(method.descriptor.substr(1, method.descriptor.find(')') - 1));
+  // The library's own search needs natives from libjava, so that one comes first.
+  for (const std::string& symbol : {shortName, longName})
+    if (void* address = method.holder->loader->isBoot() ? dlsym(jvm().libjava, symbol.c_str()) : nullptr)
+      return address;
+  for (const std::string& symbol : {shortName, longName}) {
+    if (void* address = findInLibraries(thread, method, symbol)) return address;
+    if (void* address = jvm().agents.findSymbol(symbol)) return address;
+  }
+  return nullptr;
 }
 
 void createBinding(Method& method, void* address) {
@@ -113,14 +125,12 @@ runtime::NativeFunction bind(Method& method, void* address) {
 
 runtime::NativeFunction bindByName(Thread& thread, Method& method) {
   if (!runtime::ensureMetadataRoom(thread)) return nullptr;
-  const ClassLoader& loader = *method.holder->loader;
-  const std::string shortName = fmt::format("Java_{}_{}", mangle(method.holder->name), mangle(method.name));
-  const std::string longName = shortName + "__" + mangle(method.descriptor.substr(1, method.descriptor.find(')') - 1));
-  // The library's own search needs natives from libjava, so that one comes first.
-  for (const std::string& symbol : {shortName, longName})
-    if (void* address = loader.isBoot() ? dlsym(jvm().libjava, symbol.c_str()) : nullptr) return bind(method, address);
-  for (const std::string& symbol : {shortName, longName})
-    if (void* address = findInLibraries(thread, loader, symbol)) return bind(method, address);
+  if (void* address = findByName(thread, method, method.name)) return bind(method, address);
+  // An agent that wraps a native method in bytecode renames it.
+  if (const std::string_view wrapper = jvm().agents.removePrefixes(method.name); wrapper != method.name) {
+    if (const runtime::NativeFunction builtIn = jvm().natives.find(method, wrapper)) return builtIn;
+    if (void* address = findByName(thread, method, wrapper)) return bind(method, address);
+  }
   if (!thread.hasException())
     throwNew(thread, "java/lang/UnsatisfiedLinkError",
              fmt::format("'{}'", bytecode::sourceMethodName(method.holder->name, method.name, method.descriptor)));

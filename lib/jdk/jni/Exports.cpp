@@ -8,6 +8,7 @@
 #include "runtime/faults/CrashReport.h"
 #include "runtime/faults/FaultHandlers.h"
 #include "support/HostHooks.h"
+#include "support/Machine.h"
 
 #include <array>
 #include <cstdio>
@@ -45,6 +46,22 @@ JNIEXPORT jboolean JVM_IsUseContainerSupport() { return jvm().options.flags.UseC
 JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return isSupportedVersion(version); }
 JNIEXPORT char* JVM_NativePath(char* path) { return path; }
 JNIEXPORT jstring JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF("/tmp"); }
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked() { return false; }
+
+JNIEXPORT jboolean JVM_IsContainerized() {
+  const ControlGroups groups;
+  return jvm().options.flags.UseContainerSupport && (groups.memoryLimit() || groups.processorLimit());
+}
+
+JNIEXPORT void* JVM_LoadZipLibrary() { return dlopen((jvm().jdkHome + "/lib/libzip.so").c_str(), RTLD_LAZY); }
+
+/// The warning is for those who have not said that they want such agents.
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() {
+  return std::ranges::count(jvm().options.arguments, "-XX:+EnableDynamicAgentLoading") == 0;
+}
+
+JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func() {}
 
 JNIEXPORT jint JVM_ActiveProcessorCount() { return jvm().options.flags.processorCount(); }
 

@@ -212,7 +212,7 @@ void addReferenceFunctions(JNINativeInterface_& table) {
 }
 
 void addOtherFunctions(JNINativeInterface_& table) {
-  table.GetVersion = [](JNIEnv*) -> jint { return JNI_VERSION_10; };
+  table.GetVersion = [](JNIEnv*) -> jint { return library().release.jniVersion; };
   table.GetJavaVM = [](JNIEnv*, JavaVM** result) -> jint {
     *result = &invocationInterface();
     return JNI_OK;
@@ -230,8 +230,7 @@ void addOtherFunctions(JNINativeInterface_& table) {
   };
   table.NewDirectByteBuffer = [](JNIEnv* env, void* address, jlong capacity) {
     const Entry vm(env);
-    return vm.local(construct(vm.thread, "java/nio/DirectByteBuffer", "(JI)V",
-                              {reinterpret_cast<int64_t>(address), static_cast<int32_t>(capacity)}));
+    return vm.local(library().newDirectBuffer(vm.thread, address, capacity));
   };
   table.GetDirectBufferAddress = [](JNIEnv* env, jobject reference) {
     const Entry vm(env);
@@ -248,8 +247,19 @@ void addOtherFunctions(JNINativeInterface_& table) {
 } // namespace
 
 const JNINativeInterface_& functionTable() {
-  static const JNINativeInterface_ kTable = [] {
-    JNINativeInterface_ table = {};
+  /// With the functions that later releases have added at the end, which the header of the oldest lacks.
+  struct Table : JNINativeInterface_ {
+    jboolean (*isVirtualThread)(JNIEnv*, jobject) = [](JNIEnv* env, jobject reference) -> jboolean {
+      const Entry vm(env);
+      return objectOf(reference) && extendsBootClass(classOf(objectOf(reference)), "java/lang/BaseVirtualThread");
+    };
+    jlong (*getStringUtfLengthAsLong)(JNIEnv*, jstring) = [](JNIEnv* env, jstring string) {
+      const Entry vm(env);
+      return static_cast<jlong>(textOf(objectOf(string)).size());
+    };
+  };
+  static const Table kTable = [] {
+    Table table = {};
     addClassFunctions(table);
     addExceptionFunctions(table);
     addReferenceFunctions(table);

@@ -47,9 +47,7 @@ jint attach(JavaVM*, void** env, void* rawArguments) {
       const Handle name(thread, arguments && arguments->name ? newString(thread, arguments->name) : nullptr);
       jvm().threads.createGuest(thread, group, name, isDaemon);
       const Handle guest(thread, thread.guest->object);
-      // The constructor has reset the field.
-      if (guest) known::threadIsDaemon.set(guest, isDaemon);
-      callVirtual(thread, "add", "(Ljava/lang/Thread;)V", {group, guest});
+      library().addToGroup(thread, group, guest);
     }
     if (thread.takeException()) {
       detachRunning(thread);
@@ -84,6 +82,7 @@ jint destroy(JavaVM* vm) {
 
 jint getEnv(JavaVM*, void** env, jint version) {
   *env = nullptr;
+  if (theJvm && Agents::isInterfaceVersion(version)) return jvm().agents.createEnvironment(env, version);
   if (!currentJavaThread()) return JNI_EDETACHED;
   if (!isSupportedVersion(version)) return JNI_EVERSION;
   *env = static_cast<JNIEnv*>(currentJavaThread());
@@ -147,7 +146,8 @@ bool isSupportedVersion(jint version) {
   for (const jint known : {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6, JNI_VERSION_1_8,
                            JNI_VERSION_9, JNI_VERSION_10})
     if (version == known) return true;
-  return false;
+  constexpr jint kLater[] = {0x00130000, 0x00140000, 0x00150000, 0x00180000}; // Those of 19, 20, 21 and 24.
+  return std::ranges::count(kLater, version) != 0 && (!theLibrary || version <= library().release.jniVersion);
 }
 
 extern "C" {

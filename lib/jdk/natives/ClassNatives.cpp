@@ -8,6 +8,8 @@
 #include "runtime/classes/Classes.h"
 #include "runtime/linking/Access.h"
 
+#include "jdk/classes/Annotations.h"
+#include "jdk/classes/Reflection.h"
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -16,33 +18,14 @@ namespace {
 
 using namespace bytecode;
 
-constexpr uint16_t kModifiersOfPrimitive = kAccPublic | kAccAbstract | kAccFinal;
-
-/// What the InnerClasses attribute of `file` says about the class of that name.
-const InnerClass* findInnerClass(const ClassFile& file, std::string_view name) {
-  for (const InnerClass& entry : file.innerClasses)
-    if (file.pool.className(entry.innerClass) == name) return &entry;
-  return nullptr;
+/// The file is the one that the index was read from, since an agent may redefine the class whenever guest code runs.
+Class* loadNamed(Thread& thread, Class& from, const ClassFile& file, uint16_t index) {
+  return runtime::loadClassFor(thread, from, file.pool.className(index));
 }
 
-const InnerClass* ownEntry(const Class& type) {
-  return type.file ? findInnerClass(*type.file, type.file->name) : nullptr;
-}
+int32_t readModifiers(Thread&, Class& type) { return modifiersOf(type); }
 
-Class* loadNamed(Thread& thread, Class& from, uint16_t index) {
-  return runtime::loadClassFor(thread, from, from.file->pool.className(index));
-}
-
-int32_t modifiersOf(Thread& thread, Class& type) {
-  if (type.isPrimitive()) return kModifiersOfPrimitive;
-  if (type.isArray())
-    return (modifiersOf(thread, *type.component) & (kAccPublic | kAccPrivate | kAccProtected)) | kAccAbstract |
-           kAccFinal;
-  const InnerClass* entry = ownEntry(type);
-  return (entry ? entry->flags : type.flags).bits & ~kAccSuper;
-}
-
-int32_t accessFlagsOf(Thread&, Class& type) { return type.isPrimitive() ? kModifiersOfPrimitive : type.flags.bits; }
+int32_t accessFlagsOf(Thread&, Class& type) { return type.flags.bits; }
 
 Object* superMirrorOf(Thread&, Class& type) {
   return type.isInterface() || !type.super ? nullptr : type.super->mirror();
@@ -51,6 +34,11 @@ Object* superMirrorOf(Thread&, Class& type) {
 template <auto Native>
 auto ofMirror(Thread& thread, Object* mirror) {
   return Native(thread, classOfMirror(mirror));
+}
+
+template <auto Query>
+int32_t askMirror(Thread&, Object* mirror) {
+  return (classOfMirror(mirror).*Query)();
 }
 
 Class* primitiveNamed(Thread& thread, const std::string& name) {
@@ -68,8 +56,8 @@ Array* interfacesOf(Thread& thread, Class& type) {
 }
 
 Class* declaringClassOf(Thread& thread, Class& type) {
-  const InnerClass* entry = ownEntry(type);
-  Class* outer = entry && entry->outerClass ? loadNamed(thread, type, entry->outerClass) : nullptr;
+  const InnerClass* entry = ownInnerClassEntry(type);
+  Class* outer = entry && entry->outerClass ? loadNamed(thread, type, *type.file, entry->outerClass) : nullptr;
   if (!outer || type.isHidden || (outer->file && findInnerClass(*outer->file, type.name))) return outer;
   throwNew(thread, kIncompatibleClassChange,
            fmt::format("{} and {} disagree on InnerClasses attribute", outer->externalName(), type.externalName()));
@@ -77,16 +65,16 @@ Class* declaringClassOf(Thread& thread, Class& type) {
 }
 
 Object* simpleNameOf(Thread& thread, Class& type) {
-  const InnerClass* entry = ownEntry(type);
+  const InnerClass* entry = ownInnerClassEntry(type);
   return entry && entry->innerName ? newInternedString(thread, type.file->pool.utf8(entry->innerName)) : nullptr;
 }
 
 Array* declaredClassesOf(Thread& thread, Class& type) {
   std::vector<Class*> members;
-  if (type.file)
-    for (const InnerClass& entry : type.file->innerClasses)
-      if (entry.outerClass && type.file->pool.className(entry.outerClass) == type.name && !thread.hasException())
-        members.push_back(loadNamed(thread, type, entry.innerClass));
+  if (const ClassFile* file = type.file)
+    for (const InnerClass& entry : file->innerClasses)
+      if (entry.outerClass && file->pool.className(entry.outerClass) == type.name && !thread.hasException())
+        members.push_back(loadNamed(thread, type, *file, entry.innerClass));
   return newMirrorArray(thread, members);
 }
 
@@ -94,8 +82,8 @@ Array* declaredClassesOf(Thread& thread, Class& type) {
 Array* enclosingMethodOf(Thread& thread, Class& type) {
   if (!type.file || !type.file->enclosingMethod) return nullptr;
   const auto [classIndex, methodIndex] = *type.file->enclosingMethod;
-  const Class* outer = loadNamed(thread, type, classIndex);
   const NameAndType method = methodIndex ? type.file->pool.nameAndType(methodIndex) : NameAndType();
+  const Class* outer = loadNamed(thread, type, *type.file, classIndex);
   const std::string_view parts[] = {{}, method.name, method.descriptor};
   Array* info = mapToArray(thread, "java/lang/Object", parts,
                            [&](std::string_view part) { return newStringOrNull(thread, part); });
@@ -105,8 +93,8 @@ Array* enclosingMethodOf(Thread& thread, Class& type) {
 
 /// Reflection leaves out the classes of a list that fail to load.
 void appendLoadable(Thread& thread, Class& from, std::span<const uint16_t> indices, std::vector<Class*>& classes) {
-  for (const uint16_t index : indices) {
-    if (Class* type = loadNamed(thread, from, index))
+  for (const ClassFile& file = *from.file; const uint16_t index : indices) {
+    if (Class* type = loadNamed(thread, from, file, index))
       classes.push_back(type);
     else if (extendsBootClass(classOf(thread.pendingException), "java/lang/VirtualMachineError"))
       return;
@@ -141,9 +129,9 @@ bool wantsAssertions(Thread&, Class& type) {
   return type.file && jvm().options.assertions.isEnabledFor(type.externalName(), type.loader->isBoot());
 }
 
-template <ByteSpan CommonAttributes::* attribute>
+template <ByteSpan CommonAttributes::* attribute, AnnotationFormat format>
 Array* attributeOf(Thread& thread, Class& type) {
-  return type.file ? newByteArrayOrNull(thread, type.file->*attribute) : nullptr;
+  return type.file ? newAnnotationBytes(thread, *type.revision, type.file->*attribute, format) : nullptr;
 }
 
 } // namespace
@@ -151,11 +139,19 @@ Array* attributeOf(Thread& thread, Class& type) {
 void addClassIntrinsics(codegen::Intrinsics& intrinsics) {
   constexpr std::string_view kClass = "java/lang/Class";
   constexpr auto kPure = runtime::SlowPath::Effects::Pure;
-  addLeaf<ofMirror<modifiersOf>, kPure>(intrinsics, kClass, "getModifiers", "()I");
   addLeaf<ofMirror<superMirrorOf>, kPure>(intrinsics, kClass, "getSuperclass", "()Ljava/lang/Class;");
   addLeaf<ofMirror<accessFlagsOf>, kPure>(intrinsics, "jdk/internal/reflect/Reflection", "getClassAccessFlags",
                                           "(Ljava/lang/Class;)I",
                                           {.kind = codegen::Intrinsic::Kind::Leaf, .refusesNull = true});
+}
+
+void addMirrorQueries(codegen::Intrinsics& intrinsics) {
+  constexpr std::string_view kClass = "java/lang/Class";
+  constexpr auto kPure = runtime::SlowPath::Effects::Pure;
+  addLeaf<ofMirror<readModifiers>, kPure>(intrinsics, kClass, "getModifiers", "()I");
+  addLeaf<askMirror<&Class::isArray>, kPure>(intrinsics, kClass, "isArray", "()Z");
+  addLeaf<askMirror<&Class::isInterface>, kPure>(intrinsics, kClass, "isInterface", "()Z");
+  addLeaf<askMirror<&Class::isPrimitive>, kPure>(intrinsics, kClass, "isPrimitive", "()Z");
 }
 
 void addClassNatives(Natives& natives) {
@@ -175,7 +171,7 @@ void addClassNatives(Natives& natives) {
       .add("initClassName", [](Thread& thread, Class& self) { return nameOfClass(thread, self); })
       .add<superMirrorOf>("getSuperclass")
       .add<interfacesOf>("getInterfaces0")
-      .add<modifiersOf>("getModifiers")
+      .add<readModifiers>("getModifiers")
       .add<signersOf>("getSigners")
       .add("setSigners", [](Thread&, Object* self, Object* signers) { known::mirrorSigners.set(self, signers); })
       .add<enclosingMethodOf>("getEnclosingMethod0")
@@ -187,8 +183,8 @@ void addClassNatives(Natives& natives) {
            [](Thread& thread, Class& self) {
              return self.file ? newStringOrNull(thread, self.file->signature) : nullptr;
            })
-      .add<attributeOf<&CommonAttributes::annotations>>("getRawAnnotations")
-      .add<attributeOf<&CommonAttributes::typeAnnotations>>("getRawTypeAnnotations")
+      .add<attributeOf<&CommonAttributes::annotations, AnnotationFormat::List>>("getRawAnnotations")
+      .add<attributeOf<&CommonAttributes::typeAnnotations, AnnotationFormat::OnTypes>>("getRawTypeAnnotations")
       .add<wantsAssertions>("desiredAssertionStatus0")
       .add<runtime::nestHostOf>("getNestHost0")
       .add<nestMembersOf>("getNestMembers0")

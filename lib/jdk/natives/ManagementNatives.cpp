@@ -5,6 +5,8 @@
 #include "support/Statistics.h"
 #include "support/log/UnifiedLog.h"
 
+#include "bytecode/ModifiedUtf8.h"
+#include "jdk/tools/HeapDump.h"
 #include <algorithm>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -99,6 +101,11 @@ int32_t fillFlags(Thread& thread, const Handle& names, const Handle& result, int
   return count;
 }
 
+void dumpHeapForBean(Thread& thread, Object*, const std::string& path, bool onlyLive) {
+  const Expected<uint64_t> written = dumpHeap(thread, {.path = bytecode::toStandardUtf8(path), .onlyLive = onlyLive});
+  if (!written) throwNew(thread, "java/io/IOException", written.error().message);
+}
+
 Array* flagNames(Thread& thread) {
   return mapToArray(thread, "java/lang/String", flagValues(),
                     [&](const auto& flag) { return newString(thread, flag.first); });
@@ -125,7 +132,7 @@ void addManagementNatives(Natives& natives) {
       .add("getInternalFlagCount", [](Thread&) { return static_cast<int32_t>(flagValues().size()); })
       .add<fillFlags>("getFlags")
       .add<flagNames>("getAllFlagNames");
-  natives.of("com/sun/management/internal/HotSpotDiagnostic").refuse("dumpHeap0");
+  natives.of("com/sun/management/internal/HotSpotDiagnostic").add<dumpHeapForBean>("dumpHeap0");
 }
 
 } // namespace hunch::jdk

@@ -95,7 +95,8 @@ class Natives {
   };
 
 public:
-  /// Adds the natives of one class. Their names are enough, since none is overloaded.
+  /// Adds the natives of one class. Their names are enough, since none is overloaded. Of two with one name,
+  /// the later counts.
   class Builder {
   public:
     explicit Builder(std::vector<Entry>& entries) : entries_(entries) {}
@@ -112,6 +113,9 @@ public:
     Builder& ignore(std::string_view name);
     /// A native that throws an UnsupportedOperationException with its name.
     Builder& refuse(std::string_view name);
+    /// Gives a native that has been added a second name, in this class or from another.
+    Builder& rename(std::string_view name, std::string_view newName) { return take(*this, name, newName); }
+    Builder& take(const Builder& other, std::string_view name, std::string_view newName);
     Builder& add(std::string_view name, runtime::NativeFunction function, size_t arity);
 
   private:
@@ -121,7 +125,8 @@ public:
   Natives();
 
   Builder of(std::string_view className) { return Builder(classes_[className]); }
-  runtime::NativeFunction find(const Method& method) const;
+  /// `name` is the method's, less any prefix that an agent has given it.
+  runtime::NativeFunction find(const Method& method, std::string_view name) const;
 
 private:
   std::unordered_map<std::string_view, std::vector<Entry>> classes_;
@@ -130,13 +135,16 @@ private:
 // Each is defined in the file that implements its natives.
 void addAccessControlNatives(Natives& natives);
 void addArrayNatives(Natives& natives);
+void addAttachNatives(Natives& natives);
 void addBigIntegerNatives(Natives& natives);
 void addClassNatives(Natives& natives);
+void addCounterNatives(Natives& natives);
 void addLoaderNatives(Natives& natives);
 void addManagementNatives(Natives& natives);
 void addMemberNameNatives(Natives& natives);
 void addMemoryBeanNatives(Natives& natives);
 void addReflectionNatives(Natives& natives);
+void addScopeNatives(Natives& natives);
 void addSignalNatives(Natives& natives);
 void addStackNatives(Natives& natives);
 void addSystemNatives(Natives& natives);
@@ -144,5 +152,6 @@ void addThreadBeanNatives(Natives& natives);
 void addThreadNatives(Natives& natives);
 void addTranscendentalNatives(Natives& natives);
 void addUnsafeNatives(Natives& natives);
+void addVectorNatives(Natives& natives);
 
 } // namespace hunch::jdk

@@ -3,6 +3,7 @@
 #include "bytecode/ClassFile.h"
 #include "jdk/Boxes.h"
 #include "jdk/Upcalls.h"
+#include "jdk/classes/Annotations.h"
 #include "jdk/classes/RawWrites.h"
 #include "jdk/classes/Reflection.h"
 #include "jdk/natives/Natives.h"
@@ -37,7 +38,8 @@ Array* declaredMethods(Thread& thread, Class& type, bool publicOnly) {
                     [&](const Method* method) { return reflectMethod(thread, *method); });
 }
 
-Object* reflectComponent(Thread& thread, Class& record, const bytecode::RecordComponent& component) {
+Object* reflectComponent(Thread& thread, const runtime::Revision& from, const bytecode::RecordComponent& component) {
+  Class& record = *from.holder;
   const Class* type = resolveType(thread, record, component.descriptor);
   const Handle result(thread, allocate(thread, "java/lang/reflect/RecordComponent"));
   if (!result) return nullptr;
@@ -46,8 +48,8 @@ Object* reflectComponent(Thread& thread, Class& record, const bytecode::RecordCo
   set("type", type->mirror());
   set("name", newInternedString(thread, component.name));
   set("signature", newStringOrNull(thread, component.signature));
-  set("annotations", newByteArrayOrNull(thread, component.annotations));
-  set("typeAnnotations", newByteArrayOrNull(thread, component.typeAnnotations));
+  set("annotations", newAnnotationBytes(thread, from, component.annotations, AnnotationFormat::List));
+  set("typeAnnotations", newAnnotationBytes(thread, from, component.typeAnnotations, AnnotationFormat::OnTypes));
   if (const Method* accessor = record.findMethod(component.name, "()" + std::string(component.descriptor)))
     set("accessor", reflectMethod(thread, *accessor));
   return result;
@@ -55,8 +57,9 @@ Object* reflectComponent(Thread& thread, Class& record, const bytecode::RecordCo
 
 Array* recordComponents(Thread& thread, Class& type) {
   if (!type.file || !type.file->recordComponents) return nullptr;
-  return mapToArray(thread, "java/lang/reflect/RecordComponent", *type.file->recordComponents,
-                    [&](const auto& component) { return reflectComponent(thread, type, component); });
+  return mapToArray(
+      thread, "java/lang/reflect/RecordComponent", *type.file->recordComponents,
+      [&, from = type.revision](const auto& component) { return reflectComponent(thread, *from, component); });
 }
 
 bool checkConstant(Thread& thread, const ConstantPool& pool, int32_t index, ConstantTag tag) {
@@ -67,10 +70,24 @@ bool checkConstant(Thread& thread, const ConstantPool& pool, int32_t index, Cons
   return false;
 }
 
+const Method& latestDeclarationOf(const Method& method) {
+  return method.holder->revision->methods[&method - method.holder->methods.data()];
+}
+
+Array* typeAnnotationsOfMethod(Thread& thread, Object* executable) {
+  const Method& method = latestDeclarationOf(methodOf(executable));
+  return newAnnotationBytes(thread, *method.revision, method.info->typeAnnotations, AnnotationFormat::OnTypes);
+}
+
+Array* typeAnnotationsOfField(Thread& thread, Object* reflected) {
+  const Field& field = fieldOf(reflected);
+  return newAnnotationBytes(thread, *field.holder->revision, field.info->typeAnnotations, AnnotationFormat::OnTypes);
+}
+
 Array* parametersOf(Thread& thread, const Handle& executable) {
-  const Method& method = methodOf(executable);
+  const Method& method = latestDeclarationOf(methodOf(executable));
   if (!method.info->parameters) return nullptr;
-  const ConstantPool& pool = method.holder->file->pool;
+  const ConstantPool& pool = method.revision->file->pool;
   constexpr std::string_view kParameter = "java/lang/reflect/Parameter";
   int32_t index = 0;
   return mapToArray(thread, kParameter, *method.info->parameters, [&](const bytecode::MethodParameter& parameter) {
@@ -144,13 +161,13 @@ Object* constantPoolOf(Thread& thread, Class& type) {
 }
 
 template <ConstantTag tag, auto read>
-Value constantAt(Thread& thread, Object*, Class& type, int32_t index) {
-  const ConstantPool& pool = type.file->pool;
-  if (!checkConstant(thread, pool, index, tag)) return nullptr;
+Value constantAt(Thread& thread, Object*, Class& type, int32_t wanted) {
+  const auto [pool, index] = findAnnotationConstant(type, wanted);
+  if (!checkConstant(thread, *pool, static_cast<int32_t>(index), tag)) return nullptr;
   if constexpr (tag == ConstantTag::Utf8 || tag == ConstantTag::String)
-    return newInternedString(thread, (pool.*read)(index));
+    return newInternedString(thread, (pool->*read)(index));
   else
-    return (pool.*read)(index);
+    return (pool->*read)(index);
 }
 
 } // namespace
@@ -164,12 +181,8 @@ void addReflectionNatives(Natives& natives) {
       .add<constantPoolOf>("getConstantPool");
   natives.of("java/lang/reflect/Executable")
       .add<parametersOf>("getParameters0")
-      .add("getTypeAnnotationBytes0", [](Thread& thread, Object* self) {
-        return newByteArrayOrNull(thread, methodOf(self).info->typeAnnotations);
-      });
-  natives.of("java/lang/reflect/Field").add("getTypeAnnotationBytes0", [](Thread& thread, Object* self) {
-    return newByteArrayOrNull(thread, fieldOf(self).info->typeAnnotations);
-  });
+      .add<typeAnnotationsOfMethod>("getTypeAnnotationBytes0");
+  natives.of("java/lang/reflect/Field").add<typeAnnotationsOfField>("getTypeAnnotationBytes0");
   natives.of("jdk/internal/reflect/NativeMethodAccessorImpl").add<invokeMethod>("invoke0");
   natives.of("jdk/internal/reflect/NativeConstructorAccessorImpl").add<invokeConstructor>("newInstance0");
   natives.of("jdk/internal/reflect/ConstantPool")

@@ -1,9 +1,8 @@
-// Everything that looks at the calling thread's stack: traces, callers and StackWalker.
+// Everything that looks at the calling thread's stack: traces and callers.
 
 #include "jdk/Throwables.h"
 #include "jdk/Upcalls.h"
 #include "jdk/classes/Reflection.h"
-#include "jdk/invoke/MemberNames.h"
 #include "jdk/natives/Natives.h"
 
 #include <algorithm>
@@ -46,63 +45,7 @@ Array* classContext(Thread& thread) {
 }
 
 void fillElements(Thread& thread, const Handle& elements, Object& throwable) {
-  const Handle keepsMethods(thread, known::throwableBacktrace.get(&throwable));
-  int32_t index = 0;
-  for (const StackTraceEntry& entry : recordedStackTrace(&throwable)) {
-    if (index == elements.array()->length()) return;
-    fillStackTraceElement(thread, Handle(thread, elements.array()->referenceAt(index++)), entry);
-  }
-}
-
-void fillElementFromFrame(Thread& thread, const Handle& element, Object& frame) {
-  const auto bci = static_cast<uint32_t>(known::frameBci.get(&frame));
-  fillStackTraceElement(thread, element, {known::memberMethod.get(known::frameMember.get(&frame)), bci});
-}
-
-/// The frames that one StackWalker call has yet to hand out. The library holds its address as an "anchor".
-struct Walk {
-  static constexpr int64_t kClassesOnly = 0x2;
-  static constexpr int64_t kFindsCaller = 0x4;
-  static constexpr int64_t kShowsHidden = 0x20;
-  static constexpr int64_t kWantsLocals = 0x100;
-
-  std::vector<StackTraceEntry> frames;
-  size_t next = 0;
-};
-
-/// Returns the index after the last one filled.
-int32_t fetchFrames(Thread&, Object*, int64_t mode, Walk* walk, int32_t count, int32_t start, Array& buffer) {
-  int32_t index = start;
-  for (; index < std::min(start + count, buffer.length()) && walk->next < walk->frames.size(); ++index) {
-    const StackTraceEntry& entry = walk->frames[walk->next++];
-    if (mode & Walk::kClassesOnly) {
-      storeElement(&buffer, index, entry.method->holder->mirror());
-    } else {
-      Object* frame = buffer.referenceAt(index);
-      initializeMemberName(known::frameMember.get(frame), *entry.method);
-      known::frameBci.set(frame, static_cast<int32_t>(entry.bci));
-    }
-  }
-  return index;
-}
-
-Object* walkStack(Thread& thread, const Handle& walker, int64_t mode, int32_t skip, int32_t count, int32_t start,
-                  const Handle& buffer) {
-  if (mode & Walk::kWantsLocals) throwNew(thread, kUnsupportedOperation, "Hunch does not support LiveStackFrame");
-  if (thread.hasException()) return nullptr;
-  const bool showsHidden = (mode & Walk::kShowsHidden) && !(mode & Walk::kFindsCaller);
-  Walk walk{.next = static_cast<size_t>(skip)};
-  runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
-    const std::string_view holder = entry.method->holder->name;
-    const bool isWalker = walk.frames.empty() &&
-                          (holder == "java/lang/StackWalker" || holder.starts_with("java/lang/StackStreamFactory$"));
-    if (!isWalker && (showsHidden || !entry.method->isHidden)) walk.frames.push_back(entry);
-    return true;
-  });
-  const int32_t end = fetchFrames(thread, walker, mode, &walk, count, start, *buffer.array());
-  return callVirtual(thread, "doStackWalk", "(JIIII)Ljava/lang/Object;",
-                     {walker, reinterpret_cast<int64_t>(&walk), skip, count, start, end})
-      .asObject();
+  fillStackTraceElements(thread, elements, Handle(thread, known::throwableBacktrace.get(&throwable)));
 }
 
 } // namespace
@@ -113,12 +56,7 @@ void addStackNatives(Natives& natives) {
     return self.get();
   });
   natives.of("java/lang/NullPointerException").add<explainNullPointer>("getExtendedNPEMessage");
-  natives.of("java/lang/StackTraceElement")
-      .add<fillElements>("initStackTraceElements")
-      .add<fillElementFromFrame>("initStackTraceElement");
-  natives.of("java/lang/StackStreamFactory$AbstractStackWalker")
-      .add<walkStack>("callStackWalk")
-      .add<fetchFrames>("fetchStackFrames");
+  natives.of("java/lang/StackTraceElement").add<fillElements>("initStackTraceElements");
   natives.of("jdk/internal/reflect/Reflection").add<callerClass>("getCallerClass");
   natives.of("jdk/internal/misc/VM").add<latestUserLoader>("latestUserDefinedLoader0");
   natives.of("java/lang/SecurityManager").add<classContext>("getClassContext");

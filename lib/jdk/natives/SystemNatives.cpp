@@ -61,12 +61,6 @@ int64_t freeMemory(Thread& thread) {
   return std::max<int64_t>(static_cast<int64_t>(heap.capacityBytes() - heap.usedBytes()), 0);
 }
 
-/// Nothing outside the process reads the library's counters, so plain memory will do.
-Object* createCounter(Thread& thread) {
-  return callStatic(thread, "java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;", {int32_t{sizeof(int64_t)}})
-      .asObject();
-}
-
 template <class From, class To>
 To reinterpret(Thread&, From value) {
   return std::bit_cast<To>(value);
@@ -134,13 +128,9 @@ void addSystemNatives(Natives& natives) {
       .ignore("isSharingEnabled0")
       .ignore("initializeFromArchive")
       .ignore("getRandomSeedForDumping");
-  natives.of("jdk/internal/perf/Perf")
-      .ignore("registerNatives")
-      .add<createCounter>("createLong")
-      .add<nanoTime>("highResCounter")
-      .add("highResFrequency", [](Thread&) -> int64_t { return std::nano::den; })
-      .refuse("createByteArray")
-      .refuse("attach");
+  natives.of("jdk/internal/perf/Perf").add<nanoTime>("highResCounter").add("highResFrequency", [](Thread&) -> int64_t {
+    return std::nano::den;
+  });
 }
 
 } // namespace hunch::jdk

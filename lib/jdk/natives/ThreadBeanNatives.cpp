@@ -2,7 +2,7 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
-#include "runtime/classes/KeptClasses.h"
+#include "jdk/threads/StoppedThreads.h"
 #include "runtime/threads/Threads.h"
 #include "support/Statistics.h"
 
@@ -55,47 +55,6 @@ void measureEach(Thread& thread, const Handle& ids, const Handle& results) {
   }
 }
 
-/// Stops the world, and keeps what is noted meanwhile alive and up to date afterwards.
-class Snapshot {
-public:
-  explicit Snapshot(Thread& thread) : thread_(thread), locals_(javaThreadOf(thread).locals), mark_(locals_.mark()) {
-    thread.engine().threads().stopAll(thread);
-    threads = jvm().threads.list();
-  }
-  Snapshot(const Snapshot&) = delete;
-  Snapshot& operator=(const Snapshot&) = delete;
-  ~Snapshot() { locals_.release(mark_); }
-
-  Root keep(Object* object) { return locals_.add(object); }
-  void resume() { thread_.engine().threads().resumeAll(); }
-
-  /// The monitor or synchronizer that a thread is held up by, or null.
-  static Object* obstacleOf(const Thread& thread) {
-    return thread.guest->blockedOn ? thread.guest->blockedOn : known::threadParkBlocker.get(thread.guest->object);
-  }
-
-  Thread* ownerOfObstacle(const Thread& waiter) const {
-    const Object* obstacle = obstacleOf(waiter);
-    if (!obstacle) return nullptr;
-    if (waiter.guest->blockedOn) {
-      for (Thread* each : threads)
-        if (each->guest->blockedOn != obstacle && std::ranges::count(each->heldLocks, obstacle) > 0) return each;
-      return nullptr;
-    }
-    if (!extendsBootClass(classOf(obstacle), "java/util/concurrent/locks/AbstractOwnableSynchronizer")) return nullptr;
-    const Object* owner = known::synchronizerOwner.get(obstacle);
-    return owner ? known::threadPeer.get(owner) : nullptr;
-  }
-
-  std::vector<Thread*> threads;
-  runtime::KeptClasses classes;
-
-private:
-  Thread& thread_;
-  jni::LocalReferences& locals_;
-  size_t mark_;
-};
-
 struct ThreadState {
   Root guest = nullptr; ///< Null if the thread is not alive.
   int32_t status = 0;
@@ -103,30 +62,28 @@ struct ThreadState {
   int64_t waitedCount = 0;
   Root obstacle = nullptr;
   Root owner = nullptr;
-  std::vector<StackTraceEntry> trace;
-  std::vector<Root> monitors;
-  std::vector<Root> synchronizers; ///< Only those that another thread waits for.
+  LockedStack stack;
+  std::vector<Root> synchronizers;
 };
 
-ThreadState noteState(Snapshot& snapshot, Thread& target, int32_t maxDepth, bool wantsMonitors,
+ThreadState noteState(StoppedThreads& world, Thread& target, int32_t maxDepth, bool wantsMonitors,
                       bool wantsSynchronizers) {
-  const Thread* owner = snapshot.ownerOfObstacle(target);
-  ThreadState state{.guest = snapshot.keep(target.guest->object),
-                    .status = known::threadStatus.get(target.guest->object),
-                    .blockedCount = known::threadBlockedCount.get(target.guest->object),
-                    .waitedCount = known::threadWaitedCount.get(target.guest->object),
-                    .obstacle = snapshot.keep(Snapshot::obstacleOf(target)),
-                    .owner = snapshot.keep(owner ? owner->guest->object : nullptr),
-                    .trace = runtime::captureStackTrace(target)};
-  for (const StackTraceEntry& entry : state.trace) snapshot.classes.add(*entry.method->holder);
-  if (maxDepth >= 0 && std::cmp_less(maxDepth, state.trace.size())) state.trace.resize(maxDepth);
-  for (Object* monitor : target.heldLocks)
-    if (wantsMonitors && monitor != target.guest->blockedOn) state.monitors.push_back(snapshot.keep(monitor));
-  std::set<Object*> synchronizers;
-  for (const Thread* waiter : snapshot.threads)
-    if (wantsSynchronizers && !waiter->guest->blockedOn && snapshot.ownerOfObstacle(*waiter) == &target)
-      synchronizers.insert(Snapshot::obstacleOf(*waiter));
-  for (Object* synchronizer : synchronizers) state.synchronizers.push_back(snapshot.keep(synchronizer));
+  Object* guest = target.guest->object;
+  const Thread* owner = world.ownerOfObstacle(target);
+  ThreadState state{.guest = world.keep(guest),
+                    .status = known::threadStatus.get(library().platformPartOf(guest)),
+                    .blockedCount = known::threadBlockedCount.get(guest),
+                    .waitedCount = known::threadWaitedCount.get(guest),
+                    .obstacle = world.keep(StoppedThreads::obstacleOf(target)),
+                    .owner = world.keep(owner ? owner->guest->current : nullptr),
+                    .stack = maxDepth != 0 || wantsMonitors ? world.describe(target) : LockedStack()};
+  auto& [trace, locks] = state.stack;
+  if (maxDepth >= 0 && std::cmp_less(maxDepth, trace.size())) trace.resize(maxDepth);
+  std::erase_if(locks, [&](const auto& lock) { return !wantsMonitors || *lock.object == target.guest->blockedOn; });
+  for (LockedStack::Lock& lock : locks)
+    if (std::cmp_greater_equal(lock.depth, trace.size())) lock.depth = -1;
+  if (wantsSynchronizers)
+    for (Object* synchronizer : world.synchronizersOf(target)) state.synchronizers.push_back(world.keep(synchronizer));
   return state;
 }
 
@@ -140,11 +97,12 @@ Object* newThreadInfo(Thread& thread, const ThreadState& state) {
   const Handle guest(thread, *state.guest);
   const Handle obstacle(thread, *state.obstacle);
   const Handle owner(thread, *state.owner);
-  const Handle trace(thread, newStackTraceElements(thread, state.trace));
-  const Handle monitors(thread, newArrayOf(thread, "java/lang/Object", state.monitors));
+  const Handle trace(thread, newStackTraceElements(thread, state.stack.trace));
+  const Handle monitors(
+      thread, mapToArray(thread, "java/lang/Object", state.stack.locks, [](const auto& lock) { return *lock.object; }));
   const Handle synchronizers(thread, newArrayOf(thread, "java/lang/Object", state.synchronizers));
-  const Handle depths(thread, newPrimitiveArray(thread, BasicType::Int, state.monitors.size()));
-  if (depths) std::ranges::fill(depths.array()->elements<int32_t>(), -1); // Which frame took a lock is not recorded.
+  const Handle depths(thread, newPrimitiveArray(thread, BasicType::Int, state.stack.locks.size()));
+  if (depths) std::ranges::transform(state.stack.locks, depths.array()->data<int32_t>(), &LockedStack::Lock::depth);
   return construct(thread, "java/lang/management/ThreadInfo",
                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/"
                    "lang/Object;[I[Ljava/lang/Object;)V",
@@ -155,15 +113,14 @@ Object* newThreadInfo(Thread& thread, const ThreadState& state) {
 /// Null `ids` means every thread.
 Array* describeThreads(Thread& thread, const Handle& ids, bool wantsMonitors, bool wantsSynchronizers,
                        int32_t maxDepth) {
-  Snapshot snapshot(thread);
+  StoppedThreads world(thread);
   std::vector<Thread*> targets;
   if (ids)
     for (const int64_t id : ids.array()->elements<int64_t>()) targets.push_back(findThread(thread, id));
   std::vector<ThreadState> states;
-  for (Thread* target : ids ? targets : snapshot.threads)
-    states.push_back(target ? noteState(snapshot, *target, maxDepth, wantsMonitors, wantsSynchronizers)
-                            : ThreadState());
-  snapshot.resume();
+  for (Thread* target : ids ? targets : world.threads())
+    states.push_back(target ? noteState(world, *target, maxDepth, wantsMonitors, wantsSynchronizers) : ThreadState());
+  world.resume();
   return mapToArray(thread, "java/lang/management/ThreadInfo", states,
                     [&](const ThreadState& state) { return newThreadInfo(thread, state); });
 }
@@ -176,21 +133,11 @@ void fillThreadInfos(Thread& thread, const Handle& ids, int32_t maxDepth, const 
 /// The threads on a cycle of waiting for one another's locks, or null if there are none.
 template <bool countsSynchronizers>
 Array* findDeadlocks(Thread& thread) {
-  Snapshot snapshot(thread);
+  StoppedThreads world(thread);
   std::vector<Root> deadlocked;
-  for (const Thread* start : snapshot.threads) {
-    const Thread* next = start;
-    for (size_t steps = 0; next && steps < snapshot.threads.size(); ++steps) {
-      const bool isStuck =
-          next->guest->status == runtime::ThreadStatus::Blocked ||
-          (countsSynchronizers && !next->guest->blockedOn && next->guest->status != runtime::ThreadStatus::Runnable);
-      next = isStuck ? snapshot.ownerOfObstacle(*next) : nullptr;
-      if (next != start) continue;
-      deadlocked.push_back(snapshot.keep(start->guest->object));
-      break;
-    }
-  }
-  snapshot.resume();
+  for (const std::vector<Thread*>& cycle : world.findDeadlocks(countsSynchronizers))
+    for (const Thread* each : cycle) deadlocked.push_back(world.keep(each->guest->object));
+  world.resume();
   return deadlocked.empty() ? nullptr : newArrayOf(thread, "java/lang/Thread", deadlocked);
 }
 

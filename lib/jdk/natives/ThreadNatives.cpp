@@ -1,9 +1,8 @@
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
-#include "runtime/classes/KeptClasses.h"
+#include "jdk/threads/StoppedThreads.h"
 #include "runtime/threads/Blocking.h"
 #include "runtime/threads/Monitors.h"
-#include "runtime/threads/Threads.h"
 
 #include <sched.h>
 
@@ -13,6 +12,11 @@ namespace {
 void yield(Thread& thread) {
   const runtime::StoppedScope stopped(thread);
   sched_yield();
+}
+
+void sleepMillis(Thread& thread, int64_t millis) {
+  if (millis < 0) return throwNew(thread, kIllegalArgument, "timeout value is negative");
+  runtime::sleepThread(thread, runtime::deadlineAfterMillis(millis));
 }
 
 void interrupt(Thread&, Object* guest) {
@@ -35,15 +39,13 @@ void park(Thread& thread, Object*, bool isAbsolute, int64_t time) {
 
 Array* stackTracesOf(Thread& thread, const Handle& guests) {
   std::vector<std::optional<std::vector<StackTraceEntry>>> traces;
-  runtime::KeptClasses kept;
-  thread.engine().threads().stopAll(thread);
+  StoppedThreads world(thread);
   for (const Object* guest : guests.array()->references()) {
     Thread* target = guest ? known::threadPeer.get(guest) : nullptr;
-    traces.push_back(target ? std::optional(runtime::captureStackTrace(*target)) : std::nullopt);
-    if (target)
-      for (const StackTraceEntry& entry : *traces.back()) kept.add(*entry.method->holder);
+    traces.push_back(target ? std::optional(world.describe(runtime::Stack::ofCarrier(*target), {}, nullptr).trace)
+                            : std::nullopt);
   }
-  thread.engine().threads().resumeAll();
+  world.resume();
   return mapToArray(thread, "[Ljava/lang/StackTraceElement;", traces,
                     [&](const auto& trace) { return trace ? newStackTraceElements(thread, *trace) : nullptr; });
 }
@@ -58,20 +60,20 @@ void setNativeName(Thread& thread, Object* guest, const std::string& name) {
 void addThreadNatives(Natives& natives) {
   natives.of("java/lang/Thread")
       .ignore("registerNatives")
-      .add("currentThread", [](Thread& thread) { return thread.guest->object; })
+      .add("currentThread", [](Thread& thread) { return thread.guest->current; })
       .add("start0", [](Thread& thread, const Handle& self) { jvm().threads.start(thread, self); })
       .add("holdsLock", [](Thread& thread, Object& object) { return runtime::holdsMonitor(thread, &object); })
       .add("getThreads", [](Thread& thread) { return jvm().threads.newGuestArray(thread); })
       .add<yield>("yield")
-      .add<runtime::sleepThread>("sleep")
+      .add<sleepMillis>("sleep")
       .add<interrupt>("interrupt0")
       .add<stackTracesOf>("dumpThreads")
       .add<setNativeName>("setNativeName")
-      .add("setPriority0", [](Thread&, Object* self, int32_t priority) { known::threadPriority.set(self, priority); })
-      .ignore("clearInterruptEvent")
-      .refuse("stop0")
-      .refuse("suspend0")
-      .refuse("resume0");
+      .add("setPriority0",
+           [](Thread&, Object* self, int32_t priority) {
+             known::threadPriority.set(library().platformPartOf(self), priority);
+           })
+      .ignore("clearInterruptEvent");
   natives.of("jdk/internal/misc/Unsafe").add<park>("park").add<unpark>("unpark");
 }
 

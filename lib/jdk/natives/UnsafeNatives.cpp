@@ -15,8 +15,7 @@
 namespace hunch::jdk {
 namespace {
 
-/// The base of a static field may be its class: see baseOfStatic. Programs that count on HotSpot's layout always pass
-/// that.
+/// The base of a static field is its class, which only keeps it alive.
 bool isAbsolute(const Object* base, int64_t offset) {
   return !base || (base->shape() == jvm().classClass && offset >= base->shape()->instanceSize);
 }
@@ -193,7 +192,7 @@ void addUnsafeNatives(Natives& natives) {
       .add<offsetOfReflected<false>>("objectFieldOffset0")
       .add<offsetOfNamed>("objectFieldOffset1")
       .add<offsetOfReflected<true>>("staticFieldOffset0")
-      .add("staticFieldBase0", [](Thread&, Object*, Object& reflected) { return baseOfStatic(fieldOf(&reflected)); })
+      .add("staticFieldBase0", [](Thread&, Object*, Object& reflected) { return fieldOf(&reflected).holder; })
       .add("arrayBaseOffset0", [](Thread&) { return heap::kArrayElementsOffset; })
       .add<arrayIndexScale>("arrayIndexScale0")
       .add("shouldBeInitialized0", [](Thread&, Object*, Class& type) { return type.file && !type.isInitialized(); })
@@ -203,7 +202,6 @@ void addUnsafeNatives(Natives& natives) {
       .add("throwException", [](Thread& thread, Object*, Object& exception) { thread.pendingException = &exception; })
       .add<loadAverage>("getLoadAverage0")
       .refuse("getUncompressedObject");
-  natives.of("jdk/internal/misc/ScopedMemoryAccess").ignore("registerNatives").refuse("closeScope0");
 }
 
 } // namespace hunch::jdk

@@ -54,7 +54,7 @@ void endGuest(Thread& thread) {
   while (!thread.heldLocks.empty()) runtime::tryExitMonitor(thread, thread.heldLocks.back());
 
   runtime::enterMonitor(thread, guest);
-  known::threadStatus.atomic(guest) = kTerminated;
+  known::threadStatus.atomic(library().platformPartOf(guest)) = kTerminated;
   known::threadPeer.atomic(guest) = nullptr;
   runtime::notifyMonitor(thread, guest, true);
   runtime::exitMonitor(thread, guest);
@@ -65,8 +65,8 @@ void endGuest(Thread& thread) {
 JavaThread::JavaThread(Thread& thread) : JNIEnv{&jni::functionTable()}, thread(thread) {}
 
 void publishStatus(Thread& thread) {
-  if (thread.guest->object)
-    known::threadStatus.atomic(thread.guest->object) = kAlive | stateBitsOf(thread.guest->status);
+  if (Object* part = thread.guest->object ? library().platformPartOf(thread.guest->object) : nullptr)
+    known::threadStatus.atomic(part) = kAlive | stateBitsOf(thread.guest->status);
 }
 
 void JavaThreads::adopt(Thread& thread) {
@@ -75,11 +75,11 @@ void JavaThreads::adopt(Thread& thread) {
   threads_.back().placeInList = std::prev(threads_.end());
 }
 
-void JavaThreads::bind(Thread& thread, Object* guest) {
+void JavaThreads::bind(Thread& thread, Object* guest, bool isDaemon) {
   const std::scoped_lock lock(mutex_);
-  thread.guest->object = guest;
+  thread.guest->object = thread.guest->current = guest;
   known::threadPeer.atomic(guest) = &thread;
-  javaThreadOf(thread).isDaemon = known::threadIsDaemon.get(guest);
+  javaThreadOf(thread).isDaemon = isDaemon;
   ++counts_.started;
   counts_.daemons += javaThreadOf(thread).isDaemon;
   counts_.peak = std::max(counts_.peak, ++counts_.live);
@@ -89,20 +89,21 @@ void JavaThreads::createGuest(Thread& thread, const Handle& group, const Handle&
   constexpr int32_t kNormalPriority = 5;
   const Handle guest(thread, allocate(thread, "java/lang/Thread"));
   if (!guest) return;
-  // The constructor copies these from the current thread, which is the one under construction.
-  known::threadPriority.set(guest, kNormalPriority);
-  known::threadIsDaemon.set(guest, isDaemon);
-  bind(thread, guest);
+  // A constructor may copy this from the current thread, which is the one under construction.
+  if (Object* part = library().platformPartOf(guest)) known::threadPriority.set(part, kNormalPriority);
+  bind(thread, guest, isDaemon);
   if (name)
     initialize(thread, guest, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {group, name});
   else
     initialize(thread, guest, "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", {group, nullptr});
+  if (Object* part = library().platformPartOf(guest)) known::threadIsDaemon.set(part, isDaemon);
   publishStatus(thread);
 }
 
 void JavaThreads::retire(Thread& thread) {
   if (thread.guest->object) endGuest(thread);
   const std::scoped_lock lock(mutex_);
+  thread.guest->current = nullptr;
   if (std::exchange(thread.guest->object, nullptr)) {
     --counts_.live;
     counts_.daemons -= javaThreadOf(thread).isDaemon;
@@ -114,14 +115,14 @@ void JavaThreads::retire(Thread& thread) {
 
 void JavaThreads::start(Thread& parent, const Handle& guest, const std::function<void(Thread&)>& body) {
   constexpr int64_t kSmallestStack = 64 * 1024;
-  const int64_t wanted = known::threadStackSize.get(guest);
+  const int64_t wanted = known::threadStackSize.get(library().platformPartOf(guest));
   const size_t stackBytes = wanted > 0 ? runtime::stackBytesFor(std::max(wanted, kSmallestStack)) : 0;
   const auto alive = std::make_shared<std::promise<void>>();
   const std::future<void> isAlive = alive->get_future();
 
   const bool started = parent.engine().threads().start(stackBytes, [this, &guest, alive, body](Thread& thread) {
     adopt(thread);
-    bind(thread, guest);
+    bind(thread, guest, known::threadIsDaemon.get(library().platformPartOf(guest)));
     publishStatus(thread);
     alive->set_value(); // The parent's handle is gone from here on.
     if (body) {
@@ -146,11 +147,11 @@ void JavaThreads::startService(Thread& parent, std::string_view name, const std:
   const Handle guest(
       parent, construct(parent, "java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", {group, text}));
   if (!guest) return;
-  known::threadIsDaemon.set(guest, true);
+  known::threadIsDaemon.set(library().platformPartOf(guest), true);
   for (const std::string_view field :
        {"contextClassLoader", "inheritedAccessControlContext", "inheritableThreadLocals"})
-    setField(guest, field, nullptr);
-  callVirtual(parent, "add", "(Ljava/lang/Thread;)V", {group, guest});
+    if (const Field* inherited = classOf(guest).findField(field)) inherited->store(guest, nullptr);
+  library().addToGroup(parent, group, guest);
   if (!parent.hasException()) start(parent, guest, body);
 }
 

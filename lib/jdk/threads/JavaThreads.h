@@ -7,7 +7,9 @@
 #include <functional>
 #include <jni.h>
 #include <list>
+#include <map>
 #include <mutex>
+#include <unistd.h>
 
 namespace hunch::jdk {
 
@@ -21,6 +23,9 @@ struct JavaThread : JNIEnv, runtime::PlatformData {
   jni::LocalReferences locals;
   /// A root: the exception that native code sees pending. It waits here so that JNI functions can run guest code.
   Object* nativeException = nullptr;
+  /// What each JVMTI environment has stored for the thread.
+  std::map<const void*, const void*> agentStorage;
+  pid_t nativeId = gettid();
   bool isDaemon = true;
   std::list<JavaThread>::iterator placeInList;
 };
@@ -64,7 +69,7 @@ public:
   void visitRoots(heap::RootVisitor& visitor);
 
 private:
-  void bind(Thread& thread, Object* guest);
+  void bind(Thread& thread, Object* guest, bool isDaemon);
 
   std::mutex mutex_;
   std::condition_variable threadEnded_;

@@ -4,7 +4,8 @@
 
 namespace hunch::jdk {
 
-/// Stops the world, and describes each thread with its state, its stack and the monitors that it holds or wants.
-std::string dumpThreads(Thread& thread);
+/// Stops the world, and describes each thread with its state, its stack and the monitors that it holds or wants. Any
+/// deadlocks follow.
+std::string dumpThreads(Thread& thread, bool listsSynchronizers);
 
 } // namespace hunch::jdk

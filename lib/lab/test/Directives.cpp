@@ -22,8 +22,8 @@ namespace fs = std::filesystem;
 using llvm::StringRef;
 
 constexpr std::string_view kWithModes[] = {"OPTIONS", "STATS", "EXPECT", "SKIP", "XFAIL"};
-constexpr std::string_view kWithoutModes[] = {"ARGS",  "CLASSPATH", "COMMAND", "EXIT",     "INPUT",   "JAR",
-                                              "JAVAC", "MAIN",      "OWN",     "PLATFORM", "SOURCES", "TIMEOUT"};
+constexpr std::string_view kWithoutModes[] = {"ARGS", "CLASSPATH", "COMMAND", "EXIT", "INPUT",    "JAR",     "JAVAC",
+                                              "MAIN", "MAX-JDK",   "MIN-JDK", "OWN",  "PLATFORM", "SOURCES", "TIMEOUT"};
 
 /// The mode of an expectation that names none: what the compiler does there is the same in every run.
 constexpr std::string_view kModeOfExpectations = "tier4";
@@ -96,6 +96,8 @@ private:
       return refuse("a status from 0 to 255");
     if (name == "TIMEOUT" && !(llvm::to_float(value, result.timeout) && result.timeout > 0))
       return refuse("a number of seconds");
+    if (name.ends_with("-JDK") && value.getAsInteger(10, name == "MIN-JDK" ? result.oldestJdk : result.newestJdk))
+      return refuse("a version such as 21");
     if (name == "PLATFORM") {
       if (value != "bare" && value != "jdk") return refuse("'bare' or 'jdk'");
       result.isForBarePlatform = value == "bare";

@@ -34,6 +34,8 @@ struct Directives {
   std::string jar;
   std::string input;
   int exitStatus = 0;
+  unsigned oldestJdk = 0;
+  unsigned newestJdk = ~0U;
   double timeout = 0; ///< 0 for the suite's.
   bool isForBarePlatform = false;
 };

@@ -140,12 +140,23 @@ Words inputsOf(const std::vector<Program>& programs) {
   return inputs;
 }
 
+void skipForOtherJdks(Directives& directives, llvm::StringRef version) {
+  unsigned number = 0;
+  if (version.consumeInteger(10, number)) return; // With no JDK, the build says so.
+  if (number < directives.oldestJdk)
+    directives.skips.push_back({{}, fmt::format("it needs JDK {} or later", directives.oldestJdk)});
+  if (number > directives.newestJdk)
+    directives.skips.push_back({{}, fmt::format("it needs JDK {} or earlier", directives.newestJdk)});
+}
+
 std::vector<Verdict> runPrograms(std::vector<Program>& programs, const std::vector<const Mode*>& modes,
                                  const TestSettings& settings, const Toolchain& toolchain) {
   std::vector<Program*> wanted;
-  for (Program& program : programs)
+  for (Program& program : programs) {
+    skipForOtherJdks(program.directives, toolchain.jdkVersion);
     if (std::ranges::none_of(program.directives.skips, [](const auto& skip) { return skip.modes.empty(); }))
       wanted.push_back(&program);
+  }
   showProgress(fmt::format("{} programs, {} modes, {} jobs\n", programs.size(), modes.size(), settings.jobs));
   buildPrograms(wanted, toolchain, settings.jobs);
 

@@ -72,7 +72,7 @@ public:
   llvm::SmallVector<ir::Stamp> declaredStamps() const;
   /// The frames that wait for the current invoke. Null if it replaces the last of them.
   ir::Node* stateDuringCall();
-  const bytecode::ConstantPool& pool() const { return method.holder->file->pool; }
+  const bytecode::ConstantPool& pool() const { return method.revision->file->pool; }
   /// The profile of the method's main version, which all its callers share.
   const profile::ProfileSnapshot& sharedProfile() const { return view.profiles.of(method.main); }
 

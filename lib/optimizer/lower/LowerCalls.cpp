@@ -50,6 +50,8 @@ struct Detour {
   const void* GuardSweep::EvictingStubs::* stub;
 };
 
+constexpr Detour kGuestDetour = {"evicting_call", &GuardSweep::EvictingStubs::compiledEntry};
+
 /// The first of the inputs is the target.
 Node* callWithState(Lowering& lowering, const Node& node, Type result, llvm::MutableArrayRef<Node*> inputs,
                     CallForm form, Detour detour) {
@@ -121,9 +123,8 @@ void lowerReturn(Lowering& lowering, const Node& node, bool polls) {
 
 Node* lowerInvoke(Lowering& lowering, const Node& node) {
   llvm::SmallVector<Node*> inputs = passArguments(lowering, node);
-  Node* call =
-      callWithState(lowering, node, bitsTypeOf(node.result), inputs, {.convention = CallForm::Convention::Guest},
-                    {"evicting_call", &GuardSweep::EvictingStubs::compiledEntry});
+  Node* call = callWithState(lowering, node, bitsTypeOf(node.result), inputs,
+                             {.convention = CallForm::Convention::Guest}, kGuestDetour);
   return reinterpret(lowering.emitter, call, node.result);
 }
 
@@ -159,6 +160,20 @@ Node* callRuntime(Lowering& lowering, const Node& node, const SlowPath& slowPath
                        catches
                            ? Detour{"evicting_call_runtime_catching", &GuardSweep::EvictingStubs::callRuntimeCatching}
                            : Detour{"evicting_call_runtime", &GuardSweep::EvictingStubs::callRuntime});
+}
+
+void awaitMonitor(Lowering& lowering, const Node& node, Node* object) {
+  GraphEmitter& emitter = lowering.emitter;
+  const runtime::Method* entry = emitter.target.monitorEntry();
+  if (!entry) {
+    callRuntime(lowering, node, runtime::kEnterMonitor, Type::Void, {object});
+    return;
+  }
+  // The frame may leave the stack meanwhile, so no register can be kept.
+  Node* version = emitter.symbol(Symbol::of(entry->main));
+  Node* inputs[] = {emitter.valueOf(codegen::entryOf(emitter.variableOf(version))), version, object};
+  callWithState(lowering, node, Type::Void, inputs, {.convention = CallForm::Convention::Guest, .isCold = true},
+                kGuestDetour);
 }
 
 // The poll limit is the lowest address that the stack may reach. To stop a thread it is set to all ones, which is

@@ -21,4 +21,7 @@ ir::Node* callRuntime(Lowering& lowering, const ir::Node& node, const runtime::S
 /// A Poll or a CheckStack.
 void lowerPoll(Lowering& lowering, const ir::Node& node);
 
+/// Waits for a lock that another thread holds.
+void awaitMonitor(Lowering& lowering, const ir::Node& node, ir::Node* object);
+
 } // namespace hunch::optimizer

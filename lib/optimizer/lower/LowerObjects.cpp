@@ -93,7 +93,8 @@ void lowerLocking(Lowering& lowering, const Node& node) {
         Node* isDone =
             emitter.callLeaf(locks ? runtime::kTryEnterMonitor : runtime::kTryExitMonitor, Type::Int, {object});
         emitter.when({emitter.variableOf(isDone), Comparison::Equal, 0, Odds::Rare}, [&] {
-          callRuntime(lowering, node, locks ? runtime::kEnterMonitor : runtime::kExitMonitor, Type::Void, {object});
+          if (locks) return awaitMonitor(lowering, node, object);
+          callRuntime(lowering, node, runtime::kExitMonitor, Type::Void, {object});
         });
       });
 }

@@ -1,8 +1,7 @@
 #include "optimizer/passes/PredicateLoops.h"
 
 #include "optimizer/Compilation.h"
-#include "optimizer/Fold.h"
-#include "optimizer/passes/Loops.h"
+#include "optimizer/passes/LinearTests.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -26,10 +25,11 @@ public:
     for (Block* block : loop_.blocks) std::erase_if(block->nodes, [&](Node* node) { return hoist(*node); });
     counter_ = findCounter(loop_);
     if (!counter_ || !compilation_.speculates) return;
+    LinearTests tests(graph_, loop_, *counter_);
     for (Block* block : loop_.blocks)
       if (block != loop_.head && loop_.alwaysRuns(block, dominators_))
-        std::erase_if(block->nodes, [&](Node* node) { return predicateRangeCheck(*node); });
-    if (loop_.isInnermost && !loop_.makesCalls && !counter_->cannotWrap()) predicateLimit();
+        std::erase_if(block->nodes, [&](Node* node) { return predicateLinearTest(*node, tests); });
+    if (loop_.isInnermost && !loop_.makesCalls && !counter_->cannotWrap()) predicateLimit(tests);
   }
 
 private:
@@ -62,7 +62,8 @@ private:
     if (effects.needsChecks &&
         llvm::any_of(node.inputs, [&](const Node* input) { return checkedInLoop_.contains(input); }))
       return false;
-    if (node.is(Op::LoadField) || node.is(Op::LoadElement)) return !loop_.writes.mayChange(node);
+    if (node.is(Op::LoadField) || node.is(Op::LoadElement) || node.is(Op::GuestThread))
+      return !loop_.writes.mayChange(node);
     return effects.isPure;
   }
 
@@ -118,84 +119,30 @@ private:
     return copy;
   }
 
-  Node* emit(Op op, Type result, llvm::ArrayRef<Node*> inputs) {
-    Node* node = graph_.newNode(op, result, inputs);
-    if (Node* folded = fold(graph_, *node)) return folded;
-    loop_.entry->insertBeforeTerminator(node);
-    return node;
-  }
-
-  Node* widen(Node* value) { return emit(Op::Convert, Type::Long, {value}); }
-
-  /// Whether `index` is the counter, with invariants added and at most one constant factor, which keeps it within a
-  /// long.
-  bool isLinear(const Node* index, bool mayScale = true, unsigned depth = 0) const {
-    if (index == counter_->phi) return true;
-    if (depth > 4 || index->inputs.size() != 2) return false;
-    const Node* left = index->inputs[0];
-    const Node* right = index->inputs[1];
-    if (index->is(Op::Add) || index->is(Op::Sub))
-      return loop_.isInvariant(left) ? isLinear(right, mayScale, depth + 1)
-                                     : loop_.isInvariant(right) && isLinear(left, mayScale, depth + 1);
-    const bool scales = right->isConstant() && ((index->is(Op::Mul) && std::abs(right->bits()) <= 1 << 16) ||
-                                                (index->is(Op::Shl) && right->bits() >= 0 && right->bits() <= 16));
-    return mayScale && scales && isLinear(left, false, depth + 1);
-  }
-
-  /// The exact value of a linear index when the counter is `at`, a long.
-  Node* evaluate(Node* index, Node* at) {
-    if (index == counter_->phi) return at;
-    if (loop_.isInvariant(index)) return widen(index);
-    Node* right = index->is(Op::Shl) ? index->inputs[1] : evaluate(index->inputs[1], at);
-    return emit(index->op, Type::Long, {evaluate(index->inputs[0], at), right});
-  }
-
-  // A linear index is monotonic, so it is in range throughout if it is at the counter's first and last values.
-  bool predicateRangeCheck(Node& guard) {
-    if (!guard.is(Op::Guard) || !mayLeaveLoop(guard) || !guard.as<ExpectedValue>().value ||
-        !guard.inputs[0]->is(Op::Below))
-      return false;
-    Node* index = guard.inputs[0]->inputs[0];
-    Node* length = guard.inputs[0]->inputs[1];
-    if (!isLinear(index) || !loop_.isInvariant(length)) return false;
-
-    const auto constant = [&](int64_t value) { return graph_.constant(Type::Long, value); };
-    const bool rises = counter_->stride > 0;
-    Node* first = widen(onEntry(counter_->phi));
-    Node* bound = emit(Op::Add, Type::Long,
-                       {widen(counter_->limit), constant(counter_->includesLimit ? 0
-                                                         : rises                 ? -1
-                                                                                 : 1)});
-    Node* last = bound;
-    if (std::abs(counter_->stride) > 1) {
-      Node* overshoot =
-          emit(Op::Rem, Type::Long, {emit(Op::Sub, Type::Long, {bound, first}), constant(counter_->stride)});
-      last = emit(Op::Sub, Type::Long, {bound, overshoot});
-    }
-    const auto isInRange = [&](Node* at) { return emit(Op::Below, Type::Bool, {evaluate(index, at), widen(length)}); };
-    Node* holds = emit(Op::And, Type::Bool, {isInRange(first), isInRange(last)});
-    if (counter_->includesLimit || std::abs(counter_->stride) > 1) {
-      // A counter that wrapped around would go on past `last`.
-      Node* after = emit(Op::Add, Type::Long, {last, constant(counter_->stride)});
-      holds = emit(Op::And, Type::Bool,
-                   {holds, emit(Op::Equal, Type::Bool, {after, widen(emit(Op::Convert, Type::Int, {after}))})});
-    }
-    Node* neverRuns = emit(Op::Less, Type::Bool, {rises ? bound : first, rises ? first : bound});
-    guard.inputs[0] = emit(Op::Or, Type::Bool, {neverRuns, holds});
+  bool predicateLinearTest(Node& guard, LinearTests& tests) {
+    if (!guard.is(Op::Guard) || guard.staysInLoop || !compilation_.flags.RangeCheckElimination) return false;
+    const Node& test = *guard.inputs[0];
+    const bool expected = guard.as<ExpectedValue>().value;
+    Node* compared = tests.findCompared(test, expected);
+    Node* covering = compared ? tests.coverComparison(test, expected) : expected ? tests.coverAlignment(test) : nullptr;
+    if (!covering) return false;
+    guard.inputs[0] = covering;
+    guard.payload = ExpectedValue{true};
     makePredicate(guard);
+    if (!compared) return true;
 
     noteThatCounterNeverWraps();
-    const bool isOneStep = index->inputs.size() == 2 && llvm::is_contained(index->inputs, counter_->phi);
-    if (isOneStep && index != counter_->phi && index->block != loop_.head) index->neverWraps = true;
+    const bool isOneStep = compared->inputs.size() == 2 && llvm::is_contained(compared->inputs, counter_->phi);
+    if (isOneStep && compared != counter_->phi && compared->block != loop_.head) compared->neverWraps = true;
     return true;
   }
 
   /// Bets that the limit is not within a stride of the end of its type, so that the loop can lose its poll.
-  void predicateLimit() {
+  void predicateLimit(LinearTests& tests) {
     if (loop_.poll->staysInLoop || counter_->limit->isConstant()) return;
     Node* ends[] = {counter_->limit, graph_.constant(counter_->limit->result, counter_->shortOfWrapping(1))};
     if (counter_->stride < 0) std::swap(ends[0], ends[1]);
-    Node* guard = graph_.newNode(Op::Guard, Type::Void, {emit(Op::Less, Type::Bool, ends)}, ExpectedValue{true});
+    Node* guard = graph_.newNode(Op::Guard, Type::Void, {tests.emit(Op::Less, Type::Bool, ends)}, ExpectedValue{true});
     guard->speculation = graph_.speculations.size();
     runtime::Speculation& bet = graph_.speculations.emplace_back(runtime::SpeculationKind::LoopPredicate);
     bet.evidence = "the counter does not wrap around";

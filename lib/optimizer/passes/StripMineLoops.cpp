@@ -104,6 +104,20 @@ void stripMine(Graph& graph, const Loop& loop, const Counter& counter) {
   again->addSuccessor(outer);
 }
 
+/// With no safepoint in the loop, an object that is alive as it starts stays so. LLVM would not vectorize around the
+/// node.
+void hoistKeepAlives(const Loop& loop, Block* entry) {
+  const auto reachesSafepoint = [](const Node* node) { return effectsOf(*node).reachesSafepoint; };
+  if (llvm::any_of(loop.blocks, [&](const Block* block) { return llvm::any_of(block->nodes, reachesSafepoint); }))
+    return;
+  for (Block* block : loop.blocks)
+    std::erase_if(block->nodes, [&](Node* node) {
+      if (!node->is(Op::KeepAlive) || !loop.isInvariant(node->inputs[0])) return false;
+      entry->insertBeforeTerminator(node);
+      return true;
+    });
+}
+
 } // namespace
 
 void stripMineLoops(Compilation& compilation) {
@@ -125,10 +139,12 @@ void stripMineLoops(Compilation& compilation) {
     const bool isLong = length > stripLengthOf(loop);
     if (isLong && !loop.isInnermost) continue;
     std::erase(loop.head->nodes, loop.poll);
+    const size_t entryIndex = loop.entryIndex();
     if (isLong)
       stripMine(graph, loop, *counter);
     else
       lengths[loop.head] = length;
+    if (loop.isInnermost) hoistKeepAlives(loop, loop.head->predecessors[entryIndex]);
   }
   graph.orderBlocks();
 }

@@ -61,7 +61,7 @@ runtime::Method* ClassView::exactTargetAt(const runtime::Method& from, uint32_t 
   }
   const bytecode::Instruction call = bytecode::decode(from.code()->bytes, bci);
   if (call.opcode == bytecode::Opcode::Invokedynamic || call.opcode == bytecode::Opcode::Invokespecial) return nullptr;
-  const bytecode::MemberRef named = from.holder->file->pool.memberRef(call.operand);
+  const bytecode::MemberRef named = from.revision->file->pool.memberRef(call.operand);
   Class* holder = runtime::findLoadedClass(*from.holder->loader, named.className);
   holder = links_.use(links_.admit(holder, Kind::Loaded, from.holder, named.className));
   runtime::Method* method = holder ? holder->findMethod(named.name, named.descriptor) : nullptr;

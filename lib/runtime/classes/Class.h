@@ -20,6 +20,7 @@ namespace hunch::runtime {
 class ClassLoader;
 class Engine;
 class MetadataOwner;
+struct CoroutineLayout;
 
 /// Layout and dispatch tables are complete from Loaded on. Linking verifies.
 enum class ClassState : uint8_t { Loaded, Linked, Initializing, Failed, Initialized };
@@ -80,8 +81,8 @@ public:
   std::span<Method> methods;          ///< Declared here, in the file's order.
   uint32_t vtableSize = 0;
   std::atomic<Class*> arrayClass = nullptr; ///< Null until arrayClassOf has made it.
-  /// What each constant has resolved to: see Resolution.h.
-  std::atomic<void*>* resolved = nullptr;
+  /// The latest one, which `file` belongs to.
+  Revision* revision = nullptr;
 
   std::atomic<Class*> nestHost = nullptr;     ///< Null until nestHostOf has settled it.
   std::atomic<Thread*> initializer = nullptr; ///< The thread that is running the class's initializer.
@@ -97,6 +98,8 @@ public:
   bool hasFinalizer = false;      ///< Instances go to Platform::registerFinalizer once they are constructed.
   bool trustsFinalFields = false; ///< Nothing rewrites its final instance fields, not even reflection.
   BoxCache boxCache;
+  /// Of hunch.Coroutine, of the JDK's Continuation, and of their subclasses.
+  const CoroutineLayout* coroutineLayout = nullptr;
   /// The same in every run that loads these bytes. It is 0 unless code is kept between runs.
   uint64_t identity = 0;
   PlatformData* platformData = nullptr;

@@ -46,22 +46,9 @@ Class& allocateClass(ClassLoader& loader, MetadataOwner& owner, const Supertypes
 }
 
 void declareMethods(Class& type) {
-  type.methods = constructArray<Method>(type.metadata(), type.file->methods.size());
+  type.methods = type.revision->methods = constructArray<Method>(type.metadata(), type.file->methods.size());
   auto next = type.methods.begin();
-  for (const bytecode::MethodInfo& info : type.file->methods) {
-    Method& method = *next++;
-    method.holder = &type;
-    method.info = &info;
-    if (info.code) method.main.body = type.metadata().create<MethodBody>(method, *info.code);
-    method.name = info.name;
-    method.descriptor = info.descriptor;
-    method.flags = info.flags;
-    if (info.flags.isAbstract()) {
-      method.native.store(throwAbstractMethod, std::memory_order_relaxed);
-      method.isHidden = true;
-    }
-    method.prepare(*type.owner);
-  }
+  for (const bytecode::MethodInfo& info : type.file->methods) declareMethod(*next++, *type.revision, info);
 }
 
 bool needsFinalization(const Class& type) {
@@ -85,18 +72,45 @@ Class* finishFilelessClass(Thread& thread, Class& type) {
 
 } // namespace
 
+Revision& addRevision(Class& type, bytecode::ClassFile&& parsed, bool isTrusted) {
+  heap::MetadataArena& arena = type.metadata();
+  const auto& file = *arena.create<bytecode::ClassFile>(std::move(parsed));
+  arena.charge(file.bytes.size() * kParsedToFileSize);
+  if (!isTrusted) type.engine->metaspace().addClass(*type.owner, file.bytes.size());
+  Revision& revision = *arena.create<Revision>(&type, &file);
+  revision.resolved = arena.allocateArray<std::atomic<void*>>(file.pool.size()).data();
+  revision.resolved[file.thisClass].store(&type, std::memory_order_relaxed);
+  return revision;
+}
+
+void declareMethod(Method& method, Revision& revision, const bytecode::MethodInfo& info) {
+  Class& type = *revision.holder;
+  method.holder = &type;
+  method.revision = &revision;
+  method.info = &info;
+  if (info.code) method.main.body = type.metadata().create<MethodBody>(method, *info.code);
+  method.name = info.name;
+  method.descriptor = info.descriptor;
+  method.flags = info.flags;
+  if (info.flags.isAbstract()) {
+    method.native.store(throwAbstractMethod, std::memory_order_relaxed);
+    method.isHidden = true;
+  }
+  method.prepare(*type.owner);
+}
+
 Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Supertypes& supertypes,
                   const DefineOptions& options) {
   Engine& engine = loader.engine();
   MetadataOwner& owner = options.isWeak ? engine.metaspace().addOwner(Lifetime::Mortal) : loader.owner();
   owner.require(loader.owner());
   if (options.nestHost) owner.require(*options.nestHost->owner);
-  const auto& file = *owner.arena().create<bytecode::ClassFile>(std::move(parsed));
-  owner.arena().charge(file.bytes.size() * kParsedToFileSize);
-  if (!options.trusted) engine.metaspace().addClass(owner, file.bytes.size());
+
   const auto newSlots = std::ranges::count_if(
-      file.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
-  Class& type = allocateClass(loader, owner, supertypes, file.flags.isInterface() ? 0 : newSlots);
+      parsed.methods, [](const bytecode::MethodInfo& method) { return isDispatchable(method.name, method.flags); });
+  Class& type = allocateClass(loader, owner, supertypes, parsed.flags.isInterface() ? 0 : newSlots);
+  type.revision = &addRevision(type, std::move(parsed), options.trusted);
+  const bytecode::ClassFile& file = *type.revision->file;
   type.file = &file;
   type.name = file.name;
   type.flags = file.flags;
@@ -117,8 +131,6 @@ Class& startClass(ClassLoader& loader, bytecode::ClassFile&& parsed, const Super
 
 bool finishClass(Thread& thread, Class& type) {
   Engine& engine = thread.engine();
-  type.resolved = type.metadata().allocateArray<std::atomic<void*>>(type.file->pool.size()).data();
-  type.resolved[type.file->thisClass].store(&type, std::memory_order_relaxed);
   layOutFields(type);
   declareMethods(type);
   const std::vector<Method*> overridden = buildVtable(type);
@@ -128,6 +140,7 @@ bool finishClass(Thread& thread, Class& type) {
     type.referenceStrength = type.super->referenceStrength;
     type.referentOffset = type.super->referentOffset;
     type.deliveredOffset = type.super->deliveredOffset;
+    type.coroutineLayout = type.super->coroutineLayout;
   }
 
   engine.executor().prepareClass(type);

@@ -22,6 +22,10 @@ Class& startClass(ClassLoader& loader, bytecode::ClassFile&& file, const Superty
 /// Adds members and tables, has the platform prepare the class, and invalidates the code that it makes wrong.
 bool finishClass(Thread& thread, Class& type);
 
+// The parts of those two that a redefinition repeats. Neither collects, nor changes the class.
+Revision& addRevision(Class& type, bytecode::ClassFile&& file, bool isTrusted);
+void declareMethod(Method& method, Revision& revision, const bytecode::MethodInfo& info);
+
 Class* buildArrayClass(Thread& thread, Class& component, const Supertypes& supertypes);
 Class* buildPrimitiveClass(Thread& thread, BasicType basicType);
 

@@ -43,6 +43,9 @@ public:
 
   uint64_t nextHiddenNumber() { return ++hiddenCount_; }
 
+  /// Set for good when the first class is redefined.
+  std::atomic<bool> hasRedefinitions = false;
+
   /// One initialization lock (JVMS 5.5) serves all classes, since it is only held to change a state.
   std::mutex initializationLock;
   std::condition_variable initializationEnded;

@@ -2,6 +2,7 @@
 
 #include "runtime/classes/Class.h"
 
+#include <optional>
 #include <vector>
 
 // Loading, linking and initialization (JVMS 5.3 to 5.5). A function that takes a Thread may collect and run guest code,
@@ -28,9 +29,10 @@ struct DefineOptions {
   bool hidden = false;           ///< No loader finds it by name, and it resolves its own name to itself.
   bool isWeak = false;           ///< Of a hidden class: its loader does not keep it alive.
   bool enablePreview = false;    ///< Accepts a class that depends on preview features.
-  Class* nestHost = nullptr;     ///< Of a hidden class that joins a nest.
-  std::string_view source;       ///< Where the bytes came from, for -Xlog:class+load.
-  PlatformData* platformData = nullptr; ///< Becomes Class::platformData, before Platform::prepareClass is called.
+  std::optional<uint16_t> newestVersion; ///< As in bytecode::ReadOptions.
+  Class* nestHost = nullptr;             ///< Of a hidden class that joins a nest.
+  std::string_view source;               ///< Where the bytes came from, for -Xlog:class+load.
+  PlatformData* platformData = nullptr;  ///< Becomes Class::platformData, before Platform::prepareClass is called.
 };
 
 /// A weak hidden class may be unloaded at the next safepoint, unless the caller keeps it.

@@ -154,9 +154,10 @@ Class* loadType(Thread& thread, ClassLoader& loader, std::string_view descriptor
 }
 
 Class* defineClass(Thread& thread, ClassLoader& loader, std::vector<uint8_t> bytes, const DefineOptions& options) {
-  auto file = bytecode::readClassFile(
-      std::move(bytes),
-      {.nameForErrors = options.expectedName, .trusted = options.trusted, .enablePreview = options.enablePreview});
+  auto file = bytecode::readClassFile(std::move(bytes), {.nameForErrors = options.expectedName,
+                                                         .trusted = options.trusted,
+                                                         .enablePreview = options.enablePreview,
+                                                         .newestVersion = options.newestVersion});
   if (!file) {
     throwReadError(thread, file.error());
     return nullptr;

@@ -60,7 +60,7 @@ const bytecode::MethodFlow& MethodBody::flow() const {
   // A running loop moves to the version for its object, so the frame must still have that.
   std::optional<uint16_t> kept;
   if (method.specializations) kept = method.specializations->local();
-  auto analyzed = bytecode::analyzeFlow(*method.holder->file, *method.info, kept);
+  auto analyzed = bytecode::analyzeFlow(*method.revision->file, *method.info, kept);
   HUNCH_CHECK(analyzed, fmt::format("{} was trusted, but: {}", method.qualifiedName(), analyzed.error().message));
   const auto* made = method.holder->metadata().create<bytecode::MethodFlow>(std::move(*analyzed));
   return flow_.compare_exchange_strong(known, made) ? *made : *known;
@@ -70,7 +70,7 @@ const std::vector<std::string_view>& MethodBody::fieldsStoredOnce() const {
   const std::vector<std::string_view>* known = fieldsStoredOnce_.load(std::memory_order_acquire);
   if (known) return *known;
   const auto* made = method.holder->metadata().create<std::vector<std::string_view>>(
-      bytecode::findFieldsStoredOnce(code, *method.holder->file));
+      bytecode::findFieldsStoredOnce(code, *method.revision->file));
   return fieldsStoredOnce_.compare_exchange_strong(known, made) ? *made : *known;
 }
 
@@ -138,6 +138,7 @@ Method& createSyntheticMethod(Class& holder, std::string_view name, std::string_
   heap::MetadataArena& arena = owner->arena();
   Method& method = *arena.create<Method>();
   method.holder = &holder;
+  method.revision = holder.revision;
   method.name = copyToArena(arena, name);
   method.descriptor = copyToArena(arena, descriptor);
   method.flags = flags;

@@ -6,6 +6,7 @@
 #include "runtime/classes/MethodVersion.h"
 #include "runtime/code/Assumption.h"
 
+#include "runtime/classes/Revision.h"
 #include <atomic>
 #include <span>
 #include <string>
@@ -86,6 +87,10 @@ public:
   uint16_t argumentSlots = 0; ///< With the receiver.
 
   Class* holder = nullptr;
+  Revision* revision = nullptr; ///< That of `info` and of the bytecode.
+  /// Once its class has been redefined: the method with the latest body, which takes all new calls of this one. Links,
+  /// dispatch tables and reflection keep naming the method that the class was defined with.
+  std::atomic<Method*> replacement = nullptr;
   const bytecode::MethodInfo* info = nullptr; ///< Null for a method that the VM made up.
   std::string_view name;
   std::string_view descriptor;
@@ -128,6 +133,11 @@ public:
   const bytecode::Code* code() const { return main.body ? &main.body->code : nullptr; }
   /// It must have code.
   const bytecode::MethodFlow& flow() const { return main.body->flow(); }
+  /// The method that a new call runs.
+  Method& latest() const {
+    Method* newer = replacement.load(std::memory_order_acquire);
+    return newer ? *newer : const_cast<Method&>(*this);
+  }
   bool isStatic() const { return flags.isStatic(); }
   bool isConstructor() const { return name == "<init>"; }
   std::span<const BasicType> arguments() const { return {argumentTypes, argumentCount}; }

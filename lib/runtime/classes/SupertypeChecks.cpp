@@ -27,6 +27,15 @@ bool permits(const Class& sealed, const Class& type) {
                              [&](uint16_t index) { return sealed.file->pool.className(index) == type.name; });
 }
 
+bool checkSealing(Thread& thread, const Class& type, const Class& supertype) {
+  if (permits(supertype, type)) return true;
+  const std::string reason = type.engine->platform().explainSealing(supertype, type);
+  if (!reason.empty()) return refuse(thread, reason);
+  const std::string_view verb = !supertype.isInterface() ? "inherit from" : type.isInterface() ? "extend" : "implement";
+  return refuse(thread, fmt::format("class {} cannot {} sealed {} {}", type.externalName(), verb,
+                                    supertype.isInterface() ? "interface" : "class", supertype.externalName()));
+}
+
 bool checkAccess(Thread& thread, const Class& type, const Class& supertype) {
   if (canAccessClass(type, supertype)) return true;
   const std::string_view role = supertype.isInterface() ? "superinterface" : "superclass";
@@ -47,8 +56,7 @@ bool checkSuperclass(Thread& thread, const Class& type, const Class& super) {
   };
   if (super.isInterface()) return refuseFor("has interface", " as super class");
   if (super.flags.isFinal()) return refuseFor("cannot inherit from final class");
-  if (!permits(super, type)) return refuseFor("cannot inherit from sealed class");
-  return checkAccess(thread, type, super);
+  return checkSealing(thread, type, super) && checkAccess(thread, type, super);
 }
 
 bool checkInterface(Thread& thread, const Class& type, const Class& interface) {
@@ -58,10 +66,7 @@ bool checkInterface(Thread& thread, const Class& type, const Class& interface) {
                   fmt::format("class {} can not implement {}, because it is not an interface{}", type.externalName(),
                               interface.externalName(), origin.empty() ? "" : " (" + origin + ")"));
   }
-  if (!permits(interface, type))
-    return refuse(thread, fmt::format("class {} cannot {} sealed interface {}", type.externalName(),
-                                      type.isInterface() ? "extend" : "implement", interface.externalName()));
-  return checkAccess(thread, type, interface);
+  return checkSealing(thread, type, interface) && checkAccess(thread, type, interface);
 }
 
 bool checkFinalMethods(Thread& thread, const Class& type) {

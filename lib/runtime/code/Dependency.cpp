@@ -16,6 +16,10 @@ const Assumption* Dependency::assumption() const {
   return kind_ == Kind::Assumption ? static_cast<const Assumption*>(subject_) : nullptr;
 }
 
+const Method* Dependency::compiledMethod() const {
+  return kind_ == Kind::Body ? &static_cast<const MethodBody*>(subject_)->method : nullptr;
+}
+
 bool Dependency::isDying() const {
   switch (kind_) {
   case Kind::Class:

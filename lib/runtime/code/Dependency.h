@@ -40,6 +40,8 @@ public:
   /// Whether what it is about is being unloaded. See Class::isDying.
   bool isDying() const;
 
+  /// The method whose bytecode it is about, or null.
+  const Method* compiledMethod() const;
   bool isOnUnit() const { return kind_ == Kind::Unit; }
 
   /// Such as "initialized pkg.Class". `code` has this dependency.

@@ -99,7 +99,7 @@ int32_t doAcceptsElement(Thread&, const Object* array, const Object* element) {
 }
 
 Value* doLinkConstant(Thread& thread, Method& method, uint32_t bci) {
-  return resolveConstant(thread, *method.holder, instructionAt(method, bci).operand);
+  return resolveConstant(thread, *method.revision, instructionAt(method, bci).operand);
 }
 
 intptr_t doLinkField(Thread& thread, Method& method, uint32_t bci) {
@@ -132,7 +132,7 @@ Method* doLinkCall(Thread& thread, Method& method, uint32_t bci, Object* object)
 }
 
 Object* doLinkAndNewInstance(Thread& thread, Method& method, uint32_t bci) {
-  Class* type = resolveClass(thread, *method.holder, instructionAt(method, bci).operand);
+  Class* type = resolveClass(thread, *method.revision, instructionAt(method, bci).operand);
   return type ? newInstance(thread, *type) : nullptr;
 }
 
@@ -150,7 +150,7 @@ int32_t doLinkAndTestType(Thread& thread, Method& method, uint32_t bci, const Ob
   const Class& actual = classOf(object);
   const KeptClasses kept(actual);
   const bytecode::Instruction instruction = instructionAt(method, bci);
-  const Class* wanted = resolveClass(thread, *method.holder, instruction.operand);
+  const Class* wanted = resolveClass(thread, *method.revision, instruction.operand);
   if (!wanted) return 0;
   if (actual.isSubtypeOf(*wanted)) return 1;
   if (instruction.opcode == Opcode::Checkcast) throwClassCast(thread, actual, *wanted);

@@ -63,7 +63,7 @@ std::optional<SpeculationKind> parseSpeculationKind(std::string_view name) {
 
 std::string_view CodePosition::file() const {
   if (guestLine != 0) return method().holder->engine->guests().lines[guestLine].first;
-  return method().holder->file->sourceFile;
+  return method().revision->file->sourceFile;
 }
 
 int CodePosition::line() const {

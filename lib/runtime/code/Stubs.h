@@ -30,6 +30,12 @@ struct CoroutineStubs {
   const void* resumeEnclosed = nullptr;
   const void* suspend = nullptr;
   const void* yield = nullptr;
+  // Those of coroutines/Continuations.h.
+  const void* enterContinuation = nullptr;
+  const void* yieldContinuation = nullptr;
+  const void* enterMonitor = nullptr;
+  const void* waitOnMonitor = nullptr;
+  const void* resumeAtMonitor = nullptr;
   /// The return address of the outermost frame that a coroutine has on the stack.
   const void* returnToBase = nullptr;
 };

@@ -4,6 +4,7 @@
 #include "runtime/code/CodeCache.h"
 #include "runtime/coroutines/Coroutine.h"
 
+#include "heap/metadata/MetadataArena.h"
 #include <algorithm>
 
 namespace hunch::runtime {
@@ -14,13 +15,13 @@ constexpr std::string_view kObjectToObject = "(Ljava/lang/Object;)Ljava/lang/Obj
 
 struct KnownField {
   std::string_view name;
-  std::string_view descriptor;
+  std::string_view descriptor; ///< Or its start.
   int32_t CoroutineLayout::* offset;
 };
 
 constexpr KnownField kFields[] = {
     {"state", "I", &CoroutineLayout::state},
-    {"link", "Lhunch/Coroutine;", &CoroutineLayout::link},
+    {"link", "L", &CoroutineLayout::link},
     {"words", "[J", &CoroutineLayout::words},
     {"references", "[Ljava/lang/Object;", &CoroutineLayout::references},
     {"freeWords", "I", &CoroutineLayout::freeWords},
@@ -47,13 +48,11 @@ Method* findMethod(Class& type, std::string_view name, std::string_view descript
   return method && method->isStatic() == isStatic ? method : nullptr;
 }
 
-std::optional<CoroutineLayout> findLayout(Class& type) {
-  const Method* run = findMethod(type, "run", kObjectToObject, false);
-  if (!run || run->tableIndex < 0 || type.isInterface()) return std::nullopt;
-  CoroutineLayout layout{.runIndex = run->tableIndex};
+std::optional<CoroutineLayout> findLayout(const Class& type) {
+  CoroutineLayout layout;
   for (const auto& [name, descriptor, offset] : kFields) {
     const Field* field = type.findField(name);
-    if (!field || field->isStatic() || field->descriptor != descriptor) return std::nullopt;
+    if (!field || field->isStatic() || !field->descriptor.starts_with(descriptor)) return std::nullopt;
     layout.*offset = static_cast<int32_t>(field->offset);
   }
   return layout;
@@ -61,9 +60,11 @@ std::optional<CoroutineLayout> findLayout(Class& type) {
 
 Value current(Thread& thread, Method& method, Arguments) {
   // Another loader may have its own class of this name.
-  Object* object = thread.coroutine;
-  while (object && !classOf(object).isSubtypeOf(*method.holder)) object = Coroutine(thread, object).link();
-  return object;
+  for (Object* object = thread.coroutine; object; object = Coroutine(thread, object).link()) {
+    if (Coroutine(thread, object).isContinuation()) break;
+    if (classOf(object).isSubtypeOf(*method.holder)) return object;
+  }
+  return nullptr;
 }
 
 } // namespace
@@ -72,22 +73,31 @@ void noteCoroutineClass(Class& type) {
   const auto find = [&](const SwitchMethod& each) {
     return findMethod(type, each.name, each.descriptor, each.isStatic);
   };
-  const std::optional<CoroutineLayout> layout = findLayout(type);
+  const Method* run = findMethod(type, "run", kObjectToObject, false);
   Method* innermost = findMethod(type, "current", "()Lhunch/Coroutine;", true);
-  if (!layout || !innermost || !std::ranges::all_of(kSwitches, find) || !type.engine->adoptCoroutineLayout(*layout))
-    return;
-
-  for (const KnownField& field : kFields) type.findField(field.name)->isUnchanged.withdraw();
+  if (!run || run->tableIndex < 0 || type.isInterface() || !innermost || !std::ranges::all_of(kSwitches, find)) return;
+  CoroutineLayout* layout = adoptCoroutineFields(type);
+  if (!layout) return;
+  layout->runIndex = run->tableIndex;
   innermost->native = current;
   makeNative(*innermost);
+  for (const SwitchMethod& each : kSwitches) bindToStub(*find(each), each.stub);
+}
 
-  const Stubs& stubs = type.engine->codeCache().stubs();
-  for (const SwitchMethod& each : kSwitches) {
-    Method& method = *find(each);
-    makeNative(method);
-    method.main.compiledEntry = stubs.coroutines.*each.stub;
-    method.main.interpretedEntry = stubs.interpretedToCompiled;
-  }
+CoroutineLayout* adoptCoroutineFields(Class& type) {
+  const std::optional<CoroutineLayout> found = findLayout(type);
+  if (!found) return nullptr;
+  for (const KnownField& field : kFields) type.findField(field.name)->isUnchanged.withdraw();
+  auto* layout = type.metadata().create<CoroutineLayout>(*found);
+  type.coroutineLayout = layout;
+  return layout;
+}
+
+void bindToStub(Method& method, const void* CoroutineStubs::* stub) {
+  const Stubs& stubs = method.holder->engine->codeCache().stubs();
+  makeNative(method);
+  method.main.compiledEntry = stubs.coroutines.*stub;
+  method.main.interpretedEntry = stubs.interpretedToCompiled;
 }
 
 } // namespace hunch::runtime

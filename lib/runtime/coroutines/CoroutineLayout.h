@@ -4,7 +4,9 @@
 
 namespace hunch::runtime {
 
-/// The offsets of the fields of hunch.Coroutine, which Coroutine.h explains.
+class Method;
+
+/// The offsets of the fields that a coroutine has for the VM, which Coroutine.h explains.
 struct CoroutineLayout {
   int32_t state = 0;
   int32_t link = 0;
@@ -13,9 +15,15 @@ struct CoroutineLayout {
   int32_t freeWords = 0;
   int32_t freeReferences = 0;
   int32_t largestFrame = 0;
-  int32_t runIndex = 0; ///< Into the vtable.
+  int32_t runIndex = 0; ///< Of a hunch.Coroutine: where the vtable has its body.
 
-  friend bool operator==(const CoroutineLayout&, const CoroutineLayout&) = default;
+  // Of a Continuation.
+  Method* entry = nullptr; ///< The static method that is its body.
+  int32_t isVirtualThread = 0;
+  int32_t pins = 0;
+  int32_t frozenLocks = 0;
+  int32_t blockedOn = 0;
+  int32_t blockage = 0;
 };
 
 } // namespace hunch::runtime

@@ -36,6 +36,11 @@ Header& headerAt(const Coroutine& coroutine, int32_t index) {
   return *reinterpret_cast<Header*>(&coroutine.words()->at<uintptr_t>(index));
 }
 
+void forEachRoot(Header& frame, auto visit) {
+  if (frame.site) return forEachCompiledRoot(*frame.site, frame.fp(), frame.sp(), visit);
+  InterpretedRoots().forEach(InterpreterFrame::at(frame.fp()), visit);
+}
+
 size_t wordsOf(const FrameWalker& frame) { return kHeaderWords + (frame.fp() - frame.sp()); }
 
 /// Calls `visit` with an object for each owner that the frame's version needs, and that could be unloaded.
@@ -176,11 +181,10 @@ std::span<const uintptr_t> thawFrame(Thread& thread, const Coroutine& coroutine,
   CodeCache& cache = thread.engine().codeCache();
   Header& header = headerAt(coroutine, coroutine.freeWords());
   ReferenceCursor references(thread, coroutine);
-  const auto moveIn = [&](Root root) { *root = references.take(); };
+  forEachRoot(header, [&](Root root) { *root = references.take(); });
 
   auto waitsAt = reinterpret_cast<uintptr_t>(cache.stubs().interpreterReturn);
   if (const StackMap* site = header.site) {
-    forEachCompiledRoot(*site, header.fp(), header.sp(), moveIn);
     waitsAt = site->returnAddress;
     // An invalidation redirects only the frames that are on a stack.
     if (header.mustDeoptimize || cache.find(waitsAt)->status == CompiledCode::Status::Invalidated) [[unlikely]] {
@@ -189,7 +193,6 @@ std::span<const uintptr_t> thawFrame(Thread& thread, const Coroutine& coroutine,
     }
   } else {
     InterpreterFrame& frame = InterpreterFrame::at(header.fp());
-    InterpretedRoots().forEach(frame, moveIn);
     frame.sp = reinterpret_cast<Value*>(fp) - reinterpret_cast<ptrdiff_t>(frame.sp);
   }
   while (references.count() < header.references) references.take();
@@ -201,18 +204,47 @@ std::span<const uintptr_t> thawFrame(Thread& thread, const Coroutine& coroutine,
   return image;
 }
 
-bool walkFrozenFrames(Thread& thread, const Coroutine& coroutine, const VersionVisitor& visit) {
+void freezeLocks(Thread& thread, const Coroutine& continuation, size_t count) {
+  continuation.freeReferences() -= static_cast<int32_t>(count);
+  continuation.setFrozenLocks(static_cast<int32_t>(count));
+  ReferenceCursor references(thread, continuation);
+  thread.heldLocks.top -= count;
+  for (Object* lock : std::span(thread.heldLocks.top, count)) references.put(lock);
+  references.markCards(thread.engine().heap());
+}
+
+void thawLocks(Thread& thread, const Coroutine& continuation) {
+  const int32_t count = continuation.frozenLocks();
+  if (count == 0) return;
+  ReferenceCursor references(thread, continuation);
+  for (int32_t i = 0; i < count; ++i) thread.heldLocks.push(references.take());
+  continuation.freeReferences() += count;
+  continuation.setFrozenLocks(0);
+}
+
+std::vector<Object*> frozenLocksOf(const Coroutine& continuation) {
+  std::vector<Object*> locks(continuation.frozenLocks());
+  for (int32_t index = continuation.freeReferences(); Object*& lock : locks)
+    lock = continuation.references()->referenceAt(index++);
+  return locks;
+}
+
+bool walkFrozenFrames(Thread& thread, const Coroutine& coroutine, FrozenReferences references,
+                      llvm::function_ref<bool(const FrameView&)> visit) {
+  std::vector<uintptr_t> copy;
+  int32_t firstReference = coroutine.freeReferences() + coroutine.frozenLocks();
   for (int32_t index = coroutine.freeWords(); index < lengthOf(coroutine.words());) {
-    Header& header = headerAt(coroutine, index);
-    index += static_cast<int32_t>(header.words);
-    if (const StackMap* site = header.site) {
-      const CompiledCode& code = *thread.engine().codeCache().find(site->returnAddress);
-      for (const FrameRecipe& frame : code.states[site->state].frames)
-        if (!visit(frame.position, code.tier)) return false;
-    } else if (const InterpreterFrame& frame = InterpreterFrame::at(header.fp());
-               !visit({frame.version, frame.position->bci}, 0)) {
-      return false;
+    Header* header = &headerAt(coroutine, index);
+    if (references == FrozenReferences::Restored) {
+      copy.assign(header->sp() - kHeaderWords, header->fp());
+      header = reinterpret_cast<Header*>(copy.data());
+      int32_t next = firstReference;
+      forEachRoot(*header, [&](Root root) { *root = coroutine.references()->referenceAt(next++); });
     }
+    index += static_cast<int32_t>(header->words);
+    firstReference += static_cast<int32_t>(header->references);
+    const CompiledCode* code = header->site ? thread.engine().codeCache().find(header->site->returnAddress) : nullptr;
+    if (!visit({code, header->site, header->fp(), header->sp(), code ? code->tier : uint8_t{0}})) return false;
   }
   return true;
 }

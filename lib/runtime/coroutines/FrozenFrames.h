@@ -10,9 +10,10 @@
 // switch costs as much as the frames that have run since the last one, however deep the coroutine is.
 
 #include "runtime/coroutines/Coroutine.h"
+#include "runtime/frames/FrameView.h"
 #include "runtime/frames/FrameWalker.h"
-#include "runtime/frames/StackTrace.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <span>
 
 namespace hunch::runtime {
@@ -37,7 +38,15 @@ void freezeFrames(Thread& thread, const Coroutine& coroutine, FrameWalker& frame
 /// the next collection. The first means nothing, and the second is the address at which the frame waits.
 std::span<const uintptr_t> thawFrame(Thread& thread, const Coroutine& coroutine, uintptr_t* fp);
 
-/// As walkVersions. Returns false if `visit` has.
-bool walkFrozenFrames(Thread& thread, const Coroutine& coroutine, const VersionVisitor& visit);
+/// Moves the thread's innermost locks to a continuation whose frames have just been frozen, and back again.
+void freezeLocks(Thread& thread, const Coroutine& continuation, size_t count);
+void thawLocks(Thread& thread, const Coroutine& continuation);
+std::vector<Object*> frozenLocksOf(const Coroutine& continuation);
+
+enum class FrozenReferences : bool { LeftOut, Restored };
+
+/// Visits the frames innermost first, until `visit` returns false. Returns false if it has.
+bool walkFrozenFrames(Thread& thread, const Coroutine& coroutine, FrozenReferences references,
+                      llvm::function_ref<bool(const FrameView&)> visit);
 
 } // namespace hunch::runtime

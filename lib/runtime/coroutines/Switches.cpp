@@ -37,11 +37,9 @@ void deliverToCallerOf(const Thread& thread, Switch& next, uintptr_t* fp, uint64
   deliver(thread, next, {reinterpret_cast<uintptr_t*>(fp[0]), fp + 2}, fp[1], result);
 }
 
-void throwToCaller(const Thread& thread, Switch& next) { deliverToCallerOf(thread, next, baseOf(thread), 0); }
-
 [[gnu::cold]] void refuse(Thread& thread, Switch& next, std::string_view why) {
   throwNew(thread, "java/lang/IllegalStateException", why);
-  throwToCaller(thread, next);
+  returnToCaller(thread, next);
 }
 
 /// Has the base call `entry`.
@@ -57,11 +55,16 @@ void enter(Thread& thread, Switch& next, const Coroutine& coroutine, State befor
   coroutine.setLink(std::exchange(thread.coroutine, coroutine.object()));
   baseOf(thread)[kLocksHeld] = locksHeldBy(thread);
 
+  if (coroutine.isContinuation()) {
+    thawLocks(thread, coroutine);
+    if (coroutine.blockage())
+      return callFromBase(thread, next, stubsOf(thread).coroutines.resumeAtMonitor, nullptr, nullptr);
+  }
   // Its own frames stay frozen until the enclosed one comes back to this base.
   if (enclosed) return callFromBase(thread, next, stubsOf(thread).coroutines.resumeEnclosed, enclosed, value);
   if (before != State::New || thread.hasException()) return returnToBase(thread, next, Value(value).bits());
 
-  const MethodVersion& run = classOf(coroutine.object()).vtable()[thread.engine().coroutineLayout().runIndex]->main;
+  const MethodVersion& run = coroutine.body().main;
   callFromBase(thread, next, run.compiledEntry.load(std::memory_order_acquire), coroutine.object(), value);
   next.version = &run;
 }
@@ -88,54 +91,79 @@ void resume(Thread& thread, Switch& next, const Coroutine& coroutine, Object* va
   if (!hasStackFor(thread, coroutine.object())) {
     coroutine.state().store(before, std::memory_order_release);
     throwStackOverflow(thread);
-    return throwToCaller(thread, next);
+    return returnToCaller(thread, next);
   }
   thread.pendingException = exception;
   enter(thread, next, coroutine, before, value);
 }
 
-/// Measures the frames of each of the innermost coroutines. Returns what keeps them on the stack, if anything does.
-std::string_view measure(Thread& thread, std::span<FrozenSize> sizes) {
-  constexpr std::string_view kHoldsLock = "Cannot yield while the coroutine holds a lock";
-  bool hasElidedLock = false;
-  FrameWalker frames(thread, FrameWalker::Stops::AtBoundariesToo);
-  for (size_t level = 0;; frames.next()) {
-    if (frames.boundary() == Boundary::Host)
-      return "Cannot yield across a host frame: a native method, a host function or a class initializer";
-    if (frames.boundary() == Boundary::None)
-      hasElidedLock |= !measureFrame(frames, sizes[level]);
-    else if (++level == sizes.size())
-      return hasElidedLock || frames.fp()[kLocksHeld] != locksHeldBy(thread) ? kHoldsLock : "";
-  }
+void suspend(Thread& thread, Switch& next, size_t count, Object* value) {
+  Suspension suspension(thread, count, HeldLocks::Forbid);
+  if (suspension.obstacle() == Obstacle::HostFrame)
+    return refuse(thread, next,
+                  "Cannot yield across a host frame: a native method, a host function or a class initializer");
+  if (suspension.obstacle() == Obstacle::Lock)
+    return refuse(thread, next, "Cannot yield while the coroutine holds a lock");
+  const Handle result(thread, value);
+  suspension.reserve() ? suspension.finish(next, result) : returnToCaller(thread, next);
 }
 
-/// Suspends as many of the innermost coroutines as there are `sizes`, which start as zero.
-void suspend(Thread& thread, Switch& next, std::span<FrozenSize> sizes, Object* value) {
-  if (const std::string_view obstacle = measure(thread, sizes); !obstacle.empty())
-    return refuse(thread, next, obstacle);
-
-  const Handle result(thread, value);
-  Handle reserving(thread, thread.coroutine);
-  for (const FrozenSize size : sizes) {
-    if (!reserveFrames(thread, reserving, size)) return throwToCaller(thread, next);
-    reserving.set(Coroutine(thread, reserving).link());
-  }
-
-  FrameWalker frames(thread, FrameWalker::Stops::AtBoundariesToo);
-  for (Object* enclosed = nullptr; const FrozenSize& size : sizes) {
-    const Coroutine coroutine(thread, thread.coroutine);
-    freezeFrames(thread, coroutine, frames, size);
-    thread.coroutine = coroutine.link();
-    coroutine.setLink(std::exchange(enclosed, coroutine.object()));
-
-    const bool isOutermost = &size == &sizes.back();
-    coroutine.state().store(isOutermost ? State::Suspended : State::Enclosed, std::memory_order_release);
-    if (!isOutermost) frames.next();
-  }
-  deliverToCallerOf(thread, next, frames.fp(), Value(result.get()).bits());
+/// A hunch.Coroutine knows nothing of the continuation that it runs in, nor of what lies beyond that.
+bool isOwnCoroutine(const Thread& thread, Object* object) {
+  return object && !Coroutine(thread, object).isContinuation();
 }
 
 } // namespace
+
+void returnToCaller(const Thread& thread, Switch& next, uint64_t result) {
+  deliverToCallerOf(thread, next, baseOf(thread), result);
+}
+
+Suspension::Suspension(Thread& thread, size_t count, HeldLocks locks) : thread_(thread), sizes_(count) {
+  bool holdsLock = false;
+  FrameWalker frames(thread, FrameWalker::Stops::AtBoundariesToo);
+  for (size_t level = 0; level < count; frames.next()) {
+    if (frames.boundary() == Boundary::Host) {
+      obstacle_ = Obstacle::HostFrame;
+      return;
+    }
+    if (frames.boundary() == Boundary::None) {
+      holdsLock |= !measureFrame(frames, sizes_[level]) && locks == HeldLocks::Forbid;
+      continue;
+    }
+    outerLocks_ = frames.fp()[kLocksHeld];
+    const bool mayTravel = ++level == count && locks == HeldLocks::Travel;
+    holdsLock |= mayTravel ? outerLocks_ > locksHeldBy(thread) : outerLocks_ != locksHeldBy(thread);
+    if (level == count) break;
+  }
+  if (holdsLock) obstacle_ = Obstacle::Lock;
+}
+
+bool Suspension::reserve() {
+  Handle reserving(thread_, thread_.coroutine);
+  for (const FrozenSize& size : sizes_) {
+    const size_t locks = &size == &sizes_.back() ? locksHeldBy(thread_) - outerLocks_ : 0;
+    if (!reserveFrames(thread_, reserving, {size.words, size.references + locks})) return false;
+    reserving.set(Coroutine(thread_, reserving).link());
+  }
+  return true;
+}
+
+void Suspension::finish(Switch& next, Object* value) {
+  FrameWalker frames(thread_, FrameWalker::Stops::AtBoundariesToo);
+  for (Object* enclosed = nullptr; const FrozenSize& size : sizes_) {
+    const Coroutine coroutine(thread_, thread_.coroutine);
+    const bool isOutermost = &size == &sizes_.back();
+    freezeFrames(thread_, coroutine, frames, size);
+    if (isOutermost && locksHeldBy(thread_) > outerLocks_)
+      freezeLocks(thread_, coroutine, locksHeldBy(thread_) - outerLocks_);
+    thread_.coroutine = coroutine.link();
+    coroutine.setLink(std::exchange(enclosed, coroutine.object()));
+    coroutine.state().store(isOutermost ? State::Suspended : State::Enclosed, std::memory_order_release);
+    if (!isOutermost) frames.next();
+  }
+  deliverToCallerOf(thread_, next, frames.fp(), Value(value).bits());
+}
 
 void resumeCoroutine(Thread& thread, Switch& next, Object* coroutine, Object* value) {
   resume(thread, next, Coroutine(thread, coroutine), value, nullptr);
@@ -144,7 +172,7 @@ void resumeCoroutine(Thread& thread, Switch& next, Object* coroutine, Object* va
 void resumeCoroutineThrowing(Thread& thread, Switch& next, Object* coroutine, Object* exception) {
   if (exception) return resume(thread, next, Coroutine(thread, coroutine), nullptr, exception);
   throwNullPointer(thread);
-  throwToCaller(thread, next);
+  returnToCaller(thread, next);
 }
 
 void resumeEnclosed(Thread& thread, Switch& next, Object* coroutine, Object* value) {
@@ -154,19 +182,16 @@ void resumeEnclosed(Thread& thread, Switch& next, Object* coroutine, Object* val
 }
 
 void suspendCoroutine(Thread& thread, Switch& next, Object* coroutine, Object* value) {
-  if (coroutine == thread.coroutine) return yieldInnermost(thread, next, value);
   size_t count = 1;
   Object* running = thread.coroutine;
-  for (; running && running != coroutine; running = Coroutine(thread, running).link()) ++count;
-  if (!running) return refuse(thread, next, "The coroutine is not running on this thread");
-  std::vector<FrozenSize> sizes(count);
-  suspend(thread, next, sizes, value);
+  for (; running != coroutine && isOwnCoroutine(thread, running); running = Coroutine(thread, running).link()) ++count;
+  if (running != coroutine) return refuse(thread, next, "The coroutine is not running on this thread");
+  suspend(thread, next, count, value);
 }
 
 void yieldInnermost(Thread& thread, Switch& next, Object* value) {
-  if (!thread.coroutine) return refuse(thread, next, "No coroutine is running");
-  FrozenSize size;
-  suspend(thread, next, {&size, 1}, value);
+  if (!isOwnCoroutine(thread, thread.coroutine)) return refuse(thread, next, "No coroutine is running");
+  suspend(thread, next, 1, value);
 }
 
 void returnToBase(Thread& thread, Switch& next, uint64_t result) {

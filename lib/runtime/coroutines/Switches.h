@@ -10,6 +10,8 @@
 // frame, just below that caller, becomes the base.
 
 #include "runtime/Value.h"
+#include "runtime/coroutines/FrozenFrames.h"
+#include <llvm/ADT/SmallVector.h>
 
 namespace hunch::runtime {
 
@@ -44,5 +46,39 @@ void yieldInnermost(Thread& thread, Switch& next, Object* value);
 
 /// `result` is raw bits, unless an exception is pending. Never collects.
 void returnToBase(Thread& thread, Switch& next, uint64_t result);
+
+// The steps that those are made of, which Continuations.cpp shares.
+
+/// Ends the stub's call, with the result or the pending exception.
+void returnToCaller(const Thread& thread, Switch& next, uint64_t result = 0);
+
+/// What keeps frames on the stack.
+enum class Obstacle : uint8_t { None, HostFrame, Lock };
+
+/// What a lock that the outermost of some coroutines holds does to their suspension.
+enum class HeldLocks : uint8_t {
+  Forbid,
+  ForbidUnlessElided,
+  Travel, ///< They leave the stack with its frames.
+};
+
+/// The innermost coroutines on their way off the stack.
+class Suspension {
+public:
+  /// Measures the frames of `count` of them.
+  Suspension(Thread& thread, size_t count, HeldLocks locks);
+
+  Obstacle obstacle() const { return obstacle_; }
+  /// Makes room for the frames, or returns false with an exception pending. May collect.
+  bool reserve();
+  /// Goes on in the caller that resumed the outermost. No safepoint may have come since `reserve`.
+  void finish(Switch& next, Object* value);
+
+private:
+  Thread& thread_;
+  llvm::SmallVector<FrozenSize, 2> sizes_; ///< Innermost first.
+  size_t outerLocks_ = 0;                  ///< Those that the thread held before it resumed the outermost.
+  Obstacle obstacle_ = Obstacle::None;
+};
 
 } // namespace hunch::runtime

@@ -10,16 +10,21 @@
 #include "runtime/classes/Class.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/code/CompiledCode.h"
+#include "runtime/faults/ErrorCommands.h"
 #include "runtime/faults/FaultHandlers.h"
 #include "runtime/frames/InterpreterFrame.h"
 #include "runtime/frames/StackTrace.h"
 #include "runtime/threads/Thread.h"
+#include "support/Flags.h"
 #include "support/HostHooks.h"
+#include "support/files/FileNames.h"
+#include "support/files/OutputFile.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -37,11 +42,24 @@ std::atomic<pid_t> reportingThread = 0;
 std::atomic<int> reportedSignal = 0;
 std::atomic<bool> isReportDone = false;
 
+struct Settings {
+  std::string errorFile;
+  ErrorCommands commands;
+  bool dumpsCore;
+};
+
+std::atomic<const Settings*> settings = nullptr;
+/// Where the report goes: standard error, and -XX:ErrorFile if that could be created.
+int outputs[] = {STDERR_FILENO, -1};
+/// Standard error has had it already.
+std::string_view fatalMessage;
+
 template <class... Values>
 void print(fmt::format_string<Values...> format, Values&&... values) {
   char text[512];
   const char* end = fmt::format_to_n(text, sizeof text, format, std::forward<Values>(values)...).out;
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text, end - text);
+  for (const int output : outputs) [[maybe_unused]]
+    const ssize_t written = write(output, text, end - text);
 }
 
 void printName(const Method& method) {
@@ -56,7 +74,7 @@ void printActivation(const StackTraceEntry& entry) {
   print("  at ");
   printName(method);
   if (method.code())
-    print("({}:{}) bci {}, tier {}\n", method.holder->file->sourceFile, method.code()->lineAt(entry.bci), entry.bci,
+    print("({}:{}) bci {}, tier {}\n", method.revision->file->sourceFile, method.code()->lineAt(entry.bci), entry.bci,
           entry.tier);
   else
     print("(Native Method)\n");
@@ -110,7 +128,8 @@ void printGuestState(Thread& thread, const InterruptedRegisters& registers) {
 void printNativeFrames() {
   print("Native frames:\n");
   void* frames[kMaxNativeFrames];
-  backtrace_symbols_fd(frames, backtrace(frames, kMaxNativeFrames), STDERR_FILENO);
+  const int count = backtrace(frames, kMaxNativeFrames);
+  for (const int output : outputs) backtrace_symbols_fd(frames, count, output);
 }
 
 void unblock(int signal) {
@@ -131,7 +150,10 @@ void limitTime() {
 void endReport() {
   alarm(0);
   isReportDone = true;
+  const Settings* given = settings;
+  if (given) given->commands.run();
   if (const auto hook = hostHooks().abort) hook();
+  if (given && !given->dumpsCore) _exit(1);
 }
 
 [[noreturn]] void abandonReport() {
@@ -146,7 +168,8 @@ void endReport() {
 }
 
 /// `fatal` aborts next. The report comes first, since a host's handler of SIGABRT may not return.
-void reportFatalError() {
+void reportFatalError(std::string_view message) {
+  fatalMessage = message;
   ucontext_t context = {};
   getcontext(&context);
   reportCrash(SIGABRT, {}, context);
@@ -159,6 +182,11 @@ void installCrashReport() {
   installCrashHandlers();
 }
 
+void configureCrashReport(const Flags& flags) {
+  if (flags.ErrorFile.empty() && flags.OnError.empty() && flags.CreateCoredumpOnCrash) return;
+  settings = new Settings{expandProcessId(flags.ErrorFile), {"OnError", flags.OnError}, flags.CreateCoredumpOnCrash};
+}
+
 void reportCrash(int signal, const siginfo_t& info, const ucontext_t& context) {
   pid_t reporter = 0;
   if (!reportingThread.compare_exchange_strong(reporter, gettid())) {
@@ -167,6 +195,9 @@ void reportCrash(int signal, const siginfo_t& info, const ucontext_t& context) {
   }
   reportedSignal = signal;
   limitTime();
+  if (const Settings* given = settings; given && !given->errorFile.empty())
+    outputs[1] = open(given->errorFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (outputs[1] >= 0) writeFully(outputs[1], fatalMessage);
 
   const InterruptedRegisters registers = registersOf(&context);
   print("\nhunch: crashed with SIG{} at pc {:#x}", sigabbrev_np(signal), registers.pc);

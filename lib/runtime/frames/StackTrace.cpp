@@ -8,45 +8,45 @@
 #include "runtime/frames/FrameWalker.h"
 #include "support/Flags.h"
 
-#include "runtime/coroutines/FrozenFrames.h"
+#include "runtime/frames/WalkFrames.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {
 
-void walkVersions(Thread& thread, const VersionVisitor& visit) {
-  Object* coroutine = thread.coroutine;
-  for (FrameWalker walker(thread, FrameWalker::Stops::AtBoundariesToo); !walker.done(); walker.next()) {
-    if (walker.boundary() == FrameWalker::Boundary::Host) continue;
-    if (walker.boundary() == FrameWalker::Boundary::Coroutine) {
-      if (!walkFrozenFrames(thread, Coroutine(thread, coroutine), visit)) return;
-      coroutine = Coroutine(thread, coroutine).link();
-    } else if (const CompiledCode* code = walker.code()) {
-      for (const FrameRecipe& frame : code->stateAt(walker.returnAddress()).frames)
-        if (!visit(frame.position, code->tier)) return;
-    } else {
-      const uint8_t tier = walker.machineCode() ? walker.machineCode()->tier : 0;
-      if (!visit({walker.interpreted().version, walker.interpreted().position->bci}, tier)) return;
-    }
-  }
-}
-
-void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit) {
-  walkVersions(thread, [&](CodePosition at, uint8_t tier) { return visit({&at.method(), at.bci, tier}); });
-}
-
-std::vector<StackTraceEntry> captureStackTrace(Thread& thread) {
-  const auto limit = static_cast<size_t>(thread.engine().flags().MaxJavaStackTraceDepth);
+static std::vector<StackTraceEntry> capture(Stack stack, size_t limit) {
   std::vector<StackTraceEntry> trace;
-  walkActivations(thread, [&](const StackTraceEntry& entry) {
-    if (!entry.method->isHidden) trace.push_back(entry);
+  walkActivations(stack, [&](const StackTraceEntry& entry) {
+    if (isShown(*entry.method)) trace.push_back(entry);
     return limit == 0 || trace.size() < limit;
   });
   return trace;
 }
 
+void walkVersions(Stack stack, const VersionVisitor& visit) {
+  walkFrames(stack, FrozenReferences::LeftOut, [&](const FrameView& frame) {
+    if (frame.code)
+      return std::ranges::all_of(frame.code->states[frame.site->state].frames,
+                                 [&](const FrameRecipe& inlined) { return visit(inlined.position, frame.tier); });
+    const InterpreterFrame& interpreted = InterpreterFrame::at(frame.fp);
+    return visit({interpreted.version, interpreted.position->bci}, frame.tier);
+  });
+}
+
+void walkActivations(Stack stack, const std::function<bool(const StackTraceEntry&)>& visit) {
+  walkVersions(stack, [&](CodePosition at, uint8_t tier) { return visit({&at.method(), at.bci, tier}); });
+}
+
+std::vector<StackTraceEntry> captureStackTrace(Stack stack) {
+  return capture(stack, stack.thread.engine().flags().MaxJavaStackTraceDepth);
+}
+
+std::vector<StackTraceEntry> captureWholeStack(Stack stack) { return capture(stack, 0); }
+
+bool isShown(const Method& method) { return !method.isHidden || method.holder->engine->flags().ShowHiddenFrames; }
+
 std::string describeFrame(const StackTraceEntry& entry) {
   const Method& method = *entry.method;
-  std::string place(method.holder->file->sourceFile);
+  std::string place(method.revision->file->sourceFile);
   if (method.flags.isNative())
     place = "Native Method";
   else if (place.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/code/Speculation.h"
+#include "runtime/frames/Stack.h"
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,8 +9,6 @@
 #include <vector>
 
 namespace hunch::runtime {
-
-class Thread;
 
 /// One activation of a method, whichever tier runs it and whether or not it was inlined.
 struct StackTraceEntry {
@@ -21,14 +20,18 @@ struct StackTraceEntry {
 using VersionVisitor = std::function<bool(CodePosition, uint8_t tier)>;
 
 /// As walkActivations, but it tells the versions of a method apart.
-void walkVersions(Thread& thread, const VersionVisitor& visit);
+void walkVersions(Stack stack, const VersionVisitor& visit);
 
-/// Visits the activations of the calling thread or a stopped one, innermost first and hidden ones included, until
-/// `visit` returns false. Never collects.
-void walkActivations(Thread& thread, const std::function<bool(const StackTraceEntry&)>& visit);
+/// Visits the activations innermost first, hidden ones included, until `visit` returns false. Never collects.
+void walkActivations(Stack stack, const std::function<bool(const StackTraceEntry&)>& visit);
 
 /// The innermost activations that are not hidden, up to -XX:MaxJavaStackTraceDepth.
-std::vector<StackTraceEntry> captureStackTrace(Thread& thread);
+std::vector<StackTraceEntry> captureStackTrace(Stack stack);
+/// Likewise, with no limit.
+std::vector<StackTraceEntry> captureWholeStack(Stack stack);
+
+/// Whether a trace lists the method.
+bool isShown(const Method& method);
 
 /// As in a printed trace: "pkg.Main.run(Main.java:12)", in modified UTF-8.
 std::string describeFrame(const StackTraceEntry& entry);

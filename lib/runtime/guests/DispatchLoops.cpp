@@ -32,7 +32,7 @@ const DispatchLoops* findDispatchLoops(const Method& method) {
   std::vector<uint32_t> calls;
   std::set<uint32_t> heads;
   for (const Instruction& instruction : instructionsOf(method)) {
-    if (callsMergePoint(instruction, method.holder->file->pool)) calls.push_back(instruction.bci);
+    if (callsMergePoint(instruction, method.revision->file->pool)) calls.push_back(instruction.bci);
     bytecode::forEachTarget(method.code()->bytes, instruction, [&](uint32_t target) {
       if (std::ranges::lower_bound(calls, target) != calls.end()) heads.insert(target);
     });

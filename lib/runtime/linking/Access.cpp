@@ -31,7 +31,7 @@ Class* nestHostOf(Thread& thread, Class& type) {
   if (Class* known = type.nestHost.load(std::memory_order_acquire)) return known;
   Class* host = &type;
   if (type.file && type.file->nestHost != 0) {
-    Class* claimed = resolveClass(thread, type, type.file->nestHost);
+    Class* claimed = resolveClass(thread, *type.revision, type.file->nestHost);
     if (hasExceptionOf(thread, "java/lang/VirtualMachineError")) return nullptr;
     thread.takeException();
     if (claimed && isSameRuntimePackage(type, *claimed) && listsMember(*claimed, type)) host = claimed;

@@ -32,7 +32,7 @@ T* quietly(Thread& thread, T* result) {
 /// An access to a private member loads the hosts of both nests.
 bool hasNestHost(Thread& thread, Class& type) {
   return type.nestHost || !type.file || type.file->nestHost == 0 ||
-         resolveClassEarly(thread, type, type.file->nestHost);
+         resolveClassEarly(thread, *type.revision, type.file->nestHost);
 }
 
 bool canCheckAccess(Thread& thread, Class& from, Class& holder, bytecode::AccessFlags flags) {
@@ -57,20 +57,20 @@ Class* findClassEarly(Thread& thread, ClassLoader& loader, std::string_view name
   return type ? engine.classes().record(loader, *type).recorded : nullptr;
 }
 
-bool resolveClassEarly(Thread& thread, Class& from, uint32_t index) {
+bool resolveClassEarly(Thread& thread, Revision& from, uint32_t index) {
   if (peekClass(from, index)) return true;
-  const Class* type = findClassEarly(thread, *from.loader, from.file->pool.className(index));
-  return type && canAccessClass(from, *type) && !thread.engine().platform().checksPackageAccess() &&
+  const Class* type = findClassEarly(thread, *from.holder->loader, from.file->pool.className(index));
+  return type && canAccessClass(*from.holder, *type) && !thread.engine().platform().checksPackageAccess() &&
          quietly(thread, resolveClass(thread, from, index));
 }
 
 bool resolveArrayClassEarly(Thread& thread, Method& from, uint32_t bci) {
   if (peekArrayClass(from, bci)) return true;
-  return resolveClassEarly(thread, *from.holder, bytecode::decode(from.code()->bytes, bci).operand) &&
+  return resolveClassEarly(thread, *from.revision, bytecode::decode(from.code()->bytes, bci).operand) &&
          quietly(thread, resolveArrayClass(thread, from, bci));
 }
 
-bool resolveConstantEarly(Thread& thread, Class& from, uint32_t index) {
+bool resolveConstantEarly(Thread& thread, Revision& from, uint32_t index) {
   if (peekConstant(from, index)) return true;
   const ConstantTag tag = from.file->pool.tag(index);
   if (tag == ConstantTag::Class) return resolveClassEarly(thread, from, index);
@@ -80,9 +80,9 @@ bool resolveConstantEarly(Thread& thread, Class& from, uint32_t index) {
 bool resolveFieldEarly(Thread& thread, Method& from, Opcode opcode, uint32_t index) {
   if (peekField(from, opcode, index)) return true;
   Class& user = *from.holder;
-  const bytecode::MemberRef member = user.file->pool.memberRef(index);
-  if (!resolveClassEarly(thread, user, member.classIndex)) return false;
-  Field* field = lookupField(*peekClass(user, member.classIndex), member.name, member.descriptor);
+  const bytecode::MemberRef member = from.revision->file->pool.memberRef(index);
+  if (!resolveClassEarly(thread, *from.revision, member.classIndex)) return false;
+  Field* field = lookupField(*peekClass(*from.revision, member.classIndex), member.name, member.descriptor);
   if (!field || !canCheckAccess(thread, user, *field->holder, field->flags)) return false;
   // Linking would take this for the first write to a static, which is still to come.
   if (opcode == Opcode::Putstatic && !mayWriteFreely(from, *field)) breakAssumption(thread, field->isUnchanged);
@@ -94,13 +94,13 @@ bool resolveCallEarly(Thread& thread, Method& from, uint32_t bci) {
   const bytecode::Instruction call = bytecode::decode(from.code()->bytes, bci);
   if (call.opcode == Opcode::Invokedynamic) return false;
   Class& user = *from.holder;
-  const bytecode::MemberRef member = user.file->pool.memberRef(call.operand);
+  const bytecode::MemberRef member = from.revision->file->pool.memberRef(call.operand);
   // Resolving its class would tie a static call to one unit for good.
   if (user.loader->base && call.opcode == Opcode::Invokestatic && !findLoadedClass(*user.loader, member.className))
     return false;
-  if (!resolveClassEarly(thread, user, member.classIndex)) return false;
+  if (!resolveClassEarly(thread, *from.revision, member.classIndex)) return false;
 
-  Class& named = *peekClass(user, member.classIndex);
+  Class& named = *peekClass(*from.revision, member.classIndex);
   const Method* method =
       findSignaturePolymorphic(named, member.name) ? nullptr : lookupMethod(named, member.name, member.descriptor);
   if (!method || !canCheckAccess(thread, user, *method->holder, method->flags)) return false;

@@ -16,14 +16,15 @@ class Class;
 class ClassLoader;
 class Method;
 class Thread;
+struct Revision;
 
 /// As findLoadedClass. A built-in loader also gets to know a class of `java.*` that the boot loader has, and an array
 /// class is made if its element class is there.
 Class* findClassEarly(Thread& thread, ClassLoader& loader, std::string_view name);
 
-bool resolveClassEarly(Thread& thread, Class& from, uint32_t index);
+bool resolveClassEarly(Thread& thread, Revision& from, uint32_t index);
 bool resolveArrayClassEarly(Thread& thread, Method& from, uint32_t bci);
-bool resolveConstantEarly(Thread& thread, Class& from, uint32_t index);
+bool resolveConstantEarly(Thread& thread, Revision& from, uint32_t index);
 bool resolveFieldEarly(Thread& thread, Method& from, bytecode::Opcode opcode, uint32_t index);
 bool resolveCallEarly(Thread& thread, Method& from, uint32_t bci);
 

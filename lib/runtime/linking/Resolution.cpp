@@ -1,4 +1,4 @@
-// What Class::resolved holds for a constant, once it is not null:
+// What Revision::resolved holds for a constant, once it is not null:
 //
 //   Class                                          the Class, or a failure
 //   String, MethodType, MethodHandle, Dynamic      the Value, or a failure
@@ -37,7 +37,7 @@ constexpr uint16_t kFirstVersionWithStrictFinals = 53;
 bool isFailure(const void* entry) { return (reinterpret_cast<uintptr_t>(entry) & kFailed) != 0; }
 
 template <class T>
-T* peek(const Class& from, uint32_t index) {
+T* peek(const Revision& from, uint32_t index) {
   void* entry = from.resolved[index].load(std::memory_order_acquire);
   return isFailure(entry) ? nullptr : static_cast<T*>(entry);
 }
@@ -87,7 +87,7 @@ std::string_view initializerOf(const Field& field) { return field.isStatic() ? "
 bool mayWrite(const Method& from, const Field& field) {
   if (!field.flags.isFinal()) return true;
   return from.holder == field.holder &&
-         (from.holder->file->majorVersion < kFirstVersionWithStrictFinals || from.name == initializerOf(field));
+         (from.revision->file->majorVersion < kFirstVersionWithStrictFinals || from.name == initializerOf(field));
 }
 
 void throwFinalWrite(Thread& thread, const Method& from, const Class& named, const Field& field) {
@@ -124,12 +124,12 @@ CallLink* findLink(void* list, uintptr_t key) {
   return link;
 }
 
-CallLink& linkFor(Class& from, const CallInstruction& site) {
+CallLink& linkFor(const Revision& from, const CallInstruction& site) {
   std::atomic<void*>& entry = from.resolved[site.index];
   void* list = entry.load(std::memory_order_acquire);
   for (CallLink* added = nullptr;;) {
     if (CallLink* link = findLink(list, site.key())) return *link;
-    if (!added) added = from.metadata().create<CallLink>();
+    if (!added) added = from.holder->metadata().create<CallLink>();
     added->key = site.key();
     added->next = static_cast<CallLink*>(list);
     if (entry.compare_exchange_weak(list, added)) return *added;
@@ -158,7 +158,7 @@ ResolvedCall* linkDynamically(Thread& thread, Method& from, uint32_t bci) {
 }
 
 bool linkThrough(Thread& thread, Method& from, const CallInstruction& site, Class& named, ResolvedCall& call) {
-  const bytecode::ConstantPool& pool = from.holder->file->pool;
+  const bytecode::ConstantPool& pool = from.revision->file->pool;
   const bytecode::MemberRef reference = pool.memberRef(site.index);
   const MemberName member = {named, reference.name, reference.descriptor};
   if (!checkConstantKind(thread, member, pool.tag(site.index), site.opcode)) return false;
@@ -168,17 +168,18 @@ bool linkThrough(Thread& thread, Method& from, const CallInstruction& site, Clas
 }
 
 /// The class of another unit that the call is to follow, or null.
-Class* findFollowedClass(const Class& from, const CallInstruction& site) {
+Class* findFollowedClass(const Method& caller, const CallInstruction& site) {
+  const Class& from = *caller.holder;
   if (site.opcode != Opcode::Invokestatic || !from.loader->base) return nullptr;
-  const bytecode::ConstantPool& pool = from.file->pool;
+  const bytecode::ConstantPool& pool = caller.revision->file->pool;
   const std::string_view name = pool.className(pool.memberRef(site.index).classIndex);
   return findLoadedClass(*from.loader, name) ? nullptr : from.engine->units().find(name);
 }
 
 ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const CallInstruction& site) {
-  const bytecode::ConstantPool& pool = from.holder->file->pool;
+  const bytecode::ConstantPool& pool = from.revision->file->pool;
   const bytecode::MemberRef reference = pool.memberRef(site.index);
-  Class* named = resolveClass(thread, *from.holder, reference.classIndex);
+  Class* named = resolveClass(thread, *from.revision, reference.classIndex);
   if (!named) return nullptr;
   if (Method* polymorphic = findSignaturePolymorphic(*named, reference.name)) {
     // The declaration is what the access checks apply to.
@@ -191,7 +192,7 @@ ResolvedCall* linkNamedMethod(Thread& thread, Method& from, uint32_t bci, const 
   return linkThrough(thread, from, site, *named, call) ? keep(from, call) : nullptr;
 }
 
-Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
+Value* evaluateConstant(Thread& thread, Revision& from, uint32_t index) {
   Engine& engine = thread.engine();
   const bytecode::ConstantPool& pool = from.file->pool;
   Value value = nullptr;
@@ -202,8 +203,8 @@ Value* evaluateConstant(Thread& thread, Class& from, uint32_t index) {
     return nullptr;
   }
   if (bytecode::basicTypeOf(pool.loadableDescriptor(index)) != BasicType::Reference)
-    return from.metadata().create<Value>(value);
-  return reinterpret_cast<Value*>(from.owner->addRoot(value.asObject()).address());
+    return from.holder->metadata().create<Value>(value);
+  return reinterpret_cast<Value*>(from.holder->owner->addRoot(value.asObject()).address());
 }
 
 Value* mirrorValueOf(const Class* type) {
@@ -212,17 +213,18 @@ Value* mirrorValueOf(const Class* type) {
 
 } // namespace
 
-Class* peekClass(const Class& from, uint32_t index) { return peek<Class>(from, index); }
+Class* peekClass(const Revision& from, uint32_t index) { return peek<Class>(from, index); }
 
-Class* resolveClass(Thread& thread, Class& from, uint32_t index) {
+Class* resolveClass(Thread& thread, Revision& from, uint32_t index) {
   if (Class* known = peekClass(from, index)) [[likely]]
     return known;
-  return static_cast<Class*>(settle(thread, from, from.resolved[index],
-                                    [&] { return loadAndCheck(thread, from, from.file->pool.className(index)); }));
+  return static_cast<Class*>(settle(thread, *from.holder, from.resolved[index], [&] {
+    return loadAndCheck(thread, *from.holder, from.file->pool.className(index));
+  }));
 }
 
 Field* peekField(const Method& from, Opcode opcode, uint32_t index) {
-  auto* field = peek<Field>(*from.holder, index);
+  auto* field = peek<Field>(*from.revision, index);
   if (!field || field->isStatic() != (opcode == Opcode::Getstatic || opcode == Opcode::Putstatic)) return nullptr;
   return !isWrite(opcode) || (mayWrite(from, *field) && mayWriteFreely(from, *field)) ? field : nullptr;
 }
@@ -230,12 +232,12 @@ Field* peekField(const Method& from, Opcode opcode, uint32_t index) {
 Field* resolveField(Thread& thread, Method& from, Opcode opcode, uint32_t index) {
   if (Field* known = peekField(from, opcode, index)) [[likely]]
     return known;
-  const bytecode::MemberRef reference = from.holder->file->pool.memberRef(index);
-  Class* named = resolveClass(thread, *from.holder, reference.classIndex);
+  const bytecode::MemberRef reference = from.revision->file->pool.memberRef(index);
+  Class* named = resolveClass(thread, *from.revision, reference.classIndex);
   if (!named) return nullptr;
   Field* field = linkField(thread, from.holder, {*named, reference.name, reference.descriptor}, opcode);
   if (!field) return nullptr;
-  from.holder->resolved[index].store(field, std::memory_order_release);
+  from.revision->resolved[index].store(field, std::memory_order_release);
   if (!isWrite(opcode)) return field;
   if (!mayWrite(from, *field)) {
     throwFinalWrite(thread, from, *named, *field);
@@ -248,7 +250,7 @@ Field* resolveField(Thread& thread, Method& from, Opcode opcode, uint32_t index)
 const ResolvedCall* peekCall(const Method& from, uint32_t bci) {
   if (!bytecode::isInvoke(Opcode{from.code()->bytes[bci]})) return nullptr;
   const CallInstruction site(from, bci);
-  const CallLink* link = findLink(from.holder->resolved[site.index].load(std::memory_order_acquire), site.key());
+  const CallLink* link = findLink(from.revision->resolved[site.index].load(std::memory_order_acquire), site.key());
   const void* outcome = link ? link->outcome.load(std::memory_order_acquire) : nullptr;
   return isFailure(outcome) ? nullptr : static_cast<const ResolvedCall*>(outcome);
 }
@@ -258,9 +260,9 @@ const ResolvedCall* resolveCall(Thread& thread, Method& from, uint32_t bci) {
     return known;
   if (!ensureMetadataRoom(thread)) return nullptr;
   const CallInstruction site(from, bci);
-  std::atomic<void*>& outcome = linkFor(*from.holder, site).outcome;
+  std::atomic<void*>& outcome = linkFor(*from.revision, site).outcome;
   // It goes round again if the unit is replaced meanwhile.
-  while (Class* named = findFollowedClass(*from.holder, site)) {
+  while (Class* named = findFollowedClass(from, site)) {
     const KeptClasses kept(*named);
     ResolvedCall call;
     if (!checkClassAccess(thread, *from.holder, *named) || !linkThrough(thread, from, site, *named, call))
@@ -274,15 +276,15 @@ const ResolvedCall* resolveCall(Thread& thread, Method& from, uint32_t bci) {
   }));
 }
 
-Value* peekConstant(const Class& from, uint32_t index) {
+Value* peekConstant(const Revision& from, uint32_t index) {
   if (from.file->pool.tag(index) == ConstantTag::Class) return mirrorValueOf(peekClass(from, index));
   return peek<Value>(from, index);
 }
 
-Value* resolveConstant(Thread& thread, Class& from, uint32_t index) {
+Value* resolveConstant(Thread& thread, Revision& from, uint32_t index) {
   if (from.file->pool.tag(index) == ConstantTag::Class) return mirrorValueOf(resolveClass(thread, from, index));
   return static_cast<Value*>(
-      settle(thread, from, from.resolved[index], [&] { return evaluateConstant(thread, from, index); }));
+      settle(thread, *from.holder, from.resolved[index], [&] { return evaluateConstant(thread, from, index); }));
 }
 
 } // namespace hunch::runtime

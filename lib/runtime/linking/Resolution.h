@@ -35,8 +35,8 @@ struct ResolvedCall {
   bool dispatches() const { return dispatch == Dispatch::Virtual || dispatch == Dispatch::Interface; }
 };
 
-Class* resolveClass(Thread& thread, Class& from, uint32_t index);
-Class* peekClass(const Class& from, uint32_t index);
+Class* resolveClass(Thread& thread, Revision& from, uint32_t index);
+Class* peekClass(const Revision& from, uint32_t index);
 
 /// A write for which peekField still gives null afterwards may be made once, and must then be resolved again.
 Field* resolveField(Thread& thread, Method& from, bytecode::Opcode opcode, uint32_t index);
@@ -48,7 +48,7 @@ const ResolvedCall* peekCall(const Method& from, uint32_t bci);
 
 /// Resolves what `ldc` pushes for a constant that is not a plain number. The result has a stable address, and is a
 /// root if it holds a reference.
-Value* resolveConstant(Thread& thread, Class& from, uint32_t index);
-Value* peekConstant(const Class& from, uint32_t index);
+Value* resolveConstant(Thread& thread, Revision& from, uint32_t index);
+Value* peekConstant(const Revision& from, uint32_t index);
 
 } // namespace hunch::runtime

@@ -51,13 +51,21 @@ private:
 
 } // namespace
 
-bool verifyClass(Thread& thread, Class& type) {
-  if (!type.file) return true;
-  LoadedHierarchy hierarchy(thread, type);
-  const auto verified = thread.engine().executor().verify(type, hierarchy);
+static bool report(Thread& thread, const Expected<void, bytecode::VerifyError>& verified) {
   if (!verified && !verified.error().classFailedToLoad)
     throwNew(thread, "java/lang/VerifyError", verified.error().message);
   return static_cast<bool>(verified);
+}
+
+bool verifyClass(Thread& thread, Class& type) {
+  if (!type.file) return true;
+  LoadedHierarchy hierarchy(thread, type);
+  return report(thread, thread.engine().executor().verify(type, hierarchy));
+}
+
+bool verifyRedefinition(Thread& thread, Class& type, const bytecode::ClassFile& file) {
+  LoadedHierarchy hierarchy(thread, type);
+  return report(thread, bytecode::verifyClass(file, hierarchy));
 }
 
 } // namespace hunch::runtime

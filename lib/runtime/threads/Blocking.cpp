@@ -38,16 +38,12 @@ bool sleepUntil(Thread& thread, Deadline deadline) {
 
 } // namespace
 
-bool sleepThread(Thread& thread, int64_t millis) {
-  if (millis < 0) {
-    throwNew(thread, "java/lang/IllegalArgumentException", "timeout value is negative");
-    return false;
-  }
-  if (millis == 0) {
+bool sleepThread(Thread& thread, Deadline deadline) {
+  if (deadline <= std::chrono::steady_clock::now()) {
     const StoppedScope stopped(thread);
     sched_yield();
   }
-  if (sleepUntil(thread, deadlineAfterMillis(millis))) return true;
+  if (sleepUntil(thread, deadline)) return true;
   throwNew(thread, "java/lang/InterruptedException", "sleep interrupted");
   return false;
 }

@@ -8,8 +8,8 @@
 // A Running thread may wake another that is just detaching: a Thread's memory lasts until the next safepoint.
 namespace hunch::runtime {
 
-/// Thread.sleep. Returns false with an InterruptedException or an IllegalArgumentException pending.
-bool sleepThread(Thread& thread, int64_t millis);
+/// Thread.sleep. Returns false with an InterruptedException pending.
+bool sleepThread(Thread& thread, Deadline deadline);
 
 /// LockSupport.park: returns when unparked or interrupted, or at the deadline. Leaves the interrupt flag alone.
 void parkThread(Thread& thread, Deadline deadline = kNoDeadline);

@@ -15,6 +15,10 @@ enum class ThreadStatus : uint8_t { Runnable, Sleeping, Waiting, TimedWaiting, P
 struct GuestThread {
   /// A root: its java.lang.Thread, or null.
   Object* object = nullptr;
+  /// A root: what Thread.currentThread gives. That is `object`, or a virtual thread that is mounted on it.
+  Object* current = nullptr;
+  /// A root: the library's cache of scoped values, or null.
+  Object* scopedValues = nullptr;
 
   std::atomic<ThreadStatus> status = ThreadStatus::Runnable;
   /// A root: the object whose monitor it is waiting on, or blocked on entering.

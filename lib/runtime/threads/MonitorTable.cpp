@@ -19,13 +19,15 @@ Monitor& MonitorTable::inflate(Object* object) {
 
 void MonitorTable::deflateIfIdle(Monitor& monitor) {
   Object* const key = monitor.object;
-  if (monitor.entering.empty() && monitor.waiting.empty()) monitors_.erase(key);
+  if (!monitor.hasContenders() && monitor.waiting.empty()) monitors_.erase(key);
 }
 
 void MonitorTable::visitRoots(heap::RootVisitor& visitor) {
   for (auto& [key, monitor] : monitors_) {
     visitor.visit(Root(&monitor.object));
     hasMoved_ |= monitor.object != key;
+    for (const auto* queue : {&monitor.enteringUnmounted, &monitor.waiting})
+      for (Monitor::Entry* entry : *queue) visitor.visit(Root(&entry->virtualThread));
   }
 }
 

@@ -14,16 +14,23 @@ namespace hunch::runtime {
 
 /// The queues of an object that some thread is blocked on. Who owns the lock is not here: see Monitors.cpp.
 struct Monitor {
-  /// A thread in one of the queues. It lives on that thread's stack.
+  /// A thread in one of the queues.
   struct Entry {
     enum class Place : uint8_t { Nowhere, Waiting, Entering };
 
-    Thread& thread;
+    Thread* thread = nullptr;        ///< One that blocks, and has the entry on its stack.
+    Object* virtualThread = nullptr; ///< Or else one that unmounts. A root while it is in a queue.
     Place place = Place::Nowhere;
+    std::list<Entry*>::iterator amongWaiting;
   };
+
+  bool hasContenders() const { return !entering.empty() || !enteringUnmounted.empty(); }
+  std::list<Entry*>& enteringQueueOf(const Entry& entry) { return entry.thread ? entering : enteringUnmounted; }
 
   Object* object = nullptr;
   std::list<Entry*> entering;
+  /// Apart, so that a release can wake one of each kind. A virtual thread alone might find every carrier blocked here.
+  std::list<Entry*> enteringUnmounted;
   std::list<Entry*> waiting;
 };
 

@@ -1,6 +1,3 @@
-// The mark word says whether an object is locked; Thread::heldLocks says by whom and how often. A lock is kInflated
-// rather than kThinLocked when its owner must look in the MonitorTable for a thread to wake. Releasing a lock wakes one
-// thread and hands nothing over: that thread competes again, and marks the lock for those still queued behind it.
 
 #include "runtime/threads/Monitors.h"
 
@@ -9,7 +6,7 @@
 #include "runtime/Platform.h"
 #include "runtime/Processor.h"
 #include "runtime/threads/Blocking.h"
-#include "runtime/threads/MonitorTable.h"
+#include "runtime/threads/MonitorQueues.h"
 #include "runtime/threads/Threads.h"
 
 #include <algorithm>
@@ -17,101 +14,42 @@
 namespace hunch::runtime {
 namespace {
 
-using heap::kInflated;
-using heap::kLockMask;
 using heap::kThinLocked;
 using heap::kUnlocked;
-using Place = Monitor::Entry::Place;
 
 /// Each look at a lock takes its cache line from the owner, so the looks come ever further apart.
 constexpr int kFirstPauses = 64;
 constexpr int kLastPauses = 256;
 
-/// Returns false if the lock is not in the state `from`.
-bool changeLock(Object* object, uint32_t from, uint32_t to) {
-  uint32_t seen = object->mark().load(std::memory_order_relaxed);
-  while ((seen & kLockMask) == from)
-    if (object->mark().compare_exchange_weak(seen, (seen & ~kLockMask) | to)) return true;
-  return false;
-}
-
-void release(Thread& thread, Object* object) {
-  if (changeLock(object, kThinLocked, kUnlocked)) [[likely]]
-    return;
-  MonitorTable& table = thread.engine().monitors();
-  std::unique_lock lock(table.mutex());
-  changeLock(object, kInflated, kUnlocked);
-  Monitor* monitor = table.find(object);
-  if (!monitor || monitor->entering.empty()) return;
-  Monitor::Entry& next = *monitor->entering.front();
-  Thread& successor = next.thread;
-  monitor->entering.pop_front();
-  next.place = Place::Nowhere;
-  table.deflateIfIdle(*monitor);
-  lock.unlock();
-  successor.wakeup.unpark();
-}
-
-/// Takes the lock, or else sees to it that the thread is queued and will be woken.
-bool acquireOrEnqueue(Monitor::Entry& entry, Object* object, bool atFront) {
-  MonitorTable& table = entry.thread.engine().monitors();
-  const std::lock_guard lock(table.mutex());
-  if (entry.place == Place::Entering) return false;
-  const Monitor* monitor = table.find(object);
-  const bool othersAreQueued = monitor && !monitor->entering.empty();
-  do {
-    if (changeLock(object, kUnlocked, othersAreQueued ? kInflated : kThinLocked)) return true;
-  } while (!changeLock(object, kThinLocked, kInflated) && !changeLock(object, kInflated, kInflated));
-  auto& queue = table.inflate(object).entering;
-  queue.insert(atFront ? queue.begin() : queue.end(), &entry);
-  entry.place = Place::Entering;
-  return false;
-}
-
 /// Blocks until the thread has the lock of its GuestThread::blockedOn.
-void acquireBlocking(Monitor::Entry& entry) {
-  Thread& thread = entry.thread;
-  for (bool hasWaited = false; !acquireOrEnqueue(entry, thread.guest->blockedOn, hasWaited); hasWaited = true) {
+void acquireBlocking(Thread& thread, Monitor::Entry& entry) {
+  for (bool hasWaited = false; !acquireOrEnqueue(thread, entry, thread.guest->blockedOn, hasWaited); hasWaited = true) {
     const StoppedScope stopped(thread);
     thread.wakeup.park();
   }
 }
 
 /// Returns false if a timeout or an interrupt came first, and then the thread is in no queue.
-bool awaitNotification(Monitor::Entry& entry, Deadline deadline) {
-  Thread& thread = entry.thread;
-  MonitorTable& table = thread.engine().monitors();
-  for (;;) {
-    bool timedOut = false;
+bool awaitNotification(Thread& thread, Monitor::Entry& entry, Deadline deadline) {
+  for (bool timedOut = false; !timedOut && !thread.engine().platform().isInterrupted(thread);) {
     {
       const StoppedScope stopped(thread);
       timedOut = !thread.wakeup.park(deadline);
     }
-    const std::lock_guard lock(table.mutex());
-    if (entry.place != Place::Waiting) return true;
-    if (!timedOut && !thread.engine().platform().isInterrupted(thread)) continue;
-    Monitor& monitor = *table.find(thread.guest->blockedOn);
-    monitor.waiting.erase(std::ranges::find(monitor.waiting, &entry));
-    entry.place = Place::Nowhere;
-    table.deflateIfIdle(monitor);
-    setStatus(thread, ThreadStatus::Blocked);
-    return false;
+    if (isNotified(thread, entry)) return true;
   }
+  if (!stopWaiting(thread, entry, thread.guest->blockedOn)) return true;
+  setStatus(thread, ThreadStatus::Blocked);
+  return false;
 }
 
 /// Gives up the lock, waits, and takes it again as often as it was held. Returns whether the thread was notified.
 bool releaseAndWait(Thread& thread, Object* object, int64_t millis) {
   const StatusScope status(thread, millis == 0 ? ThreadStatus::Waiting : ThreadStatus::TimedWaiting, object);
-  Monitor::Entry entry{thread, Place::Waiting};
-  {
-    MonitorTable& table = thread.engine().monitors();
-    const std::lock_guard lock(table.mutex());
-    table.inflate(object).waiting.push_back(&entry);
-  }
-  const size_t depth = thread.heldLocks.removeAll(object);
-  release(thread, object);
-  const bool notified = awaitNotification(entry, millis == 0 ? kNoDeadline : deadlineAfterMillis(millis));
-  acquireBlocking(entry);
+  Monitor::Entry entry{&thread};
+  const size_t depth = startWaiting(thread, entry, object);
+  const bool notified = awaitNotification(thread, entry, millis == 0 ? kNoDeadline : deadlineAfterMillis(millis));
+  acquireBlocking(thread, entry);
   for (size_t i = 0; i < depth; ++i) thread.heldLocks.push(thread.guest->blockedOn);
   return notified;
 }
@@ -140,21 +78,25 @@ bool tryEnterMonitor(Thread& thread, Object* object) {
   return true;
 }
 
-void enterMonitor(Thread& thread, Object* object) {
-  if (tryEnterMonitor(thread, object)) return;
-  for (int pauses = kFirstPauses; pauses <= kLastPauses; pauses *= 2) {
+bool spinForMonitor(Thread& thread, Object* object) {
+  for (int pauses = kFirstPauses; !tryEnterMonitor(thread, object); pauses *= 2) {
+    if (pauses > kLastPauses) return false;
     for (int i = 0; i < pauses; ++i) relaxProcessor();
-    if (tryEnterMonitor(thread, object)) return;
   }
+  return true;
+}
+
+void enterMonitor(Thread& thread, Object* object) {
+  if (spinForMonitor(thread, object)) return;
   const StatusScope status(thread, ThreadStatus::Blocked, object);
-  Monitor::Entry entry{thread};
-  acquireBlocking(entry);
+  Monitor::Entry entry{&thread};
+  acquireBlocking(thread, entry);
   thread.heldLocks.push(thread.guest->blockedOn);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
   if (!thread.heldLocks.removeLast(object)) return false;
-  if (!holdsMonitor(thread, object)) release(thread, object);
+  if (!holdsMonitor(thread, object)) releaseLock(thread, object);
   return true;
 }
 
@@ -170,28 +112,20 @@ bool waitOnMonitor(Thread& thread, Object* object, int64_t millis) {
     return false;
   }
   if (!checkOwner(thread, object)) return false;
-  Platform& platform = thread.engine().platform();
   // A thread that was both notified and interrupted returns normally, so that the notification is not lost.
-  if (!platform.isInterrupted(thread) && releaseAndWait(thread, object, millis)) return true;
-  if (!platform.consumeInterrupt(thread)) return true;
+  if (!thread.engine().platform().isInterrupted(thread) && releaseAndWait(thread, object, millis)) return true;
+  return checkInterrupt(thread);
+}
+
+bool checkInterrupt(Thread& thread) {
+  if (!thread.engine().platform().consumeInterrupt(thread)) return true;
   throwNew(thread, "java/lang/InterruptedException");
   return false;
 }
 
 bool notifyMonitor(Thread& thread, Object* object, bool all) {
   if (!checkOwner(thread, object)) return false;
-  MonitorTable& table = thread.engine().monitors();
-  const std::lock_guard lock(table.mutex());
-  Monitor* monitor = table.find(object);
-  if (!monitor || monitor->waiting.empty()) return true;
-  // Waking them now would only have them block on the lock that this thread holds.
-  do {
-    Monitor::Entry& entry = *monitor->waiting.front();
-    entry.place = Place::Entering;
-    setStatus(entry.thread, ThreadStatus::Blocked);
-    monitor->entering.splice(monitor->entering.end(), monitor->waiting, monitor->waiting.begin());
-  } while (all && !monitor->waiting.empty());
-  changeLock(object, kThinLocked, kInflated);
+  notifyWaiting(thread, object, all);
   return true;
 }
 

@@ -1,3 +1,4 @@
+#include "runtime/coroutines/Continuations.h"
 #include "runtime/coroutines/Switches.h"
 #include "runtime/x86_64/StubAssembler.h"
 
@@ -10,12 +11,17 @@ constexpr size_t kFrameBytes = ((Switch::kReservedWords * sizeof(uintptr_t)) + s
 
 class CoroutineAssembler : StubAssembler {
 public:
-  explicit CoroutineAssembler(CodeCache& cache) : StubAssembler(cache, 1536) {
+  explicit CoroutineAssembler(CodeCache& cache) : StubAssembler(cache, 2560) {
     stubs_.coroutines = {.resume = emitMethod(resumeCoroutine),
                          .resumeThrowing = emitMethod(resumeCoroutineThrowing),
                          .resumeEnclosed = emitMethod(resumeEnclosed),
                          .suspend = emitMethod(suspendCoroutine),
                          .yield = emitMethod(yieldInnermost),
+                         .enterContinuation = emitMethod(enterContinuation),
+                         .yieldContinuation = emitMethod(yieldContinuation),
+                         .enterMonitor = emitMethod(enterMonitorOrUnmount),
+                         .waitOnMonitor = emitMethod(waitOrUnmount),
+                         .resumeAtMonitor = emitMethod(resumeAtMonitor),
                          .returnToBase = emitReturnToBase()};
   }
 
@@ -27,6 +33,7 @@ private:
     mov(rbp, rsp);
     mov(rdx, argumentRegisters_[0]);
     mov(rcx, argumentRegisters_[1]);
+    mov(r8, argumentRegisters_[2]);
     callAndSwitch(function);
     return start;
   }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <unistd.h>
 
 namespace hunch {
 
@@ -16,6 +17,15 @@ bool hasExtension(std::string_view path, std::string_view extension) {
   return path.size() >= extension.size() &&
          std::ranges::equal(path.substr(path.size() - extension.size()), extension, {},
                             [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+}
+
+std::string expandProcessId(std::string_view text) {
+  std::string expanded;
+  for (size_t at = text.find("%p"); at != std::string_view::npos; at = text.find("%p")) {
+    expanded += fmt::format("{}{}", text.substr(0, at), getpid());
+    text.remove_prefix(at + 2);
+  }
+  return expanded.append(text);
 }
 
 bool isSameFile(const std::string& first, const std::string& second) {

@@ -11,6 +11,9 @@ namespace hunch {
 /// In either case: "A.HASM" has the extension ".hasm".
 bool hasExtension(std::string_view path, std::string_view extension);
 
+/// Puts the process id for each `%p`.
+std::string expandProcessId(std::string_view text);
+
 /// Whether both lead to one regular file, or would once it is written. An empty path names no file.
 bool isSameFile(const std::string& first, const std::string& second);
 

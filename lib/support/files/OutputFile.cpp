@@ -12,18 +12,7 @@
 
 namespace hunch {
 
-namespace {
-
-std::string expandProcessId(std::string_view path) {
-  std::string expanded;
-  for (size_t at = path.find("%p"); at != std::string_view::npos; at = path.find("%p")) {
-    expanded += fmt::format("{}{}", path.substr(0, at), getpid());
-    path.remove_prefix(at + 2);
-  }
-  return expanded.append(path);
-}
-
-} // namespace
+namespace {} // namespace
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);

@@ -37,9 +37,9 @@ Status checkAnswer(runtime::Thread& thread, const Script::Answer& answer, Class*
     return soonerOrLater(isLinked() &&
                          resolveFieldEarly(thread, method(), bytecode::Opcode{static_cast<uint8_t>(index)},
                                            index >> codegen::Question::kOpcodeBits));
-  case Kind::NamedClass: return soonerOrLater(isLinked() && resolveClassEarly(thread, *type, index));
+  case Kind::NamedClass: return soonerOrLater(isLinked() && resolveClassEarly(thread, *type->revision, index));
   case Kind::NewArray: return soonerOrLater(isLinked() && resolveArrayClassEarly(thread, method(), index));
-  case Kind::Constant: return soonerOrLater(isLinked() && resolveConstantEarly(thread, *type, index));
+  case Kind::Constant: return soonerOrLater(isLinked() && resolveConstantEarly(thread, *type->revision, index));
   case Kind::Loaded:
     return soonerOrLater(findClassEarly(thread, type ? *type->loader : thread.engine().bootLoader(), answer.name));
   case Kind::Linked: return soonerOrLater(isLinked());

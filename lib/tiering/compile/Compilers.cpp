@@ -3,6 +3,7 @@
 #include "heap/metadata/LowMemory.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
+#include "runtime/classes/ClassRegistry.h"
 #include "runtime/code/CodeCache.h"
 #include "support/EventLog.h"
 #include "support/Log.h"
@@ -95,6 +96,7 @@ const runtime::MethodVersion* Compilers::compiling() const {
 }
 
 void Compilers::run(const CompileTask& task, const std::function<codegen::Outcome<>(uint32_t)>& compile) {
+  if (task.version->method->replacement) return;
   const CpuTicks::Scope compiling(engine_.events().ticks(), task.tier == CompiledCode::kOptimizingTier
                                                                 ? Activity::Optimizer
                                                                 : Activity::BaselineCompiler);
@@ -155,9 +157,11 @@ std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer:
   compilation.sweep = sweep_;
 
   std::unique_ptr<CacheUse> use;
-  if (isReplay) {
+  // What an earlier run has kept is about the methods that classes were defined with.
+  const bool knowsEveryMethod = !engine_.classes().hasRedefinitions;
+  if (knowsEveryMethod && isReplay) {
     use = cache_->replays()->start(compilation);
-  } else {
+  } else if (knowsEveryMethod) {
     if (LoadedProfile* profile = loadedProfile_ || !cache_ ? loadedProfile_ : cache_->profiles())
       profile->attach(thread, compilation);
     if (cache_) use = cache_->record(compilation);
@@ -180,7 +184,8 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
 
   const bool isFromCache = cacheUse && cacheUse->hasHit();
   std::string miss;
-  if (Replays* replays = cache_ ? cache_->replays() : nullptr; replays && code && !isFromCache) {
+  if (Replays* replays = cache_ ? cache_->replays() : nullptr;
+      replays && code && !isFromCache && !engine_.classes().hasRedefinitions) {
     const runtime::RunningScope running(thread);
     miss = replays->explainMiss(version, task.osrBci);
   }

@@ -41,6 +41,11 @@ void InstalledCode::restartCounting(MethodVersion& version) {
   });
 }
 
+void InstalledCode::judgeAnew(MethodVersion& version) {
+  restartCounting(version);
+  profile::MethodProfile::of(version).reportSoon();
+}
+
 CompiledCode* InstalledCode::adopt(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
   const auto isBroken = [](runtime::Dependency each) { return each.assumption() && !each.assumption()->holds(); };
   if (std::ranges::any_of(compiled->dependencies, isBroken)) {
@@ -97,9 +102,8 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
 // guest's loops gets code only if it becomes hot by itself.
 void InstalledCode::openGuestLoop(MethodVersion& position) {
   profile::MethodProfile::of(position).hasLoopCode = true;
-  restartCounting(position.whole());
   histories_.update(position.whole(), [](MethodHistory& history) { history.hasHadLoopCode = true; });
-  profile::MethodProfile::of(position.whole()).reportSoon();
+  judgeAnew(position.whole());
 }
 
 void InstalledCode::retire(CompiledCode& code) {
@@ -132,12 +136,11 @@ void InstalledCode::withdraw(CompiledCode& code, Blame blame) {
     optimizedInUse_.erase(&code);
     if (code.osrBci) osrCode_.erase({&version, *code.osrBci});
     if (version.isForPosition()) profile::MethodProfile::of(version).hasLoopCode = false;
-    restartCounting(version.whole());
     histories_.update(version.whole(), [&](MethodHistory& history) {
       history.retirements += blame == Blame::LostBet ? 1 : 0;
       history.hasHadLoopCode = false;
     });
-    profile::MethodProfile::of(version.whole()).reportSoon();
+    judgeAnew(version.whole());
   }
   retired_.push_back(&code);
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
@@ -200,6 +203,18 @@ void InstalledCode::invalidate(runtime::Dependency dependency, std::string_view 
   }
 }
 
+void InstalledCode::invalidateReplaced() {
+  const auto isReplaced = [](runtime::Dependency each) {
+    return each.compiledMethod() && each.compiledMethod()->replacement;
+  };
+  const std::lock_guard lock(mutex_);
+  for (CompiledCode* code :
+       findValid([&](const CompiledCode& each) { return std::ranges::any_of(each.dependencies, isReplaced); })) {
+    invalidateLocked(*code, Blame::None);
+    reporter_.invalidated(*code, "a class was redefined");
+  }
+}
+
 bool InstalledCode::invalidateDead(bool areClassesDying) {
   const auto namesDyingClass = [&](const CompiledCode& code) {
     return areClassesDying &&
@@ -252,15 +267,13 @@ void InstalledCode::evict(CompiledCode& code) {
   ++engine_.statistics().codeEvictions;
   reporter_.discarded(code, "it was cold");
   withdraw(code, Blame::None);
-  restartCounting(code.version->whole());
-  profile::MethodProfile::of(code.version->whole()).reportSoon();
+  judgeAnew(code.version->whole());
 }
 
 void InstalledCode::makePlain(MethodVersion& version) {
   const std::lock_guard lock(mutex_);
   version.staysPlain = true;
-  restartCounting(version);
-  profile::MethodProfile::of(version).reportSoon();
+  judgeAnew(version);
 }
 
 const CompiledCode* InstalledCode::osrCodeAt(const MethodVersion& version, uint32_t bci) {

@@ -42,10 +42,12 @@ public:
   void makePlain(runtime::MethodVersion& version);
 
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
-  // The world is stopped for these three. They retire code and mark it as invalidated; the caller evicts its frames.
+  // The world is stopped for these four. They retire code and mark it as invalidated; the caller evicts its frames.
   void invalidate(std::span<runtime::Assumption* const> assumptions, const runtime::Class* culprit);
   /// `cause` is for reports.
   void invalidate(runtime::Dependency dependency, std::string_view cause);
+  /// The code that was made from a body which has been replaced.
+  void invalidateReplaced();
   /// The code that has a dead constant, or with `areClassesDying` names a dying class. Returns whether there was any.
   bool invalidateDead(bool areClassesDying);
 
@@ -91,6 +93,8 @@ private:
   void withdraw(runtime::CompiledCode& code, Blame blame);
   void sendCallsTo(runtime::MethodVersion& version, runtime::CompiledCode* code) const;
   void restartCounting(runtime::MethodVersion& version);
+  /// The version has to get hot again, and reports at once so that the policy can tell.
+  void judgeAnew(runtime::MethodVersion& version);
   void openGuestLoop(runtime::MethodVersion& position);
   /// The code that may still run, oldest first.
   std::vector<runtime::CompiledCode*> findValid(const std::function<bool(const runtime::CompiledCode&)>& matches) const;

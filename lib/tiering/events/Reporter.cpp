@@ -158,7 +158,7 @@ void Reporter::printInlining(CodePosition call, const runtime::MethodVersion& ca
 void Reporter::showListings(const CompiledCode& code) const {
   const runtime::Method& method = code.method();
   ir::showListing(method, code.compileId, "bytecode", {}, [&] {
-    const Expected<std::string> text = bytecode::disassemble(*method.holder->file, *method.info);
+    const Expected<std::string> text = bytecode::disassemble(*method.revision->file, *method.info);
     return text ? *text : text.error().message;
   });
   const Flags& flags = engine_.flags();

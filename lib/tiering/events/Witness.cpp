@@ -47,7 +47,7 @@ private:
   }
 
   std::string describeCall(TrapReason reason) const {
-    const size_t slots = bytecode::parameterSlotsOf(method_.holder->file->pool.descriptorOf(instruction_.operand));
+    const size_t slots = bytecode::parameterSlotsOf(method_.revision->file->pool.descriptorOf(instruction_.operand));
     const ResolvedCall* call = peekCall(method_, instruction_.bci);
     if (!call) return "";
     const Method& callee = *call->method;

@@ -35,7 +35,7 @@ constexpr uint64_t kLongLoopIterations = 8;
 bool callsParameter(const Method& method, const std::function<bool(uint32_t)>& holds) {
   if (!method.code()) return false;
   return std::ranges::any_of(
-      bytecode::findReceivers(*method.code(), method.holder->file->pool).uses, [&](const auto& use) {
+      bytecode::findReceivers(*method.code(), method.revision->file->pool).uses, [&](const auto& use) {
         return use.local && *use.local < method.argumentSlots && (method.isStatic() || *use.local != 0) &&
                bytecode::isInvoke(use.instruction.opcode) && holds(use.instruction.bci);
       });

@@ -37,7 +37,7 @@ public class Callers {
 
     public static void main(String[] args) throws Throwable {
         Method[] methods = {Callers.class.getDeclaredMethod("secret", int.class),
-                            Integer.class.getDeclaredMethod("stringSize", int.class)};
+                            Integer.class.getDeclaredMethod("toUnsignedString0", int.class, int.class)};
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         MethodHandle length = lookup.unreflect(String.class.getMethod("length"));
         MethodHandle sum = null;

@@ -58,6 +58,7 @@ public class Loaders {
 
         // The subject travels in the context that doPrivileged is given.
         Subject subject = new Subject();
-        System.out.println(Subject.doAs(subject, (PrivilegedAction<Boolean>) () -> Subject.getSubject(AccessController.getContext()) == subject));
+        if (Runtime.version().feature() < 25)
+            System.out.println(Subject.doAs(subject, (PrivilegedAction<Boolean>) () -> Subject.getSubject(AccessController.getContext()) == subject));
     }
 }

@@ -22,7 +22,9 @@ public class BareText {
             System.out.println("abcd".substring(1, 3));
             "abcd".substring(3, 2);
         } catch (StringIndexOutOfBoundsException outside) {
-            System.out.println(outside.getMessage());
+            // The bare platform has the words of JDK 17, and later ones have their own.
+            String message = outside.getMessage();
+            System.out.println(message.equals("begin 3, end 2, length 4") || message.startsWith("Range [3, 2)"));
         }
         for (String text : new String[] {"12", "+7", "-3", "3000000000", "1.5", "x", "+-1"}) parse(text);
         double[] numbers = {0.0, -0.0, 1, -1, 2, Double.NaN, Double.POSITIVE_INFINITY};

@@ -91,11 +91,13 @@ TEST(Reader, NamesEveryTruncationAndAnySurplus) {
 
 TEST(Reader, ChecksMagicAndVersion) {
   std::vector<uint8_t> bytes = bytesOf(kPoint);
-  bytes[7] = 65;
+  bytes[7] = 70;
   const auto tooNew = readClassFile(bytes, {.nameForErrors = "geo/Point"});
   EXPECT_EQ(tooNew.error().kind, ReadError::Kind::UnsupportedVersion);
   EXPECT_THAT(errorOf(tooNew), HasSubstr("geo/Point has been compiled by a more recent version"));
-  bytes[7] = 61;
+  bytes[7] = 69;
+  EXPECT_TRUE(readClassFile(bytes));
+  EXPECT_FALSE(readClassFile(bytes, {.newestVersion = 65}));
   bytes[4] = bytes[5] = 0xFF;
   EXPECT_THAT(errorOf(readClassFile(bytes)), HasSubstr("--enable-preview"));
   EXPECT_TRUE(readClassFile(bytes, {.enablePreview = true}));

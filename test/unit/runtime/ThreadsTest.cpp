@@ -119,7 +119,7 @@ TEST_F(ThreadsTest, AContendedLockExcludesWhileItsObjectMovesAndThenDeflates) {
       enterMonitor(thread, lock);
       const int seen = counter;
       if (i % 100 == 0) engine().heap().collect(heap::CollectionKind::Young);
-      if (i % 200 == 50) sleepThread(thread, 0);
+      if (i % 200 == 50) sleepThread(thread, deadlineAfterMillis(0));
       counter = seen + 1;
       tryExitMonitor(thread, lock);
     }

@@ -1,5 +1,4 @@
 #include "support/FlagParser.h"
-#include "support/HotSpotOptions.h"
 #include "support/Machine.h"
 
 #include <gmock/gmock.h>
@@ -101,7 +100,8 @@ TEST(Flags, SuggestsTheNearestName) {
 
 TEST(Flags, IgnoresUnknownOptionsOnRequestWhereverItIsMade) {
   EXPECT_FALSE(accepted({"-XX:+Nope", "-Xnope", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-Inline"}).Inline);
-  EXPECT_THAT(refusal({"-XX:+IgnoreUnrecognizedVMOptions", "-javaagent:a.jar"}), HasSubstr("not support Java agents"));
+  EXPECT_THAT(refusal({"-XX:+IgnoreUnrecognizedVMOptions", "-javaagent:a.jar"}), HasSubstr("not support agents"));
+  EXPECT_THAT(refusal({"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+EnableJVMCI"}), HasSubstr("(JVMCI)"));
   EXPECT_EQ(refusal({"-XX:+UseG1GC", "-XX:MaxMetaspaceSize=1g", "-Xshare:off", "-server"}), "(accepted)");
 }
 
@@ -135,10 +135,6 @@ TEST(Flags, TheManualNamesEveryOption) {
   };
 #define HUNCH_EXPECT_NAMED(name, ...) expectNamed(#name);
   HUNCH_FLAGS(HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED, HUNCH_EXPECT_NAMED)
-  for (const std::string_view name : kIgnoredFlags) expectNamed(name);
-  for (const std::string_view name : kIgnoredOptions) expectNamed(name);
-  for (const UnsupportedOption& option : kIneffectiveOptions) expectNamed(option.prefix);
-  for (const UnsupportedOption& option : kUnsupportedOptions) expectNamed(option.prefix);
 }
 
 TEST(MethodPattern, ADescriptorPicksAnOverload) {

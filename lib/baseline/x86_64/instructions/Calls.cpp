@@ -56,7 +56,7 @@ void Calls::compileCall() {
   frame.drop(frame.height() - first);
   frame.state.forgetRegisters(kAllRegisters);
   // The target of a signature-polymorphic call has erased types.
-  const std::string_view descriptor = unit.root.method.holder->file->pool.descriptorOf(unit.instruction().operand);
+  const std::string_view descriptor = unit.root.method.revision->file->pool.descriptorOf(unit.instruction().operand);
   frame.pushResult(bytecode::basicTypeOf(bytecode::resultDescriptorOf(descriptor)));
 }
 

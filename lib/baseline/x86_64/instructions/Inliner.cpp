@@ -53,7 +53,7 @@ private:
 bool Inliner::replaceCall(Method& target, bool dispatches) {
   if (unit.tier == 3 && (target.sharing == runtime::Sharing::Observed || target.profilesEachCall)) return false;
   if (unit.tier == 3 && unit.root.version.isInGuest && profile::isProfiledForGuest(target)) return false;
-  if (target.specializations) return false;
+  if (target.specializations || target.replacement) return false;
   if (dispatches && (!unit.flags.UseCHA || !unit.flags.Speculate || !target.hasOneTarget.holds())) return false;
   const codegen::Intrinsic* intrinsic = unit.intrinsics.find(target);
   if (intrinsic && intrinsic->forbidsInlining()) return false;

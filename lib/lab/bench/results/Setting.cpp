@@ -33,7 +33,7 @@ Setting Setting::ofThisMachine(std::string hunchVersion, const Toolchain& toolch
   const std::string distribution = findValue("/etc/os-release", "PRETTY_NAME");
   return {.hunch = std::move(hunchVersion),
           .llvm = LLVM_VERSION_STRING,
-          .jdk = toolchain.jdk ? findValue(*toolchain.jdk + "/release", "JAVA_VERSION") : "",
+          .jdk = toolchain.jdkVersion,
           .system =
               fmt::format("{}{}{} {}", distribution, distribution.empty() ? "" : ", ", kernel.sysname, kernel.release),
           .processor = findValue("/proc/cpuinfo", "model name"),

@@ -32,6 +32,7 @@ bool isBlackhole(const Flags& flags, const Method& method) {
 } // namespace
 
 Node* Inliner::call(Method& target, Nodes arguments, double share) {
+  if (target.replacement) return call(target.latest(), arguments, share);
   View& view = scope_.view;
   llvm::SmallVector<Node*> passed(arguments.take_front(target.argumentCount));
   if (const auto folded =

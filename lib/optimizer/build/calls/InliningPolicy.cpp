@@ -40,7 +40,7 @@ constexpr InliningReason kBounds[] = {PastNodes, PastBytes, PastDepth, PastFrame
 /// The JDK's annotation of the same name is only a strong hint, as it is to HotSpot.
 bool isForcedByLanguage(const runtime::Method& method) {
   return method.forcesInline && method.info &&
-         method.holder->file->hasAnnotation(*method.info, runtime::annotation::kForceInline);
+         method.revision->file->hasAnnotation(*method.info, runtime::annotation::kForceInline);
 }
 
 /// A recursion over a constant, such as the tree of an interpreter, ends where the constant does. One with no constant

@@ -38,7 +38,7 @@ public:
     Marks result = 0;
     const runtime::MethodBody& body = view_.links.useBodyOf(method.main);
     std::vector<Marks> probed = followMarks(
-        body.code, method.holder->file->pool, body.flow(), arguments,
+        body.code, method.revision->file->pool, body.flow(), arguments,
         [&](const bytecode::Instruction& instruction, std::span<const Marks> popped) {
           if (instruction.opcode != Areturn) return apply(method, instruction, popped);
           result |= popped[0];
@@ -71,7 +71,7 @@ private:
   }
 
   Marks access(const Method& method, const bytecode::Instruction& instruction, std::span<const Marks> popped) {
-    const std::string_view name = method.holder->file->pool.memberRef(instruction.operand).name;
+    const std::string_view name = method.revision->file->pool.memberRef(instruction.operand).name;
     Marks held = kOther;
     for (size_t part = 1; part < parts_.size(); ++part)
       if (parts_[part].field->name == name && (popped[0] & markOf(0)) != 0) held = markOf(part);
@@ -81,7 +81,8 @@ private:
   }
 
   Marks call(const Method& from, const bytecode::Instruction& instruction, std::span<const Marks> popped) {
-    if (instruction.opcode != Invokedynamic && isHarmlessNative(from.holder->file->pool.memberRef(instruction.operand)))
+    if (instruction.opcode != Invokedynamic &&
+        isHarmlessNative(from.revision->file->pool.memberRef(instruction.operand)))
       return kOther;
     const bool isOnObject = instruction.opcode != Invokestatic && !popped.empty() && popped[0] == markOf(0);
     const Method* callee =
@@ -96,7 +97,7 @@ private:
     // For a recursive call, which may give back anything that there is.
     results_[key] = callee->resultType == ir::BasicType::Reference ? markOf(parts_.size()) - 1 : kOther;
     ++depth_;
-    const Marks result = follow(*callee, key.second);
+    const Marks result = follow(callee->latest(), key.second);
     --depth_;
     return results_[key] = result != 0 ? result : kOther;
   }
