@@ -37,6 +37,7 @@ commands = {
     "%hunch": ["timeout", "-k", "5", "90", hunch],
     "%javac": toolchain.javac_command(),
     "%java": [toolchain.jdk_tool("java")],
+    "%jdk-version": [jdk_version],
     "%jdk": [jdk],
     "%jni-cc": ["clang-22", "-pthread", f"-I{jni_headers}", f"-I{jni_headers}/linux"],
     "%python": [sys.executable],

@@ -7,7 +7,7 @@
 
 namespace hunch {
 
-/// What guest code runs on: a few root classes, or the whole of OpenJDK 17's library.
+/// What guest code runs on: a few root classes, or the whole of OpenJDK's library.
 enum class Platform { Bare, Jdk };
 
 /// A finished class, in the JVM's format.

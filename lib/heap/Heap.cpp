@@ -4,12 +4,12 @@
 #include "heap/Generations.h"
 #include "heap/MoveSlots.h"
 #include "heap/SizingPolicy.h"
+#include "heap/WalkSpace.h"
 #include "heap/metadata/LowMemory.h"
+#include "support/EventLog.h"
 #include "support/Flags.h"
 #include "support/Statistics.h"
 
-#include "heap/WalkSpace.h"
-#include "support/EventLog.h"
 #include <mutex>
 
 namespace hunch::heap {

@@ -2,9 +2,9 @@
 
 #include "heap/AllocationBuffer.h"
 #include "heap/Object.h"
+#include "heap/UsageLog.h"
 #include "heap/World.h"
 
-#include "heap/UsageLog.h"
 #include <cstddef>
 #include <cstdint>
 #include <functional>

@@ -6,12 +6,12 @@
 #include "jdk/classes/RawWrites.h"
 #include "jdk/invoke/Linkage.h"
 #include "jdk/jni/Binding.h"
-#include "support/Log.h"
-
 #include "jdk/threads/VirtualThreads.h"
 #include "jdk/tools/HeapDump.h"
 #include "jdk/versions/Library.h"
 #include "runtime/faults/Exhaustion.h"
+#include "support/Log.h"
+
 #include <fmt/core.h>
 
 namespace hunch::jdk {
@@ -69,6 +69,8 @@ bool Jvm::isSameModule(const Class& first, const Class& second) { return &module
 std::string Jvm::explainSealing(const Class& sealed, const Class& type) {
   return library().explainSealing(sealed, type);
 }
+
+bool Jvm::takesConflictsAsAbstract() { return library().takesConflictsAsAbstract(); }
 
 Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
   return jdk::summarizeInitializationFailure(thread, thrown);

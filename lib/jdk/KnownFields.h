@@ -2,6 +2,7 @@
 
 #include "jdk/Guest.h"
 #include "runtime/Platform.h"
+
 #include <unordered_map>
 
 // The library's instance fields that the VM reads and writes. A process has one JDK, so their offsets are global; each

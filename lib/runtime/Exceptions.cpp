@@ -10,8 +10,8 @@
 #include "runtime/classes/Classes.h"
 #include "runtime/linking/Members.h"
 #include "runtime/threads/Threads.h"
-
 #include "support/Flags.h"
+
 #include <fmt/core.h>
 
 namespace hunch::runtime {

@@ -2,8 +2,8 @@
 
 #include "runtime/frames/StackTrace.h"
 #include "runtime/linking/Resolution.h"
-
 #include "runtime/threads/GuestThread.h"
+
 #include <span>
 #include <vector>
 
@@ -71,6 +71,8 @@ public:
   virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
   /// Why `type` may not extend `sealed`. Empty for the usual message.
   virtual std::string explainSealing(const Class& sealed, const Class& type) { return {}; }
+  /// Whether an interface call that meets conflicting default methods is an AbstractMethodError, as on older HotSpots.
+  virtual bool takesConflictsAsAbstract() { return true; }
   /// A last say on each class that `from` resolves by name.
   virtual bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) { return true; }
   /// Whether that may run guest code at present.

@@ -3,8 +3,8 @@
 #include "support/CompileCommands.h"
 #include "support/MethodPattern.h"
 #include "support/NameFilter.h"
-
 #include "support/log/LogOptions.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <limits>

@@ -23,6 +23,7 @@
 #include "tiering/policy/LoadedProfile.h"
 #include "tiering/policy/ProfileSaver.h"
 #include "tiering/policy/SharedMethods.h"
+
 #include <utility>
 
 namespace hunch::tiering {

@@ -38,12 +38,20 @@ constexpr std::string_view kEventNames =
     "GarbageCollectionFinish ObjectFree VMObjectAlloc - SampledObjectAlloc VirtualThreadStart VirtualThreadEnd ";
 // clang-format on
 
+constexpr size_t kCapabilityCount = std::ranges::count(kCapabilityNames, ' ');
+
 /// The struct ends in padding, which may hold anything.
 Bits bitsOf(const jvmtiCapabilities& capabilities) {
-  constexpr size_t kCount = std::ranges::count(kCapabilityNames, ' ');
   uint64_t first = 0;
   std::memcpy(&first, &capabilities, sizeof first);
-  return {first & ((uint64_t{1} << kCount) - 1)};
+  return {first & ((uint64_t{1} << kCapabilityCount) - 1)};
+}
+
+/// A copy of the struct may drop a bit that this header has no name for, so bytes are copied.
+jvmtiError store(Bits bits, jvmtiCapabilities* result) {
+  if (!result) return JVMTI_ERROR_NULL_POINTER;
+  std::memcpy(result, static_cast<const void*>(&bits), sizeof bits);
+  return JVMTI_ERROR_NONE;
 }
 
 Bits offered() {
@@ -53,7 +61,8 @@ Bits offered() {
   some.can_generate_all_class_hook_events = 1;
   some.can_set_native_method_prefix = 1;
   some.can_maintain_original_method_order = 1;
-  return bitsOf(some);
+  // can_support_virtual_threads, which the header of JDK 17 lacks. No function or event here tells threads apart.
+  return bitsOf(some).set(kCapabilityCount - 1);
 }
 
 jvmtiError addCapabilities(jvmtiEnv* env, const jvmtiCapabilities* wanted) {
@@ -63,14 +72,14 @@ jvmtiError addCapabilities(jvmtiEnv* env, const jvmtiCapabilities* wanted) {
     if (lacking[bit]) refuseJvmti("capability", wordOf(kCapabilityNames, bit));
   if (lacking.any()) return JVMTI_ERROR_NOT_AVAILABLE;
   return Environment::of(env).change([&](Environment::Settings& settings) {
-    settings.capabilities = std::bit_cast<jvmtiCapabilities>(bitsOf(settings.capabilities) | bitsOf(*wanted));
+    store(bitsOf(settings.capabilities) | bitsOf(*wanted), &settings.capabilities);
   });
 }
 
 jvmtiError relinquishCapabilities(jvmtiEnv* env, const jvmtiCapabilities* unwanted) {
   if (!unwanted) return JVMTI_ERROR_NULL_POINTER;
   return Environment::of(env).change([&](Environment::Settings& settings) {
-    settings.capabilities = std::bit_cast<jvmtiCapabilities>(bitsOf(settings.capabilities) & ~bitsOf(*unwanted));
+    store(bitsOf(settings.capabilities) & ~bitsOf(*unwanted), &settings.capabilities);
   });
 }
 
@@ -102,11 +111,9 @@ jvmtiError setNotificationMode(jvmtiEnv* env, jvmtiEventMode mode, jvmtiEvent ev
 } // namespace
 
 void addCapabilityFunctions(jvmtiInterface_1_& table) {
-  table.GetPotentialCapabilities = [](jvmtiEnv*, jvmtiCapabilities* result) {
-    return give(result, std::bit_cast<jvmtiCapabilities>(offered()));
-  };
+  table.GetPotentialCapabilities = [](jvmtiEnv*, jvmtiCapabilities* result) { return store(offered(), result); };
   table.GetCapabilities = [](jvmtiEnv* env, jvmtiCapabilities* result) {
-    return give(result, Environment::of(env).settings().capabilities);
+    return store(bitsOf(Environment::of(env).settings().capabilities), result);
   };
   table.AddCapabilities = addCapabilities;
   table.RelinquishCapabilities = relinquishCapabilities;

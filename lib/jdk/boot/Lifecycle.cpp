@@ -5,26 +5,27 @@
 #include "jdk/boot/Installation.h"
 #include "jdk/boot/Signals.h"
 #include "jdk/intrinsics/Intrinsics.h"
+#include "jdk/tools/AttachListener.h"
+#include "jdk/tools/Commands.h"
+#include "jdk/tools/Counters.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/faults/FaultHandlers.h"
 #include "runtime/threads/Threads.h"
 #include "support/EventLog.h"
 #include "support/HostHooks.h"
 #include "support/Log.h"
+#include "support/Prefault.h"
 #include "support/Statistics.h"
 
-#include "jdk/tools/AttachListener.h"
-#include "jdk/tools/Commands.h"
-#include "jdk/tools/Counters.h"
-#include "support/Prefault.h"
-#include <climits>
-#include <csignal>
-#include <cstdlib>
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
-#include <thread>
 #include <unistd.h>
+
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
 
 namespace hunch::jdk {
 namespace {

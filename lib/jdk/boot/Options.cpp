@@ -4,13 +4,14 @@
 #include "support/FlagParser.h"
 #include "support/HostHooks.h"
 #include "support/Log.h"
-
 #include "support/options/OptionFiles.h"
-#include <cstdio>
-#include <cstdlib>
+
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include <cstdio>
+#include <cstdlib>
 #include <ranges>
 
 namespace hunch::jdk {

@@ -2,14 +2,15 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/threads/ThreadDump.h"
+#include "jdk/tools/AttachListener.h"
+#include "jdk/tools/Histogram.h"
 #include "runtime/faults/FaultHandlers.h"
 #include "support/Log.h"
 
-#include "jdk/tools/AttachListener.h"
-#include "jdk/tools/Histogram.h"
+#include <semaphore.h>
+
 #include <csignal>
 #include <cstring>
-#include <semaphore.h>
 
 namespace hunch::jdk {
 namespace {

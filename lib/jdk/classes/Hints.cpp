@@ -2,14 +2,14 @@
 
 #include "bytecode/ClassFile.h"
 #include "codegen/Intrinsics.h"
+#include "jdk/Jvm.h"
 #include "jdk/KnownFields.h"
 #include "jdk/intrinsics/Transcendentals.h"
+#include "jdk/natives/AccessControl.h"
 #include "runtime/Executor.h"
 #include "runtime/classes/BoxCaches.h"
 #include "support/Flags.h"
 
-#include "jdk/Jvm.h"
-#include "jdk/natives/AccessControl.h"
 #include <algorithm>
 
 namespace hunch::jdk {

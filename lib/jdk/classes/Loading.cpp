@@ -2,16 +2,17 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/Jvm.h"
+#include "jdk/classes/ClassData.h"
+#include "jdk/classes/ClassEvents.h"
 #include "jdk/classes/Hints.h"
 #include "runtime/Executor.h"
 #include "runtime/classes/Classes.h"
+#include "runtime/classes/KeptClasses.h"
 #include "runtime/classes/MetadataOwner.h"
 
-#include "jdk/classes/ClassData.h"
-#include "jdk/classes/ClassEvents.h"
-#include "runtime/classes/KeptClasses.h"
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace hunch::jdk {
 namespace {

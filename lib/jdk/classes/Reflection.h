@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bytecode/ClassFile.h"
 #include "jdk/Guest.h"
 
-#include "bytecode/ClassFile.h"
 #include <vector>
 
 // Between the runtime's members and the objects of java.lang.reflect.

@@ -10,14 +10,15 @@
 #include "jdk/intrinsics/Transcendentals.h"
 #include "jdk/invoke/CallSites.h"
 #include "jdk/invoke/Targets.h"
+#include "jdk/versions/Library.h"
 #include "runtime/Objects.h"
 #include "runtime/Processor.h"
 #include "runtime/faults/AccessFaults.h"
 #include "support/Flags.h"
 
-#include "jdk/versions/Library.h"
-#include <cstring>
 #include <fmt/format.h>
+
+#include <cstring>
 
 namespace hunch::jdk {
 namespace {

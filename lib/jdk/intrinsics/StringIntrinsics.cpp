@@ -1,9 +1,9 @@
 // The methods are internal, and their callers have checked the ranges. Those that check for themselves are attempts.
 
 #include "jdk/intrinsics/ArrayIntrinsics.h"
+#include "jdk/intrinsics/Intrinsics.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
 
-#include "jdk/intrinsics/Intrinsics.h"
 #include <algorithm>
 #include <cstring>
 
@@ -148,8 +148,13 @@ int32_t narrow(Thread&, Array* chars, int32_t from, Array* bytes, int32_t to, in
   return static_cast<int32_t>(narrowed);
 }
 
+/// A function of its own, since a leaf takes its name from its first use.
+int32_t compressPrefix(Thread& thread, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
+  return narrow<UINT8_MAX>(thread, chars, from, bytes, to, count);
+}
+
 int32_t compress(Thread& thread, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
-  return narrow<UINT8_MAX>(thread, chars, from, bytes, to, count) == count ? count : 0;
+  return compressPrefix(thread, chars, from, bytes, to, count) == count ? count : 0;
 }
 
 } // namespace
@@ -160,8 +165,8 @@ void addCompressionOfAllOrNothing(codegen::Intrinsics& intrinsics) {
 }
 
 void addCompressionOfPrefix(codegen::Intrinsics& intrinsics) {
-  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
-  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+  addLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
 }
 
 void addWideCharSearch(codegen::Intrinsics& intrinsics, std::string_view name) {

@@ -1,12 +1,12 @@
 // java.security.AccessController.
 
 #include "jdk/Upcalls.h"
+#include "jdk/natives/AccessControl.h"
 #include "jdk/natives/Natives.h"
 #include "runtime/Executor.h"
+#include "runtime/frames/Locals.h"
 #include "runtime/frames/StackTrace.h"
 
-#include "jdk/natives/AccessControl.h"
-#include "runtime/frames/Locals.h"
 #include <algorithm>
 
 namespace hunch::jdk {

@@ -2,16 +2,17 @@
 
 #include "bytecode/ClassFile.h"
 #include "jdk/Jvm.h"
+#include "jdk/classes/Annotations.h"
 #include "jdk/classes/Loading.h"
+#include "jdk/classes/Reflection.h"
 #include "jdk/intrinsics/Intrinsics.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/linking/Access.h"
 
-#include "jdk/classes/Annotations.h"
-#include "jdk/classes/Reflection.h"
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace hunch::jdk {
 namespace {

@@ -1,15 +1,16 @@
 // The runtime, class loading, compilation and diagnostic beans of java.lang.management.
 
+#include "bytecode/ModifiedUtf8.h"
 #include "jdk/Boxes.h"
 #include "jdk/Jvm.h"
+#include "jdk/tools/HeapDump.h"
 #include "support/Statistics.h"
 #include "support/log/UnifiedLog.h"
 
-#include "bytecode/ModifiedUtf8.h"
-#include "jdk/tools/HeapDump.h"
-#include <algorithm>
 #include <fmt/format.h>
 #include <unistd.h>
+
+#include <algorithm>
 #include <variant>
 
 namespace hunch::jdk {

@@ -1,5 +1,7 @@
 #include "jdk/natives/Natives.h"
+
 #include "jdk/versions/Library.h"
+
 #include <ranges>
 
 namespace hunch::jdk {

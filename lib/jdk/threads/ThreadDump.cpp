@@ -2,9 +2,9 @@
 
 #include "jdk/Jvm.h"
 #include "jdk/Throwables.h"
-
 #include "jdk/threads/StoppedThreads.h"
 #include "runtime/coroutines/Coroutine.h"
+
 #include <fmt/chrono.h>
 #include <fmt/core.h>
 

@@ -59,6 +59,7 @@ public:
   void prepareClass(Class& type) const override;
   void prepareMirror(Object* mirror, const Class& type) const override;
   std::string explainSealing(const Class& sealed, const Class& type) const override;
+  bool takesConflictsAsAbstract() const override { return false; }
   Object* newThreadGroup(Thread& thread, const Handle& parent, const Handle& name) const override;
   int64_t findNative(Thread& thread, const Method& method, const Handle& symbol) const override;
 };

@@ -39,8 +39,9 @@ public:
   virtual void prepareClass(Class& type) const {}
   /// Fills in what a new mirror has beside the common fields.
   virtual void prepareMirror(Object* mirror, const Class& type) const {}
-  /// As the Platform method of the same name.
+  /// As the Platform methods of the same names.
   virtual std::string explainSealing(const Class& sealed, const Class& type) const { return {}; }
+  virtual bool takesConflictsAsAbstract() const { return true; }
 
   /// What has a platform thread's priority, status and the like. Null until its constructor has made that.
   virtual Object* platformPartOf(Object* guest) const = 0;

@@ -4,13 +4,15 @@
 #include "runtime/Engine.h"
 #include "runtime/Exceptions.h"
 #include "runtime/Executor.h"
+#include "runtime/Platform.h"
 #include "runtime/classes/Metadata.h"
 #include "runtime/frames/StackTrace.h"
 #include "runtime/linking/Access.h"
 #include "runtime/linking/Members.h"
 
-#include <bit>
 #include <fmt/core.h>
+
+#include <bit>
 #include <unordered_set>
 
 namespace hunch::runtime {
@@ -72,7 +74,8 @@ Value callNonPublic(Thread& thread, Method& standIn, Arguments arguments) {
 
 Value throwConflictingDefaults(Thread& thread, Method& failure, Arguments arguments) {
   // For `invokeinterface` HotSpot reports a missing method, with a subclass of the error that is specified.
-  if (selectorOf(thread, failure) == Selector::Interface) return throwAbstractMethod(thread, failure, arguments);
+  if (selectorOf(thread, failure) == Selector::Interface && thread.engine().platform().takesConflictsAsAbstract())
+    return throwAbstractMethod(thread, failure, arguments);
   checkSingleDefault(thread, *failure.holder, failure);
   return nullptr;
 }

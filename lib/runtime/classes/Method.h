@@ -4,9 +4,9 @@
 #include "runtime/PlatformData.h"
 #include "runtime/Value.h"
 #include "runtime/classes/MethodVersion.h"
+#include "runtime/classes/Revision.h"
 #include "runtime/code/Assumption.h"
 
-#include "runtime/classes/Revision.h"
 #include <atomic>
 #include <span>
 #include <string>

@@ -1,10 +1,10 @@
 #include "runtime/coroutines/CoroutineClass.h"
 
+#include "heap/metadata/MetadataArena.h"
 #include "runtime/classes/Class.h"
 #include "runtime/code/CodeCache.h"
 #include "runtime/coroutines/Coroutine.h"
 
-#include "heap/metadata/MetadataArena.h"
 #include <algorithm>
 
 namespace hunch::runtime {

@@ -11,6 +11,7 @@
 
 #include "runtime/Value.h"
 #include "runtime/coroutines/FrozenFrames.h"
+
 #include <llvm/ADT/SmallVector.h>
 
 namespace hunch::runtime {

@@ -6,9 +6,9 @@
 #include "runtime/classes/Method.h"
 #include "runtime/code/CompiledCode.h"
 #include "runtime/frames/FrameWalker.h"
+#include "runtime/frames/WalkFrames.h"
 #include "support/Flags.h"
 
-#include "runtime/frames/WalkFrames.h"
 #include <fmt/core.h>
 
 namespace hunch::runtime {

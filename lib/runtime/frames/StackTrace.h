@@ -2,6 +2,7 @@
 
 #include "runtime/code/Speculation.h"
 #include "runtime/frames/Stack.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>

@@ -1,7 +1,7 @@
 // Each use of invokedynamic is compiled with its chain of method handles inlined, down to the code that does the work.
 // Pattern switches are a preview in Java 17.
 //
-// RUN: rm -rf %t && %javac -XDstringConcat=indyWithConstants --enable-preview --release 17 -d %t %s
+// RUN: rm -rf %t && %javac -XDstringConcat=indyWithConstants --enable-preview --release %jdk-version -d %t %s
 // RUN: %hunch run --enable-preview -Xbatch -XX:+VerifyIR '-XX:CompileCommand=compileonly,CallSites::hot*' \
 // RUN:   -XX:+PrintCompilation -XX:+PrintInlining -XX:StatsFile=%t/stats.json -cp %t CallSites | FileCheck %s
 // RUN: %check-stats %t/stats.json 'compilations.by_tier.4 >= 5' 'compilations.bailouts == 0'

@@ -51,7 +51,7 @@ public class Metaspace {
             }
         }
         System.out.println("refused again " + refused + " times");
-        System.out.println(String.format("the library still loads: %d and %s", 3, "x"));
+        System.out.println(String.format("the library still loads: %s and %s", 3, "x"));
         kept.clear();
         new Loader().define(bytes);
         System.out.println("there is room again once they are dropped");

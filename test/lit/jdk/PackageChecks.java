@@ -1,7 +1,8 @@
 // No ordinary loader defines a class under java/, and a security manager is asked wherever code names a class.
+// UNSUPPORTED: jdk25
 // RUN: rm -rf %t && %javac -d %t %s %S/Inputs/ClassBytes.java
-// RUN: %java -Xint -cp %t PackageChecks > %t/expected
-// RUN: %hunch run -cp %t PackageChecks | diff %t/expected - && FileCheck %s < %t/expected
+// RUN: %java -Xint -Djava.security.manager=allow -cp %t PackageChecks > %t/expected
+// RUN: %hunch run -Djava.security.manager=allow -cp %t PackageChecks | diff %t/expected - && FileCheck %s < %t/expected
 // CHECK: java/lang/String: java.lang.SecurityException: {{.*}} prohibited package name: java.lang
 // CHECK: used before: class java.util.zip.CRC32
 // CHECK: forName: java.lang.SecurityException: java.util.zip

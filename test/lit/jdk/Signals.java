@@ -4,7 +4,7 @@
 // RUN: FileCheck %s < %t/out && %check-stats %t/stats.json 'heap.bytes_allocated > 0'
 
 // CHECK: Full thread dump Hunch
-// CHECK: "main" #1
+// CHECK: "main" #{{[0-9]+}}
 // CHECK: at Signals.main(Signals.java:
 // CHECK: - locked {{.*}} (a java.lang.StringBuilder)
 // CHECK: "Reference Handler" #{{[0-9]+}} daemon

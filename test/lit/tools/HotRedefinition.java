@@ -12,7 +12,7 @@
 // COMPILED: Target::version {{.*}}inline
 // COMPILED: {{ 4 +}}HotRedefinition::work {{.*}}a class was redefined
 // CHECK: stale results: 0
-// CHECK-NEXT: last seen: [8, 8, 8, 8, 8, 8, 8, 8]
+// CHECK: last seen: [8, 8, 8, 8, 8, 8, 8, 8]
 import java.util.Arrays;
 import java.util.concurrent.atomic.*;
 
