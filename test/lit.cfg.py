@@ -22,7 +22,7 @@ config.name = "Hunch"
 config.test_format = lit.formats.ShTest(execute_external=False)
 config.suffixes = [".java", ".hasm", ".hir", ".test"]
 config.excludes = ["unit", "programs", "Inputs"]
-config.available_features = {"aes", "pclmulqdq"} & set(Path("/proc/cpuinfo").read_text().split())
+config.available_features = {"aes", "pclmulqdq", "avx2"} & set(Path("/proc/cpuinfo").read_text().split())
 config.available_features |= {f"jdk{jdk_version}", *(f"since-jdk{n}" for n in (21, 25) if n <= jdk_version)}
 config.test_source_root = str(root / "test")
 config.test_exec_root = str(build / "test/output")

@@ -56,6 +56,8 @@ struct Intrinsic {
   bool refusesNull = false;
   /// The receiver is not passed to `slowPath`.
   bool ignoresReceiver = false;
+  /// Nor is the last argument, since a leaf takes only six. The baseline compiler then calls the method.
+  bool ignoresLast = false;
   const SlowPath* slowPath = nullptr;
 
   /// Whether its bytecode would be wrong if it were inlined.

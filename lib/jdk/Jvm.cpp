@@ -70,7 +70,7 @@ std::string Jvm::explainSealing(const Class& sealed, const Class& type) {
   return library().explainSealing(sealed, type);
 }
 
-bool Jvm::takesConflictsAsAbstract() { return library().takesConflictsAsAbstract(); }
+runtime::LinkageStyle Jvm::linkageStyle() { return library().linkageStyle(); }
 
 Object* Jvm::summarizeInitializationFailure(Thread& thread, Object* thrown) {
   return jdk::summarizeInitializationFailure(thread, thrown);

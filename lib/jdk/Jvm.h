@@ -44,7 +44,7 @@ public:
   std::string checkModuleAccess(const Class& from, const Class& target) override;
   bool isSameModule(const Class& first, const Class& second) override;
   std::string explainSealing(const Class& sealed, const Class& type) override;
-  bool takesConflictsAsAbstract() override;
+  runtime::LinkageStyle linkageStyle() override;
   Object* summarizeInitializationFailure(Thread& thread, Object* thrown) override;
   void detachTraces(Thread& thread, Object* throwable) override;
   bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) override;

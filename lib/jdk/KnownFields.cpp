@@ -10,7 +10,9 @@ FieldTable::FieldTable() {
   inject("java/lang/Module", {"vmModule", "J"});
   inject("java/lang/Thread", {"vmBlockedCount", "J"}).inject("java/lang/Thread", {"vmWaitedCount", "J"});
   inject("java/lang/invoke/MemberName", {"vmMethod", "J"}).inject("java/lang/invoke/MemberName", {"vmField", "J"});
-  inject("java/lang/invoke/CallSite", {"vmAssumption", "J"}).inject("java/lang/invoke/CallSite", {"vmChanges", "I"});
+  for (const runtime::InjectedField field :
+       {runtime::InjectedField{"vmAssumption", "J"}, {"vmStrikes", "I"}, {"vmWatchedAt", "J"}})
+    inject("java/lang/invoke/CallSite", field);
   inject("java/security/ProtectionDomain", {"vmUses", "J"});
 #define HUNCH_FIELD(Type, variable, className, fieldName) add(className, fieldName, known::variable);
   HUNCH_KNOWN_FIELDS(HUNCH_FIELD)

@@ -104,7 +104,8 @@ struct StaticField {
   V(ReferenceField, typeParameters, "java/lang/invoke/MethodType", "ptypes") \
   V(ReferenceField, callSiteTarget, "java/lang/invoke/CallSite", "target") \
   V(PlainField<void*>, callSiteAssumption, "java/lang/invoke/CallSite", "vmAssumption") \
-  V(PlainField<int32_t>, callSiteChanges, "java/lang/invoke/CallSite", "vmChanges") \
+  V(PlainField<int32_t>, callSiteStrikes, "java/lang/invoke/CallSite", "vmStrikes") \
+  V(PlainField<int64_t>, callSiteWatchedAt, "java/lang/invoke/CallSite", "vmWatchedAt") \
   V(ReferenceField, md5State, "sun/security/provider/MD5", "state") \
   V(ReferenceField, sha1State, "sun/security/provider/SHA", "state") \
   V(ReferenceField, sha256State, "sun/security/provider/SHA2", "state") \

@@ -61,6 +61,7 @@ void runOptimizations(Compilation& compilation) {
     runPass(compilation, PredicateLoops);
     cleanUp(compilation);
   }
+  runPass(compilation, RemoveIdleLoops);
   if (const size_t nodes = compilation.graph.nodeCount(); flags.LoopPeeling) {
     runPass(compilation, PeelLoops);
     if (compilation.graph.nodeCount() != nodes) cleanUp(compilation);

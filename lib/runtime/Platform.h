@@ -21,6 +21,14 @@ struct InjectedField {
 /// The field to inject into the classes of mirrors and of loader objects: see MetadataOwner::tieTo.
 inline constexpr InjectedField kOwnerField = {"vmOwner", "J"};
 
+/// Where the linkage errors of HotSpot's versions differ.
+struct LinkageStyle {
+  /// A NoSuchFieldError has the class and the type, beside the name.
+  bool describesField = false;
+  /// An interface call says why no default method was selected. Otherwise the method counts as missing.
+  bool explainsSelection = false;
+};
+
 /// All that the engine needs from a class library. A function that takes a Thread may collect and run guest code, and
 /// fails by returning null or false with an exception pending, unless it says otherwise.
 class Platform {
@@ -71,8 +79,7 @@ public:
   virtual bool isSameModule(const Class& first, const Class& second) { return first.loader == second.loader; }
   /// Why `type` may not extend `sealed`. Empty for the usual message.
   virtual std::string explainSealing(const Class& sealed, const Class& type) { return {}; }
-  /// Whether an interface call that meets conflicting default methods is an AbstractMethodError, as on older HotSpots.
-  virtual bool takesConflictsAsAbstract() { return true; }
+  virtual LinkageStyle linkageStyle() { return {}; }
   /// A last say on each class that `from` resolves by name.
   virtual bool checkPackageAccess(Thread& thread, const Class& from, const Class& target) { return true; }
   /// Whether that may run guest code at present.

@@ -203,7 +203,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   SWITCH(FoldUnchangedFields, true, "Treat a field as a constant while nothing has rewritten it") \
   SWITCH(ImplicitNullChecks, true, "Let an access through null fault, in place of a test") \
   SWITCH(UseIntrinsics, true, "Replace well-known library methods by special code") \
-  SWITCH(UseLibmIntrinsic, false, "Take Math.sin and its kin from the C library, not from StrictMath") \
+  SWITCH(UseLibmIntrinsic, true, "Take Math.sin and its kin from the C library, not from StrictMath") \
   NUMBER(PromotionCacheSize, int32_t, 1, 16, 4, "Values or classes that one call of promote may make constants") \
   TEXT(DisableSpeculation, NameFilter, "Do not make the bets with these names") \
   TEXT(DisablePass, NameFilter, "Leave out the passes with these names") \

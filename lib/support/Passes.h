@@ -21,6 +21,7 @@ namespace hunch {
   OWN(ReplaceScalars,      "replace-scalars",       Optional, replaceScalars)      \
   OWN(CoarsenLocks,        "coarsen-locks",         Optional, coarsenLocks)        \
   OWN(PredicateLoops,      "predicate-loops",       Optional, predicateLoops)      \
+  OWN(RemoveIdleLoops,     "remove-idle-loops",     Optional, removeIdleLoops)     \
   OWN(PeelLoops,           "peel-loops",            Optional, peelLoops)           \
   OWN(StripMineLoops,      "strip-mine-loops",      Optional, stripMineLoops)      \
   OWN(RemoveStackCheck,    "remove-stack-check",    Optional, removeStackCheck)    \

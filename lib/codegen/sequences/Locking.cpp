@@ -14,6 +14,7 @@ constexpr int32_t kEntryBytes = sizeof(Object*);
 
 Memory locksTop() { return threadMember(offsetof(ThreadRegisters, heldLocks.top), Storage::I64); }
 Memory locksLimit() { return threadMember(offsetof(ThreadRegisters, heldLocks.limit), Storage::I64); }
+Memory locksAfterRepeat() { return threadMember(offsetof(ThreadRegisters, heldLocks.afterRepeat), Storage::I64); }
 
 /// The innermost lock is at -1. Below the outermost lies a null.
 Memory heldLock(Variable top, int32_t index) {
@@ -64,16 +65,11 @@ void lock(Emitter& emitter, Variable object, Label declined) {
 void unlock(Emitter& emitter, Variable object, Label declined) {
   const Temporaries temporaries(emitter);
   const Variable top = temporaries.top;
-  const Variable outer = temporaries.desired.as(Reference);
   const Label dropEntry = emitter.newLabel();
   emitter.move(top, locksTop());
   emitter.jumpIf({heldLock(top, -1), NotEqual, object, Odds::Rare}, declined);
-  emitter.move(outer, heldLock(top, -2));
-  // With another lock in between, only a search of the whole list could tell whether this one is held twice.
-  emitter.when({outer, NotEqual, 0, Odds::Unusual}, [&] {
-    emitter.jumpIf({outer, NotEqual, object, Odds::Even}, declined);
-    emitter.jump(dropEntry);
-  });
+  emitter.jumpIf({top, Equal, locksAfterRepeat(), Odds::Rare}, declined);
+  emitter.jumpIf({heldLock(top, -2), Equal, object, Odds::Unusual}, dropEntry);
   changeLock(emitter, object, temporaries, false, declined);
   emitter.bind(dropEntry);
   moveTop(emitter, top, -1);

@@ -4,6 +4,7 @@
 
 #include "jdk/KnownFields.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
+#include "runtime/faults/AccessFaults.h"
 
 #include <cstring>
 #include <libdeflate.h>
@@ -32,6 +33,34 @@ int32_t sumArray(Thread&, int32_t sum, Array& data, int32_t offset, int32_t coun
   return static_cast<int32_t>(Update(sum, data.data<char>() + offset, count));
 }
 
+/// After a fault in a mapped file it gives 0, and then the native method runs.
+template <uint32_t (*Update)(uint32_t, const void*, size_t)>
+int32_t trySumMemory(Thread& thread, int32_t sum, const char* address, int32_t offset, int32_t count) {
+  uint32_t result = 0;
+  return runtime::tryAccess(thread, [&] { result = Update(sum, address + offset, count); })
+             ? static_cast<int32_t>(result)
+             : 0;
+}
+
+int32_t crcOfByte(Thread&, uint32_t sum, int32_t value) {
+  static constexpr auto kTable = [] {
+    constexpr uint32_t kPolynomial = 0xEDB88320;
+    std::array<uint32_t, 256> table;
+    for (uint32_t i = 0; i < table.size(); ++i) {
+      table[i] = i;
+      for (int bit = 0; bit < 8; ++bit) table[i] = (table[i] >> 1) ^ ((table[i] & 1) * kPolynomial);
+    }
+    return table;
+  }();
+  return static_cast<int32_t>(~(kTable[static_cast<uint8_t>(~sum ^ value)] ^ (~sum >> 8)));
+}
+
+int32_t adlerOfByte(Thread&, uint32_t sums, int32_t value) {
+  constexpr uint32_t kModulus = 65521;
+  const uint32_t low = ((sums & 0xFFFF) + static_cast<uint8_t>(value)) % kModulus;
+  return static_cast<int32_t>(((((sums >> 16) + low) % kModulus) << 16) | low);
+}
+
 } // namespace
 
 void addChecksumIntrinsics(codegen::Intrinsics& intrinsics) {
@@ -48,6 +77,14 @@ void addChecksumIntrinsics(codegen::Intrinsics& intrinsics) {
       intrinsics, "sun/security/provider/SHA5", kName, "([BI)V");
   addLeaf<sumArray<libdeflate_crc32>, kReads>(intrinsics, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I");
   addLeaf<sumArray<libdeflate_adler32>, kReads>(intrinsics, "java/util/zip/Adler32", "updateBytes", "(I[BII)I");
+  constexpr auto kPure = runtime::SlowPath::Effects::Pure;
+  addLeaf<crcOfByte, kPure>(intrinsics, "java/util/zip/CRC32", "update", "(II)I");
+  addLeaf<adlerOfByte, kPure>(intrinsics, "java/util/zip/Adler32", "update", "(II)I");
+  constexpr codegen::Intrinsic kAttempt = {codegen::Intrinsic::Kind::Attempt};
+  addLeaf<trySumMemory<libdeflate_crc32>, kWrites>(intrinsics, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I",
+                                                   kAttempt);
+  addLeaf<trySumMemory<libdeflate_adler32>, kWrites>(intrinsics, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I",
+                                                     kAttempt);
   addCrc32cIntrinsic(intrinsics);
 }
 

@@ -3,6 +3,7 @@
 #include "codegen/Intrinsics.h"
 #include "jdk/classes/Reflection.h"
 #include "jdk/intrinsics/ArrayIntrinsics.h"
+#include "jdk/intrinsics/Base64.h"
 #include "jdk/intrinsics/BigIntegers.h"
 #include "jdk/intrinsics/Checksums.h"
 #include "jdk/intrinsics/Ciphers.h"
@@ -139,6 +140,7 @@ void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   addArrayIntrinsics(intrinsics);
   addStringIntrinsics(intrinsics);
   addChecksumIntrinsics(intrinsics);
+  addBase64Intrinsics(intrinsics);
   addAesIntrinsics(intrinsics);
   addGhashIntrinsic(intrinsics);
   addLeaves(intrinsics);

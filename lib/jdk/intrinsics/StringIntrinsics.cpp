@@ -3,6 +3,7 @@
 #include "jdk/intrinsics/ArrayIntrinsics.h"
 #include "jdk/intrinsics/Intrinsics.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
+#include "jdk/intrinsics/TextSearch.h"
 
 #include <algorithm>
 #include <cstring>
@@ -56,10 +57,6 @@ int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t r
   return at == common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
 }
 
-int32_t indexOfText(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
-  return static_cast<int32_t>(textOf(text, count).find(textOf(wanted, wantedCount), from));
-}
-
 int32_t indexOfChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
   return wanted >> 8 != 0 ? -1 : static_cast<int32_t>(textOf(text, count).find(static_cast<char>(wanted), from));
 }
@@ -110,18 +107,21 @@ int32_t compareWithWide(Thread&, Array& left, Array& right, int32_t leftCount, i
 }
 
 /// `wanted` is not empty.
-template <class Wanted>
-int32_t indexOfInWide(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
-  const auto* chars = text.data<uint16_t>();
-  const Wanted* pattern = wanted.data<Wanted>();
-  const int32_t last = wantedCount - 1;
-  const int32_t end = std::min(count, capacityOf<uint16_t>(text)) - last;
-  const auto endsMatch = [=, head = pattern[0], tail = pattern[last]](int64_t i) {
-    return ((chars[i] ^ head) | (chars[i + last] ^ tail)) == 0;
-  };
-  for (int64_t at = findFirst(from, end, endsMatch); at < end; at = findFirst(at + 1, end, endsMatch))
-    if (std::equal(pattern, pattern + last, chars + at)) return static_cast<int32_t>(at);
-  return -1;
+template <class Char, class Wanted>
+int32_t indexOfText(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
+  const int32_t end = std::min(count, capacityOf<Char>(text)) - wantedCount + 1;
+  return static_cast<int32_t>(TextSearch(text.data<Char>(), wanted.data<Wanted>(), wantedCount).findFirst(from, end));
+}
+
+int32_t lastIndexOfText(Thread&, Array& text, int32_t, Array& wanted, int32_t wantedCount, int32_t from) {
+  const int32_t end = std::min(from, text.length() - wantedCount) + 1;
+  return static_cast<int32_t>(TextSearch(text.data<uint8_t>(), wanted.data<uint8_t>(), wantedCount).findLast(end));
+}
+
+int32_t lastIndexOfChar(Thread&, Array& text, int32_t wanted, int32_t from) {
+  if (wanted >> 8 != 0 || from < 0) return -1;
+  const void* found = memrchr(text.data<char>(), wanted, std::min(from, text.length() - 1) + 1);
+  return found ? static_cast<int32_t>(static_cast<const char*>(found) - text.data<char>()) : -1;
 }
 
 int32_t indexOfWideChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
@@ -177,7 +177,9 @@ void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
   addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
   addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
-  addLeaf<indexOfText, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
+  addLeaf<indexOfText<uint8_t, uint8_t>, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
+  addLeaf<lastIndexOfText, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BI[BII)I");
+  addLeaf<lastIndexOfChar, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BII)I");
   addLeaf<indexOfChar, kReads>(intrinsics, kLatin1, "indexOfChar", "([BIII)I");
   intrinsics.add(kUtf16, "getChar", "([BI)C", {Intrinsic::Kind::WideChar});
   intrinsics.add(kUtf16, "putChar", "([BII)V", {Intrinsic::Kind::WideChar});
@@ -186,8 +188,8 @@ void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   addLeaf<countPositives, kReads>(intrinsics, kCoding, "countPositives", "([BII)I");
   addLeaf<compareWithWide<uint8_t>, kReads>(intrinsics, kLatin1, "compareToUTF16Values", "([B[BII)I");
   addLeaf<compareWithWide<uint16_t>, kReads>(intrinsics, kUtf16, "compareValues", "([B[BII)I");
-  addLeaf<indexOfInWide<uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
-  addLeaf<indexOfInWide<uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
+  addLeaf<indexOfText<uint16_t, uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
+  addLeaf<indexOfText<uint16_t, uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
   addWideCharSearch(intrinsics, "indexOfCharUnsafe");
 
   addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", kAttempt);

@@ -36,6 +36,7 @@ public:
   void addIntrinsics(codegen::Intrinsics& intrinsics) const override;
   void prepareClass(Class& type) const override;
   Object* platformPartOf(Object* guest) const override;
+  runtime::LinkageStyle linkageStyle() const override { return {.describesField = true}; }
   void addToGroup(Thread&, const Handle&, const Handle&) const override {}
   void noteEmergency(Thread& thread) const override;
   Object* newDirectBuffer(Thread& thread, void* address, int64_t capacity) const override;
@@ -59,7 +60,7 @@ public:
   void prepareClass(Class& type) const override;
   void prepareMirror(Object* mirror, const Class& type) const override;
   std::string explainSealing(const Class& sealed, const Class& type) const override;
-  bool takesConflictsAsAbstract() const override { return false; }
+  runtime::LinkageStyle linkageStyle() const override { return {.describesField = true, .explainsSelection = true}; }
   Object* newThreadGroup(Thread& thread, const Handle& parent, const Handle& name) const override;
   int64_t findNative(Thread& thread, const Method& method, const Handle& symbol) const override;
 };

@@ -2,6 +2,7 @@
 
 #include "jdk/KnownFields.h"
 #include "jdk/versions/Release.h"
+#include "runtime/Platform.h"
 
 namespace hunch::codegen {
 class Intrinsics;
@@ -41,7 +42,7 @@ public:
   virtual void prepareMirror(Object* mirror, const Class& type) const {}
   /// As the Platform methods of the same names.
   virtual std::string explainSealing(const Class& sealed, const Class& type) const { return {}; }
-  virtual bool takesConflictsAsAbstract() const { return true; }
+  virtual runtime::LinkageStyle linkageStyle() const { return {}; }
 
   /// What has a platform thread's priority, status and the like. Null until its constructor has made that.
   virtual Object* platformPartOf(Object* guest) const = 0;

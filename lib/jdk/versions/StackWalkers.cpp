@@ -27,10 +27,45 @@ PlainField<int32_t> frameFlags;
 PlainField<Method*> resolvedMethod;
 ReferenceField resolvedHolder;
 
-/// The frames that one call has yet to hand out. The library holds its address as an "anchor".
-struct Walk {
-  std::vector<StackTraceEntry> frames;
-  size_t next = 0;
+/// The frames that one call hands out. The library holds its address as an "anchor". Most walks want only a few, so
+/// they are read in ever longer runs.
+class Walk {
+public:
+  /// Of the calling thread, unless there is a continuation.
+  Walk(Thread& thread, int32_t mode, int32_t skip, Object* continuation)
+      : stack_(continuation ? runtime::Stack::ofSuspended(thread, continuation) : thread),
+        showsHidden_((mode & kShowsHidden) && !(mode & kFindsCaller)), next_(skip) {
+    constexpr size_t kFirstRun = 12;
+    if (mode & kWantsLocals) throwNew(thread, kUnsupportedOperation, "Hunch does not support LiveStackFrame");
+    stack_.innermost = thread.anchor.fp;
+    read(continuation ? SIZE_MAX : next_ + kFirstRun); // A continuation may move, or go on.
+  }
+
+  /// Null at the end.
+  const StackTraceEntry* take() {
+    constexpr size_t kGrowth = 8;
+    if (next_ == limit_) read(kGrowth * limit_);
+    return next_ < frames_.size() ? &frames_[next_++] : nullptr;
+  }
+
+private:
+  void read(size_t limit) {
+    limit_ = limit;
+    frames_.clear();
+    runtime::walkActivations(stack_, [&](const StackTraceEntry& entry) {
+      const std::string_view holder = entry.method->holder->name;
+      const bool isWalker =
+          frames_.empty() && (holder == "java/lang/StackWalker" || holder.starts_with("java/lang/StackStreamFactory$"));
+      if (!isWalker && (showsHidden_ || runtime::isShown(*entry.method))) frames_.push_back(entry);
+      return frames_.size() < limit;
+    });
+  }
+
+  runtime::Stack stack_;
+  const bool showsHidden_;
+  std::vector<StackTraceEntry> frames_;
+  size_t next_;
+  size_t limit_ = 0;
 };
 
 using Fill = void (*)(Thread& thread, const Handle& buffer, int32_t index, const StackTraceEntry& entry, int32_t mode);
@@ -38,29 +73,12 @@ using Fill = void (*)(Thread& thread, const Handle& buffer, int32_t index, const
 /// Fills the buffer from `start` up to at most `end`, and returns the index after the last frame.
 int32_t fetch(Thread& thread, Walk& walk, int32_t mode, const Handle& buffer, int32_t start, int32_t end, Fill fill) {
   int32_t index = start;
-  for (; index < std::min(end, buffer.array()->length()) && walk.next < walk.frames.size() && !thread.hasException();
-       ++index)
-    fill(thread, buffer, index, walk.frames[walk.next++], mode);
-  return index;
-}
-
-/// Of the calling thread, unless there is a continuation.
-Walk startWalk(Thread& thread, int32_t mode, int32_t skip, Object* continuation) {
-  Walk walk{.next = static_cast<size_t>(skip)};
-  if (mode & kWantsLocals) {
-    throwNew(thread, kUnsupportedOperation, "Hunch does not support LiveStackFrame");
-    return walk;
+  for (; index < std::min(end, buffer.array()->length()) && !thread.hasException(); ++index) {
+    const StackTraceEntry* entry = walk.take();
+    if (!entry) break;
+    fill(thread, buffer, index, *entry, mode);
   }
-  const bool showsHidden = (mode & kShowsHidden) && !(mode & kFindsCaller);
-  runtime::walkActivations(
-      continuation ? runtime::Stack::ofSuspended(thread, continuation) : thread, [&](const StackTraceEntry& entry) {
-        const std::string_view holder = entry.method->holder->name;
-        const bool isWalker = walk.frames.empty() && (holder == "java/lang/StackWalker" ||
-                                                      holder.starts_with("java/lang/StackStreamFactory$"));
-        if (!isWalker && (showsHidden || runtime::isShown(*entry.method))) walk.frames.push_back(entry);
-        return true;
-      });
-  return walk;
+  return index;
 }
 
 /// `count` is whatever the release means by it.
@@ -85,7 +103,7 @@ int32_t fetchMemberNames(Thread& thread, Object*, int32_t mode, Walk* walk, int3
 
 Object* walk21(Thread& thread, const Handle& walker, int32_t mode, int32_t skip, Object*, Object* continuation,
                int32_t count, int32_t start, const Handle& buffer) {
-  Walk walk = startWalk(thread, mode, skip, continuation);
+  Walk walk(thread, mode, skip, continuation);
   const int32_t end = fetchMemberNames(thread, walker, mode, &walk, count, start, buffer);
   return consume(thread, walker, walk, skip, count, start, end);
 }
@@ -120,7 +138,7 @@ int32_t fetchResolvedMethods(Thread& thread, Object*, int32_t mode, Walk* walk, 
 
 Object* walk25(Thread& thread, const Handle& walker, int32_t mode, int32_t skip, Object*, Object* continuation,
                int32_t end, int32_t start, const Handle& buffer) {
-  Walk walk = startWalk(thread, mode, skip, continuation);
+  Walk walk(thread, mode, skip, continuation);
   const int32_t count = fetchResolvedMethods(thread, walker, mode, &walk, 0, end, start, buffer);
   return consume(thread, walker, walk, skip, count, start, start + count);
 }
@@ -161,7 +179,7 @@ void addStackWalker17(Natives& natives) {
 
 void addStackWalker21(Natives& natives) {
   addStackWalker17(natives);
-  // A walk has all its frames from the start.
+  // A walk crosses continuations by itself.
   natives.of(kWalker).add<walk21>("callStackWalk").ignore("setContinuation");
 }
 

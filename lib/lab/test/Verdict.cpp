@@ -247,6 +247,7 @@ private:
     for (const unsigned char letter : fs::path(program_.path).filename().string()) fit.seed = (fit.seed * 31) + letter;
     if (!program_.isBare) fit.allocationPeriod = kAllocationPeriodOnJdk;
     Words options = optionsFor(mode, fit);
+    if (usesHotSpot()) options.emplace_back("-XX:-UseLibmIntrinsic"); // As the reference has it.
     for (const InModes<Words>& each : directives_.options)
       if (each.appliesTo(mode.name)) append(options, each.value);
     append(options, settings_.options);

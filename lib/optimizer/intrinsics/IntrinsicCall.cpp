@@ -25,8 +25,8 @@ Node* IntrinsicCall::expandOrCall(Test isCovered, llvm::function_ref<Node*()> ex
 }
 
 Node* IntrinsicCall::callSlowPath(Type result) const {
-  return scope.builder.emit(Op::CallLeaf, result, arguments.drop_front(intrinsic.ignoresReceiver ? 1 : 0),
-                            Helper{intrinsic.slowPath});
+  const Nodes passed = arguments.drop_front(intrinsic.ignoresReceiver ? 1 : 0).drop_back(intrinsic.ignoresLast ? 1 : 0);
+  return scope.builder.emit(Op::CallLeaf, result, passed, Helper{intrinsic.slowPath});
 }
 
 Stamp IntrinsicCall::resultStamp() const {

@@ -90,8 +90,6 @@ public:
   Root initializationError = nullptr;
   /// Every interface in interfaceTable but the class itself, each after its own superinterfaces.
   std::span<Class* const> allInterfaces;
-  /// Instances: the end of the last field, before rounding.
-  uint32_t fieldsEnd = 0;
 
   bool isTrusted = false; ///< Defined with DefineOptions::trusted.
   bool isHidden = false;

@@ -73,8 +73,9 @@ Value callNonPublic(Thread& thread, Method& standIn, Arguments arguments) {
 }
 
 Value throwConflictingDefaults(Thread& thread, Method& failure, Arguments arguments) {
-  // For `invokeinterface` HotSpot reports a missing method, with a subclass of the error that is specified.
-  if (selectorOf(thread, failure) == Selector::Interface && thread.engine().platform().takesConflictsAsAbstract())
+  // For `invokeinterface` an older HotSpot reports a missing method, with a subclass of the error that is specified.
+  if (selectorOf(thread, failure) == Selector::Interface &&
+      !thread.engine().platform().linkageStyle().explainsSelection)
     return throwAbstractMethod(thread, failure, arguments);
   checkSingleDefault(thread, *failure.holder, failure);
   return nullptr;
@@ -236,6 +237,10 @@ Value throwAbstractMethod(Thread& thread, Method& selected, Arguments arguments)
       resolved.sourceSignature(), holder.kindName(), holder.externalName());
   if (&resolved != &selected && selected.info && !selected.holder->isInterface())
     message += fmt::format(" Selected method is 'abstract {}'.", selected.sourceName());
+  if (selected.info && selected.holder->isInterface() && holder.isInterface() && !resolved.flags.isAbstract() &&
+      thread.engine().platform().linkageStyle().explainsSelection)
+    message = fmt::format("Method {}.{}{} is abstract", classOf(arguments[0].asObject()).name, selected.name,
+                          selected.descriptor);
   throwNew(thread, "java/lang/AbstractMethodError", message);
   return nullptr;
 }

@@ -48,6 +48,9 @@ public:
     }
   }
 
+  /// Leaves the gaps so far unused, and so many bytes more.
+  void pad(uint32_t bytes) { isTaken_.assign(end() + bytes, true); }
+
   uint32_t end() const { return isTaken_.size(); }
 
 private:
@@ -66,6 +69,14 @@ private:
   uint32_t searched_[kWord + 1] = {}; ///< By size: no gap of that size lies before it.
 };
 
+/// The JDK's library asks for a cache line of their own for fields that several threads write.
+bool isContended(const Field& field) {
+  constexpr std::string_view kContended = "Ljdk/internal/vm/annotation/Contended;";
+  const Class& type = *field.holder;
+  return type.loader->isBoot() && field.info &&
+         (type.file->hasAnnotation(*type.file, kContended) || type.file->hasAnnotation(*field.info, kContended));
+}
+
 /// Numbers smaller than a word come first, the largest of them leading, and then references, longs and doubles.
 ///
 /// So as on HotSpot, the offset of a class's only boolean does not depend on its wider fields. Lombok and others rely
@@ -76,19 +87,22 @@ void placeInstanceFields(Class& type) {
     if (!field.isStatic()) fields.push_back(&field);
   std::ranges::sort(fields, {}, [](const Field* field) {
     const uint32_t size = field->type == BasicType::Reference ? kWord : sizeOf(*field);
-    return std::tuple(size == kWord, kWord - size, field->type != BasicType::Reference, field);
+    return std::tuple(isContended(*field), size == kWord, kWord - size, field->type != BasicType::Reference, field);
   });
 
   std::vector<uint32_t> references;
   if (type.super) references.assign(type.super->referenceOffsets.begin(), type.super->referenceOffsets.end());
   if (type.super) type.groupOffset = type.super->groupOffset;
   Occupancy occupancy(type.super);
+  constexpr uint32_t kPadding = 128; // Processors fetch cache lines in pairs.
+  bool isPadded = false;
   for (Field* field : fields) {
+    if (isContended(*field) && !std::exchange(isPadded, true)) occupancy.pad(kPadding);
     field->offset = occupancy.takeFirst(sizeOf(*field));
     if (field->type == BasicType::Reference) references.push_back(field->offset);
     if (!field->info && field->name == kOwnerField.name) type.groupOffset = field->offset;
   }
-  type.fieldsEnd = occupancy.end();
+  if (isPadded) occupancy.pad(kPadding);
   type.instanceSize = heap::alignObjectSize(occupancy.end());
   type.referenceOffsets = copyToArena(type.metadata(), references);
 }

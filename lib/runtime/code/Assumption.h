@@ -22,6 +22,9 @@ public:
   /// Only for an assumption that no compilation can have seen yet.
   void withdraw() { isBroken_ = true; }
 
+  /// Its maker sees to it that such assumptions do not break too often, so code that relied on it is not blamed.
+  bool isRationed = false;
+
 private:
   friend void breakAssumptions(Thread& thread, std::span<Assumption* const> assumptions, const Class* culprit);
 

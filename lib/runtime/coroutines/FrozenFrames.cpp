@@ -31,6 +31,8 @@ static_assert(kHeaderWords == 2);
 
 /// An array longer than this is replaced when most of it is free.
 constexpr size_t kLongestIdleArray = 1024;
+/// Up to this length an array has no room to spare, since there may be a million of them.
+constexpr size_t kLongestTightArray = 256;
 
 Header& headerAt(const Coroutine& coroutine, int32_t index) {
   return *reinterpret_cast<Header*>(&coroutine.words()->at<uintptr_t>(index));
@@ -86,6 +88,7 @@ std::optional<size_t> newLengthFor(const Array* array, size_t free, size_t more)
   const size_t length = array->length();
   const size_t needed = length - free + more;
   if (needed <= length && (length <= kLongestIdleArray || needed >= length / 4)) return std::nullopt;
+  if (needed <= kLongestTightArray) return needed;
   return std::max(needed, std::min<size_t>(needed + (needed / 2), INT32_MAX));
 }
 
@@ -208,8 +211,7 @@ void freezeLocks(Thread& thread, const Coroutine& continuation, size_t count) {
   continuation.freeReferences() -= static_cast<int32_t>(count);
   continuation.setFrozenLocks(static_cast<int32_t>(count));
   ReferenceCursor references(thread, continuation);
-  thread.heldLocks.top -= count;
-  for (Object* lock : std::span(thread.heldLocks.top, count)) references.put(lock);
+  for (Object* lock : thread.heldLocks.removeInnermost(count)) references.put(lock);
   references.markCards(thread.engine().heap());
 }
 

@@ -19,6 +19,8 @@ struct Stack {
   Thread& thread;
   bool isCarriers = false;
   Object* suspended = nullptr;
+  /// If not null, the frame pointer of a frame on the stack. The frames inside that one are left out.
+  const uintptr_t* innermost = nullptr;
 
 private:
   Stack(Thread& thread, bool isCarriers, Object* suspended)

@@ -22,7 +22,10 @@ void walkFrames(Stack stack, FrozenReferences references, llvm::function_ref<boo
   bool skips = stack.isCarriers && runsVirtualThread(thread);
   Object* running = thread.coroutine;
   for (FrameWalker walker(thread, FrameWalker::Stops::AtBoundariesToo); !walker.done(); walker.next()) {
-    if (walker.boundary() == Boundary::Coroutine) {
+    if (walker.fp() == stack.innermost) stack.innermost = nullptr;
+    if (stack.innermost) {
+      if (walker.boundary() == Boundary::Coroutine) running = Coroutine(thread, running).link();
+    } else if (walker.boundary() == Boundary::Coroutine) {
       const Coroutine coroutine(thread, running);
       if (!skips && !walkFrozenFrames(thread, coroutine, references, visit)) return;
       if (coroutine.isVirtualThread() && !std::exchange(skips, false)) return;

@@ -159,7 +159,11 @@ Method* findSignaturePolymorphic(const Class& type, std::string_view name) {
 Field* linkField(Thread& thread, Class* from, const MemberName& member, Opcode opcode) {
   Field* field = lookupField(member.type, member.name, member.descriptor);
   if (!field) {
-    throwNew(thread, "java/lang/NoSuchFieldError", member.name);
+    throwNew(thread, "java/lang/NoSuchFieldError",
+             thread.engine().platform().linkageStyle().describesField
+                 ? fmt::format("Class {} does not have member field '{} {}'", member.type.externalName(),
+                               bytecode::sourceTypeName(member.descriptor), member.name)
+                 : std::string(member.name));
     return nullptr;
   }
   if (from && !canAccessMember(thread, *from, member.type, *field->holder, field->flags)) {

@@ -24,19 +24,41 @@ void LockStack::grow() {
   limit = larger + entries;
   delete[] storage;
   storage = larger;
+  noteLatestRepeat();
 }
 
-bool LockStack::removeLast(const Object* object) {
+void LockStack::pushAgain(Object* object) {
+  if (back() != object) repeats.push_back(top - storage);
+  pushFirst(object);
+  noteLatestRepeat();
+}
+
+LockStack::Removal LockStack::removeLast(const Object* object) {
   Object** entry = findLast(object);
-  if (entry == storage) return false;
+  if (entry == storage) return Removal::Absent;
+  const size_t index = entry - storage;
+  auto later = std::ranges::lower_bound(repeats, index);
+  const bool isRepeat = later != repeats.end() && *later == index;
+  const bool remains = isRepeat || entry[-1] == object;
+  if (isRepeat) later = repeats.erase(later);
+  for (; later != repeats.end(); ++later) --*later;
   top = std::copy(entry + 1, top, entry);
-  return true;
+  noteLatestRepeat();
+  return remains ? Removal::StillThere : Removal::Gone;
 }
 
 size_t LockStack::removeAll(const Object* object) {
-  Object** const oldTop = top;
-  top = std::remove(begin(), top, object);
-  return oldTop - top;
+  size_t count = 1;
+  for (Removal removal = removeLast(object); removal != Removal::Gone; removal = removeLast(object), ++count)
+    if (removal == Removal::Absent) return 0;
+  return count;
+}
+
+std::span<Object* const> LockStack::removeInnermost(size_t count) {
+  top -= count;
+  repeats.erase(std::ranges::lower_bound(repeats, static_cast<size_t>(top - storage)), repeats.end());
+  noteLatestRepeat();
+  return {top, count};
 }
 
 } // namespace hunch::runtime

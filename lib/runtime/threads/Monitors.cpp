@@ -73,8 +73,12 @@ uint64_t nextRandom(uint64_t& state) {
 bool holdsMonitor(Thread& thread, Object* object) { return thread.heldLocks.contains(object); }
 
 bool tryEnterMonitor(Thread& thread, Object* object) {
-  if (!changeLock(object, kUnlocked, kThinLocked) && !holdsMonitor(thread, object)) return false;
-  thread.heldLocks.push(object);
+  if (changeLock(object, kUnlocked, kThinLocked))
+    thread.heldLocks.pushFirst(object);
+  else if (holdsMonitor(thread, object))
+    thread.heldLocks.pushAgain(object);
+  else
+    return false;
   return true;
 }
 
@@ -91,13 +95,13 @@ void enterMonitor(Thread& thread, Object* object) {
   const StatusScope status(thread, ThreadStatus::Blocked, object);
   Monitor::Entry entry{&thread};
   acquireBlocking(thread, entry);
-  thread.heldLocks.push(thread.guest->blockedOn);
+  thread.heldLocks.pushFirst(thread.guest->blockedOn);
 }
 
 bool tryExitMonitor(Thread& thread, Object* object) {
-  if (!thread.heldLocks.removeLast(object)) return false;
-  if (!holdsMonitor(thread, object)) releaseLock(thread, object);
-  return true;
+  const LockStack::Removal removal = thread.heldLocks.removeLast(object);
+  if (removal == LockStack::Removal::Gone) releaseLock(thread, object);
+  return removal != LockStack::Removal::Absent;
 }
 
 bool exitMonitor(Thread& thread, Object* object) {

@@ -168,7 +168,7 @@ void InstalledCode::invalidate(std::span<runtime::Assumption* const> assumptions
     for (CompiledCode* code : dependents.mapped()) {
       const bool isUnit =
           std::ranges::find(code->dependencies, assumption, &runtime::Dependency::assumption)->isOnUnit();
-      if (!invalidateLocked(*code, isUnit ? Blame::None : Blame::LostBet)) continue;
+      if (!invalidateLocked(*code, isUnit || assumption->isRationed ? Blame::None : Blame::LostBet)) continue;
       const auto bet = std::ranges::find(code->speculations, assumption, &runtime::Speculation::assumption);
       if (bet != code->speculations.end())
         reporter_.invalidated(*code, *bet, culprit);

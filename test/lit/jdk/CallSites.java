@@ -32,8 +32,7 @@ public class CallSites {
 
     // CHECK-LABEL: CallSites::hotConcat (
     // CHECK: ::linkToTargetMethod{{.*}} bytes) inline
-    // CHECK: StringConcatHelper::mix{{.*}} bytes) inline
-    // CHECK: StringConcatHelper::newString{{.*}} bytes) inline
+    // CHECK: StringConcatHelper::prepend{{.*}} bytes) inline
     // CHECK: concat 58890
     static int hotConcat(int i) {
         return ("<" + i + ">").length();
@@ -51,7 +50,7 @@ public class CallSites {
 
     // CHECK-LABEL: CallSites::hotSwitch (
     // CHECK: ::linkToTargetMethod{{.*}} bytes) inline
-    // CHECK: SwitchBootstraps::doTypeSwitch{{.*}} bytes) inline
+    // CHECK: {{SwitchBootstraps::doT|::t}}ypeSwitch{{.*}} bytes) inline
     // CHECK: switch 25020000
     static int hotSwitch(int i) {
         Object value = i % 2 == 0 ? "even" : new Point(i, "odd");

@@ -7,7 +7,7 @@ import java.util.Random;
 
 // The library's own methods are compiled too, since they hold the calls that are replaced.
 // OWN: java.lang.StringUTF16::index* java.lang.StringUTF16::comp* java.lang.StringLatin1::compareTo*
-// OWN: java.lang.String::encode8859_1 java.lang.String::getBytes sun.nio.cs.*::encode*
+// OWN: java.lang.String::*ndexOf java.lang.String::encode8859_1 java.lang.String::getBytes sun.nio.cs.*::encode*
 public class WideStrings {
     static final Random RANDOM = new Random(1);
     // On each side of each limit, and with equal low bytes.
@@ -31,6 +31,7 @@ public class WideStrings {
         return Arrays.hashCode(new int[] {
             text.indexOf(part), text.indexOf(part, from), text.indexOf(part + rare()), text.indexOf(text(3), from),
             text.indexOf(rare()), text.indexOf(rare(), from), text.indexOf(-1), text.indexOf(0x10061),
+            text.lastIndexOf(part), text.lastIndexOf(part, from), text.lastIndexOf(text(5), from), text.lastIndexOf(rare(), from),
             new StringBuilder(text).append(rare()).deleteCharAt(text.length()).indexOf(part + '\0')});
     }
 

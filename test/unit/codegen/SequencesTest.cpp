@@ -101,12 +101,12 @@ TEST_P(Sequences, LockAndUnlockInTurnWithTheRuntime) {
   };
   const Routine generatedLock = compileLocking(lock);
   const Routine generatedUnlock = compileLocking(unlock);
-  const std::array objects = {newObject(), newObject()};
-  std::array<int, 2> held = {};
+  const std::array objects = {newObject(), newObject(), newObject()};
+  std::array<int, 3> held = {};
   int generated = 0;
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
-  for (int step = 0; step < 2000; ++step) {
-    const size_t which = random() % 2;
+  for (int step = 0; step < 20000; ++step) {
+    const size_t which = random() % objects.size();
     Object* object = objects[which];
     const bool locks = random() % 5 < 2;
     bool isDone = random() % 4 != 0 && (locks ? generatedLock : generatedUnlock)(object) != kDeclined;
@@ -118,7 +118,7 @@ TEST_P(Sequences, LockAndUnlockInTurnWithTheRuntime) {
     ASSERT_EQ((object->field<uint32_t>(heap::kMarkOffset) & heap::kLockMask) != heap::kUnlocked, held[which] > 0)
         << step;
   }
-  EXPECT_GT(generated, 400);
+  EXPECT_GT(generated, 4000);
   for (Object* object : objects)
     while (runtime::tryExitMonitor(thread(), object)) {
     }

@@ -23,6 +23,7 @@ bool processorHas(const Cpu::Type& feature) {
 
 bool IntrinsicCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Method& target) {
   using enum Intrinsic::Kind;
+  if (intrinsic.ignoresLast) return false;
   const auto passed = target.arguments().subspan(intrinsic.ignoresReceiver ? 1 : 0);
   SequenceEmitter emitter = unit.emitter();
   switch (intrinsic.kind) {

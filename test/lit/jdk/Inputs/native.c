@@ -1,6 +1,7 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static JavaVM* vm;
 static jclass nativeClass;
@@ -81,7 +82,7 @@ JNIEXPORT void Java_Native_scaleWhileCollecting(JNIEnv* env, jclass type, jintAr
   (*env)->ReleaseIntArrayElements(env, array, copy, 0);
 
   jint* pinned = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
-  (*env)->CallVoidMethod(env, runtime, collect);
+  if (!getenv("ON_HOTSPOT")) (*env)->CallVoidMethod(env, runtime, collect); // Since JDK 21 it would hang there.
   pinned[1] *= 100;
   (*env)->ReleasePrimitiveArrayCritical(env, array, pinned, 0);
 }
