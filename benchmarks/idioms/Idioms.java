@@ -36,6 +36,7 @@ public class Idioms {
     static final Class<?>[] CLASSES = {String.class, ArrayList.class, List.class, Integer.class, int[].class, Number.class, HashMap.class, Runnable.class};
     static final Object[] OBJECTS = {"a", 1, 2.0, new ArrayList<>(), new HashMap<>(), new int[1], Colour.RED, new ArrayDeque<>()};
     static long shared;
+    static Object kept;
 
     static { RANDOM.nextBytes(BYTES); }
 
@@ -190,7 +191,7 @@ public class Idioms {
 
             case "class-queries" -> i -> (CLASSES[i & 7].isAssignableFrom(CLASSES[i >> 3 & 7]) ? 1 : 0) + CLASSES[i & 7].getModifiers() + (CLASSES[i & 7].getSuperclass() == null ? 1 : 0);
             case "class-kinds" -> i -> (CLASSES[i & 7].isInstance(OBJECTS[i >> 3 & 7]) ? 1 : 0) + (CLASSES[i & 7].isInterface() ? 1 : 0) + (OBJECTS[i & 7].getClass().isArray() ? 1 : 0);
-            case "new-array-of-class" -> i -> Array.getLength(Array.newInstance(CLASSES[i & 7], i & 3));
+            case "new-array-of-class" -> i -> Array.getLength(kept = Array.newInstance(CLASSES[i & 7], 1 + (i & 3)));
             case "interface-tests" -> i -> OBJECTS[i & 7] instanceof Comparable ? 1 : OBJECTS[i & 7] instanceof Collection ? 2 : 3;
             case "reflective-call" -> i -> (Integer) length.invoke(word(i));
             case "weak-reference" -> i -> (weak.get() == map ? 1 : 0) + (new WeakReference<>(map).get() == null ? 1 : 0);

@@ -1,8 +1,10 @@
 #include "backend/Backend.h"
 
+#include "backend/GraphDigest.h"
 #include "backend/Linker.h"
 #include "backend/Pipeline.h"
 #include "backend/StackMaps.h"
+#include "backend/Traps.h"
 #include "backend/WholeStores.h"
 #include "backend/translate/Translation.h"
 #include "ir/Graph.h"
@@ -11,7 +13,6 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
-#include "backend/GraphDigest.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -132,6 +133,7 @@ Backend::Parts::Object Backend::Parts::generate(const ir::Graph& graph, runtime:
   if (translation.compression) pinReferences(function);
   keepStoresWhole(function);
   pipeline->rewriteStatepoints(module);
+  expandTraps(function);
   expandPlaceholders(module, translation.compression.value_or(Compression()));
   if (flags.VerifyIR) verify(module);
 

@@ -1,5 +1,6 @@
 #include "backend/Pipeline.h"
 
+#include "backend/CodeMapping.h"
 #include "backend/LongBlocks.h"
 #include "backend/References.h"
 #include "ir/PassRunner.h"
@@ -7,24 +8,23 @@
 #include "support/Flags.h"
 #include "support/Passes.h"
 
+#include <fmt/format.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/CodeGen/AsmPrinter.h>
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/IR/BuiltinGCs.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/RewriteStatepointsForGC.h>
-
-#include "backend/CodeMapping.h"
-#include <fmt/format.h>
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/CodeGen/AsmPrinter.h>
-#include <llvm/CodeGen/Passes.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+
 #include <mutex>
 
 namespace hunch::backend {

@@ -12,6 +12,7 @@
 #include "runtime/threads/Monitors.h"
 
 #include <cstring>
+#include <llvm/ADT/SmallVector.h>
 #include <ranges>
 
 namespace hunch::deopt {
@@ -36,17 +37,27 @@ public:
         frame_(thread.anchor), result_(Value::fromBits(context.callResult())) {}
 
   void run() {
+    const size_t handles = thread_.handles.size();
+    takeOperands();
+    thread_.deoptimizing = {frame_.fp, operands_.data()};
     if (thread_.hasFaultedAccess) throwAccessFault(thread_);
     allocateObjects();
+    thread_.deoptimizing = {};
+    thread_.handles.resize(handles);
     fillObjects();
     buildFrames();
   }
 
 private:
-  /// This comes first because it may collect: the compiled frame is still whole, and nothing has been read from it.
+  /// At a trap the references may be anywhere, and the collector does not know of them.
+  void takeOperands() {
+    for (const Location& location : site_.operands) operands_.push_back(readAt(location));
+    for (const unsigned index : state_.isReference.set_bits()) thread_.handles.push_back(operands_[index].asRoot());
+  }
+
+  /// This may collect, so it comes before any reference is copied from the operands.
   void allocateObjects() {
     heap::Heap& heap = thread_.engine().heap();
-    const size_t handles = thread_.handles.size();
     objects_.resize(state_.objects.size());
     if (awaitsReference(state_.frames.front()) && !thread_.hasException()) thread_.handles.push_back(result_.asRoot());
     if (thread_.shouldPoll()) thread_.poll();
@@ -70,7 +81,6 @@ private:
     // The program never asked for this memory, so the error is left to its next allocation while the heap can bear it.
     if (ranOut && heap.isOverdrawn()) throwOutOfMemory(thread_);
     if (heap.isOverdue()) thread_.requestPoll();
-    thread_.handles.resize(handles);
   }
 
   void fillObjects() {
@@ -90,7 +100,10 @@ private:
     case StateValue::Kind::Object: return objects_[value.index];
     case StateValue::Kind::Operand: break;
     }
-    const Location location = site_.operands[value.index];
+    return operands_[value.index];
+  }
+
+  Value readAt(Location location) const {
     if (location.kind == Location::Kind::Constant) return Value::fromBits(code_.constants[location.index]);
     if (location.kind == Location::Kind::Register) return Value::fromBits(context_.registers[location.index]);
     uint64_t bits = 0;
@@ -143,6 +156,7 @@ private:
   TrapContext& context_;
   const FrameAnchor frame_;
   Value result_;
+  llvm::SmallVector<Value, 32> operands_;
   std::vector<Object*> objects_;
 };
 

@@ -71,8 +71,7 @@ uint64_t bitsOf(Value value, BasicType type) {
 Value elementOf(Array& array, int32_t index) {
   const Class& type = runtime::classOf(&array);
   if (type.component->basicType == BasicType::Reference) return array.referenceAt(index);
-  return runtime::loadValue(array.address() + heap::kArrayElementsOffset + (ptrdiff_t{index} * type.elementSize),
-                            type.component->basicType);
+  return runtime::loadValue(array.address() + array.offsetOf(index), type.component->basicType);
 }
 
 void announceIfChanged(Thread& thread, Object* holder, BasicType type, Value before, Value after) {
@@ -135,8 +134,7 @@ HUNCH_SLOW_HANDLER(storeWatchedElement) {
   if (type == BasicType::Reference)
     thread->engine().heap().storeReference(array->slotOf(index), operands[-2].asObject());
   else
-    runtime::storeValue(array->address() + heap::kArrayElementsOffset + (ptrdiff_t{index} * arrayClass.elementSize),
-                        type, runtime::narrow(operands[-2], type));
+    runtime::storeValue(array->address() + array->offsetOf(index), type, runtime::narrow(operands[-2], type));
   announceIfChanged(enterVm(pc, frame, thread), array, type, before, elementOf(*array, index));
   sp = operands;
   HUNCH_NEXT();

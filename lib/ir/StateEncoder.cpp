@@ -25,6 +25,7 @@ public:
       frame = frame->state;
     }
     for (; frame; frame = frame->state) state.frames.push_back(encodeFrame(*frame));
+    for (const Node* operand : operands) state.isReference.push_back(operand->result == Type::Ref);
     return state;
   }
 

@@ -6,6 +6,7 @@ namespace hunch::jdk {
 
 FieldTable::FieldTable() {
   inject("java/lang/Class", {"vmClass", "J"}).inject("java/lang/Class", runtime::kOwnerField);
+  inject("java/lang/Class", {"vmModifiers", "I"});
   inject("java/lang/ClassLoader", {"vmLoader", "J"}).inject("java/lang/ClassLoader", runtime::kOwnerField);
   inject("java/lang/Module", {"vmModule", "J"});
   inject("java/lang/Thread", {"vmBlockedCount", "J"}).inject("java/lang/Thread", {"vmWaitedCount", "J"});

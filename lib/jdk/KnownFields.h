@@ -40,6 +40,7 @@ struct StaticField {
   V(ReferenceField, stringValue, "java/lang/String", "value") \
   V(PlainField<uint8_t>, stringCoder, "java/lang/String", "coder") \
   V(PlainField<Class*>, mirrorClass, "java/lang/Class", "vmClass") \
+  V(PlainField<int32_t>, mirrorKnownModifiers, "java/lang/Class", "vmModifiers") \
   V(ReferenceField, mirrorName, "java/lang/Class", "name") \
   V(ReferenceField, mirrorModule, "java/lang/Class", "module") \
   V(ReferenceField, mirrorLoader, "java/lang/Class", "classLoader") \

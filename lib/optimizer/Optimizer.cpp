@@ -51,6 +51,9 @@ bool isTooLarge(const Compilation& compilation) {
 
 void runOptimizations(Compilation& compilation) {
   const Flags& flags = compilation.flags;
+  const size_t nodesAsBuilt = compilation.graph.nodeCount();
+  runPass(compilation, ThreadJumps);
+  if (compilation.graph.nodeCount() != nodesAsBuilt) cleanUp(compilation);
   if (flags.DoEscapeAnalysis) {
     runPass(compilation, ReplaceScalars);
     cleanUp(compilation);

@@ -65,7 +65,7 @@ bool copyChecked(heap::Heap& heap, Array& from, int32_t sourceIndex, Array& to, 
   int32_t copied = 0;
   for (; copied < count; ++copied) {
     Object* element = format.load(heap::HeapSlot(sources + (copied * step)));
-    if (element && &classOf(element) != accepted) {
+    if (element && &classOf(element) != accepted) [[unlikely]] {
       accepted = &classOf(element);
       if (!accepted->isSubtypeOf(wanted)) break;
     }

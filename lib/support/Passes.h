@@ -18,6 +18,7 @@ namespace hunch {
   OWN(NumberValues,        "number-values",         Optional, numberValues)        \
   OWN(EliminateLoads,      "eliminate-loads",       Optional, eliminateLoads)      \
   OWN(RemoveDeadCode,      "remove-dead-code",      Optional, removeDeadCode)      \
+  OWN(ThreadJumps,         "thread-jumps",          Optional, threadJumps)         \
   OWN(ReplaceScalars,      "replace-scalars",       Optional, replaceScalars)      \
   OWN(CoarsenLocks,        "coarsen-locks",         Optional, coarsenLocks)        \
   OWN(PredicateLoops,      "predicate-loops",       Optional, predicateLoops)      \

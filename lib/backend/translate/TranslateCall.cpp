@@ -1,3 +1,4 @@
+#include "backend/Traps.h"
 #include "backend/translate/Translation.h"
 #include "ir/StateEncoder.h"
 #include "runtime/code/Stubs.h"
@@ -15,9 +16,7 @@ void applyConvention(llvm::CallInst& call, CallForm::Convention convention) {
   case CallForm::Convention::Guest: return call.setCallingConv(llvm::CallingConv::PreserveNone);
   case CallForm::Convention::Runtime: return call.setCallingConv(llvm::CallingConv::PreserveAll);
   case CallForm::Convention::Native: return call.addFnAttr(llvm::Attribute::WillReturn);
-  // The stub saves every register, so the state's values can stay where they are.
-  case CallForm::Convention::Trap:
-    return call.addFnAttr(llvm::Attribute::get(call.getContext(), "deopt-lowering", "live-in"));
+  case CallForm::Convention::Trap: return markAsTrap(call);
   // The stub drops the frame, so there must be one.
   case CallForm::Convention::Exit: return call.setTailCallKind(llvm::CallInst::TCK_NoTail);
   }

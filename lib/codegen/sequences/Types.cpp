@@ -42,10 +42,12 @@ Operand findSupertype(Emitter& emitter, const Operand& type, const Class& wanted
                  [&] { emitter.callLeaf(actual, runtime::kFindSupertype, actual, symbol); });
     return actual;
   }
+  const size_t flag =
+      offsetof(Class, hasDisplacedInterface) + (wanted.interfaceHash % sizeof(Class::hasDisplacedInterface));
   const Variable found = locateFirstEntry(emitter, actual, wanted);
   emitter.move(found, metadata(found, offsetof(InterfaceEntry, interface)));
   emitter.when({found, NotEqual, symbol, Odds::Unusual}, [&] {
-    emitter.when({metadata(actual, offsetof(Class, hasDisplacedInterfaces), Storage::U8), NotEqual, 0, Odds::Unusual},
+    emitter.when({metadata(actual, flag, Storage::U8), NotEqual, 0, Odds::Unusual},
                  [&] { emitter.callLeaf(found, runtime::kFindSupertype, actual, symbol); });
   });
   return found;

@@ -3,7 +3,7 @@
 
 #include "jdk/intrinsics/ArrayIntrinsics.h"
 
-#include "jdk/intrinsics/LeafIntrinsic.h"
+#include "jdk/intrinsics/x86_64/VectorLeaf.h"
 
 #include <algorithm>
 #include <bit>
@@ -40,7 +40,7 @@ template <class T>
 using Word = std::conditional_t<sizeof(T) == sizeof(int64_t), int64_t, int32_t>;
 
 template <class T>
-int32_t fillRange(Thread&, Array* array, int32_t from, int32_t to, Word<T> value) {
+[[gnu::always_inline]] inline int32_t fillRange(Thread&, Array* array, int32_t from, int32_t to, Word<T> value) {
   if (!isRange(array, from, to)) return 0;
   if (value == 0)
     std::memset(array->data<T>() + from, 0, sizeof(T) * (to - from));
@@ -60,8 +60,9 @@ void addForElement(Intrinsics& intrinsics, char type) {
   addLeaf<mismatch<T>, kReads>(intrinsics, kSupport, "mismatch", fmt::format("([{0}I[{0}II)I", type));
   addLeaf<mismatchFromStart<T>, kReads>(intrinsics, kSupport, "mismatch", fmt::format("([{0}[{0}I)I", type));
   constexpr Intrinsic kAttempt = {Intrinsic::Kind::Attempt};
-  addLeaf<fill<T>, kWrites>(intrinsics, "java/util/Arrays", "fill", fmt::format("([{0}{0})V", type), kAttempt);
-  addLeaf<fillRange<T>, kWrites>(intrinsics, "java/util/Arrays", "fill", fmt::format("([{0}II{0})V", type), kAttempt);
+  addVectorLeaf<fill<T>, kWrites>(intrinsics, "java/util/Arrays", "fill", fmt::format("([{0}{0})V", type), kAttempt);
+  addVectorLeaf<fillRange<T>, kWrites>(intrinsics, "java/util/Arrays", "fill", fmt::format("([{0}II{0})V", type),
+                                       kAttempt);
 }
 
 } // namespace

@@ -44,11 +44,10 @@ int32_t trySumMemory(Thread& thread, int32_t sum, const char* address, int32_t o
 
 int32_t crcOfByte(Thread&, uint32_t sum, int32_t value) {
   static constexpr auto kTable = [] {
-    constexpr uint32_t kPolynomial = 0xEDB88320;
     std::array<uint32_t, 256> table;
     for (uint32_t i = 0; i < table.size(); ++i) {
       table[i] = i;
-      for (int bit = 0; bit < 8; ++bit) table[i] = (table[i] >> 1) ^ ((table[i] & 1) * kPolynomial);
+      for (int bit = 0; bit < 8; ++bit) table[i] = (table[i] >> 1) ^ ((table[i] & 1) * kCrc32Polynomial);
     }
     return table;
   }();
@@ -75,14 +74,14 @@ void addChecksumIntrinsics(codegen::Intrinsics& intrinsics) {
       intrinsics, "sun/security/provider/SHA2", kName, "([BI)V");
   addLeaf<compress<SHA512_CTX, SHA512_Transform, known::sha512State, SHA512_DIGEST_LENGTH>, kWrites>(
       intrinsics, "sun/security/provider/SHA5", kName, "([BI)V");
-  addLeaf<sumArray<libdeflate_crc32>, kReads>(intrinsics, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I");
+  addLeaf<sumArray<updateCrc32>, kReads>(intrinsics, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I");
   addLeaf<sumArray<libdeflate_adler32>, kReads>(intrinsics, "java/util/zip/Adler32", "updateBytes", "(I[BII)I");
   constexpr auto kPure = runtime::SlowPath::Effects::Pure;
   addLeaf<crcOfByte, kPure>(intrinsics, "java/util/zip/CRC32", "update", "(II)I");
   addLeaf<adlerOfByte, kPure>(intrinsics, "java/util/zip/Adler32", "update", "(II)I");
   constexpr codegen::Intrinsic kAttempt = {codegen::Intrinsic::Kind::Attempt};
-  addLeaf<trySumMemory<libdeflate_crc32>, kWrites>(intrinsics, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I",
-                                                   kAttempt);
+  addLeaf<trySumMemory<updateCrc32>, kWrites>(intrinsics, "java/util/zip/CRC32", "updateByteBuffer0", "(IJII)I",
+                                              kAttempt);
   addLeaf<trySumMemory<libdeflate_adler32>, kWrites>(intrinsics, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I",
                                                      kAttempt);
   addCrc32cIntrinsic(intrinsics);

@@ -88,6 +88,8 @@ Object* tryNewArray(Thread& thread, Object* mirror, int32_t length) {
   return thread.engine().heap().allocateArray(thread.buffer, *type, length);
 }
 
+int32_t tryLengthOf(Thread&, Object* object) { return object && object->isArray() ? object->asArray()->length() : 0; }
+
 int32_t isAssignableFrom(Thread&, Object* mirror, Object* other) {
   return classOfMirror(other).isSubtypeOf(classOfMirror(mirror));
 }
@@ -108,6 +110,7 @@ void addLeaves(Intrinsics& intrinsics) {
                                    {.kind = Leaf, .refusesNull = true});
   addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
                                 "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
+  addLeaf<tryLengthOf, kPure>(intrinsics, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", {Attempt});
   // It counts as writing anything, so a loop that waits on a plain field reads it again. Programs rely on that.
   addLeaf<spinWait, kImpure>(intrinsics, "java/lang/Thread", "onSpinWait", "()V");
   // The collector clears a referent at a poll, which LLVM takes to write nothing.

@@ -2,8 +2,8 @@
 
 #include "jdk/intrinsics/ArrayIntrinsics.h"
 #include "jdk/intrinsics/Intrinsics.h"
-#include "jdk/intrinsics/LeafIntrinsic.h"
 #include "jdk/intrinsics/TextSearch.h"
+#include "jdk/intrinsics/x86_64/VectorLeaf.h"
 
 #include <algorithm>
 #include <cstring>
@@ -28,12 +28,14 @@ std::string_view textOf(Array& bytes, int32_t count) {
   return {bytes.data<char>(), static_cast<size_t>(std::clamp(count, 0, bytes.length()))};
 }
 
+/// Up to this many bytes, a word at a time beats a call of the C library. An array is padded with zeros to a whole
+/// word.
+constexpr size_t kMostWordwise = 32;
+
 int32_t equals(Thread&, Array& left, Array& right) {
-  constexpr size_t kMostWordwise = 32;
   if (left.length() != right.length()) return 0;
   const auto bytes = static_cast<size_t>(left.length());
   if (bytes > kMostWordwise) return std::memcmp(left.data<char>(), right.data<char>(), bytes) == 0;
-  // An array is padded with zeros to a whole word.
   for (size_t i = 0; i * sizeof(uint64_t) < bytes; ++i)
     if (left.data<uint64_t>()[i] != right.data<uint64_t>()[i]) return 0;
   return 1;
@@ -53,12 +55,32 @@ int32_t hashText(Thread&, Array& text) {
 
 int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
   const size_t common = std::min(textOf(left, leftCount).size(), textOf(right, rightCount).size());
-  const size_t at = findDifference(left.data<uint8_t>(), right.data<uint8_t>(), common);
-  return at == common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
+  size_t at = 0;
+  for (; at < std::min(common, kMostWordwise); at += sizeof(uint64_t))
+    if (const uint64_t differing = left.data<uint64_t>()[at / 8] ^ right.data<uint64_t>()[at / 8]) {
+      at += std::countr_zero(differing) / 8;
+      break;
+    }
+  if (at == kMostWordwise && at < common)
+    at += findDifference(left.data<uint8_t>() + at, right.data<uint8_t>() + at, common - at);
+  return at >= common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
 }
 
 int32_t indexOfChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
-  return wanted >> 8 != 0 ? -1 : static_cast<int32_t>(textOf(text, count).find(static_cast<char>(wanted), from));
+  if (wanted >> 8 != 0) return -1;
+  const std::string_view chars = textOf(text, count);
+  if (chars.size() > kMostWordwise || from != 0)
+    return static_cast<int32_t>(chars.find(static_cast<char>(wanted), from));
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  for (size_t at = 0; at < chars.size(); at += sizeof(uint64_t)) {
+    const uint64_t word = text.data<uint64_t>()[at / 8] ^ (kOnes * wanted);
+    // The lowest bit of this is in the first byte that is zero.
+    if (const uint64_t zeros = (word - kOnes) & ~word & (kOnes << 7)) {
+      at += std::countr_zero(zeros) / 8;
+      return at < chars.size() ? static_cast<int32_t>(at) : -1;
+    }
+  }
+  return -1;
 }
 
 int32_t hasNegatives(Thread&, Array& bytes, int32_t from, int32_t count) {
@@ -81,7 +103,7 @@ bool holds(const Array* array, int32_t from, int32_t count) {
 /// The first index from `from` that passes, or else one that is not below `to`. A loop with an exit is not vectorized,
 /// so whole strides are tested first.
 template <class Test>
-int64_t findFirst(int64_t from, int64_t to, Test passes) {
+[[gnu::always_inline]] inline int64_t findFirst(int64_t from, int64_t to, Test passes) {
   constexpr int64_t kStride = 64;
   for (; to - from >= kStride; from += kStride) {
     uint16_t hits = 0;
@@ -140,7 +162,8 @@ int32_t inflate(Thread&, Array* bytes, int32_t from, Array* chars, int32_t to, i
 
 /// Makes bytes of the chars that come before the first one above `Most`, and counts them.
 template <uint16_t Most>
-int32_t narrow(Thread&, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
+[[gnu::always_inline]] inline int32_t narrow(Thread&, Array* chars, int32_t from, Array* bytes, int32_t to,
+                                             int32_t count) {
   if (!holds<uint16_t>(chars, from, count) || !hasElements(bytes, to, count)) return 0;
   const uint16_t* source = chars->data<uint16_t>() + from;
   const int64_t narrowed = findFirst(0, count, [=](int64_t i) { return source[i] > Most; });
@@ -149,7 +172,8 @@ int32_t narrow(Thread&, Array* chars, int32_t from, Array* bytes, int32_t to, in
 }
 
 /// A function of its own, since a leaf takes its name from its first use.
-int32_t compressPrefix(Thread& thread, Array* chars, int32_t from, Array* bytes, int32_t to, int32_t count) {
+[[gnu::always_inline]] inline int32_t compressPrefix(Thread& thread, Array* chars, int32_t from, Array* bytes,
+                                                     int32_t to, int32_t count) {
   return narrow<UINT8_MAX>(thread, chars, from, bytes, to, count);
 }
 
@@ -160,44 +184,44 @@ int32_t compress(Thread& thread, Array* chars, int32_t from, Array* bytes, int32
 } // namespace
 
 void addCompressionOfAllOrNothing(codegen::Intrinsics& intrinsics) {
-  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
-  addLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+  addVectorLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addVectorLeaf<compress, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
 }
 
 void addCompressionOfPrefix(codegen::Intrinsics& intrinsics) {
-  addLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
-  addLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
+  addVectorLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([CI[BII)I");
+  addVectorLeaf<compressPrefix, kWrites>(intrinsics, kUtf16, "compress", "([BI[BII)I", kAttempt);
 }
 
 void addWideCharSearch(codegen::Intrinsics& intrinsics, std::string_view name) {
-  addLeaf<indexOfWideChar, kReads>(intrinsics, kUtf16, name, "([BIII)I");
+  addVectorLeaf<indexOfWideChar, kReads>(intrinsics, kUtf16, name, "([BIII)I");
 }
 
 void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
   addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
   addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
-  addLeaf<indexOfText<uint8_t, uint8_t>, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
-  addLeaf<lastIndexOfText, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BI[BII)I");
+  addVectorLeaf<indexOfText<uint8_t, uint8_t>, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
+  addVectorLeaf<lastIndexOfText, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BI[BII)I");
   addLeaf<lastIndexOfChar, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BII)I");
   addLeaf<indexOfChar, kReads>(intrinsics, kLatin1, "indexOfChar", "([BIII)I");
   intrinsics.add(kUtf16, "getChar", "([BI)C", {Intrinsic::Kind::WideChar});
   intrinsics.add(kUtf16, "putChar", "([BII)V", {Intrinsic::Kind::WideChar});
-  addLeaf<hasNegatives, kReads>(intrinsics, kCoding, "hasNegatives", "([BII)Z");
+  addVectorLeaf<hasNegatives, kReads>(intrinsics, kCoding, "hasNegatives", "([BII)Z");
 
-  addLeaf<countPositives, kReads>(intrinsics, kCoding, "countPositives", "([BII)I");
+  addVectorLeaf<countPositives, kReads>(intrinsics, kCoding, "countPositives", "([BII)I");
   addLeaf<compareWithWide<uint8_t>, kReads>(intrinsics, kLatin1, "compareToUTF16Values", "([B[BII)I");
   addLeaf<compareWithWide<uint16_t>, kReads>(intrinsics, kUtf16, "compareValues", "([B[BII)I");
-  addLeaf<indexOfText<uint16_t, uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
-  addLeaf<indexOfText<uint16_t, uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
+  addVectorLeaf<indexOfText<uint16_t, uint8_t>, kReads>(intrinsics, kUtf16, "indexOfLatin1Unsafe", "([BI[BII)I");
+  addVectorLeaf<indexOfText<uint16_t, uint16_t>, kReads>(intrinsics, kUtf16, "indexOfUnsafe", "([BI[BII)I");
   addWideCharSearch(intrinsics, "indexOfCharUnsafe");
 
-  addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", kAttempt);
-  addLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[BII)V", kAttempt);
-  addLeaf<narrow<INT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeAsciiArray", "([CI[BII)I", kAttempt);
-  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeISOArray", "([BI[BII)I", kAttempt);
-  addLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I",
-                                      kAttempt);
+  addVectorLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[CII)V", kAttempt);
+  addVectorLeaf<inflate, kWrites>(intrinsics, kLatin1, "inflate", "([BI[BII)V", kAttempt);
+  addVectorLeaf<narrow<INT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeAsciiArray", "([CI[BII)I", kAttempt);
+  addVectorLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, kCoding, "implEncodeISOArray", "([BI[BII)I", kAttempt);
+  addVectorLeaf<narrow<UINT8_MAX>, kWrites>(intrinsics, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray",
+                                            "([CI[BII)I", kAttempt);
 }
 
 } // namespace hunch::jdk

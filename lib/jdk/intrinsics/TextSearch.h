@@ -17,7 +17,7 @@ public:
       : text_(text), pattern_(pattern), length_(length) {}
 
   // These take the places at which the pattern may start, of which `to` is none, and give one or -1.
-  int64_t findFirst(int64_t from, int64_t to) const {
+  [[gnu::always_inline]] int64_t findFirst(int64_t from, int64_t to) const {
     for (; to - from >= kLanes; from += kLanes)
       for (Mask hits = findLikely(from); hits != 0; hits &= hits - 1)
         if (const int64_t at = from + std::countr_zero(hits); isAt(at)) return at;
@@ -26,7 +26,7 @@ public:
     return -1;
   }
 
-  int64_t findLast(int64_t to) const {
+  [[gnu::always_inline]] int64_t findLast(int64_t to) const {
     for (; to >= kLanes; to -= kLanes)
       for (Mask hits = findLikely(to - kLanes); hits != 0; hits ^= std::bit_floor(hits))
         if (const int64_t at = to - 1 - std::countl_zero(hits); isAt(at)) return at;
@@ -42,7 +42,7 @@ private:
   using Flags = bool __attribute__((ext_vector_type(kLanes)));
 
   /// A bit for each place from `from` on.
-  Mask findLikely(int64_t from) const {
+  [[gnu::always_inline]] Mask findLikely(int64_t from) const {
     Chars differences = {};
     for (const int64_t index : {int64_t{0}, length_ / 3, 2 * length_ / 3, length_ - 1}) {
       Chars chars;
@@ -52,7 +52,7 @@ private:
     return __builtin_bit_cast(Mask, __builtin_convertvector(differences == 0, Flags));
   }
 
-  bool isAt(int64_t at) const {
+  [[gnu::always_inline]] bool isAt(int64_t at) const {
     return text_[at] == pattern_[0] && std::equal(pattern_, pattern_ + length_, text_ + at);
   }
 

@@ -1,5 +1,6 @@
 #include "jdk/intrinsics/Transcendentals.h"
 
+#include "jdk/intrinsics/DecimalLogarithm.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
 #include "jdk/natives/Natives.h"
 
@@ -20,11 +21,6 @@ double apply(Thread&, double value) {
   return Function(value);
 }
 
-/// C's log10 of a double may be off by more than the one unit that Java allows.
-double decimalLogarithm(Thread&, double value) {
-  return static_cast<double>(std::log10(static_cast<long double>(value)));
-}
-
 double power(Thread&, double base, double exponent) {
   if (exponent == 2) return base * base;                           // As tier 4 has it for a constant.
   if (std::abs(base) == 1 && !std::isfinite(exponent)) return NAN; // C gives 1.
@@ -38,7 +34,7 @@ void forEachUnary(Visit visit) {
   visit.template operator()<apply<std::tan>>("tan");
   visit.template operator()<apply<std::exp>>("exp");
   visit.template operator()<apply<std::log>>("log");
-  visit.template operator()<decimalLogarithm>("log10");
+  visit.template operator()<apply<decimalLogarithm>>("log10");
 }
 
 /// These natives compute on their doubles and ignore the two JNI arguments, so they serve as leaves as they are.

@@ -26,6 +26,14 @@ Class* loadNamed(Thread& thread, Class& from, const ClassFile& file, uint16_t in
 
 int32_t readModifiers(Thread&, Class& type) { return modifiersOf(type); }
 
+/// Finding them means a search among the inner classes. Few classes have none, so 0 stands for unknown.
+int32_t rememberModifiers(Thread&, Object* mirror) {
+  const auto kept = known::mirrorKnownModifiers.atomic(mirror);
+  if (kept.load(std::memory_order_relaxed) == 0)
+    kept.store(modifiersOf(classOfMirror(mirror)), std::memory_order_relaxed);
+  return kept.load(std::memory_order_relaxed);
+}
+
 int32_t accessFlagsOf(Thread&, Class& type) { return type.flags.bits; }
 
 Object* superMirrorOf(Thread&, Class& type) {
@@ -149,7 +157,7 @@ void addClassIntrinsics(codegen::Intrinsics& intrinsics) {
 void addMirrorQueries(codegen::Intrinsics& intrinsics) {
   constexpr std::string_view kClass = "java/lang/Class";
   constexpr auto kPure = runtime::SlowPath::Effects::Pure;
-  addLeaf<ofMirror<readModifiers>, kPure>(intrinsics, kClass, "getModifiers", "()I");
+  addLeaf<rememberModifiers, kPure>(intrinsics, kClass, "getModifiers", "()I");
   addLeaf<askMirror<&Class::isArray>, kPure>(intrinsics, kClass, "isArray", "()Z");
   addLeaf<askMirror<&Class::isInterface>, kPure>(intrinsics, kClass, "isInterface", "()Z");
   addLeaf<askMirror<&Class::isPrimitive>, kPure>(intrinsics, kClass, "isPrimitive", "()Z");

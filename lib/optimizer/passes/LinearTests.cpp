@@ -48,7 +48,7 @@ std::optional<uint64_t> LinearTests::slopeOf(const Node* value, bool mayScale, u
   return slope ? *slope * *factor : slope;
 }
 
-void LinearTests::require(Node* condition) { holds_ = emit(Op::And, Type::Bool, {condition, holds_}); }
+void LinearTests::require(Node* condition) { holds_ = emit(Op::And, Type::Bool, {holds_, condition}); }
 
 void LinearTests::requireInt(Node* value) {
   Node* narrowed = emit(Op::Convert, Type::Int, {value});

@@ -1,5 +1,7 @@
 #include "optimizer/passes/PredicateLoops.h"
 
+#include "bytecode/Code.h"
+#include "bytecode/Instruction.h"
 #include "optimizer/Compilation.h"
 #include "optimizer/passes/LinearTests.h"
 
@@ -119,11 +121,24 @@ private:
     return copy;
   }
 
+  /// Whether the program would throw if the guard failed. Any other test of the counter is likely to change sooner or
+  /// later, and until then the loop should run.
+  bool isCheck(const Node& guard) const {
+    const runtime::Speculation& bet = graph_.speculations[guard.speculation];
+    if (bet.kind != runtime::SpeculationKind::PrunedBranch) return true;
+    const runtime::CodePosition& at = bet.path.front();
+    const std::span<const uint8_t> code = compilation_.view.links.useBodyOf(*at.version).code.bytes;
+    const bytecode::Instruction branch = bytecode::decode(code, at.bci);
+    return bytecode::isConditionalBranch(branch.opcode) &&
+           (bytecode::leadsToThrow(code, branch.next()) || bytecode::leadsToThrow(code, branch.operand));
+  }
+
   bool predicateLinearTest(Node& guard, LinearTests& tests) {
     if (!guard.is(Op::Guard) || guard.staysInLoop || !compilation_.flags.RangeCheckElimination) return false;
     const Node& test = *guard.inputs[0];
     const bool expected = guard.as<ExpectedValue>().value;
     Node* compared = tests.findCompared(test, expected);
+    if (compared && !isCheck(guard)) return false;
     Node* covering = compared ? tests.coverComparison(test, expected) : expected ? tests.coverAlignment(test) : nullptr;
     if (!covering) return false;
     guard.inputs[0] = covering;

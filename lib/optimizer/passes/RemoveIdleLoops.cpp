@@ -2,6 +2,7 @@
 
 #include "optimizer/Compilation.h"
 #include "optimizer/passes/Loops.h"
+#include "optimizer/passes/RemoveDeadCode.h"
 #include "optimizer/passes/SimplifyControlFlow.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -47,16 +48,21 @@ bool isUsedAfter(const Graph& graph, const Loop& loop) {
 void removeIdleLoops(Compilation& compilation) {
   Graph& graph = compilation.graph;
   llvm::DenseSet<const Block*> ending;
-  std::vector<std::pair<Node*, bool>> exits; ///< A branch, and the condition that takes it out of its loop.
+  std::vector<std::pair<Block*, bool>> exits; ///< A head, and the condition that takes it out of its loop.
   for (const Loop& loop : findLoops(graph, Dominators(graph))) {
     const std::optional<Counter> counter = findCounter(loop);
     if (!counter || !counter->cannotWrap()) continue;
     ending.insert(loop.head);
     if (onlyCounts(loop, ending) && !isUsedAfter(graph, loop))
-      exits.emplace_back(loop.head->terminator(), loop.head->successors[0] != counter->body);
+      exits.emplace_back(loop.head, loop.head->successors[0] != counter->body);
   }
-  for (const auto& [branch, leaves] : exits) branch->inputs[0] = graph.boolConstant(leaves);
-  if (!exits.empty()) simplifyControlFlow(compilation);
+  if (exits.empty()) return;
+  for (const auto& [head, leaves] : exits) {
+    head->terminator()->inputs[0] = graph.boolConstant(leaves);
+    std::erase_if(head->nodes, [](const Node* node) { return node->is(Op::Poll); });
+  }
+  simplifyControlFlow(compilation);
+  removeDeadCode(compilation);
 }
 
 } // namespace hunch::optimizer

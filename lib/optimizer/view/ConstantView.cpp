@@ -109,11 +109,9 @@ runtime::MethodVersion* ConstantView::versionFor(const runtime::Method& speciali
 Node* ConstantView::elementUnlessZero(Node* array, BasicType type, int32_t index) {
   const RunningScope running(thread_);
   Object* object = objectOf(array);
-  char* elements = reinterpret_cast<char*>(object) + heap::kArrayElementsOffset;
-  const runtime::Value value =
-      type == BasicType::Reference
-          ? runtime::Value(object->asArray()->referenceAt(index))
-          : runtime::loadValue(elements + (ptrdiff_t{index} * bytecode::sizeInBytes(type)), type);
+  const runtime::Value value = type == BasicType::Reference
+                                   ? runtime::Value(object->asArray()->referenceAt(index))
+                                   : runtime::loadValue(object->address() + object->asArray()->offsetOf(index), type);
   const uint64_t place = codegen::combineIdentities(numberOf(array), index);
   return links_.admits(!isZero(type, value), Kind::ValueIsSet, runtime::classOf(object), place) ? nodeOf(type, value)
                                                                                                 : nullptr;

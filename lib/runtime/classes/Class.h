@@ -60,8 +60,9 @@ public:
   /// The index of this class in its subclasses' displays; kDisplaySize or more if it is in none.
   uint32_t depth = 0;
   std::atomic<ClassState> state = ClassState::Loaded;
-  /// Whether any interface is not in the entry that its hash names. If none is, one look decides every search.
-  bool hasDisplacedInterfaces = false;
+  /// By the low bits of a hash: whether an interface that has them is not in the entry that it names. If none is, one
+  /// look decides the search.
+  bool hasDisplacedInterface[32] = {};
   /// A root that holds the java.lang.Class.
   Root mirrorRoot = nullptr;
   /// Of an array class: the class of its elements, which may be a primitive type.

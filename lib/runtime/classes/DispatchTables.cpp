@@ -207,7 +207,8 @@ void buildInterfaceTable(Class& type) {
       if (interface->methods.empty() == hasMethods) continue;
       uint32_t probe = interface->interfaceHash;
       while (type.interfaceTable[probe & type.interfaceMask].interface) ++probe;
-      type.hasDisplacedInterfaces |= probe != interface->interfaceHash;
+      type.hasDisplacedInterface[interface->interfaceHash % std::size(type.hasDisplacedInterface)] |=
+          probe != interface->interfaceHash;
       type.interfaceTable[probe & type.interfaceMask] = {interface,
                                                          type.isInterface() ? nullptr : selectAllFor(type, *interface)};
     }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "runtime/Value.h"
+#include "runtime/code/CodeMap.h"
 #include "runtime/code/Dependency.h"
 #include "runtime/code/Speculation.h"
 
-#include "runtime/code/CodeMap.h"
+#include <llvm/ADT/SmallBitVector.h>
+
 #include <atomic>
 #include <optional>
 #include <vector>
@@ -69,6 +71,7 @@ struct ObjectRecipe {
 struct EncodedState {
   std::vector<FrameRecipe> frames; ///< Innermost first.
   std::vector<ObjectRecipe> objects;
+  llvm::SmallBitVector isReference; ///< By operand.
   ExceptionMode onException = ExceptionMode::Unwind;
   std::optional<uint32_t> speculation; ///< The bet that is lost if a trap or an exception arrives here.
   std::optional<uint32_t> sweepSite;   ///< Under the guard sweep: the number of this guard or call.
@@ -89,7 +92,7 @@ struct StackSlot {
 struct Location {
   enum class Kind : uint8_t {
     Constant, ///< `index` is into CompiledCode::constants.
-    Register, ///< `index` is its DWARF number. Only at traps, and never a reference.
+    Register, ///< `index` is its DWARF number. Only at traps.
     Stack,
   };
 
@@ -107,7 +110,8 @@ struct DerivedPointer {
   StackSlot base;
 };
 
-/// Where tier-4 code keeps its references and its state during one call.
+/// Where tier-4 code keeps its references and its state during one call. A trap lists no references, since the
+/// deoptimizer takes them over before anything can move.
 struct StackMap {
   uintptr_t returnAddress;
   uint32_t state; ///< Into CompiledCode::states. Unrolling makes several calls of one state.

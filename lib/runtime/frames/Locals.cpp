@@ -22,22 +22,24 @@ Locals localsOf(InterpreterFrame& frame, uint8_t tier) {
   return locals;
 }
 
-Object* readReference(const FrameView& frame, StateValue value) {
+Object* readReference(const Thread& thread, const FrameView& frame, StateValue value) {
   if (value.kind == StateValue::Kind::Root) return *reinterpret_cast<Object**>(frame.code->constants[value.index]);
   if (value.kind != StateValue::Kind::Operand) return nullptr;
+  if (frame.fp == thread.deoptimizing.fp) return thread.deoptimizing.operands[value.index].asObject();
   const Location location = frame.site->operands[value.index];
   return location.kind == Location::Kind::Stack ? *reinterpret_cast<Object**>(location.slot.in(frame.fp, frame.sp))
                                                 : nullptr;
 }
 
-Locals localsOf(const FrameView& frame, const FrameRecipe& recipe) {
+Locals localsOf(const Thread& thread, const FrameView& frame, const FrameRecipe& recipe) {
   Method& method = recipe.position.method();
   Locals locals{{&method, recipe.position.bci, frame.tier}};
   locals.objects.resize(method.code()->maxLocals);
-  locals.lockedObject = readReference(frame, recipe.lockedObject);
+  locals.lockedObject = readReference(thread, frame, recipe.lockedObject);
   const std::vector<bytecode::SlotKind> kinds = method.flow().slotsAt(recipe.position.bci);
   for (size_t slot = 0; slot < std::min(locals.objects.size(), recipe.slots.size()); ++slot)
-    if (kinds[slot] == bytecode::SlotKind::Reference) locals.objects[slot] = readReference(frame, recipe.slots[slot]);
+    if (kinds[slot] == bytecode::SlotKind::Reference)
+      locals.objects[slot] = readReference(thread, frame, recipe.slots[slot]);
   return locals;
 }
 
@@ -63,8 +65,9 @@ std::vector<Object*> Locals::locks() const {
 void walkLocals(Stack stack, const std::function<bool(const Locals&)>& visit) {
   walkFrames(stack, FrozenReferences::Restored, [&](const FrameView& frame) {
     if (!frame.code) return visit(localsOf(InterpreterFrame::at(frame.fp), frame.tier));
-    return std::ranges::all_of(frame.code->states[frame.site->state].frames,
-                               [&](const FrameRecipe& inlined) { return visit(localsOf(frame, inlined)); });
+    return std::ranges::all_of(frame.code->states[frame.site->state].frames, [&](const FrameRecipe& inlined) {
+      return visit(localsOf(stack.thread, frame, inlined));
+    });
   });
 }
 

@@ -128,6 +128,11 @@ public:
   std::atomic_flag redirectionLock;
   /// Carries frames across deoptimization and on-stack replacement. Not a root.
   std::vector<Value> transferBuffer;
+  /// The compiled frame that is being deoptimized, and the operands of its state. Those in the frame may be stale.
+  struct {
+    const uintptr_t* fp = nullptr;
+    const Value* operands = nullptr;
+  } deoptimizing;
   PlatformData* platformData = nullptr;
 
   /// Ends a sleep, a wait or a wait for a monitor. Whoever parks on it checks why it woke.

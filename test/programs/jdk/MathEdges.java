@@ -4,7 +4,7 @@ public class MathEdges {
     static final double[] EDGES = {Double.NaN, 0.0, -0.0, 1, -1, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 2, -3, 0.5};
 
     static float[] evaluate(double x, double y) {
-        return new float[] {(float) Math.pow(x, y), (float) Math.pow(x, 2), (float) Math.exp(x), (float) Math.log(x),
+        return new float[] {(float) Math.pow(x, y), (float) Math.pow(x, 2), (float) Math.exp(x), (float) Math.log(x), (float) Math.log10(x),
                             (float) Math.sin(x), (float) Math.cos(x), (float) Math.tan(x)};
     }
 

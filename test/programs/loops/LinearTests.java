@@ -1,6 +1,7 @@
 // PLATFORM: bare
-// EXPECT: LinearTests::longCounter bets on loop_predicate
-// EXPECT: LinearTests::aligned bets on loop_predicate
+// EXPECT: LinearTests::longCounter traps for predicate
+// EXPECT: LinearTests::widened traps for predicate
+// EXPECT: LinearTests::aligned traps for predicate
 /** Comparisons of what is linear in a counter are hoisted. Each loop then meets values that wrap around. */
 public class LinearTests {
     static final int[] DATA = {3, 1, 4, 1, 5, 9, 2, 6};
@@ -9,7 +10,7 @@ public class LinearTests {
         long sum = 0;
         for (long i = from; i < to; i++) {
             long at = (i + offset) * 8;
-            if (at < 0 || at >= limit) return ~sum;
+            if (at < 0 || at >= limit) throw new IllegalStateException("" + sum);
             sum += at;
         }
         return sum;
@@ -18,7 +19,7 @@ public class LinearTests {
     static long widened(long from, long to, long offset, long limit) {
         long sum = 0;
         for (int i = (int) from; i < (int) to; i++) {
-            if ((long) (i * 4 + (int) offset) * 2 > limit) return ~sum;
+            if ((long) (i * 4 + (int) offset) * 2 > limit) throw new IllegalStateException("" + sum);
             sum += i;
         }
         return sum;
@@ -37,7 +38,7 @@ public class LinearTests {
     static long falling(long from, long to, long offset, long limit) {
         long sum = 0;
         for (int i = (int) to; i > (int) from; i--) {
-            if ((int) offset - i > (int) limit) return ~sum;
+            if ((int) offset - i > (int) limit) throw new IllegalStateException("" + sum);
             sum += i;
         }
         return sum;
@@ -46,7 +47,7 @@ public class LinearTests {
     static long aligned(long from, long to, long offset, long limit) {
         long sum = 0;
         for (long i = from; i < to; i++) {
-            if (((offset + i * 4) & 3) != 0) return ~sum;
+            if (((offset + i * 4) & 3) != 0) throw new IllegalStateException("" + sum);
             sum += i;
         }
         return sum;
@@ -64,7 +65,12 @@ public class LinearTests {
             for (int i = 0; i < 1500; i++) hash = hash * 31 + run(which, 0, i % 8, 0, 100);
             for (long from : edges)
                 for (long offset : edges)
-                    for (long limit : edges) hash = hash * 31 + run(which, from, from + 4, offset, limit + 4);
+                    for (long limit : edges)
+                        try {
+                            hash = hash * 31 + run(which, from, from + 4, offset, limit + 4);
+                        } catch (IllegalStateException e) {
+                            hash = hash * 31 + e.getMessage().hashCode();
+                        }
             System.out.println(hash);
         }
     }

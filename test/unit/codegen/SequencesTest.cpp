@@ -125,7 +125,8 @@ TEST_P(Sequences, LockAndUnlockInTurnWithTheRuntime) {
 }
 
 TEST_P(Sequences, FindEverySupertype) {
-  ASSERT_TRUE(std::ranges::any_of(concreteClasses(), &Class::hasDisplacedInterfaces));
+  ASSERT_TRUE(std::ranges::any_of(
+      concreteClasses(), [](const Class* type) { return std::ranges::count(type->hasDisplacedInterface, true) != 0; }));
   for (const Class* wanted : allClasses()) {
     const Routine find = compile(
         {Reference}, [&](Operands& in) { return findSupertype(in.emitter, classOf(in.arguments[0]), *wanted); });

@@ -1,5 +1,6 @@
 #include "jdk/intrinsics/Checksums.h"
 #include "jdk/intrinsics/LeafIntrinsic.h"
+#include "jdk/intrinsics/x86_64/Polynomials.h"
 #include "runtime/faults/AccessFaults.h"
 
 #include <immintrin.h>
@@ -11,18 +12,12 @@ namespace {
 
 using llvm::support::endian::read64le;
 
-/// x to that power, modulo the polynomial. The highest bit is the coefficient of x^0.
-constexpr uint32_t powerOfX(size_t exponent) {
-  constexpr uint32_t kPolynomial = 0x82F63B78;
-  uint32_t power = 1U << 31;
-  for (; exponent != 0; --exponent) power = (power >> 1) ^ ((power & 1) * kPolynomial);
-  return power;
-}
+constexpr uint32_t kPolynomial = 0x82F63B78;
 
-/// The sum as it would be after so many zeros. The product and its reduction bring 33 factors of x by themselves.
+/// The sum as it would be after so many zeros.
 template <size_t Bytes>
 [[gnu::target("sse4.2,pclmul")]] uint64_t advance(uint64_t sum) {
-  constexpr uint32_t kFactor = powerOfX((8 * Bytes) - 33);
+  constexpr uint32_t kFactor = factorToAdvance(kPolynomial, 8 * Bytes);
   const __m128i product =
       _mm_clmulepi64_si128(_mm_cvtsi64_si128(static_cast<int64_t>(sum)), _mm_cvtsi64_si128(kFactor), 0);
   return _mm_crc32_u64(0, _mm_cvtsi128_si64(product));

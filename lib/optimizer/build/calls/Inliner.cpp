@@ -96,6 +96,7 @@ CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, do
                      .depth = 1,
                      .passesConstant = passesConstant,
                      .passesLambda = llvm::any_of(arguments, isLambda),
+                     .isOnNewObject = !target.method->isStatic() && effectsOf(*unrefined(arguments[0])).allocates,
                      .fixesOperand = passesConstant && llvm::all_of(arguments, isReal),
                      .isInGuest = scope_.isInGuest};
   // Take a forced helper that calls an ordinary method, which calls the helper again. The limits on the ordinary

@@ -171,7 +171,8 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda)
     return {HasLargeCode};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
-  if (!isSmall && (site.count < kHotCount || site.frequency < kHotFrequency)) return {LargeAndCold};
+  const bool maySaveObject = site.isOnNewObject && size <= 2 * static_cast<size_t>(flags.MaxInlineSize);
+  if (!isSmall && !maySaveObject && (site.count < kHotCount || site.frequency < kHotFrequency)) return {LargeAndCold};
   if (!isSmall && size > static_cast<size_t>(flags.FreqInlineSize) * sizeAllowance(site)) return {TooLarge};
 
   const Compilation& compilation = builder.compilation;

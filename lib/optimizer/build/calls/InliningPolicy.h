@@ -12,6 +12,7 @@ struct CallSiteFacts {
   size_t frameBytes;   ///< The interpreter frames that a trap in the caller builds, above the root's.
   bool passesConstant; ///< As its receiver or any argument.
   bool passesLambda;   ///< One of a known class, which the target is likely to call.
+  bool isOnNewObject;  ///< Its receiver is allocated in this graph, and would escape through a call.
   bool fixesOperand;   ///< The target computes on floating-point numbers alone, and one of them is a constant.
   bool isInGuest;      ///< The caller is a part of an interpreter that is being folded.
 };

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace hunch::optimizer {
+
+struct Compilation;
+
+/// An inlined method that returns a truth value leaves a phi of constants, which its caller then tests. This sends each
+/// such path straight to its side of that test. So `while (more())` becomes a counted loop, and what `equals` has
+/// proved still holds after it.
+///
+/// Guarantees: the blocks are in order.
+void threadJumps(Compilation& compilation);
+
+} // namespace hunch::optimizer
