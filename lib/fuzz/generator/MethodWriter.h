@@ -143,6 +143,7 @@ private:
   bool switchOnValue(Type);
   bool countedLoop(Type);
   bool arrayLoop(Type);
+  bool checkedLoop(Type);
   bool longLoop(Type);
   bool irreducibleLoop(Type);
   bool earlyExit(Type);

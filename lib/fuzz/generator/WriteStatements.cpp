@@ -34,6 +34,7 @@ void MethodWriter::statement() {
                                       {&MethodWriter::branch, 5},
                                       {&MethodWriter::countedLoop, 3},
                                       {&MethodWriter::arrayLoop, 3},
+                                      {&MethodWriter::checkedLoop, 2},
                                       {&MethodWriter::switchOnValue, 2},
                                       {&MethodWriter::longLoop, 1},
                                       {&MethodWriter::irreducibleLoop, 1},

@@ -138,6 +138,7 @@ jint Agents::createEnvironment(void** result, jint version) {
 std::vector<Environment*> Agents::environments() const {
   const std::scoped_lock lock(mutex_);
   std::vector<Environment*> all;
+  all.reserve(environments_.size());
   for (const auto& each : environments_) all.push_back(each.get());
   return all;
 }

@@ -96,7 +96,7 @@ jvmtiError redefineClasses(jvmtiEnv* env, jint count, const jvmtiClassDefinition
   if (!definitions) return JVMTI_ERROR_NULL_POINTER;
   return inVm([&](const jni::Entry& vm) {
     std::vector<Request> requests;
-    for (const auto& [type, length, bytes] : std::span(definitions, count)) {
+    for (auto [type, length, bytes] : std::span(definitions, count)) {
       if (const jvmtiError status = checkClass(classIn(type))) return status;
       if (!bytes) return JVMTI_ERROR_NULL_POINTER;
       requests.push_back({classIn(type), {bytes, bytes + std::max(length, 0)}});

@@ -52,7 +52,7 @@ jvmtiError refuseFunction() {
 
 std::string_view wordOf(std::string_view words, size_t index) {
   for (const llvm::StringRef word : llvm::split(words, ' '))
-    if (index-- == 0) return word;
+    if (index-- == 0) return {word.data(), word.size()};
   return {};
 }
 

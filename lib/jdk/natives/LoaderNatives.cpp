@@ -46,7 +46,7 @@ Class* defineFromArray(Thread& thread, Object* loader, Array& bytes, int32_t off
     return nullptr;
   }
   const uint8_t* first = bytes.data<uint8_t>() + offset;
-  return defineClass(thread, loaderOf(loader), {first, first + length}, definition);
+  return defineClass(thread, loaderOf(loader), {first, first + length}, std::move(definition));
 }
 
 Class* defineFromBytes(Thread& thread, Object* loader, Object* name, Array& bytes, int32_t offset, int32_t length,

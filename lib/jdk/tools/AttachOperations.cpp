@@ -17,7 +17,7 @@ namespace {
 using Arguments = std::span<const std::string>;
 
 Expected<std::string> inspectHeap(Thread& thread, Arguments arguments) {
-  const std::string table = describeHeapByClass(thread, arguments[0] != "-all");
+  std::string table = describeHeapByClass(thread, arguments[0] != "-all");
   if (arguments[1].empty()) return table;
   OutputFile file;
   if (auto opened = file.open(arguments[1], "file", table); !opened) return opened.error();

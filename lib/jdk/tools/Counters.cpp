@@ -165,7 +165,7 @@ void publishCounters() {
   removeAtExit(path + "/" + name);
   // The lock lasts as long as the mapping, which takes none of the program's descriptors.
   if (flock(file, LOCK_EX | LOCK_NB) == 0 && writeFully(file, describeVm()))
-    mmap(nullptr, 1, PROT_NONE, MAP_SHARED, file, 0);
+    std::ignore = mmap(nullptr, 1, PROT_NONE, MAP_SHARED, file, 0);
   close(file);
 }
 

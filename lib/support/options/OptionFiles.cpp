@@ -27,7 +27,9 @@ Expected<Words> readOptions(const std::string& option) {
   text.consume_front("\xEF\xBB\xBF");
   if (option.starts_with(kOptionsFile)) return splitOptions(text, path);
   std::string uncommented;
-  for (const llvm::StringRef line : llvm::split(text, '\n'))
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::SplitString(text, lines, "\r\n");
+  for (const llvm::StringRef line : lines)
     if (!line.ltrim().starts_with("#")) uncommented.append(line.split(" #").first).push_back('\n');
   Expected<Words> words = splitOptions(uncommented, path);
   if (words)

@@ -37,7 +37,7 @@
 //
 // A file of options may be saved by any editor.
 // RUN: printf '\357\273\277-XX:MaxInlineLevel=3\r\n\r\n\t-Dname="two words"\r\n' > %t/"my options"
-// RUN: printf '# A comment.\r\n-Inline\r\n' > %t/flags
+// RUN: printf '# A comment.\r-Inline\r\n' > %t/flags
 // RUN: %hunch run -XX:VMOptionsFile=%t/"my options" -XX:Flags=%t/flags -XX:+PrintCommandLineFlags -XX:+PrintVMOptions \
 // RUN:   -XX:+DisplayVMOutputToStderr -Xdebug -cp %t Startup name 2> %t/err | grep -x 'two words'
 // RUN: FileCheck %s --check-prefix=OPTIONS < %t/err

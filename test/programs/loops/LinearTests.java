@@ -65,7 +65,7 @@ public class LinearTests {
             for (int i = 0; i < 1500; i++) hash = hash * 31 + run(which, 0, i % 8, 0, 100);
             for (long from : edges)
                 for (long offset : edges)
-                    for (long limit : edges)
+                    for (long limit : new long[] {96, Integer.MAX_VALUE - 4, Long.MAX_VALUE - 4})
                         try {
                             hash = hash * 31 + run(which, from, from + 4, offset, limit + 4);
                         } catch (IllegalStateException e) {
