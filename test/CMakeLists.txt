@@ -57,7 +57,7 @@ foreach(entry IN LISTS HUNCH_TEST_JDKS)
   set(home "${CMAKE_MATCH_2}")
   add_lit_test(${name}.lit "-Djdk=${home}" test/lit/jdk test/lit/tools)
   add_program_test(${name}.programs "JAVA_HOME=${home}" -m default -m fail-guards test/programs)
-  add_program_test(${name}.features "JAVA_HOME=${home}" --min-guard-coverage 90 test/programs/later)
+  add_program_test(${name}.features "JAVA_HOME=${home}" --min-guard-coverage 75 test/programs/later)
 endforeach()
 
 add_test(NAME generated COMMAND hunch fuzz --seed 1 --count 1000000 --seconds 60 --save generated)

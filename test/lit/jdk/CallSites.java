@@ -50,7 +50,7 @@ public class CallSites {
 
     // CHECK-LABEL: CallSites::hotSwitch (
     // CHECK: ::linkToTargetMethod{{.*}} bytes) inline
-    // CHECK: {{SwitchBootstraps::doT|::t}}ypeSwitch{{.*}} bytes) inline
+    // CHECK: ::{{doTypeSwitch|instanceofCheck|typeSwitch}}{{.*}} bytes) inline
     // CHECK: switch 25020000
     static int hotSwitch(int i) {
         Object value = i % 2 == 0 ? "even" : new Point(i, "odd");
