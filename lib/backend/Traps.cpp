@@ -13,7 +13,8 @@ constexpr llvm::StringLiteral kTrap = "hunch-trap";
 void expand(llvm::CallInst& trap) {
   llvm::IRBuilder<> builder(&trap);
   llvm::SmallVector<llvm::Value*> state;
-  for (llvm::Value* operand : trap.getOperandBundle(llvm::LLVMContext::OB_deopt)->Inputs)
+  const llvm::OperandBundleUse bundle = *trap.getOperandBundle(llvm::LLVMContext::OB_deopt);
+  for (llvm::Value* operand : bundle.Inputs)
     state.push_back(operand->getType()->isPointerTy() ? builder.CreatePtrToInt(operand, builder.getInt64Ty())
                                                       : operand);
   const uint64_t id = *llvm::parseStatepointDirectivesFromAttrs(trap.getAttributes()).StatepointID;

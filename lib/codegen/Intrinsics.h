@@ -18,6 +18,7 @@ struct Intrinsic {
   enum class Kind : uint8_t {
     Math,          ///< `function` of the arguments.
     Bitcast,       ///< The bits of the argument.
+    FirstArgument, ///< The method only counts what passes through it. The baseline compiler leaves it so.
     GetClass,      ///< The receiver's mirror.
     IdentityHash,  ///< Of the first argument.
     Attempt,       ///< `slowPath`, a leaf with the same arguments. If it gives zero or null, the method is called

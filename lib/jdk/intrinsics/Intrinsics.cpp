@@ -152,6 +152,7 @@ void addIntrinsics(Intrinsics& intrinsics, const Flags& flags) {
   intrinsics.add("jdk/internal/reflect/Reflection", "getCallerClass", "()Ljava/lang/Class;", {CallerClass});
   intrinsics.add("java/lang/ref/Reference", "get", "()Ljava/lang/Object;", {Referent});
   intrinsics.add("java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", {KeepAlive});
+  intrinsics.add("java/lang/invoke/MethodHandleImpl", "profileBoolean", "(Z[I)Z", {FirstArgument});
   intrinsics.classOfMirror = classOfMirror;
   intrinsics.isPlumbing = isPlumbing;
   intrinsics.watchField = watchCallSite;

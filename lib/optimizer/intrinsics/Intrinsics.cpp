@@ -99,6 +99,7 @@ std::optional<Node*> expandIntrinsic(const IntrinsicCall& call) {
   switch (call.intrinsic.kind) {
   case Math: return builder.emit(Op::Math, result, arguments, call.intrinsic.function);
   case Bitcast: return builder.emit(Op::Bitcast, result, arguments);
+  case FirstArgument: return arguments[0];
   case GetClass: return expandGetClass(call);
   case IdentityHash: return expandIdentityHash(builder, arguments[0]);
   case Attempt: return call.attempt();

@@ -50,7 +50,8 @@ public class CallSites {
 
     // CHECK-LABEL: CallSites::hotSwitch (
     // CHECK: ::linkToTargetMethod{{.*}} bytes) inline
-    // CHECK: ::{{doTypeSwitch|instanceofCheck|typeSwitch}}{{.*}} bytes) inline
+    // CHECK: ::{{doTypeSwitch|isInstance|typeSwitch}}{{.*}} inline
+    // CHECK-NOT: profileBoolean{{.*}}(small)
     // CHECK: switch 25020000
     static int hotSwitch(int i) {
         Object value = i % 2 == 0 ? "even" : new Point(i, "odd");

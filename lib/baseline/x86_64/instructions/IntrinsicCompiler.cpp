@@ -76,6 +76,7 @@ bool IntrinsicCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Metho
     if (intrinsic.isVolatile) MemoryAccess(unit).orderStoresBeforeLoads();
     frame.drop(target.argumentSlots);
     return true;
+  case FirstArgument:
   case CallerClass:
   case Clone:
   case Box:
