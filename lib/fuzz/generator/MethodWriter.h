@@ -135,6 +135,7 @@ private:
   void block(int most = 3);
   void jumpUnlessRare(const std::string& label);
   void jumpSometimes(const std::string& label);
+  void newException();
   void loopBody(const std::string& next, const std::string& end);
   bool observation(Type);
   bool localStore(Type);

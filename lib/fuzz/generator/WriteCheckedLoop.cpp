@@ -80,9 +80,7 @@ bool MethodWriter::checkedLoop(Type) {
   store(counter);
   emit("goto {}", head);
   place(fails);
-  emit("new java/lang/IllegalStateException");
-  emit("dup");
-  emit("invokespecial java/lang/IllegalStateException.<init>()V");
+  newException();
   emit("athrow");
   place(end);
   return true;

@@ -386,6 +386,12 @@ bool MethodWriter::tryCatch(Type) {
   return true;
 }
 
+void MethodWriter::newException() {
+  emit("new java/lang/IllegalStateException");
+  emit("dup");
+  emit("invokespecial java/lang/IllegalStateException.<init>()V");
+}
+
 bool MethodWriter::rareThrow(Type) {
   constexpr double kThrowCost = 30;
   if (!canAfford(kThrowCost)) return false;
@@ -402,9 +408,7 @@ bool MethodWriter::rareThrow(Type) {
   if (dice_.oneIn(8)) {
     emit("aconst_null");
   } else {
-    emit("new java/lang/IllegalStateException");
-    emit("dup");
-    emit("invokespecial java/lang/IllegalStateException.<init>()V");
+    newException();
   }
   emit("athrow");
   place(end);
