@@ -13,6 +13,7 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
+#include "ir/StateEncoder.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -42,18 +43,6 @@ void verify(const llvm::Module& module) {
 
 /// Hunch's name for it is not in the object file, since a hidden class's name differs from run to run.
 constexpr llvm::StringLiteral kFunctionName = "code";
-
-std::unique_ptr<runtime::CompiledCode> startCode(const ir::Graph& graph) {
-  auto code = std::make_unique<runtime::CompiledCode>();
-  code->version = &graph.version;
-  code->osrBci = graph.osrBci;
-  code->dependencies = graph.dependencies;
-  code->speculations = graph.speculations;
-  code->callees = graph.callees;
-  code->roots = graph.roots;
-  code->map.origins = graph.origins;
-  return code;
-}
 
 void printObject(const ir::Graph& graph, llvm::StringRef object, const SymbolTable& symbols) {
   constexpr size_t kBytesInLine = 48;
@@ -170,7 +159,7 @@ std::optional<Backend::Parts::Object> Backend::Parts::obtain(const ir::Graph& gr
 
 codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Backend::compile(const ir::Graph& graph) {
   if (!graph.isLowered) return codegen::Bailout::refused("the graph has not been lowered");
-  std::unique_ptr<runtime::CompiledCode> code = startCode(graph);
+  std::unique_ptr<runtime::CompiledCode> code = ir::startCode(graph);
   std::optional<Parts::Object> object = parts_->store ? parts_->obtain(graph, *code) : parts_->generate(graph, *code);
   if (!object) return codegen::Bailout{codegen::Bailout::Kind::Premature};
 

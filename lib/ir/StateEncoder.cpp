@@ -85,4 +85,16 @@ llvm::SmallVector<const Node*, 16> encodeState(const Node& node, runtime::Compil
   return std::move(encoder.operands);
 }
 
+std::unique_ptr<runtime::CompiledCode> startCode(const Graph& graph) {
+  auto code = std::make_unique<runtime::CompiledCode>();
+  code->version = &graph.version;
+  code->osrBci = graph.osrBci;
+  code->dependencies = graph.dependencies;
+  code->speculations = graph.speculations;
+  code->callees = graph.callees;
+  code->roots = graph.roots;
+  code->map.origins = graph.origins;
+  return code;
+}
+
 } // namespace hunch::ir

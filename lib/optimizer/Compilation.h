@@ -52,6 +52,8 @@ struct Compilation {
   /// would be taken by each waiting frame. Linking at run time is cheaper, and the first base case will retire the code
   /// anyway.
   bool isDescending = false;
+  /// The lowered graph is for Hunch's own code generator.
+  bool isDraft = false;
   codegen::GuardSweep* sweep = nullptr;
   /// With a loaded profile: asked once the graph is built. If it returns true, the compilation ends there.
   std::function<bool()> isPremature;

@@ -29,15 +29,16 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
 // clang-format off
 #define HUNCH_FLAGS(SWITCH, NUMBER, TEXT) \
   /* When to compile */ \
-  SWITCH(TieredCompilation, true, "Compile a method with the baseline compiler first, and then with LLVM") \
+  SWITCH(TieredCompilation, true, "Compile a method with the baseline compiler first, and then with the optimizer") \
   NUMBER(TieredStopAtLevel, int32_t, 0, 4, 4, "The highest tier to use") \
   NUMBER(CICompilerCount, int32_t, 0, 1024, 0, "Compiler threads; 0 follows the number of processors") \
   SWITCH(BackgroundCompilation, true, "Keep running while a method is compiled") \
+  SWITCH(UseDrafts, true, "Have Hunch's own code generator draft tier 4's code, and LLVM polish what stays hot") \
   SWITCH(UseOnStackReplacement, true, "Enter compiled code from a running loop") \
   TEXT(CompileCommand, CompileCommands, "A command such as exclude or blackhole, then a method pattern") \
   TEXT(CompileCommandFile, std::string, "Read such commands from this file, one to a line") \
   TEXT(CompileOnly, std::vector<std::string>, "Compile only these methods, which commas separate") \
-  SWITCH(DontCompileHugeMethods, true, "Leave a method of more than 8000 bytes at tier 1") \
+  SWITCH(DontCompileHugeMethods, false, "Leave a method of more than 8000 bytes at tier 1") \
   NUMBER(PerMethodTrapLimit, int32_t, 0, kMaxIntFlag, 100, "Instructions that lose one kind of bet before their method gives it up") \
   NUMBER(PerBytecodeTrapLimit, int32_t, 0, kMaxIntFlag, 1, "Traps of one guard before its code is thrown away") \
   NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \
@@ -59,10 +60,11 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(Tier4MinInvocationThreshold, int32_t, 0, kMaxIntFlag, 600, "Invocations needed beside Tier4CompileThreshold") \
   NUMBER(Tier4CompileThreshold, int32_t, 0, kMaxIntFlag, 15000, "Invocations plus back edges that get it optimized") \
   NUMBER(Tier4BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Back edges that get a running loop optimized") \
+  NUMBER(PolishThreshold, int32_t, 0, kMaxIntFlag, 20000, "Runs of a draft's average instruction that get it to LLVM") \
   NUMBER(Tier3LoadFeedback, int32_t, 1, kMaxIntFlag, 5, "Queued methods for each thread that double tier 3's thresholds") \
   NUMBER(Tier4LoadFeedback, int32_t, 1, kMaxIntFlag, 3, "Queued methods for each thread that double tier 4's thresholds") \
-  NUMBER(Tier3DelayOn, int32_t, 0, kMaxIntFlag, 5, "Methods queued for each LLVM thread above which tier 2 replaces 3") \
-  NUMBER(Tier3DelayOff, int32_t, 0, kMaxIntFlag, 2, "Methods queued for each LLVM thread at which tier 2 goes on to 3") \
+  NUMBER(Tier3DelayOn, int32_t, 0, kMaxIntFlag, 5, "Methods queued for each tier-4 thread above which tier 2 replaces 3") \
+  NUMBER(Tier3DelayOff, int32_t, 0, kMaxIntFlag, 2, "Methods queued for each tier-4 thread at which tier 2 goes on to 3") \
   NUMBER(TieredCompileTaskTimeout, int32_t, 0, kMaxIntFlag, 50, "Milliseconds unused after which a queued method is dropped") \
   NUMBER(SamplingIntervalMicros, int32_t, 10, kMaxIntFlag, 1000, "Time between two samples of the running threads") \
   NUMBER(Tier3SampleThreshold, int32_t, 1, kMaxIntFlag, 1, "Samples that get a method baseline code") \

@@ -74,6 +74,10 @@ void settleTiering(Flags& flags, const GivenOptions& given) {
   }
   if (flags.CompileThresholdScaling == 0 || flags.TieredStopAtLevel == 0) flags.mode = ExecutionMode::Interpret;
   if (flags.mode == ExecutionMode::Compile) flags.BackgroundCompilation = false;
+  // A program that waits for each compilation, or that chooses LLVM's passes, wants the final code.
+  if (!isGiven(given, "UseDrafts")) flags.UseDrafts = flags.BackgroundCompilation && flags.LLVMPasses.empty();
+  // LLVM would take many seconds over such a method, which only a draft's heat can justify.
+  if (!isGiven(given, "DontCompileHugeMethods")) flags.DontCompileHugeMethods = !flags.UseDrafts;
 
   if (flags.TieredCompilation)
     followClassicThresholds(flags, given);

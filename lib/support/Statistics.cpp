@@ -27,6 +27,12 @@ void Statistics::recordCompilation(int tier, bool isOsr, std::chrono::nanosecond
   if (isOsr) ++osrCompilations_;
 }
 
+void Statistics::recordDraft(std::chrono::nanoseconds time, size_t bytecodeBytes) {
+  ++drafts_;
+  draftNanos_ += time.count();
+  draftBytes_ += bytecodeBytes;
+}
+
 void Statistics::recordCollection(bool isFull, std::chrono::nanoseconds pause) {
   ++collections_;
   if (isFull) ++fullCollections_;
@@ -52,11 +58,17 @@ void Statistics::recordPass(std::string_view name, std::chrono::nanoseconds time
 
 std::string Statistics::describeCompileTimes() const {
   std::string table = "tier  compilations  bytes, with those inlined         ms  us for each byte";
-  for (int i = 0; i < kMaxTier; ++i) {
-    const double milliseconds = toMilliseconds(compileNanosByTier_[i]);
-    const uint64_t bytes = bytecodeBytesByTier_[i];
-    table += fmt::format("\n{:4}{:14}{:27}{:11.1f}{:18.2f}", i + 1, compilationsByTier_[i].load(), bytes, milliseconds,
-                         milliseconds * 1000 / std::max<uint64_t>(bytes, 1));
+  const auto addRow = [&](std::string_view name, uint64_t count, uint64_t bytes, uint64_t nanos) {
+    const double milliseconds = toMilliseconds(nanos);
+    table += fmt::format("\n{:>4}{:{}}{:27}{:11.1f}{:18.2f}", name, count, 18 - std::max<size_t>(name.size(), 4), bytes,
+                         milliseconds, milliseconds * 1000 / std::max<uint64_t>(bytes, 1));
+  };
+  for (int i = 0; i < kMaxTier; ++i)
+    addRow(std::to_string(i + 1), compilationsByTier_[i], bytecodeBytesByTier_[i], compileNanosByTier_[i]);
+  if (drafts_ != 0) {
+    addRow("     drafts", drafts_, draftBytes_, draftNanos_);
+    addRow("     LLVM", compilationsByTier_.back() - drafts_, bytecodeBytesByTier_.back() - draftBytes_,
+           compileNanosByTier_.back() - draftNanos_);
   }
   const std::lock_guard lock(passLock_);
   if (!nanosByPass_.empty()) table += fmt::format("\n\n{:45}{:>11}", "step of tier 4", "ms");
@@ -71,6 +83,7 @@ std::string Statistics::toJson() const {
   auto& compiled = root["compilations"];
   compiled["total"] = compilations();
   compiled["osr"] = osrCompilations();
+  compiled["drafts"] = drafts_.load();
   compiled["from_cache"] = compilationsFromCache.load();
   compiled["bailouts"] = bailouts.load();
   compiled["evicted"] = codeEvictions.load();

@@ -23,6 +23,8 @@ public:
 
   /// Counts a finished compilation at tier 1 to 4. Its bytes include those that it has inlined.
   void recordCompilation(int tier, bool isOsr, std::chrono::nanoseconds time, size_t bytecodeBytes);
+  /// Notes that a tier-4 compilation, which has been counted, made a draft.
+  void recordDraft(std::chrono::nanoseconds time, size_t bytecodeBytes);
   /// For -XX:+CITime alone.
   void recordPass(std::string_view name, std::chrono::nanoseconds time);
   void recordDeoptimization(TrapReason reason) { ++deoptimizationsByReason_[static_cast<size_t>(reason)]; }
@@ -69,6 +71,9 @@ private:
   std::array<Counter, kMaxTier> compileNanosByTier_{};
   std::array<Counter, kMaxTier> bytecodeBytesByTier_{};
   Counter osrCompilations_ = 0;
+  Counter drafts_ = 0;
+  Counter draftNanos_ = 0;
+  Counter draftBytes_ = 0;
   std::array<Counter, kMostTrapReasons> deoptimizationsByReason_{};
   Counter collections_ = 0;
   Counter fullCollections_ = 0;

@@ -5,6 +5,7 @@
 #include "support/Log.h"
 #include "support/Passes.h"
 
+#include "draft/Drafter.h"
 #include <dlfcn.h>
 #include <fmt/core.h>
 
@@ -113,10 +114,18 @@ codegen::Outcome<baseline::Result> Plugins::compile(baseline::Compiler& own, run
 }
 
 codegen::Outcome<std::unique_ptr<CompiledCode>> Plugins::compile(optimizer::Compilation& compilation,
-                                                                 backend::Backend& own) const {
+                                                                 backend::Backend& own, draft::Drafter* drafter) const {
+  compilation.isDraft = drafter != nullptr;
   const codegen::Outcome<> optimized = optimizingCompiler_ ? codegen::Outcome<>() : optimizer::optimize(compilation);
   if (!optimized) return optimized.error();
-  auto code = optimizingCompiler_ ? optimizingCompiler_(compilation, own) : own.compile(*compilation.lowered);
+  auto code = [&] {
+    if (optimizingCompiler_) return optimizingCompiler_(compilation, own);
+    if (drafter)
+      if (auto draft = drafter->compile(*compilation.lowered);
+          draft || draft.error().kind != codegen::Bailout::Kind::Refused)
+        return draft;
+    return own.compile(*compilation.lowered);
+  }();
   for (const auto& [name, pass] : codePasses_)
     if (code && ir::admitsPass(compilation.graph, name)) {
       const ir::StepTimer timer(compilation.graph, name);

@@ -12,6 +12,10 @@
   extern "C" [[gnu::visibility("default")]] const char hunchPluginVersion[] = HUNCH_VERSION;                           \
   extern "C" [[gnu::visibility("default")]] void hunchPlugin(hunch::tiering::Plugins& plugins)
 
+namespace hunch::draft {
+class Drafter;
+}
+
 namespace hunch::tiering {
 
 /// A kind of speculation on calls: its profile and its bet. Any thread may call any of these.
@@ -68,8 +72,9 @@ public:
   bool observes(const runtime::Method& callee) const;
   bool record(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) const;
   codegen::Outcome<baseline::Result> compile(baseline::Compiler& own, runtime::MethodVersion& version, int tier) const;
-  codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> compile(optimizer::Compilation& compilation,
-                                                                   backend::Backend& own) const;
+  codegen::Outcome<std::unique_ptr<runtime::CompiledCode>>
+  compile(optimizer::Compilation& compilation, backend::Backend& own, draft::Drafter* drafter = nullptr) const;
+  bool replacesOptimizer() const { return optimizingCompiler_ != nullptr; }
 
 private:
   std::string namePass(std::string_view name);

@@ -101,8 +101,9 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
   const auto loadOf = [](const CompilerPool& pool, const CompileQueue::Status& status) {
     return QueueLoad{status.waiting, pool.threadLimit()};
   };
-  const CompileQueue::Status optimizing = compilers.optimizerPool().queue().statusOf(version);
-  const QueueLoad optimizerLoad = loadOf(compilers.optimizerPool(), optimizing);
+  CompilerPool& optimizerPool = compilers.optimizerPoolFor(version, false);
+  const CompileQueue::Status optimizing = optimizerPool.queue().statusOf(version);
+  const QueueLoad optimizerLoad = loadOf(optimizerPool, optimizing);
   const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(version));
   const auto judge = [&](Goal goal, const QueueLoad& load, int feedback) {
     // A guest is profiled by the interpreter alone, which is too slow to stay in while the queue is long.
@@ -121,7 +122,7 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
       .followsGuest = version.followsGuest(),
       .optimizerHasBailedOut = history.optimizerHasBailedOut,
       .baselineHasBailedOut = history.baselineHasBailedOut,
-      .awaitsOptimizer = optimizing.task.has_value(),
+      .awaitsOptimizer = compilers.isOptimizing(version),
       .waitsInLine = optimizing.task && !optimizing.task->osrBci && !optimizing.isStarted &&
                      optimizing.started == optimizerLoad.threads,
       .needsEveryProfile = cache && cache->isWriting(),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "baseline/Compiler.h"
-#include "baseline/x86_64/Assembler.h"
+#include "baseline/x86_64/Operands.h"
 #include "codegen/Sequences.h"
 
 namespace hunch::baseline {

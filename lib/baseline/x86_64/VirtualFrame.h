@@ -1,7 +1,7 @@
 #pragma once
 
-#include "baseline/x86_64/Assembler.h"
 #include "baseline/x86_64/FrameState.h"
+#include "baseline/x86_64/Operands.h"
 
 namespace hunch::baseline {
 

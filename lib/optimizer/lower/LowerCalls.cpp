@@ -90,7 +90,8 @@ Node* lowerParameter(Lowering& lowering, const Node& node) {
   const uint32_t index = node.as<SlotIndex>().value;
   const Storage storage = storageOf(node.result);
   if (node.is(Op::OsrSlot)) {
-    const codegen::Variable slots = emitter.variableOf(emitter.emit(Op::Parameter, Type::Long, {}, SlotIndex{1}));
+    if (!lowering.osrSlots) lowering.osrSlots = emitter.emit(Op::Parameter, Type::Long, {}, SlotIndex{1});
+    const codegen::Variable slots = emitter.variableOf(lowering.osrSlots);
     const auto offset = static_cast<int32_t>(index * sizeof(runtime::Value));
     return emitter.valueOf(codegen::Memory{{slots, offset}, storage, {}, Ordering::Pinned});
   }

@@ -7,6 +7,8 @@
 #include "optimizer/passes/RemoveDeadCode.h"
 
 #include "optimizer/lower/GuardNodes.h"
+#include "optimizer/passes/SimplifyControlFlow.h"
+#include "optimizer/passes/ThreadJumps.h"
 #include <fmt/format.h>
 
 namespace hunch::optimizer {
@@ -222,6 +224,13 @@ void lowerGraph(Compilation& compilation) {
   GraphLowerer(lowering).run();
   lowered.orderBlocks();
   removeDeadNodes(lowered);
+  if (compilation.isDraft) {
+    // LLVM would do as much. Type tests leave phis of truth values, and sequences leave chains of blocks.
+    simplifyBlocks(lowered);
+    bypassDeciders(lowered);
+    simplifyBlocks(lowered);
+    removeDeadNodes(lowered);
+  }
 
   codegen::LinkView& links = compilation.view.links;
   for (const runtime::Speculation& bet : lowered.speculations)

@@ -24,6 +24,8 @@ public:
   /// The allocations since the last safepoint of this block. They are still young, so a store into one needs no
   /// barrier.
   llvm::DenseSet<const ir::Node*> youngObjects;
+  /// The parameter that points to the slots of the frame which OSR code replaces, once one has been read.
+  ir::Node* osrSlots = nullptr;
 
   void define(const ir::Node& node, ir::Node* value) { values_[node.id] = value; }
   /// A constant object is loaded from its root at each use.

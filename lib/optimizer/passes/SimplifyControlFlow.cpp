@@ -95,8 +95,9 @@ void absorbSuccessors(Block& block) {
 
 } // namespace
 
-void simplifyControlFlow(Compilation& compilation) {
-  Graph& graph = compilation.graph;
+void simplifyControlFlow(Compilation& compilation) { simplifyBlocks(compilation.graph); }
+
+void simplifyBlocks(Graph& graph) {
   for (Block* block : graph.blocks) {
     removeNegations(*block);
     foldConstantExits(*block);

@@ -1,5 +1,9 @@
 #pragma once
 
+namespace hunch::ir {
+class Graph;
+}
+
 namespace hunch::optimizer {
 
 struct Compilation;
@@ -9,5 +13,7 @@ struct Compilation;
 ///
 /// Guarantees: the blocks are in order. Empty blocks stay, so no edge becomes critical.
 void simplifyControlFlow(Compilation& compilation);
+/// The same for any graph, lowered or not.
+void simplifyBlocks(ir::Graph& graph);
 
 } // namespace hunch::optimizer

@@ -82,8 +82,9 @@ void bypass(Graph& graph, Block& block) {
 
 } // namespace
 
-void threadJumps(Compilation& compilation) {
-  Graph& graph = compilation.graph;
+void threadJumps(Compilation& compilation) { bypassDeciders(compilation.graph); }
+
+void bypassDeciders(Graph& graph) {
   std::vector<Block*> deciders;
   llvm::copy_if(graph.blocks, std::back_inserter(deciders), onlyDecides);
   if (deciders.empty()) return;

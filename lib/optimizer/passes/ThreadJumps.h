@@ -1,5 +1,9 @@
 #pragma once
 
+namespace hunch::ir {
+class Graph;
+}
+
 namespace hunch::optimizer {
 
 struct Compilation;
@@ -10,5 +14,7 @@ struct Compilation;
 ///
 /// Guarantees: the blocks are in order.
 void threadJumps(Compilation& compilation);
+/// The same for any graph, lowered or not.
+void bypassDeciders(ir::Graph& graph);
 
 } // namespace hunch::optimizer

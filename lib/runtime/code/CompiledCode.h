@@ -8,6 +8,7 @@
 #include <llvm/ADT/SmallBitVector.h>
 
 #include <atomic>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -151,6 +152,15 @@ struct LoopEntry {
   uint32_t offset;
 };
 
+/// How much a draft has run.
+struct DraftMeter {
+  /// The code itself adds one at its entry and at each loop head, with no lock.
+  std::atomic<uint64_t> count = 0;
+  /// The count at which it has executed about as many instructions as it has.
+  double countOfOnePass = 1;
+  uint64_t countSeen = 0; ///< At the Polisher's latest look.
+};
+
 /// The machine code of one compilation, with all that is needed to walk, collect and deoptimize its frames.
 struct CompiledCode {
   static constexpr uint8_t kOptimizingTier = 4;
@@ -191,9 +201,12 @@ struct CompiledCode {
   std::atomic<uint32_t> lastUse = 0;
   /// Whether any StackMap has a `keeper`.
   std::atomic<bool> hasKeepers = false;
+  /// Set for a draft: tier-4 code from Hunch's own code generator, which LLVM's replaces if it stays hot.
+  std::unique_ptr<DraftMeter> meter;
 
   Method& method() const { return *version->method; }
   bool isBaseline() const { return tier < kOptimizingTier; }
+  bool isDraft() const { return meter != nullptr; }
   /// "pkg.Class::name [tier 4]", for native tools.
   std::string symbol() const;
   CodeMap::Range rangeAt(uintptr_t pc) const { return map.rangeAt(pc - reinterpret_cast<uintptr_t>(entry)); }

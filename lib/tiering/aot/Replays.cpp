@@ -54,7 +54,7 @@ bool Replays::isWanted(const Progress& progress, const MethodVersion& version, c
   // Code that was only evicted can be had again.
   if (progress.state == Progress::State::Used && progress.retirements != now.retirements) return false;
   const std::optional<uint32_t> head = progress.recipe->osrBci;
-  return (!head || (now.isAtBackEdge && flags_.UseOnStackReplacement)) && !installed_.hasOptimized(version, head);
+  return (!head || (now.isAtBackEdge && flags_.UseOnStackReplacement)) && installed_.optimizedIdOf(version, head) == 0;
 }
 
 uint64_t Replays::firstTryOf(const Plan& plan, const Recipe& recipe) const {

@@ -49,7 +49,7 @@ std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
     entry.seenAt = now;
   }
   std::erase_if(entries_, [&](const Entry& entry) {
-    return !entry.isStarted && !entry.isAwaited && now - entry.activeAt > timeout_;
+    return !entry.isStarted && !entry.isAwaited && entry.task.polishes == 0 && now - entry.activeAt > timeout_;
   });
   if (entries_.size() == started_) return std::nullopt;
   Entry& hottest = *std::ranges::max_element(entries_, {}, [](const Entry& entry) {
@@ -96,6 +96,11 @@ CompileQueue::Status CompileQueue::statusOf(const runtime::MethodVersion& versio
     status.isStarted = entry->isStarted;
   }
   return status;
+}
+
+size_t CompileQueue::size() {
+  const std::lock_guard lock(mutex_);
+  return entries_.size();
 }
 
 void CompileQueue::close() {

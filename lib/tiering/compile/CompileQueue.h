@@ -22,6 +22,8 @@ struct CompileTask {
   uint64_t priority = 0;
   /// Whether it is to follow a recipe of the cache, and not to run LLVM.
   bool isReplay = false;
+  /// The compile id of the draft that its code is to replace, or 0.
+  uint32_t polishes = 0;
 
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };
@@ -57,6 +59,8 @@ public:
     bool isStarted = false;
   };
   Status statusOf(const runtime::MethodVersion& version);
+  /// The tasks that wait, and those that have started.
+  size_t size();
 
   void close();
   bool isClosed();

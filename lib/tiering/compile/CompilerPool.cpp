@@ -26,12 +26,14 @@ void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, con
   const bool waits = !engine_.flags().BackgroundCompilation;
   queue_.add(task, waits, CompileQueue::Clock::now(), announce);
   const runtime::StoppedScope stopped(thread);
-  if (threads_ < threadLimit_) {
-    const std::lock_guard lock(mutex_);
-    const CompileQueue::Status status = queue_.statusOf(*task.version);
-    if (threads_ < std::min(threadLimit_, status.waiting + status.started) && !queue_.isClosed()) addThread();
-  }
+  startThreadIfNeeded();
   if (waits) queue_.await(*task.version);
+}
+
+void CompilerPool::startThreadIfNeeded() {
+  if (threads_ == threadLimit_) return;
+  const std::lock_guard lock(mutex_);
+  if (threads_ < std::min(threadLimit_, queue_.size()) && !queue_.isClosed()) addThread();
 }
 
 void CompilerPool::addThread() {

@@ -1,6 +1,8 @@
 #include "tiering/compile/Compilers.h"
 
+#include "draft/Drafter.h"
 #include "heap/metadata/LowMemory.h"
+#include "ir/Listings.h"
 #include "profile/MethodProfile.h"
 #include "runtime/Engine.h"
 #include "runtime/classes/ClassRegistry.h"
@@ -40,8 +42,10 @@ Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrins
       routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), sweeper_(sweeper),
       histories_(histories), reporter_(reporter),
       baselinePool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
-      optimizerPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }),
-      replayPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(); }) {}
+      llvmPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }),
+      polisher_(engine, installed, histories, reporter, llvmPool_),
+      draftPool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeOptimizerWorker(true); }),
+      replayPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }) {}
 
 CompilerPool::Worker Compilers::makeBaselineWorker() {
   auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
@@ -50,13 +54,29 @@ CompilerPool::Worker Compilers::makeBaselineWorker() {
   };
 }
 
-CompilerPool::Worker Compilers::makeOptimizerWorker() {
+CompilerPool::Worker Compilers::makeOptimizerWorker(bool drafts) {
   auto backend = std::make_shared<backend::Backend>(engine_.codeCache(), engine_.flags());
-  return [this, backend](runtime::Thread& thread, const CompileTask& task) {
-    // The task may have been asked for just as an earlier one was ending.
-    if (!task.isReplay && installed_.hasOptimized(*task.version, task.osrBci)) return;
-    run(task, [&](uint32_t compileId) { return optimize(thread, *backend, task, compileId); });
+  auto drafter = drafts ? std::make_shared<draft::Drafter>(engine_.codeCache()) : nullptr;
+  return [this, backend, drafter](runtime::Thread& thread, const CompileTask& task) {
+    // The task may have been asked for just as an earlier one was ending, or its draft may have lost a bet since.
+    if (!task.isReplay && installed_.optimizedIdOf(*task.version, task.osrBci) != task.polishes) return;
+    run(task, [&](uint32_t compileId) { return optimize(thread, *backend, drafter.get(), task, compileId); });
   };
+}
+
+CompilerPool& Compilers::optimizerPoolFor(const runtime::MethodVersion& version, bool isLoop) {
+  const Flags& flags = engine_.flags();
+  const runtime::Method& method = *version.method;
+  static const bool osr = getenv("HOSR");
+  const bool needsLlvm = !flags.UseDrafts || !draft::Drafter::canServe(flags) || plugins_.replacesOptimizer() ||
+                         (cache_ && cache_->isWriting()) || ir::wantsListing(method, flags.PrintLLVM) ||
+                         ir::wantsListing(method, flags.PrintObjectCode) || (isLoop && osr);
+  return needsLlvm ? llvmPool_ : draftPool_;
+}
+
+bool Compilers::isOptimizing(const runtime::MethodVersion& version) {
+  const std::optional<CompileTask> inLlvm = llvmPool_.queue().statusOf(version).task;
+  return (inLlvm && inLlvm->polishes == 0) || draftPool_.queue().statusOf(version).task;
 }
 
 void Compilers::startFrom(LoadedProfile& profile) {
@@ -66,7 +86,7 @@ void Compilers::startFrom(LoadedProfile& profile) {
 }
 
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
-  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPool_;
+  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPoolFor(*task.version, task.osrBci.has_value());
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizing : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
 }
@@ -82,15 +102,16 @@ void Compilers::whileNotCompiling(runtime::Thread& thread, const std::function<v
 
 void Compilers::stop() {
   hasStopped_ = true;
-  for (CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_}) pool->queue().close();
+  polisher_.stop();
+  for (CompilerPool* pool : pools()) pool->queue().close();
 }
 
 void Compilers::forgetDyingClasses() {
-  for (CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_}) pool->queue().forgetDyingClasses();
+  for (CompilerPool* pool : pools()) pool->queue().forgetDyingClasses();
 }
 
-const runtime::MethodVersion* Compilers::compiling() const {
-  for (const CompilerPool* pool : {&baselinePool_, &optimizerPool_, &replayPool_})
+const runtime::MethodVersion* Compilers::compiling() {
+  for (const CompilerPool* pool : pools())
     if (const runtime::MethodVersion* version = pool->compiling()) return version;
   return nullptr;
 }
@@ -171,16 +192,17 @@ std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer:
   return use;
 }
 
-codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
-                                       uint32_t compileId) {
+codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend& backend, draft::Drafter* drafter,
+                                       const CompileTask& task, uint32_t compileId) {
   const Clock::time_point start = Clock::now();
   runtime::MethodVersion& version = *task.version;
   optimizer::Compilation compilation(thread, engine_.flags(), intrinsics_, plugins_.extensions(), version, task.osrBci);
   compilation.graph.compileId = compileId;
   const std::unique_ptr<CacheUse> cacheUse = prepare(thread, compilation, task.isReplay);
   if (task.isReplay && !cacheUse) return {};
+  if (task.polishes != 0) compilation.isPremature = nullptr;
   backend.useStore(cacheUse.get());
-  auto code = plugins_.compile(compilation, backend);
+  auto code = plugins_.compile(compilation, backend, drafter);
 
   const bool isFromCache = cacheUse && cacheUse->hasHit();
   std::string miss;
@@ -198,8 +220,10 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
                           [](MethodHistory& history) { history.wasInlined = true; });
   };
   if (code) (*code)->compileId = compileId;
-  const bool isInstalled = code && !hasStopped_ && installed_.installOptimized(std::move(*code), announce);
+  const bool isInstalled =
+      code && !hasStopped_ && installed_.installOptimized(std::move(*code), task.polishes, announce);
   if (cacheUse) cacheUse->finish(isInstalled);
+  if (isInstalled && drafter) polisher_.noteDraft();
   if (isInstalled) return {};
   for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);
   if (!code) return code.error();

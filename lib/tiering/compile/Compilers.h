@@ -5,6 +5,7 @@
 #include "tiering/compile/CompilerPool.h"
 #include "tiering/compile/InstalledCode.h"
 
+#include "tiering/compile/Polisher.h"
 #include <thread>
 
 namespace hunch::backend {
@@ -15,6 +16,9 @@ namespace hunch::codegen {
 class GuardSweep;
 }
 
+namespace hunch::draft {
+class Drafter;
+}
 namespace hunch::optimizer {
 struct Compilation;
 }
@@ -43,7 +47,10 @@ public:
   void request(runtime::Thread& thread, const CompileTask& task);
 
   CompilerPool& baselinePool() { return baselinePool_; }
-  CompilerPool& optimizerPool() { return optimizerPool_; }
+  /// The pool that makes the first tier-4 code of a method, or of one of its loops.
+  CompilerPool& optimizerPoolFor(const runtime::MethodVersion& version, bool isLoop);
+  /// Whether such code has been asked for, and is not finished.
+  bool isOptimizing(const runtime::MethodVersion& version);
 
   /// Compiles the warm methods for the cache alone. The world is stopped.
   void compileAhead();
@@ -54,14 +61,15 @@ public:
 
   void stop();
   bool hasStopped() const { return hasStopped_; }
-  const runtime::MethodVersion* compiling() const;
+  const runtime::MethodVersion* compiling();
 
 private:
   CompilerPool::Worker makeBaselineWorker();
-  CompilerPool::Worker makeOptimizerWorker();
+  CompilerPool::Worker makeOptimizerWorker(bool drafts);
+  std::array<CompilerPool*, 4> pools() { return {&baselinePool_, &draftPool_, &llvmPool_, &replayPool_}; }
   codegen::Outcome<> compileBaseline(baseline::Compiler& compiler, const CompileTask& task, uint32_t compileId);
-  codegen::Outcome<> optimize(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task,
-                              uint32_t compileId);
+  codegen::Outcome<> optimize(runtime::Thread& thread, backend::Backend& backend, draft::Drafter* drafter,
+                              const CompileTask& task, uint32_t compileId);
   /// Sets a compilation up. Returns the part that the cache plays in it, if any.
   std::unique_ptr<CacheUse> prepare(runtime::Thread& thread, optimizer::Compilation& compilation, bool isReplay);
   void optimizeAhead(runtime::Thread& thread, backend::Backend& backend, const CompileTask& task);
@@ -83,8 +91,10 @@ private:
   CompilationGate gate_;
   std::jthread rehearsal_;
   CompilerPool baselinePool_;
-  CompilerPool optimizerPool_;
-  /// Cached code does not wait in line behind LLVM.
+  CompilerPool llvmPool_;
+  Polisher polisher_;
+  /// Neither drafts nor cached code wait in line behind LLVM.
+  CompilerPool draftPool_;
   CompilerPool replayPool_;
 };
 

@@ -74,11 +74,21 @@ bool InstalledCode::installBaseline(std::unique_ptr<CompiledCode> compiled, cons
   return true;
 }
 
-bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, const Announce& announce) {
+CompiledCode* InstalledCode::findOptimized(const MethodVersion& version, std::optional<uint32_t> osrBci) const {
+  if (!osrBci) {
+    CompiledCode* code = version.compiledCode;
+    return code && !code->isBaseline() ? code : nullptr;
+  }
+  const auto found = osrCode_.find({&version, *osrBci});
+  return found == osrCode_.end() ? nullptr : found->second;
+}
+
+bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uint32_t polishes,
+                                     const Announce& announce) {
   const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
   // LLVM and the cache may both have been at work on it.
-  if (compiled->osrBci ? osrCode_.contains({compiled->version, *compiled->osrBci})
-                       : compiled->version->optimizedCodeBytes != 0) {
+  CompiledCode* present = findOptimized(*compiled->version, compiled->osrBci);
+  if ((present ? present->compileId : 0) != polishes) {
     engine_.codeCache().release(compiled->memory);
     return false;
   }
@@ -86,16 +96,31 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, con
   if (!adopted) return false;
   CompiledCode& code = *adopted;
   optimizedInUse_.insert(&code);
+  if (code.isDraft()) drafts_.insert(&code);
   MethodVersion& version = *code.version;
   if (code.osrBci) {
     osrCode_[{&version, *code.osrBci}] = &code;
     if (version.isForPosition()) openGuestLoop(version);
-    return true;
+  } else {
+    sendCallsTo(version, &code);
+    restartCounting(version);
+    if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   }
-  sendCallsTo(version, &code);
-  restartCounting(version);
-  if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
+  if (present) retirePolished(*present);
   return true;
+}
+
+void InstalledCode::retirePolished(CompiledCode& draft) {
+  draft.status = CompiledCode::Status::NotEntrant;
+  reporter_.discarded(draft, "it was polished");
+  optimizedInUse_.erase(&draft);
+  addToRetired(draft);
+}
+
+void InstalledCode::addToRetired(CompiledCode& code) {
+  retired_.push_back(&code);
+  newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
+  if (code.isDraft()) code.meter->count = 0; // From here on it tells whether frames linger in the code.
 }
 
 // The frames that wait leave baseline code, and are interpreted until they come to the position. Another of the
@@ -142,8 +167,7 @@ void InstalledCode::withdraw(CompiledCode& code, Blame blame) {
     });
     judgeAnew(version.whole());
   }
-  retired_.push_back(&code);
-  newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
+  addToRetired(code);
 }
 
 void InstalledCode::retireCallersOf(std::span<const MethodVersion* const> callees) {
@@ -234,6 +258,12 @@ bool InstalledCode::invalidateDead(bool areClassesDying) {
   return !dead.empty();
 }
 
+void InstalledCode::invalidateDrafts(const std::function<bool(const CompiledCode&)>& matches) {
+  const std::lock_guard lock(mutex_);
+  for (CompiledCode* draft : drafts_)
+    if (draft->status == CompiledCode::Status::NotEntrant && matches(*draft)) invalidateLocked(*draft, Blame::None);
+}
+
 void InstalledCode::startRound() {
   const std::lock_guard lock(mutex_);
   ++round_;
@@ -278,10 +308,9 @@ void InstalledCode::makePlain(MethodVersion& version) {
 
 const CompiledCode* InstalledCode::osrCodeAt(const MethodVersion& version, uint32_t bci) {
   const std::lock_guard lock(mutex_);
-  const auto found = osrCode_.find({&version, bci});
-  if (found == osrCode_.end()) return nullptr;
-  found->second->lastUse = round();
-  return found->second;
+  CompiledCode* code = findOptimized(version, bci);
+  if (code) code->lastUse = round();
+  return code;
 }
 
 std::vector<uint32_t> InstalledCode::loopsOf(const MethodVersion& version) {
@@ -292,10 +321,15 @@ std::vector<uint32_t> InstalledCode::loopsOf(const MethodVersion& version) {
   return heads;
 }
 
-bool InstalledCode::hasOptimized(const MethodVersion& version, std::optional<uint32_t> osrBci) {
-  if (!osrBci) return version.optimizedCodeBytes != 0;
+uint32_t InstalledCode::optimizedIdOf(const MethodVersion& version, std::optional<uint32_t> osrBci) {
   const std::lock_guard lock(mutex_);
-  return osrCode_.contains({&version, *osrBci});
+  const CompiledCode* code = findOptimized(version, osrBci);
+  return code ? code->compileId : 0;
+}
+
+void InstalledCode::forEachDraft(const std::function<void(CompiledCode&)>& visit) {
+  const std::lock_guard lock(mutex_);
+  for (CompiledCode* draft : drafts_) visit(*draft);
 }
 
 std::set<const MethodVersion*> InstalledCode::directCallees() {
@@ -331,6 +365,7 @@ void InstalledCode::destroy(CompiledCode& code) {
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
   for (runtime::Root root : code.roots) engine_.codeConstants().remove(root);
+  drafts_.erase(&code);
   runtime::releaseKeepers(engine_, code);
   reporter_.freed(code);
   engine_.codeCache().destroy(code);

@@ -6,6 +6,7 @@
 #include "tiering/policy/MethodHistory.h"
 
 #include <functional>
+#include <llvm/ADT/DenseSet.h>
 #include <map>
 #include <memory>
 #include <set>
@@ -31,7 +32,9 @@ public:
   // The caller of these two is in the Stopped state. They drop the code, and return false, if an assumption
   // has broken during its compilation.
   bool installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
-  bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
+  /// `polishes` is as in a CompileTask. The code is also dropped if that draft has been retired, since it may have made
+  /// the same bets.
+  bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, uint32_t polishes, const Announce& announce);
   /// Lets no further call or loop enter the code.
   void retire(runtime::CompiledCode& code);
 
@@ -42,7 +45,7 @@ public:
   void makePlain(runtime::MethodVersion& version);
 
   bool reliesOnAny(std::span<runtime::Assumption* const> assumptions);
-  // The world is stopped for these four. They retire code and mark it as invalidated; the caller evicts its frames.
+  // The world is stopped for these five. They retire code and mark it as invalidated; the caller evicts its frames.
   void invalidate(std::span<runtime::Assumption* const> assumptions, const runtime::Class* culprit);
   /// `cause` is for reports.
   void invalidate(runtime::Dependency dependency, std::string_view cause);
@@ -50,6 +53,8 @@ public:
   void invalidateReplaced();
   /// The code that has a dead constant, or with `areClassesDying` names a dying class. Returns whether there was any.
   bool invalidateDead(bool areClassesDying);
+  /// The retired drafts that match.
+  void invalidateDrafts(const std::function<bool(const runtime::CompiledCode&)>& matches);
 
   // The CodeSweeper's side. The world is stopped for all but the first two.
   /// Whether freeRetiredCode would be worth a pause.
@@ -69,8 +74,10 @@ public:
   const runtime::CompiledCode* osrCodeAt(const runtime::MethodVersion& version, uint32_t bci);
   /// The loop heads that have OSR code.
   std::vector<uint32_t> loopsOf(const runtime::MethodVersion& version);
-  /// Whether there is tier-4 code for that loop, or else for the calls.
-  bool hasOptimized(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
+  /// The compile id of the tier-4 code for that loop, or else for the calls. 0 if there is none.
+  uint32_t optimizedIdOf(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
+  /// Every draft that has not been freed. The lock is held meanwhile.
+  void forEachDraft(const std::function<void(runtime::CompiledCode&)>& visit);
   /// The versions that tier-4 code in use calls directly.
   std::set<const runtime::MethodVersion*> directCallees();
 
@@ -87,6 +94,10 @@ private:
   /// Null if an assumption has broken.
   runtime::CompiledCode* adopt(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
   void retireLocked(runtime::CompiledCode& code);
+  runtime::CompiledCode* findOptimized(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci) const;
+  /// For a draft whose successor has taken its place.
+  void retirePolished(runtime::CompiledCode& draft);
+  void addToRetired(runtime::CompiledCode& code);
   /// Returns false if it has been invalidated before.
   bool invalidateLocked(runtime::CompiledCode& code, Blame blame);
   /// For code that has just stopped being in use.
@@ -109,6 +120,7 @@ private:
   std::unordered_map<const runtime::Assumption*, std::set<runtime::CompiledCode*, ByAge>> dependents_;
   std::set<runtime::CompiledCode*, ByAge> optimizedInUse_;
   std::unordered_set<runtime::CompiledCode*> baselineInUse_;
+  llvm::DenseSet<runtime::CompiledCode*> drafts_;
   std::vector<runtime::CompiledCode*> retired_;
   size_t newlyRetiredBytes_ = 0;
   std::atomic<uint32_t> round_ = 0;

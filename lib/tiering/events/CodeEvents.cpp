@@ -138,6 +138,7 @@ void CodeEvents::compiled(const CompiledCode& code, std::chrono::nanoseconds tim
   if (allocations) fields.emplace_back("allocations", *allocations);
   Fields late = {{"bytes", bytecodeBytes}};
   if (isFromCache) late.emplace_back("cached", true);
+  if (code.isDraft()) late.emplace_back("draft", true);
   record("compile", *code.version, code.osrBci, std::move(fields), late,
          code.isBaseline() ? routine_ : EventLog::Delivery::AtOnce);
 }

@@ -117,7 +117,8 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
                         std::chrono::nanoseconds time, bool isFromCache) const {
   const size_t bytes = compilation.bytecodeBytes();
   if (isFromCache) ++engine_.statistics().compilationsFromCache;
-  announce(code, time, bytes, isFromCache ? "from the cache" : "");
+  announce(code, time, bytes, isFromCache ? "from the cache" : code.isDraft() ? "draft" : "");
+  if (code.isDraft()) engine_.statistics().recordDraft(time, bytes);
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining) {
       const std::string_view label = labelOf(*decision.callee).value_or("");

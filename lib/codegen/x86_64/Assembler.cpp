@@ -1,4 +1,4 @@
-#include "baseline/x86_64/Assembler.h"
+#include "codegen/x86_64/Assembler.h"
 
 #include "support/Check.h"
 
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace hunch::baseline {
+namespace hunch::codegen {
 
 namespace {
 
@@ -27,8 +27,8 @@ Section Assembler::switchTo(Section section) {
   return std::exchange(section_, section);
 }
 
-void Assembler::startRange(uint32_t origin, bool hasFrame) {
-  ranges_.push_back({static_cast<uint32_t>(getSize()), origin, hasFrame});
+void Assembler::startRange(uint32_t origin, bool hasFrame, bool isJumpTarget) {
+  ranges_.push_back({static_cast<uint32_t>(getSize()), origin, hasFrame, isJumpTarget});
 }
 
 std::vector<runtime::CodeMap::Range> Assembler::finalRanges() const {
@@ -150,10 +150,10 @@ void Assembler::copyTo(std::span<uint8_t> memory) const {
   };
   for (const auto& [end, label] : fixups_) {
     const uint32_t position = labels_[static_cast<size_t>(label)];
-    HUNCH_CHECK(position != kUnbound, "baseline code jumps to a block that it lacks");
+    HUNCH_CHECK(position != kUnbound, "generated code jumps to a block that it lacks");
     patch(end, memory.data() + finalOffset(position));
   }
   for (const auto& [end, target] : externals_) patch(end, target);
 }
 
-} // namespace hunch::baseline
+} // namespace hunch::codegen

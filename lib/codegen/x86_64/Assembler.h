@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-namespace hunch::baseline {
+namespace hunch::codegen {
 
 /// In the processor's encoding, in which opposites differ in the lowest bit.
 enum class Condition : uint8_t {
@@ -29,28 +29,6 @@ enum class Condition : uint8_t {
 };
 
 constexpr Condition operator!(Condition condition) { return Condition(static_cast<uint8_t>(condition) ^ 1U); }
-
-using codegen::Label;
-
-// The operands of instructions.
-using Xbyak::Reg64;
-using Xbyak::Xmm;
-using Xbyak::util::al, Xbyak::util::cl, Xbyak::util::dl;
-using Xbyak::util::byte, Xbyak::util::dword, Xbyak::util::qword, Xbyak::util::ptr;
-using Xbyak::util::eax, Xbyak::util::ecx, Xbyak::util::edx, Xbyak::util::esi, Xbyak::util::edi;
-using Xbyak::util::r12d, Xbyak::util::r14d;
-using Xbyak::util::r8, Xbyak::util::r9, Xbyak::util::r12, Xbyak::util::r13;
-using Xbyak::util::rax, Xbyak::util::rcx, Xbyak::util::rdx, Xbyak::util::rsi, Xbyak::util::rdi;
-using Xbyak::util::rbp, Xbyak::util::rsp;
-using Xbyak::util::xmm0, Xbyak::util::xmm1;
-
-/// Metadata lies below 2 GiB, so its address fits an instruction.
-inline uint32_t addressOf(const void* metadata) { return reinterpret_cast<uintptr_t>(metadata); }
-inline Xbyak::RegExp at(const void* metadata) { return {size_t{addressOf(metadata)}}; }
-/// The register as wide as a value of so many slots.
-inline Xbyak::Reg32e sized(const Reg64& reg, unsigned slots) {
-  return Xbyak::Reg32e(reg.getIdx(), slots == 2 ? 64 : 32);
-}
 
 enum class Section : uint8_t { Hot, Cold, Exits };
 
@@ -88,6 +66,8 @@ public:
   Label newLabel();
   /// Takes back a jump to this very place, if one came just before.
   void bind(Label label);
+  /// Makes a label stand for one that is bound.
+  void bindAs(Label label, Label bound) { labels_[static_cast<size_t>(label)] = labels_[static_cast<size_t>(bound)]; }
   void jump(Condition condition, Label label);
   void jump(Label label) { jump(Condition::Always, label); }
   void jumpOutside(const void* target);
@@ -122,7 +102,7 @@ public:
   }
 
   /// For a CodeMap: what follows, in any section, comes from this origin.
-  void startRange(uint32_t origin, bool hasFrame);
+  void startRange(uint32_t origin, bool hasFrame, bool isJumpTarget = false);
   /// Once the code is laid out.
   std::vector<runtime::CodeMap::Range> finalRanges() const;
 
@@ -164,4 +144,4 @@ private:
   size_t removableJumpEnd_ = SIZE_MAX;
 };
 
-} // namespace hunch::baseline
+} // namespace hunch::codegen

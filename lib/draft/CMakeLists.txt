@@ -1,0 +1,1 @@
+hunch_layer(draft USES ir)
