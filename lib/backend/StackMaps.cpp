@@ -55,8 +55,12 @@ Location readOperand(const Parser& parser, const Parser::LocationAccessor& sourc
   return location;
 }
 
-void readPointers(const Parser::LocationAccessor& base, const Parser::LocationAccessor& derived,
-                  runtime::StackMap& site) {
+struct Pointers {
+  llvm::SmallVector<StackSlot, 16> references;
+  llvm::SmallVector<runtime::DerivedPointer> derived;
+};
+
+void readPointers(const Parser::LocationAccessor& base, const Parser::LocationAccessor& derived, Pointers& site) {
   if (isConstant(base) || isConstant(derived)) return;
   // A vector of references takes several words, and any slot may be listed more than once.
   for (unsigned offset = 0; offset < derived.getSizeInBytes(); offset += sizeof(void*)) {
@@ -70,14 +74,17 @@ void readPointers(const Parser::LocationAccessor& base, const Parser::LocationAc
 
 void readSection(llvm::StringRef bytes, runtime::CompiledCode& code) {
   const Parser parser(llvm::arrayRefFromStringRef(bytes));
+  code.stackMaps.reserve(parser.getNumRecords());
   for (const Parser::RecordAccessor& record : parser.records()) {
-    runtime::StackMap& site = code.stackMaps.emplace_back(record.getInstructionOffset(), record.getID());
     unsigned next = kStateLengthIndex + 1;
     const unsigned stateEnd = next + record.getLocation(kStateLengthIndex).getSmallConstant();
-    site.operands.reserve(stateEnd - next);
-    for (; next < stateEnd; ++next) site.operands.push_back(readOperand(parser, record.getLocation(next), code));
+    llvm::SmallVector<Location, 32> operands;
+    for (; next < stateEnd; ++next) operands.push_back(readOperand(parser, record.getLocation(next), code));
+    Pointers pointers;
     for (; next + 1 < record.getNumLocations(); next += 2)
-      readPointers(record.getLocation(next), record.getLocation(next + 1), site);
+      readPointers(record.getLocation(next), record.getLocation(next + 1), pointers);
+    code.stackMaps.emplace_back(record.getInstructionOffset(), record.getID(), code.keep(operands),
+                                code.keep(pointers.references), code.keep(pointers.derived));
   }
   llvm::sort(code.stackMaps, [](const auto& a, const auto& b) { return a.returnAddress < b.returnAddress; });
 }

@@ -125,7 +125,8 @@ private:
 
     uintptr_t* callerFp = nullptr;
     uintptr_t* fp = frame_.fp;
-    for (const FrameRecipe& recipe : std::views::reverse(state_.frames)) {
+    for (const FrameRecipe* each : state_.frames.outermostFirst()) {
+      const FrameRecipe& recipe = *each;
       InterpreterFrame& frame = InterpreterFrame::at(reinterpret_cast<uintptr_t*>(image.data()) + (fp - sp));
       MethodVersion& version = *recipe.position.version;
       frame = {.sp = InterpreterFrame::at(fp).slot(recipe.slots.size()),

@@ -81,23 +81,29 @@ runtime::Location locationOf(Home home) {
   return location;
 }
 
-/// Follows the call at once. Its address is a position in the assembler for now.
-void addStackMap(Unit& unit, const Instruction& instruction) {
-  Registers& registers = unit.registers;
-  const bool isTrap = conventionOf(*instruction.node) == Convention::Trap;
-  runtime::StackMap& map = unit.code.stackMaps.emplace_back(unit.masm.getSize(), instruction.state);
-  const llvm::ArrayRef<const Node*> state = unit.selection.keptBy(instruction);
-  map.operands.reserve(state.size());
-  for (const Node* value : state)
-    map.operands.push_back(locationOf(isTrap ? registers.homeOf(*value) : registers.slotOf(*value)));
-  if (isTrap) return;
-
+/// The slots of the references that the code or its state needs after a call.
+llvm::SmallVector<runtime::StackSlot, 32> findReferences(Registers& registers, llvm::ArrayRef<const Node*> state) {
+  llvm::SmallVector<runtime::StackSlot, 32> references;
   for (const Node* value : registers.assignment().saved) {
     if (!registers.outlives(*value) && !llvm::is_contained(state, value)) continue;
     HUNCH_CHECK(value->result != Type::Compressed && !value->is(Op::Locate),
                 "the collector cannot follow a value of a draft");
-    if (value->result == Type::Ref) map.references.push_back(toStackSlot(registers.slotOf(*value)));
+    if (value->result == Type::Ref) references.push_back(toStackSlot(registers.slotOf(*value)));
   }
+  return references;
+}
+
+/// Follows the call at once. Its address is a position in the assembler for now.
+void addStackMap(Unit& unit, const Instruction& instruction) {
+  Registers& registers = unit.registers;
+  const bool isTrap = conventionOf(*instruction.node) == Convention::Trap;
+  const llvm::ArrayRef<const Node*> state = unit.selection.keptBy(instruction);
+  llvm::SmallVector<runtime::Location, 32> operands;
+  for (const Node* value : state)
+    operands.push_back(locationOf(isTrap ? registers.homeOf(*value) : registers.slotOf(*value)));
+  runtime::StackMap& map =
+      unit.code.stackMaps.emplace_back(unit.masm.getSize(), instruction.state, unit.code.keep(operands));
+  if (!isTrap) map.references = unit.code.keep(findReferences(registers, state));
 }
 
 /// Returns the registers that are of no use after the call. The collector finds a reference only in the frame.

@@ -7,6 +7,13 @@
 
 namespace hunch::runtime {
 
+llvm::SmallVector<const FrameRecipe*, 16> FrameChain::outermostFirst() const {
+  llvm::SmallVector<const FrameRecipe*, 16> frames;
+  for (const FrameRecipe& frame : *this) frames.push_back(&frame);
+  std::ranges::reverse(frames);
+  return frames;
+}
+
 std::string CompiledCode::symbol() const {
   std::string name = version->qualifiedName() + " [tier " + std::to_string(tier) + (osrBci ? ", OSR]" : "]");
   std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, '?');

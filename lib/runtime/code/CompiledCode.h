@@ -8,6 +8,9 @@
 #include <llvm/ADT/SmallBitVector.h>
 
 #include <atomic>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/iterator.h>
+#include <llvm/Support/Allocator.h>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -43,13 +46,47 @@ struct StateValue {
 
   Kind kind : 3 = Kind::Zero;
   uint32_t index : 29 = 0;
+
+  friend bool operator==(StateValue, StateValue) = default;
 };
 
+/// The states of one piece of code share the frames that they have in common.
 struct FrameRecipe {
   CodePosition position;
   ResumeMode mode;
   StateValue lockedObject;
-  std::vector<StateValue> slots; ///< The locals, then the operand stack.
+  llvm::ArrayRef<StateValue> slots; ///< The locals, then the operand stack.
+  const FrameRecipe* caller = nullptr;
+};
+
+/// A frame and its callers, innermost first.
+class FrameChain {
+public:
+  class Iterator : public llvm::iterator_facade_base<Iterator, std::forward_iterator_tag, const FrameRecipe> {
+  public:
+    Iterator() = default;
+    explicit Iterator(const FrameRecipe* frame) : frame_(frame) {}
+    const FrameRecipe& operator*() const { return *frame_; }
+    using iterator_facade_base::operator++;
+    Iterator& operator++() { return *this = Iterator(frame_->caller); }
+    bool operator==(const Iterator& other) const { return frame_ == other.frame_; }
+
+  private:
+    const FrameRecipe* frame_ = nullptr;
+  };
+
+  FrameChain() = default;
+  explicit FrameChain(const FrameRecipe* innermost) : innermost_(innermost) {}
+
+  Iterator begin() const { return Iterator(innermost_); }
+  static Iterator end() { return {}; }
+  bool empty() const { return !innermost_; }
+  size_t size() const { return std::distance(begin(), end()); }
+  const FrameRecipe& front() const { return *innermost_; }
+  llvm::SmallVector<const FrameRecipe*, 16> outermostFirst() const;
+
+private:
+  const FrameRecipe* innermost_ = nullptr;
 };
 
 /// An object that was replaced by scalars.
@@ -65,13 +102,13 @@ struct ObjectRecipe {
   uint32_t elidedLocks;
   /// It came from `valueOf`, so it is the shared box of its value if there is one.
   bool isBox;
-  std::vector<Content> contents;
+  llvm::ArrayRef<Content> contents;
 };
 
 /// The interpreter's view of compiled code at one call.
 struct EncodedState {
-  std::vector<FrameRecipe> frames; ///< Innermost first.
-  std::vector<ObjectRecipe> objects;
+  FrameChain frames;
+  llvm::ArrayRef<ObjectRecipe> objects;
   llvm::SmallBitVector isReference; ///< By operand.
   ExceptionMode onException = ExceptionMode::Unwind;
   std::optional<uint32_t> speculation; ///< The bet that is lost if a trap or an exception arrives here.
@@ -116,9 +153,9 @@ struct DerivedPointer {
 struct StackMap {
   uintptr_t returnAddress;
   uint32_t state; ///< Into CompiledCode::states. Unrolling makes several calls of one state.
-  std::vector<Location> operands;
-  std::vector<StackSlot> references;
-  std::vector<DerivedPointer> derived;
+  llvm::ArrayRef<Location> operands;
+  llvm::ArrayRef<StackSlot> references;
+  llvm::ArrayRef<DerivedPointer> derived;
   /// A weak root, once a coroutine has been suspended here: see coroutines/Keepers.h.
   mutable Object** keeper = nullptr;
 };
@@ -184,6 +221,8 @@ struct CompiledCode {
 
   std::vector<StackMap> stackMaps; ///< In the order of their addresses.
   std::vector<EncodedState> states;
+  /// The lists that those two point to. They are many and short, so a heap block for each would double their size.
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 512, 512, 8> lists;
   std::vector<uint64_t> constants;
   std::vector<Speculation> speculations;
   std::vector<NullCheck> nullChecks;
@@ -210,6 +249,12 @@ struct CompiledCode {
   /// "pkg.Class::name [tier 4]", for native tools.
   std::string symbol() const;
   CodeMap::Range rangeAt(uintptr_t pc) const { return map.rangeAt(pc - reinterpret_cast<uintptr_t>(entry)); }
+  /// A copy that lasts as long as the code.
+  template <class List>
+  llvm::ArrayRef<typename List::value_type> keep(const List& list) {
+    return list.empty() ? llvm::ArrayRef<typename List::value_type>() : llvm::ArrayRef(list).copy(lists);
+  }
+
   const BaselineCall& baselineCallAt(uintptr_t returnAddress) const;
   /// Null if the code has no entry for the loop head at `bci`.
   const void* loopEntryAt(uint32_t bci) const;

@@ -52,6 +52,8 @@ struct Stubs {
   const void* throwToCaller = nullptr;
   /// A MethodVersion::interpretedEntry for a method with compiled code.
   const void* interpretedToCompiled = nullptr;
+  /// The same with no loop, by the number of arguments, for a method whose arguments take one slot each.
+  const void* narrowToCompiled[kRegisterArguments + 1] = {};
 
   /// Compiled code calls `function(thread, a, b, c, d)` through these as `stub(function, a, b, c, d)`, with the
   /// `preserve_all` convention. The first delivers an exception that the function leaves pending; the second returns

@@ -20,6 +20,7 @@ public:
     emitEnterOnStack();
     emitThrowToCaller();
     emitInterpretedToCompiled();
+    emitNarrowToCompiled();
     stubs_.callRuntime = emitCallRuntime(true);
     stubs_.callRuntimeCatching = emitCallRuntime(false);
     emitReturnThroughRuntime();
@@ -97,6 +98,17 @@ private:
     jmp(next);
     L(gathered);
     for (size_t i = 0; i < kRegisterArguments; ++i) mov(argumentRegisters_[i], threadField(kBuffer + (8 * i)));
+    jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
+  }
+
+  // Each entry falls into the next. The first argument comes last, since its register holds the address of the slots.
+  void emitNarrowToCompiled() {
+    beginStub();
+    for (size_t count = kRegisterArguments; count > 0; --count) {
+      stubs_.narrowToCompiled[count] = getCurr();
+      mov(argumentRegisters_[count - 1], ptr[r13 - 8 * (count - 1)]);
+    }
+    stubs_.narrowToCompiled[0] = getCurr();
     jmp(ptr[r12 + offsetof(MethodVersion, compiledEntry)]);
   }
 

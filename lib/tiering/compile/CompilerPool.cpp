@@ -11,10 +11,9 @@
 
 namespace hunch::tiering {
 
-CompilerPool::CompilerPool(runtime::Engine& engine, CompilationGate& gate, size_t threads,
-                           std::function<Worker()> makeWorker)
-    : engine_(engine), gate_(gate), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
-      queue_(std::chrono::milliseconds(engine.flags().TieredCompileTaskTimeout)) {}
+CompilerPool::CompilerPool(PoolContext& context, size_t threads, std::function<Worker()> makeWorker)
+    : context_(context), threadLimit_(threads), makeWorker_(std::move(makeWorker)),
+      queue_(std::chrono::milliseconds(context.engine.flags().TieredCompileTaskTimeout)) {}
 
 CompilerPool::~CompilerPool() {
   queue_.close();
@@ -23,7 +22,8 @@ CompilerPool::~CompilerPool() {
 }
 
 void CompilerPool::request(runtime::Thread& thread, const CompileTask& task, const std::function<void()>& announce) {
-  const bool waits = !engine_.flags().BackgroundCompilation;
+  const bool waits = !context_.engine.flags().BackgroundCompilation;
+  context_.programProcessor.store(sched_getcpu(), std::memory_order_relaxed);
   queue_.add(task, waits, CompileQueue::Clock::now(), announce);
   const runtime::StoppedScope stopped(thread);
   startThreadIfNeeded();
@@ -37,16 +37,14 @@ void CompilerPool::startThreadIfNeeded() {
 }
 
 void CompilerPool::addThread() {
-  const bool hasStarted =
-      engine_.threads().start(kStackBytes, [this, creators = sched_getcpu()](runtime::Thread& thread) {
-        leaveProcessor(creators);
-        pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
-        const runtime::StoppedScope stopped(thread);
-        serve(thread);
-        const std::lock_guard lock(mutex_);
-        --threads_;
-        exited_.notify_all();
-      });
+  const bool hasStarted = context_.engine.threads().start(kStackBytes, [this](runtime::Thread& thread) {
+    pthread_setname_np(pthread_self(), "Hunch compiler"); // `hunch bench` watches the threads of this name.
+    const runtime::StoppedScope stopped(thread);
+    serve(thread);
+    const std::lock_guard lock(mutex_);
+    --threads_;
+    exited_.notify_all();
+  });
   if (hasStarted) {
     ++threads_;
   } else if (threads_ == 0) {
@@ -56,9 +54,12 @@ void CompilerPool::addThread() {
 }
 
 void CompilerPool::serve(runtime::Thread& thread) {
+  leaveProcessor(context_.programProcessor);
   const Worker compile = makeWorker_();
-  while (queue_.awaitTask()) {
-    const CompilationGate::Pass pass(gate_, CompilationGate::Access::Shared);
+  for (bool wasIdle = false; queue_.awaitTask(); wasIdle = queue_.size() < threads_) {
+    // The system may wake a thread beside the program, as it may start one there. A program that waits loses nothing.
+    if (wasIdle && context_.engine.flags().BackgroundCompilation) leaveProcessor(context_.programProcessor);
+    const CompilationGate::Pass pass(context_.gate, CompilationGate::Access::Shared);
     runtime::KeptClasses kept;
     std::optional<CompileTask> task;
     {

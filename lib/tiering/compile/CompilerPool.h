@@ -12,6 +12,14 @@ class Thread;
 
 namespace hunch::tiering {
 
+/// What the pools of one engine have in common.
+struct PoolContext {
+  runtime::Engine& engine;
+  CompilationGate gate;
+  /// Where the program was when it last asked for code, or -1.
+  std::atomic<int> programProcessor = -1;
+};
+
 /// A queue, and the threads that serve it. Each starts when there is work for it.
 class CompilerPool {
 public:
@@ -22,7 +30,7 @@ public:
   using Worker = std::function<void(runtime::Thread&, const CompileTask&)>;
 
   /// Each thread calls `makeWorker` once, for a compiler of its own.
-  CompilerPool(runtime::Engine& engine, CompilationGate& gate, size_t threads, std::function<Worker()> makeWorker);
+  CompilerPool(PoolContext& context, size_t threads, std::function<Worker()> makeWorker);
   CompilerPool(const CompilerPool&) = delete;
   CompilerPool& operator=(const CompilerPool&) = delete;
   /// Waits for the compilations that are under way.
@@ -42,8 +50,7 @@ private:
   void addThread();
   void serve(runtime::Thread& thread);
 
-  runtime::Engine& engine_;
-  CompilationGate& gate_;
+  PoolContext& context_;
   const size_t threadLimit_;
   std::function<Worker()> makeWorker_;
   CompileQueue queue_;

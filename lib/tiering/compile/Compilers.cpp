@@ -31,6 +31,13 @@ size_t optimizerThreads(const Flags& flags) {
   return std::max(flags.CICompilerCount - others, 1);
 }
 
+/// What describes tier-4 code is several times as large as that code.
+void trim(CompiledCode& code, bool isLogged) {
+  code.states.shrink_to_fit();
+  if (!isLogged)
+    for (runtime::Speculation& bet : code.speculations) std::string().swap(bet.evidence);
+}
+
 bool endedAs(const codegen::Outcome<>& outcome, Bailout::Kind kind) { return !outcome && outcome.error().kind == kind; }
 
 } // namespace
@@ -41,11 +48,11 @@ Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrins
     : engine_(engine), intrinsics_(intrinsics), plugins_(plugins),
       routines_(baseline::generateRoutines(engine, interpretCall)), installed_(installed), sweeper_(sweeper),
       histories_(histories), reporter_(reporter),
-      baselinePool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
-      llvmPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }),
+      baselinePool_(context_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
+      llvmPool_(context_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }),
       polisher_(engine, installed, histories, reporter, llvmPool_),
-      draftPool_(engine, gate_, baselineThreads(engine.flags()), [this] { return makeOptimizerWorker(true); }),
-      replayPool_(engine, gate_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }) {}
+      draftPool_(context_, baselineThreads(engine.flags()), [this] { return makeOptimizerWorker(true); }),
+      replayPool_(context_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }) {}
 
 CompilerPool::Worker Compilers::makeBaselineWorker() {
   auto compiler = std::make_shared<baseline::Compiler>(intrinsics_, routines_);
@@ -95,7 +102,7 @@ void Compilers::whileNotCompiling(runtime::Thread& thread, const std::function<v
   std::optional<CompilationGate::Pass> pass;
   {
     const runtime::StoppedScope stopped(thread);
-    pass.emplace(gate_, CompilationGate::Access::Exclusive);
+    pass.emplace(context_.gate, CompilationGate::Access::Exclusive);
   }
   action();
 }
@@ -219,7 +226,10 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
         histories_.update(const_cast<runtime::MethodVersion&>(decision.callee->main),
                           [](MethodHistory& history) { history.wasInlined = true; });
   };
-  if (code) (*code)->compileId = compileId;
+  if (code) {
+    (*code)->compileId = compileId;
+    trim(**code, engine_.events().enabled());
+  }
   const bool isInstalled =
       code && !hasStopped_ && installed_.installOptimized(std::move(*code), task.polishes, announce);
   if (cacheUse) cacheUse->finish(isInstalled);

@@ -88,7 +88,7 @@ private:
   codegen::GuardSweep* sweep_ = nullptr;
   std::atomic<uint32_t> lastCompileId_ = 0;
   std::atomic<bool> hasStopped_ = false;
-  CompilationGate gate_;
+  PoolContext context_{engine_};
   std::jthread rehearsal_;
   CompilerPool baselinePool_;
   CompilerPool llvmPool_;

@@ -29,7 +29,11 @@ void InstalledCode::sendCallsTo(MethodVersion& version, CompiledCode* code) cons
   version.compiledCode.store(code, std::memory_order_release);
   if (!code) return interpreter_.takeCalls(version);
   version.compiledEntry.store(code->entry, std::memory_order_release);
-  version.interpretedEntry.store(engine_.codeCache().stubs().interpretedToCompiled, std::memory_order_release);
+  const runtime::Stubs& stubs = engine_.codeCache().stubs();
+  const size_t count = version.method->argumentCount;
+  const bool isNarrow = count == version.method->argumentSlots && count <= runtime::kRegisterArguments;
+  version.interpretedEntry.store(isNarrow ? stubs.narrowToCompiled[count] : stubs.interpretedToCompiled,
+                                 std::memory_order_release);
 }
 
 void InstalledCode::restartCounting(MethodVersion& version) {
