@@ -17,6 +17,8 @@ constexpr size_t kSmallestEdenBytes = 4 * kLargeObjectBytes;
 constexpr double kCostlyShare = 0.04;
 constexpr double kCheapShare = 0.004;
 constexpr int kCheapCollectionsToShrink = 16;
+/// What more memory is taken to cost: the system supplies each page, and the caches hold less of a larger eden.
+constexpr std::chrono::microseconds kPriceOfMiB{400};
 constexpr double kShareToPromoteAtOnce = 0.6;
 
 /// Pauses vary, so the usual one aims at this share of the goal.
@@ -94,7 +96,11 @@ void SizingPolicy::adaptEden(const YoungCollection& collection) {
 
   size_t wanted = wantedEdenBytes_;
   cheapCollections_ = collection.pause < collection.interval * kCheapShare ? cheapCollections_ + 1 : 0;
-  if (collection.pause > collection.interval * kCostlyShare) {
+  // A few long pauses in a short run do not pay for more memory.
+  const auto tolerated = std::chrono::duration_cast<std::chrono::nanoseconds>(collection.interval * kCostlyShare);
+  if (collection.pause > tolerated) excessPauses_ += collection.pause - tolerated;
+  if (excessPauses_ > kPriceOfMiB * static_cast<int64_t>(edenBytes_ / kMiB)) {
+    excessPauses_ = {};
     // Touching fresh pages costs about as much as copying into them, so a huge eden must be earned by a large heap.
     const size_t earnedBytes = std::max(kModestEdenBytes, (collection.oldBytes + collection.survivorBytes) * 2);
     wanted = std::max(wanted, std::min(edenBytes_ * 2, earnedBytes));

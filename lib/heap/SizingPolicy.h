@@ -75,6 +75,7 @@ private:
   double promotedShare_ = 0;
   uint32_t tenuringAge_ = kMaxTenuringAge;
   int cheapCollections_ = 0;
+  std::chrono::nanoseconds excessPauses_ = {}; ///< Beyond the costly share, since eden last grew.
 };
 
 } // namespace hunch::heap

@@ -56,11 +56,12 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(Tier3MinInvocationThreshold, int32_t, 0, kMaxIntFlag, 100, "Invocations needed beside Tier3CompileThreshold") \
   NUMBER(Tier3CompileThreshold, int32_t, 0, kMaxIntFlag, 2000, "Invocations plus back edges that get it baseline code") \
   NUMBER(Tier3BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 2000, "Back edges that get a running loop baseline code") \
+  NUMBER(Tier3ThresholdScaling, double, 0, 1e9, 0.25, "Factor on those four; 1 if any threshold is given, or the program waits") \
   NUMBER(Tier4InvocationThreshold, int32_t, 0, kMaxIntFlag, 5000, "Invocations that get a method optimized") \
   NUMBER(Tier4MinInvocationThreshold, int32_t, 0, kMaxIntFlag, 600, "Invocations needed beside Tier4CompileThreshold") \
   NUMBER(Tier4CompileThreshold, int32_t, 0, kMaxIntFlag, 15000, "Invocations plus back edges that get it optimized") \
   NUMBER(Tier4BackEdgeThreshold, int32_t, 0, kMaxIntFlag, 40000, "Back edges that get a running loop optimized") \
-  NUMBER(PolishThreshold, int32_t, 0, kMaxIntFlag, 20000, "Runs of a draft's average instruction that get it to LLVM") \
+  NUMBER(PolishThreshold, int32_t, 0, kMaxIntFlag, 100000, "Runs of a draft's average instruction that get it to LLVM") \
   NUMBER(Tier3LoadFeedback, int32_t, 1, kMaxIntFlag, 5, "Queued methods for each thread that double tier 3's thresholds") \
   NUMBER(Tier4LoadFeedback, int32_t, 1, kMaxIntFlag, 3, "Queued methods for each thread that double tier 4's thresholds") \
   NUMBER(Tier3DelayOn, int32_t, 0, kMaxIntFlag, 5, "Methods queued for each tier-4 thread above which tier 2 replaces 3") \

@@ -78,6 +78,14 @@ void settleTiering(Flags& flags, const GivenOptions& given) {
   if (!isGiven(given, "UseDrafts")) flags.UseDrafts = flags.BackgroundCompilation && flags.LLVMPasses.empty();
   // LLVM would take many seconds over such a method, which only a draft's heat can justify.
   if (!isGiven(given, "DontCompileHugeMethods")) flags.DontCompileHugeMethods = !flags.UseDrafts;
+  // Baseline code pays after a few dozen calls, if another thread makes it. Whoever sets a threshold means that number.
+  const auto isThreshold = [](std::string_view name) {
+    return name.starts_with("CompileThreshold") || name == "BackEdgeThreshold" ||
+           (name.starts_with("Tier3") && name.ends_with("Threshold"));
+  };
+  if (!isGiven(given, "Tier3ThresholdScaling") &&
+      (!flags.BackgroundCompilation || std::ranges::any_of(given.names, isThreshold)))
+    flags.Tier3ThresholdScaling = 1;
 
   if (flags.TieredCompilation)
     followClassicThresholds(flags, given);

@@ -101,7 +101,7 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
   const auto loadOf = [](const CompilerPool& pool, const CompileQueue::Status& status) {
     return QueueLoad{status.waiting, pool.threadLimit()};
   };
-  CompilerPool& optimizerPool = compilers.optimizerPoolFor(version, false);
+  CompilerPool& optimizerPool = compilers.optimizerPoolFor(version);
   const CompileQueue::Status optimizing = optimizerPool.queue().statusOf(version);
   const QueueLoad optimizerLoad = loadOf(optimizerPool, optimizing);
   const QueueLoad baselineLoad = loadOf(compilers.baselinePool(), compilers.baselinePool().queue().statusOf(version));
@@ -122,7 +122,7 @@ Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& hist
       .followsGuest = version.followsGuest(),
       .optimizerHasBailedOut = history.optimizerHasBailedOut,
       .baselineHasBailedOut = history.baselineHasBailedOut,
-      .awaitsOptimizer = compilers.isOptimizing(version),
+      .awaitsOptimizer = optimizing.task.has_value(),
       .waitsInLine = optimizing.task && !optimizing.task->osrBci && !optimizing.isStarted &&
                      optimizing.started == optimizerLoad.threads,
       .needsEveryProfile = cache && cache->isWriting(),

@@ -71,19 +71,13 @@ CompilerPool::Worker Compilers::makeOptimizerWorker(bool drafts) {
   };
 }
 
-CompilerPool& Compilers::optimizerPoolFor(const runtime::MethodVersion& version, bool isLoop) {
+CompilerPool& Compilers::optimizerPoolFor(const runtime::MethodVersion& version) {
   const Flags& flags = engine_.flags();
   const runtime::Method& method = *version.method;
-  static const bool osr = getenv("HOSR");
   const bool needsLlvm = !flags.UseDrafts || !draft::Drafter::canServe(flags) || plugins_.replacesOptimizer() ||
                          (cache_ && cache_->isWriting()) || ir::wantsListing(method, flags.PrintLLVM) ||
-                         ir::wantsListing(method, flags.PrintObjectCode) || (isLoop && osr);
+                         ir::wantsListing(method, flags.PrintObjectCode);
   return needsLlvm ? llvmPool_ : draftPool_;
-}
-
-bool Compilers::isOptimizing(const runtime::MethodVersion& version) {
-  const std::optional<CompileTask> inLlvm = llvmPool_.queue().statusOf(version).task;
-  return (inLlvm && inLlvm->polishes == 0) || draftPool_.queue().statusOf(version).task;
 }
 
 void Compilers::startFrom(LoadedProfile& profile) {
@@ -93,7 +87,7 @@ void Compilers::startFrom(LoadedProfile& profile) {
 }
 
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
-  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPoolFor(*task.version, task.osrBci.has_value());
+  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPoolFor(*task.version);
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizing : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
 }

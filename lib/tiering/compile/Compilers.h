@@ -48,9 +48,7 @@ public:
 
   CompilerPool& baselinePool() { return baselinePool_; }
   /// The pool that makes the first tier-4 code of a method, or of one of its loops.
-  CompilerPool& optimizerPoolFor(const runtime::MethodVersion& version, bool isLoop);
-  /// Whether such code has been asked for, and is not finished.
-  bool isOptimizing(const runtime::MethodVersion& version);
+  CompilerPool& optimizerPoolFor(const runtime::MethodVersion& version);
 
   /// Compiles the warm methods for the cache alone. The world is stopped.
   void compileAhead();

@@ -11,7 +11,7 @@ namespace hunch::tiering {
 namespace {
 
 /// A method that has lost its code is known to be hot, and needs only enough runs to show what has changed.
-constexpr uint64_t kRewarmingDivisor = 4;
+constexpr double kRewarmingFactor = 0.25;
 /// A loop is short if this many calls would not make it hot.
 constexpr uint64_t kShortLoopCalls = 16;
 /// A language's helper runs many times for each run of its caller, whose code will take it in. So the caller goes
@@ -26,8 +26,9 @@ struct Thresholds {
 };
 
 Thresholds thresholdsOf(const Flags& flags, const runtime::Method& method, const MethodHistory& history, Goal goal) {
-  const uint64_t divisor = goal == Goal::Optimizer && history.retirements > 0 ? kRewarmingDivisor : 1;
-  const auto make = [divisor](auto... thresholds) { return Thresholds{thresholds / divisor...}; };
+  const double rewarming = history.retirements > 0 ? kRewarmingFactor : 1;
+  const double factor = goal == Goal::Optimizer ? rewarming : flags.TieredCompilation ? flags.Tier3ThresholdScaling : 1;
+  const auto make = [factor](auto... thresholds) { return Thresholds{static_cast<uint64_t>(thresholds * factor)...}; };
   Thresholds thresholds =
       !flags.TieredCompilation ? make(flags.CompileThreshold, 0, flags.CompileThreshold, flags.BackEdgeThreshold)
       : goal == Goal::Baseline ? make(flags.Tier3InvocationThreshold, flags.Tier3MinInvocationThreshold,
