@@ -57,6 +57,11 @@ void addRootClassIntrinsics(Intrinsics& intrinsics) {
       intrinsics.add(math, "min", std::string{'(', type, type, ')', type}, {Math, Min});
       intrinsics.add(math, "max", std::string{'(', type, type, ')', type}, {Math, Max});
     }
+    for (const auto& [name, test] : {std::pair{"addExact", AddOverflows},
+                                     {"subtractExact", SubtractOverflows},
+                                     {"multiplyExact", MultiplyOverflows}})
+      for (const std::string_view descriptor : {"(II)I", "(JJ)J"})
+        intrinsics.add(math, name, descriptor, {Exact, test});
     intrinsics.add(math, "fma", "(FFF)F", {Math, Fma});
     intrinsics.add(math, "fma", "(DDD)D", {Math, Fma});
     intrinsics.add(math, "multiplyHigh", "(JJ)J", {Math, MultiplyHigh});

@@ -17,6 +17,7 @@ namespace hunch::codegen {
 struct Intrinsic {
   enum class Kind : uint8_t {
     Math,          ///< `function` of the arguments.
+    Exact,         ///< A sum, difference or product. The method is called if `function` says that it overflows.
     Bitcast,       ///< The bits of the argument.
     FirstArgument, ///< The method only counts what passes through it. The baseline compiler leaves it so.
     GetClass,      ///< The receiver's mirror.
@@ -30,6 +31,7 @@ struct Intrinsic {
     IsInstance,    ///< (mirror, object). As Leaf, unless the mirror is a constant.
     NewArray,      ///< (mirror of the component, length). As Attempt, unless the mirror is a constant.
     CurrentThread, ///< GuestThread::current.
+    ArrayLength,   ///< Of the argument, if that is an array.
     Load,          ///< (receiver, object or null, offset)
     Store,         ///< (receiver, object or null, offset, value)
     WideChar,      ///< (bytes, index), and a char to store if any: an access to a pair of bytes, which is in range.

@@ -149,6 +149,7 @@ private:
     case Compress: return input(0) == Type::Ref;
     case Expand: return input(0) == Type::Compressed;
     case ZeroExtend: return input(0) == Type::Int;
+    case Probe: return node.inputs.empty() || input(0) == Type::Long;
     case TailCall:
     case Call: return input(0) == Type::Long;
     // Lowered code returns floating point as its bits.
@@ -188,6 +189,7 @@ private:
     case Op::Compress:
     case Op::Expand: return count == 1 || count == 2;
     case Op::NewYoung: return count == (node.type().isArray() ? 1 : 0);
+    case Op::Probe:
     case Op::Return: return count <= 1;
     default: return infoOf(node.op).inputs < 0 || std::cmp_equal(count, infoOf(node.op).inputs);
     }

@@ -54,6 +54,8 @@ struct Compilation {
   bool isDescending = false;
   /// The lowered graph is for Hunch's own code generator.
   bool isDraft = false;
+  /// What the probes of the draft that this replaces hold.
+  std::vector<uint64_t> draftProbes;
   codegen::GuardSweep* sweep = nullptr;
   /// With a loaded profile: asked once the graph is built. If it returns true, the compilation ends there.
   std::function<bool()> isPremature;

@@ -31,6 +31,7 @@ namespace hunch::optimizer {
   V(NeverExecuted,    false, "never executed") \
   V(Rare,             false, "call is rare") \
   V(HasOwnLoop,       false, "its loop is compiled apart for this caller") \
+  V(HasPolishedLoop,  false, "its loop has been polished already") \
   V(HasLargeCode,     false, "already compiled into a large method") \
   V(LargeAndCold,     false, "too large for a cold call") \
   V(TooLarge,         false, "too large") \

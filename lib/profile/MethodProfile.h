@@ -118,6 +118,8 @@ public:
   std::atomic<runtime::MethodVersion*> nextPosition = nullptr;
   /// Of a guest position: there is tier-4 code that starts at it.
   std::atomic<bool> hasLoopCode = false;
+  /// The tier-4 code that takes its calls has replaced a draft.
+  std::atomic<bool> isPolished = false;
   /// Those of each of its TypeCounts.
   const unsigned typeRows;
 

@@ -57,21 +57,28 @@ bool fail(Thread& thread, std::string_view className, const std::string& reason)
 /// Stops at an element that the target does not accept. The arrays have different classes, so they do not overlap.
 bool copyChecked(heap::Heap& heap, Array& from, int32_t sourceIndex, Array& to, int32_t targetIndex, int32_t count) {
   const Class& wanted = *classOf(&to).component;
-  const Class* accepted = &wanted;
   const heap::ReferenceFormat format = heap.references();
-  const size_t step = format.slotBytes();
-  char* const sources = from.slotOf(sourceIndex).address();
-  char* const targets = to.slotOf(targetIndex).address();
-  int32_t copied = 0;
-  for (; copied < count; ++copied) {
-    Object* element = format.load(heap::HeapSlot(sources + (copied * step)));
-    if (element && &classOf(element) != accepted) [[unlikely]] {
-      accepted = &classOf(element);
-      if (!accepted->isSubtypeOf(wanted)) break;
+  // Each slot is read once, and stored as it was read.
+  const auto copy = [&]<class Stored>(Stored null, auto objectOf) {
+    auto* sources = reinterpret_cast<Stored*>(from.slotOf(sourceIndex).address());
+    auto* targets = reinterpret_cast<Stored*>(to.slotOf(targetIndex).address());
+    const Class* accepted = &wanted;
+    int32_t copied = 0;
+#pragma clang loop unroll_count(4)
+    for (; copied < count; ++copied) {
+      const Stored element = std::atomic_ref(sources[copied]).load(std::memory_order_relaxed);
+      if (element != null && &classOf(objectOf(element)) != accepted) [[unlikely]] {
+        accepted = &classOf(objectOf(element));
+        if (!accepted->isSubtypeOf(wanted)) break;
+      }
+      std::atomic_ref(targets[copied]).store(element, std::memory_order_relaxed);
     }
-    format.storeWithoutBarrier(heap::HeapSlot(targets + (copied * step)), element);
-  }
-  heap.markCards(heap::HeapSlot(targets), copied * step);
+    return copied;
+  };
+  const auto expand = [=](uint32_t bits) { return format.expand(bits); };
+  const int32_t copied =
+      format.isCompressed ? copy(uint32_t(), expand) : copy(static_cast<Object*>(nullptr), std::identity());
+  heap.markCards(to.slotOf(targetIndex), copied * format.slotBytes());
   return copied == count;
 }
 

@@ -176,6 +176,12 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   NUMBER(TypeProfileWidth, int32_t, 0, 8, 4, "Classes that are recorded at each call and cast") \
   SWITCH(UseBimorphicInlining, true, "Inline more than one receiver at a call") \
   SWITCH(UseContextProfiles, true, "Profile a shared method apart for each of its hot callers") \
+  SWITCH(ProfileDrafts, true, "Have a draft count its branches and calls and watch its values, for the code that replaces it") \
+  SWITCH(BetOnSettledBranches, true, "Prune the branches that a draft never took") \
+  SWITCH(BetOnSettledTypes, true, "Bet on the one receiver that a call has met in a draft") \
+  SWITCH(BetOnSettledValues, true, "Bet on the one divisor that a division has met in a draft") \
+  SWITCH(BetOnSettledLengths, true, "Bet on the one length that a new array has had in a draft") \
+  SWITCH(BetOnNarrowOperands, true, "Divide longs as ints, where they have always been that small in a draft") \
   SWITCH(UseSpecialization, true, "Give a @Specialize method a version for each hot object") \
   SWITCH(UseMergePoints, true, "Compile the body of a dispatch loop once for each guest position") \
   SWITCH(UseUnrollAnnotation, true, "Unroll the loops of an @Unroll method while the graph is built") \

@@ -42,6 +42,11 @@
   BUILT_IN(NoThrow,        "no_throw",         UnstableIf,          Checked,  Late,  ThisVersion) \
   BUILT_IN(StaysZero,      "stays_zero",       NullAssert,          Checked,  Never, ThisVersion) \
   BUILT_IN(LoopEntry,      "loop_entry",       LoopEntry,           Checked,  Never, ThisVersion) \
+  BUILT_IN(SettledBranch,  "settled_branch",   Unsettled,           Checked,  Early, ThisVersion) \
+  BUILT_IN(SettledType,    "settled_type",     Unsettled,           Checked,  Early, ThisVersion) \
+  BUILT_IN(SettledValue,   "settled_value",    Unsettled,           Checked,  Early, ThisVersion) \
+  BUILT_IN(SettledLength,  "settled_length",   Unsettled,           Checked,  Early, ThisVersion) \
+  BUILT_IN(NarrowOperands, "narrow_operands",  Unsettled,           Checked,  Early, ThisVersion) \
   BUILT_IN(StableField,    "stable_field",     Invalidated,         Promised, Never, AnyVersion)  \
   BUILT_IN(PureCall,       "pure_call",        Invalidated,         Promised, Never, AnyVersion)  \
   ON_CALL(PositiveModulus, "positive_modulus", "the divisor of Math.floorMod was not positive")

@@ -33,6 +33,7 @@ namespace hunch {
   V(Promotion, "promotion", "a promoted value or class was none of those cached") \
   V(Overflow, "overflow", "checked arithmetic overflowed") \
   V(LoopEntry, "loop_entry", "a running loop had other constants than its code was compiled for") \
+  V(Unsettled, "unsettled", "what had held in every run of a draft did not") \
   V(Unhandled, "unhandled", "an exception reached a call compiled without handlers") \
   V(Invalidated, "invalidated", "an assumption broke while the frame was waiting") \
   V(Evicted, "evicted", "no bet was lost: a poll had an error to throw, and no handler") \

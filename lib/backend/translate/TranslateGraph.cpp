@@ -118,6 +118,7 @@ private:
     case Op::KeepOrder: return builder_.CreateFence(AtomicOrdering::AcquireRelease, llvm::SyncScope::SingleThread);
     case Op::Publish: emitPublish(builder_); return nullptr;
     case Op::KeepAlive: emitKeepAlive(builder_, input(0)); return nullptr;
+    case Op::Probe: return nullptr; // The graph was meant for a draft.
     case Op::Call: return translateCall(translation_, node, code_);
 
     case Op::TailCall: return translateTailCall(translation_, node);

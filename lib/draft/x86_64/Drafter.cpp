@@ -57,13 +57,8 @@ private:
       const Xbyak::Reg32 reg = half(kGuestArguments[parameter->as<SlotIndex>().value]);
       if (!isWide(parameter->result)) masm_.mov(reg, reg);
     }
-    countWork();
+    emitCount(unit_, &unit_.code.meter->count);
     return frameSizeEnd;
-  }
-
-  void countWork() {
-    masm_.mov(quad(kScratch), reinterpret_cast<uintptr_t>(&unit_.code.meter->count));
-    masm_.inc(Xbyak::util::qword[quad(kScratch)]);
   }
 
   void emitBlock(const Block& block) {
@@ -79,7 +74,7 @@ private:
     };
     if (isLoopHead(block)) {
       noteOrigin(*block.nodes.front());
-      countWork();
+      emitCount(unit_, &unit_.code.meter->count);
     }
     for (const uint32_t position : unit_.selection.positionsIn(block)) {
       const Instruction& instruction = unit_.selection.instructions[position];
@@ -124,6 +119,7 @@ private:
     case Op::Store: return emitStore(unit_, node);
     case Op::Exchange: return emitExchange(unit_, node);
     case Op::Locate: return emitLocate(unit_, node);
+    case Op::Probe: return emitProbe(unit_, node);
     case Op::Compress:
     case Op::Expand: return emitCompression(unit_, node);
     case Op::FrameAddress: return masm_.mov(quad(registers_.define()), Xbyak::util::rbp);
@@ -194,6 +190,7 @@ codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Drafter::compile(const 
 
   const std::vector<double> frequencies = estimateFrequencies(graph);
   code->meter = std::make_unique<runtime::DraftMeter>();
+  code->meter->probes = graph.probes;
   code->meter->countOfOnePass = countOfOnePass(graph, selection, frequencies);
   code->stackMaps.reserve(code->states.size());
   Assembler masm(scratch_.get());

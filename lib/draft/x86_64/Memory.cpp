@@ -1,4 +1,5 @@
 #include "draft/x86_64/Operands.h"
+#include "runtime/code/CompiledCode.h"
 
 namespace hunch::draft {
 
@@ -83,6 +84,20 @@ void emitCompression(Unit& unit, const Node& node) {
   if (node.is(Op::Expand) && shift != 0) unit.masm.shl(quad(result), shift);
   if (node.inputs.size() > 1) applyBase(unit, node, result);
   if (node.is(Op::Compress) && shift != 0) unit.masm.shr(quad(result), shift);
+}
+
+void emitCount(Unit& unit, const void* counter) {
+  unit.masm.mov(quad(kScratch), reinterpret_cast<uintptr_t>(counter));
+  unit.masm.inc(Xbyak::util::qword[quad(kScratch)]);
+}
+
+void emitProbe(Unit& unit, const Node& node) {
+  using Xbyak::util::qword;
+  const Register watched = node.inputs.empty() ? Register::None : unit.registers.use(node.inputs[0]);
+  emitCount(unit, &unit.code.meter->probes.at(node.as<SlotIndex>().value));
+  if (watched == Register::None) return;
+  unit.masm.or_(qword[quad(kScratch) + sizeof(uint64_t)], quad(watched));
+  unit.masm.and_(qword[quad(kScratch) + 2 * sizeof(uint64_t)], quad(watched));
 }
 
 // A locked instruction orders as much as `mfence`, at less cost. Nothing is kept below the stack pointer.

@@ -88,8 +88,6 @@ Object* tryNewArray(Thread& thread, Object* mirror, int32_t length) {
   return thread.engine().heap().allocateArray(thread.buffer, *type, length);
 }
 
-int32_t tryLengthOf(Thread&, Object* object) { return object && object->isArray() ? object->asArray()->length() : 0; }
-
 int32_t isAssignableFrom(Thread&, Object* mirror, Object* other) {
   return classOfMirror(other).isSubtypeOf(classOfMirror(mirror));
 }
@@ -99,7 +97,11 @@ int32_t refersTo(Thread&, Object* reference, Object* object) { return known::ref
 int32_t isInstance(Thread&, Object* mirror, Object* object) {
   return object && classOf(object).isSubtypeOf(classOfMirror(mirror));
 }
-void spinWait(Thread&) { runtime::relaxProcessor(); }
+/// Each look at a lock takes its cache line from the owner, and one pause is shorter than the line's way back.
+void spinWait(Thread&) {
+  constexpr int kPauses = 4;
+  for (int i = 0; i < kPauses; ++i) runtime::relaxProcessor();
+}
 
 void addLeaves(Intrinsics& intrinsics) {
   constexpr auto kPure = SlowPath::Effects::Pure;
@@ -110,7 +112,7 @@ void addLeaves(Intrinsics& intrinsics) {
                                    {.kind = Leaf, .refusesNull = true});
   addLeaf<tryNewArray, kImpure>(intrinsics, "java/lang/reflect/Array", "newArray",
                                 "(Ljava/lang/Class;I)Ljava/lang/Object;", {NewArray});
-  addLeaf<tryLengthOf, kPure>(intrinsics, "java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", {Attempt});
+  intrinsics.add("java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", {ArrayLength});
   // It counts as writing anything, so a loop that waits on a plain field reads it again. Programs rely on that.
   addLeaf<spinWait, kImpure>(intrinsics, "java/lang/Thread", "onSpinWait", "()V");
   // The collector clears a referent at a poll, which LLVM takes to write nothing.

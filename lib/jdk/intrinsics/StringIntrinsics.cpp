@@ -53,7 +53,7 @@ int32_t hashText(Thread&, Array& text) {
   return static_cast<int32_t>(hash);
 }
 
-int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
+[[gnu::noinline]] int32_t compareInFull(Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
   const size_t common = std::min(textOf(left, leftCount).size(), textOf(right, rightCount).size());
   size_t at = 0;
   for (; at < std::min(common, kMostWordwise); at += sizeof(uint64_t))
@@ -66,21 +66,45 @@ int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t r
   return at >= common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
 }
 
+/// Most comparisons end at the first character, and their callers branch on the result at once.
+int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
+  if (leftCount > 0 && rightCount > 0 && left.length() != 0 && right.length() != 0)
+    if (const int32_t difference = *left.data<uint8_t>() - *right.data<uint8_t>()) return difference;
+  return compareInFull(left, right, leftCount, rightCount);
+}
+
+/// Has the highest bit set in each byte of the word that is `wanted`, and no other.
+uint64_t markBytes(uint64_t word, uint8_t wanted) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  constexpr uint64_t kLowBits = kOnes * 0x7F;
+  word ^= kOnes * wanted;
+  return ~(((word & kLowBits) + kLowBits) | word | kLowBits);
+}
+
+/// The first place below `end` that has this byte and passes, or -1. For an array that starts with at least so many.
+template <class Test>
+int32_t findWordwise(Array& text, int32_t end, uint8_t wanted, Test passes) {
+  for (int32_t start = 0; start < end; start += sizeof(uint64_t))
+    for (uint64_t hits = markBytes(text.data<uint64_t>()[start / 8], wanted); hits != 0; hits &= hits - 1) {
+      const int32_t at = start + (std::countr_zero(hits) / 8);
+      if (at >= end) return -1;
+      if (passes(at)) return at;
+    }
+  return -1;
+}
+
+bool isShort(Array& text, int32_t from, int32_t count) {
+  return from == 0 && static_cast<uint32_t>(count) <= std::min<uint32_t>(text.length(), kMostWordwise);
+}
+
+[[gnu::noinline]] int32_t indexOfCharInFull(Array& text, int32_t wanted, int32_t from, int32_t count) {
+  return static_cast<int32_t>(textOf(text, count).find(static_cast<char>(wanted), from));
+}
+
 int32_t indexOfChar(Thread&, Array& text, int32_t wanted, int32_t from, int32_t count) {
   if (wanted >> 8 != 0) return -1;
-  const std::string_view chars = textOf(text, count);
-  if (chars.size() > kMostWordwise || from != 0)
-    return static_cast<int32_t>(chars.find(static_cast<char>(wanted), from));
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  for (size_t at = 0; at < chars.size(); at += sizeof(uint64_t)) {
-    const uint64_t word = text.data<uint64_t>()[at / 8] ^ (kOnes * wanted);
-    // The lowest bit of this is in the first byte that is zero.
-    if (const uint64_t zeros = (word - kOnes) & ~word & (kOnes << 7)) {
-      at += std::countr_zero(zeros) / 8;
-      return at < chars.size() ? static_cast<int32_t>(at) : -1;
-    }
-  }
-  return -1;
+  if (!isShort(text, from, count)) return indexOfCharInFull(text, wanted, from, count);
+  return findWordwise(text, count, wanted, [](int32_t) { return true; });
 }
 
 int32_t hasNegatives(Thread&, Array& bytes, int32_t from, int32_t count) {
@@ -132,6 +156,14 @@ int32_t compareWithWide(Thread&, Array& left, Array& right, int32_t leftCount, i
 template <class Char, class Wanted>
 int32_t indexOfText(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
   const int32_t end = std::min(count, capacityOf<Char>(text)) - wantedCount + 1;
+  if constexpr (sizeof(Char) == 1) {
+    const auto hasRest = [&](int32_t at) {
+      int32_t same = 1;
+      while (same < wantedCount && text.data<uint8_t>()[at + same] == wanted.data<uint8_t>()[same]) ++same;
+      return same == wantedCount;
+    };
+    if (isShort(text, from, count)) return findWordwise(text, end, *wanted.data<uint8_t>(), hasRest);
+  }
   return static_cast<int32_t>(TextSearch(text.data<Char>(), wanted.data<Wanted>(), wantedCount).findFirst(from, end));
 }
 

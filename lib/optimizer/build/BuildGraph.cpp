@@ -3,6 +3,7 @@
 #include "ir/SlotType.h"
 #include "optimizer/build/BytecodeWalker.h"
 #include "optimizer/build/Exceptions.h"
+#include "optimizer/build/Probes.h"
 #include "optimizer/build/guests/LoopEntry.h"
 #include "runtime/guests/Specializations.h"
 
@@ -52,6 +53,7 @@ void buildOnce(Compilation& compilation) {
     compilation.fallback = "it has fallen back before";
     return;
   }
+  Probes(root).begin();
   graph.osrBci ? enterAtLoop(root, *graph.osrBci, scouted) : enterByCall(root);
   if (Node* exception = Exceptions(root).mergeUnwinding()) {
     builder.emit(Op::CallRuntime, Type::Void, {exception}, Helper{&runtime::kThrow})->state = root.frame.emptyState();

@@ -45,6 +45,8 @@ public:
   llvm::DenseMap<const ir::Node*, ArrayUse> watchedArrays;
   /// The assumptions that a guest's code has bet on. Thousands of its instructions may rely on one.
   llvm::DenseSet<std::pair<const runtime::Assumption*, const runtime::Field*>> guestAssumptions;
+  /// By its key, the first word of each probe: of this draft, or else of the one that is replaced.
+  llvm::DenseMap<uint64_t, uint32_t> probes;
 
   /// Appends the node, or returns another that has its value.
   ir::Node* emit(ir::Node* node);

@@ -45,9 +45,9 @@ Node* IntrinsicCall::leaf() const {
   Builder& builder = scope.builder;
   const Type result = typeOf(target.resultType);
   const bool isOnObjects = llvm::all_of(arguments, [](Node* argument) { return unrefined(argument)->is(Op::Object); });
-  if (isOnObjects && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Pure && result == Type::Int &&
-      arguments.size() <= 2)
-    return scope.graph.intConstant(scope.view.constants.evaluate(*intrinsic.slowPath, arguments));
+  if (isOnObjects && intrinsic.slowPath->effects == runtime::SlowPath::Effects::Pure &&
+      (result == Type::Int || result == Type::Ref) && arguments.size() <= 2)
+    return scope.view.constants.evaluate(*intrinsic.slowPath, result, arguments);
 
   Node* hasNull = scope.graph.boolConstant(false);
   for (Node* argument : arguments)

@@ -14,6 +14,16 @@ namespace {
 
 Node* longConstant(Builder& builder, int64_t value) { return builder.graph.constant(Type::Long, value); }
 
+Node* expandExact(const IntrinsicCall& call) {
+  Builder& builder = call.scope.builder;
+  const MathFunction test = call.intrinsic.function;
+  const Op op = test == MathFunction::AddOverflows        ? Op::Add
+                : test == MathFunction::SubtractOverflows ? Op::Sub
+                                                          : Op::Mul;
+  return call.expandOrCall(!builder.isNonZero(builder.emit(Op::Math, Type::Int, call.arguments, test)),
+                           [&] { return builder.arithmetic(op, call.arguments); });
+}
+
 Node* expandGetClass(const IntrinsicCall& call) {
   Builder& builder = call.scope.builder;
   Node* object = call.arguments[0];
@@ -53,6 +63,18 @@ Node* expandNewArray(const IntrinsicCall& call) {
   Node* length = call.arguments[1];
   return call.expandOrCall(!scope.builder.compare(Op::Less, length, scope.graph.intConstant(0)),
                            [&] { return Allocator(scope).newArray(*type, length); });
+}
+
+std::optional<Node*> expandArrayLength(const IntrinsicCall& call) {
+  Builder& builder = call.scope.builder;
+  Node* object = call.arguments[0];
+  if (object->isNull() || (object->stamp.isExact && !object->stamp.type->isArray())) return std::nullopt;
+  return call.expandOrCall(!builder.isNull(object), [&] {
+    Node* address = builder.arithmetic(
+        Op::Add, {builder.classOf(object), longConstant(builder, offsetof(runtime::Class, component))});
+    Node* component = builder.access(Op::LoadRaw, BasicType::Long, {builder.graph.zero(Type::Ref), address});
+    return call.expandOrCall(builder.isNonZero(component), [&] { return builder.lengthOf(object); });
+  });
 }
 
 std::optional<Node*> expandAllocate(const IntrinsicCall& call) {
@@ -98,6 +120,7 @@ std::optional<Node*> expandIntrinsic(const IntrinsicCall& call) {
   const Type result = typeOf(call.target.resultType);
   switch (call.intrinsic.kind) {
   case Math: return builder.emit(Op::Math, result, arguments, call.intrinsic.function);
+  case Exact: return expandExact(call);
   case Bitcast: return builder.emit(Op::Bitcast, result, arguments);
   case FirstArgument: return arguments[0];
   case GetClass: return expandGetClass(call);
@@ -118,6 +141,7 @@ std::optional<Node*> expandIntrinsic(const IntrinsicCall& call) {
   case NewArray: return expandNewArray(call);
   case Allocate: return expandAllocate(call);
   case CurrentThread: return builder.emit(Op::GuestThread, Type::Ref);
+  case ArrayLength: return expandArrayLength(call);
   case Load:
   case Store:
   case Exchange: return expandRawAccess(call);

@@ -80,6 +80,7 @@ private:
     case Op::Select:
     case Op::Fence:
     case Op::Publish:
+    case Op::Probe:
     case Op::KeepAlive: return keep(node);
     case Op::Rem: return isFloatingPoint(node.result) ? lowerFloatRemainder(node) : keep(node);
     case Op::Refine: return lowering_.input(node, 0);
@@ -217,6 +218,7 @@ void lowerGraph(Compilation& compilation) {
   lowered.compileId = source.compileId;
   lowered.speculations = source.speculations;
   lowered.roots = source.roots;
+  lowered.probes = source.probes;
   lowered.wantsCodeMap = source.wantsCodeMap;
   if (source.wantsCodeMap) lowered.origins = source.origins;
 

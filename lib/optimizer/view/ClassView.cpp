@@ -6,6 +6,7 @@
 #include "optimizer/Stamps.h"
 #include "runtime/Engine.h"
 #include "runtime/Objects.h"
+#include "runtime/classes/ClassLoader.h"
 #include "runtime/classes/Classes.h"
 #include "runtime/classes/FieldWrites.h"
 #include "runtime/threads/Thread.h"
@@ -27,6 +28,15 @@ Class* ClassView::bootClass(std::string_view name) {
 
 Class* ClassView::arrayClassOf(const Class& component) {
   return links_.use(links_.admit(component.arrayClass.load(), Kind::HasArrayClass, component));
+}
+
+Class* ClassView::classAt(uintptr_t address) {
+  const runtime::RunningScope running(thread_);
+  const runtime::LoadedClasses loaded(engine_);
+  const auto found = std::ranges::find(loaded, reinterpret_cast<Class*>(address));
+  if (found == loaded.end()) return nullptr;
+  kept_.add(**found);
+  return *found;
 }
 
 ir::Stamp ClassView::declaredStamp(const Class& context, std::string_view descriptor) {

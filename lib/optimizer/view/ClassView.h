@@ -17,6 +17,8 @@ public:
   // Each is null if the class has not been loaded.
   runtime::Class* bootClass(std::string_view name);
   runtime::Class* arrayClassOf(const runtime::Class& component);
+  /// The address may be that of a class which has been unloaded since.
+  runtime::Class* classAt(uintptr_t address);
 
   /// What verified code guarantees of a value of the type that `descriptor` names in `context`.
   ir::Stamp declaredStamp(const runtime::Class& context, std::string_view descriptor);

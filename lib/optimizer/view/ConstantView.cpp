@@ -174,13 +174,18 @@ std::optional<runtime::ResolvedCall> ConstantView::foldForwarder(const runtime::
   return call;
 }
 
-int32_t ConstantView::evaluate(const runtime::SlowPath& leaf, llvm::ArrayRef<Node*> objects) {
-  using Unary = int32_t (*)(runtime::Thread&, Object*);
-  using Binary = int32_t (*)(runtime::Thread&, Object*, Object*);
+Node* ConstantView::evaluate(const runtime::SlowPath& leaf, ir::Type result, llvm::ArrayRef<Node*> objects) {
   const RunningScope running(thread_);
-  void* function = const_cast<void*>(leaf.function);
-  return objects.size() == 1 ? reinterpret_cast<Unary>(function)(thread_, objectOf(objects[0]))
-                             : reinterpret_cast<Binary>(function)(thread_, objectOf(objects[0]), objectOf(objects[1]));
+  const auto call = [&]<class Result>(std::type_identity<Result>) {
+    using Unary = Result (*)(runtime::Thread&, Object*);
+    using Binary = Result (*)(runtime::Thread&, Object*, Object*);
+    void* function = const_cast<void*>(leaf.function);
+    return objects.size() == 1
+               ? reinterpret_cast<Unary>(function)(thread_, objectOf(objects[0]))
+               : reinterpret_cast<Binary>(function)(thread_, objectOf(objects[0]), objectOf(objects[1]));
+  };
+  return result == ir::Type::Ref ? nodeOf(call(std::type_identity<Object*>()))
+                                 : graph_.intConstant(call(std::type_identity<int32_t>()));
 }
 
 Node* ConstantView::rememberedResult(runtime::Method& pure, llvm::ArrayRef<Node*> arguments) {

@@ -66,8 +66,8 @@ public:
 
   /// The call that a forwarding method stands for, given its first and last arguments.
   std::optional<runtime::ResolvedCall> foldForwarder(const runtime::Method& forwarder, Node* first, Node* last);
-  /// Runs a Pure leaf on one or two Object nodes.
-  int32_t evaluate(const runtime::SlowPath& leaf, llvm::ArrayRef<Node*> objects);
+  /// Runs a Pure leaf on one or two Object nodes. Its result is an Int or a Ref.
+  Node* evaluate(const runtime::SlowPath& leaf, ir::Type result, llvm::ArrayRef<Node*> objects);
   /// What a method that is annotated as pure has returned for these constants, or null.
   Node* rememberedResult(runtime::Method& pure, llvm::ArrayRef<Node*> arguments);
 

@@ -27,7 +27,8 @@ const ProfileView::Reading& ProfileView::read(MethodVersion& version) {
     if (complete) complete(version);
     const MethodProfile& profile = MethodProfile::of(version);
     reading = std::make_unique<Reading>(profile.snapshot());
-    reading->activity = {reading->snapshot.invocations(), profile.backEdges.count, version.optimizedCodeBytes};
+    reading->activity = {reading->snapshot.invocations(), profile.backEdges.count, version.optimizedCodeBytes,
+                         profile.isPolished};
   }
   reading->snapshot.forEachClass([&](const runtime::Class& type) { kept_.add(type); });
   return *reading;

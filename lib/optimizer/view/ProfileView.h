@@ -20,6 +20,7 @@ public:
     uint64_t invocations = 0;
     uint64_t backEdges = 0;
     size_t machineCodeBytes = 0; ///< 0 if it has no tier-4 code.
+    bool isPolished = false;     ///< That code has replaced a draft.
   };
   /// All that is read of one version, at one moment.
   struct Reading {

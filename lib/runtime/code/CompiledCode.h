@@ -196,6 +196,8 @@ struct DraftMeter {
   /// The count at which it has executed about as many instructions as it has.
   double countOfOnePass = 1;
   uint64_t countSeen = 0; ///< At the Polisher's latest look.
+  /// The code writes these too. optimizer/build/Probes.h says what they mean.
+  std::vector<uint64_t> probes;
 };
 
 /// The machine code of one compilation, with all that is needed to walk, collect and deoptimize its frames.

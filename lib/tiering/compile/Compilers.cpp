@@ -201,7 +201,10 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   compilation.graph.compileId = compileId;
   const std::unique_ptr<CacheUse> cacheUse = prepare(thread, compilation, task.isReplay);
   if (task.isReplay && !cacheUse) return {};
-  if (task.polishes != 0) compilation.isPremature = nullptr;
+  if (task.polishes != 0) {
+    compilation.isPremature = nullptr;
+    compilation.draftProbes = installed_.readProbes(version, task.osrBci);
+  }
   backend.useStore(cacheUse.get());
   auto code = plugins_.compile(compilation, backend, drafter);
 

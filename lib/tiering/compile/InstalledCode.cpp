@@ -107,6 +107,7 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uin
     if (version.isForPosition()) openGuestLoop(version);
   } else {
     sendCallsTo(version, &code);
+    profile::MethodProfile::of(version).isPolished = present != nullptr;
     restartCounting(version);
     if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   }
@@ -329,6 +330,12 @@ uint32_t InstalledCode::optimizedIdOf(const MethodVersion& version, std::optiona
   const std::lock_guard lock(mutex_);
   const CompiledCode* code = findOptimized(version, osrBci);
   return code ? code->compileId : 0;
+}
+
+std::vector<uint64_t> InstalledCode::readProbes(const MethodVersion& version, std::optional<uint32_t> osrBci) {
+  const std::lock_guard lock(mutex_);
+  const CompiledCode* code = findOptimized(version, osrBci);
+  return code && code->isDraft() ? code->meter->probes : std::vector<uint64_t>();
 }
 
 void InstalledCode::forEachDraft(const std::function<void(CompiledCode&)>& visit) {

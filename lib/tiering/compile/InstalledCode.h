@@ -78,6 +78,8 @@ public:
   uint32_t optimizedIdOf(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
   /// Every draft that has not been freed. The lock is held meanwhile.
   void forEachDraft(const std::function<void(runtime::CompiledCode&)>& visit);
+  /// What the probes of the draft for that loop, or else for the calls, hold by now.
+  std::vector<uint64_t> readProbes(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
   /// The versions that tier-4 code in use calls directly.
   std::set<const runtime::MethodVersion*> directCallees();
 

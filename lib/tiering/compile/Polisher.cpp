@@ -22,8 +22,8 @@ constexpr std::chrono::milliseconds kShortestInterval = 3ms;
 constexpr std::chrono::milliseconds kLongestInterval = 100ms;
 /// Enough to keep LLVM busy until the next look, which may know hotter ones.
 constexpr size_t kTasksForEachThread = 3;
-/// In units of -XX:PolishThreshold. Eviction stops the world, and the loop then has to be compiled by itself.
-constexpr double kPatienceWithFrames = 50;
+/// In units of -XX:PolishThreshold. The loop of a frame that is evicted from a method's code has yet to be compiled.
+constexpr double kPatienceWithFrames = 20;
 constexpr size_t kStackBytes = 512 * kKiB;
 
 double passesOf(const runtime::DraftMeter& meter, uint64_t count) {
@@ -81,8 +81,9 @@ Polisher::Findings Polisher::look() {
     runtime::DraftMeter& meter = *draft.meter;
     const uint64_t count = meter.count.load(std::memory_order_relaxed);
     const uint64_t before = std::exchange(meter.countSeen, count);
-    if (count <= before || passesOf(meter, count) < engine_.flags().PolishThreshold) return;
-    if (draft.status == CompiledCode::Status::InUse) hot.emplace_back(passesOf(meter, count - before), &draft);
+    if (count <= before) return;
+    if (draft.status == CompiledCode::Status::InUse && passesOf(meter, count) >= engine_.flags().PolishThreshold)
+      hot.emplace_back(passesOf(meter, count - before), &draft);
     findings.hasLingeringFrames |= draft.status == CompiledCode::Status::NotEntrant && lingers(draft);
   });
 
@@ -100,7 +101,8 @@ Polisher::Findings Polisher::look() {
 }
 
 bool Polisher::lingers(const CompiledCode& draft) const {
-  return passesOf(*draft.meter, draft.meter->count) > kPatienceWithFrames * engine_.flags().PolishThreshold;
+  const double patience = draft.osrBci ? 0 : kPatienceWithFrames * engine_.flags().PolishThreshold;
+  return passesOf(*draft.meter, draft.meter->count) > patience;
 }
 
 void Polisher::evictLingeringFrames() {

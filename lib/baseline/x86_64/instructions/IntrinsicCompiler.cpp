@@ -76,6 +76,8 @@ bool IntrinsicCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Metho
     if (intrinsic.isVolatile) MemoryAccess(unit).orderStoresBeforeLoads();
     frame.drop(target.argumentSlots);
     return true;
+  case Exact:
+  case ArrayLength:
   case FirstArgument:
   case CallerClass:
   case Clone:

@@ -5,6 +5,7 @@
 #include "optimizer/build/BytecodeWalker.h"
 #include "optimizer/build/Checks.h"
 #include "optimizer/build/Exceptions.h"
+#include "optimizer/build/Probes.h"
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/calls/Calls.h"
 #include "optimizer/build/calls/TailLoops.h"
@@ -55,6 +56,7 @@ Node* Inliner::call(Method& target, Nodes arguments, double share) {
   if (substituted) return *substituted;
   if (verdict.reason == InliningReason::TailLoop) return nullptr;
   if (verdict.inlines()) return inlineBody(profiled, passed, site.frequency);
+  Probes(scope_).count(Probes::Purpose::Call, &target);
   const bool hasOwnCode = profiled.function || (profiled.isForCall() && view.profiles.compilesEachVersion(target));
   return CallEmitter(scope_).invoke(hasOwnCode ? profiled : target.main, passed);
 }
@@ -99,6 +101,13 @@ CallSiteFacts Inliner::describe(const MethodVersion& target, Nodes arguments, do
                      .isOnNewObject = !target.method->isStatic() && effectsOf(*unrefined(arguments[0])).allocates,
                      .fixesOperand = passesConstant && llvm::all_of(arguments, isReal),
                      .isInGuest = scope_.isInGuest};
+  // The draft's counts are later, and of this path alone.
+  const Probes probes(scope_);
+  if (const std::optional<uint64_t> calls = probes.countOf(Probes::Purpose::Call, target.method);
+      calls && probes.entries() != 0) {
+    site.count = *calls;
+    site.frequency = static_cast<double>(*calls) / static_cast<double>(probes.entries());
+  }
   // Take a forced helper that calls an ordinary method, which calls the helper again. The limits on the ordinary
   // method end that recursion, so the helper's earlier activation is not counted.
   bool mayRecurse = true;

@@ -5,6 +5,7 @@
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/calls/Inliner.h"
 
+#include "optimizer/build/Probes.h"
 #include <fmt/format.h>
 
 namespace hunch::optimizer {
@@ -41,6 +42,8 @@ Node* Receivers::call(Nodes arguments) {
   if (Method* target = findOnlyTarget(refined[0])) return Inliner(scope_).call(*target, refined);
   if (const std::optional<Choice> inferred = chooseInferred()) return callByCases(arguments, *inferred);
   const Choice choice = chooseByProfile(receiver);
+  if (choice.bet != SpeculationKind::Monomorphic)
+    if (const std::optional<Choice> settled = chooseSettled(arguments[0])) return callByCases(arguments, *settled);
   return choice.cases.empty() ? callVirtually(arguments) : callByCases(arguments, choice);
 }
 
@@ -94,6 +97,13 @@ std::optional<Receivers::Choice> Receivers::chooseInferred() const {
   if (!target) return std::nullopt;
   return Choice{
       {{found->second, target, 1}}, 1, SpeculationKind::InferredType, "can only be a " + found->second->externalName()};
+}
+
+std::optional<Receivers::Choice> Receivers::chooseSettled(Node* receiver) const {
+  const auto settled = Probes(scope_).findSettledClass(receiver);
+  Method* target = settled ? selectFor(*settled->first) : nullptr;
+  if (!target) return std::nullopt;
+  return Choice{{{settled->first, target, 1}}, 1, SpeculationKind::SettledType, settled->second};
 }
 
 Receivers::Choice Receivers::chooseByProfile(const Stamp& receiver) const {

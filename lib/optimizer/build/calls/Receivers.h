@@ -34,6 +34,8 @@ private:
   runtime::Method* findOnlyTarget(ir::Node*& receiver);
   std::optional<Choice> chooseInferred() const;
   Choice chooseByProfile(const ir::Stamp& receiver) const;
+  /// The profile may mix many callers, where a draft has seen only this one.
+  std::optional<Choice> chooseSettled(ir::Node* receiver) const;
   ir::Node* callByCases(Nodes arguments, const Choice& choice);
   ir::Node* callVirtually(Nodes arguments);
   ir::Node* dispatch(ir::Node* receiver);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "optimizer/build/Probes.h"
 #include "optimizer/build/guests/GuestBranches.h"
 #include <map>
 
@@ -48,14 +49,34 @@ void follow(Scope& scope, Test taken, bool isTaken) {
 
 bool mayPrune(const Scope& scope) { return scope.flags.PruneBranches && !scope.builder.isScouting; }
 
-void prune(Scope& scope, Test holds, uint64_t runs) {
-  std::string evidence = fmt::format("went the same way {} times", runs);
-  if (!mayTestCounter(scope, *holds.condition))
-    return Bets(scope).guard(holds, SpeculationKind::PrunedBranch, std::move(evidence));
+void prune(Scope& scope, Test holds, SpeculationKind kind, std::string evidence) {
+  if (!mayTestCounter(scope, *holds.condition)) return Bets(scope).guard(holds, kind, std::move(evidence));
   // The loop passes know a counter by the branch that ends the loop's head, so this stays a branch.
   Block* stays = scope.builder.branch(!holds, 1, Builder::kLikely);
-  Bets(scope).trap(SpeculationKind::PrunedBranch, std::move(evidence));
+  Bets(scope).trap(kind, std::move(evidence));
   scope.builder.block = stays;
+}
+
+/// Goes on one way alone, if `counts` has no run of the other and that bet is worth making. Returns whether it did.
+bool followOneSide(Scope& scope, Test taken, profile::BranchCounts counts, SpeculationKind kind) {
+  const bool isTaken = counts.taken != 0;
+  const uint32_t unseen = isTaken ? scope.instruction().next() : scope.instruction().operand;
+  if ((isTaken && counts.notTaken != 0) || !mayPrune(scope) || isCheaperToKeep(scope, unseen) ||
+      !Bets(scope).allows(kind))
+    return false;
+  prune(scope, isTaken ? taken : !taken, kind,
+        fmt::format("went the same way {} times{}", counts.taken + counts.notTaken,
+                    kind == SpeculationKind::SettledBranch ? " in the draft" : ""));
+  follow(scope, taken, isTaken);
+  return true;
+}
+
+/// What the draft has counted, if that is enough to go by.
+std::optional<profile::BranchCounts> countsInDraft(Scope& scope) {
+  const Probes probes(scope);
+  const profile::BranchCounts counts = {.taken = probes.countOf(Probes::Purpose::Taken).value_or(0),
+                                        .notTaken = probes.countOf(Probes::Purpose::NotTaken).value_or(0)};
+  return counts.taken + counts.notTaken >= Probes::kLeastEvidence ? std::optional(counts) : std::nullopt;
 }
 
 } // namespace
@@ -104,19 +125,21 @@ void parseBranch(Scope& scope) {
       scope.heedsSharedProfile() ? scope.sharedProfile().branchAt(scope.bci()) : counts;
   const bool isOneSided =
       total >= kMinimumEvidence && (counts.taken + shared.taken == 0 || counts.notTaken + shared.notTaken == 0);
-  const uint32_t unseen = counts.taken == 0 ? scope.instruction().operand : scope.instruction().next();
-  if (isOneSided && mayPrune(scope) && !isCheaperToKeep(scope, unseen) &&
-      Bets(scope).allows(SpeculationKind::PrunedBranch)) {
-    const bool isTaken = counts.taken != 0;
-    prune(scope, isTaken ? taken : !taken, total);
-    return follow(scope, taken, isTaken);
-  }
+  if (isOneSided && followOneSide(scope, taken, counts, SpeculationKind::PrunedBranch)) return;
+  const std::optional<profile::BranchCounts> drafted = countsInDraft(scope);
+  // A way that has cost the method its code once is kept, however rare.
+  if (drafted && scope.flags.BetOnSettledBranches && Bets(scope).allows(SpeculationKind::PrunedBranch) &&
+      followOneSide(scope, taken, *drafted, SpeculationKind::SettledBranch))
+    return;
 
   const AbstractFrame::Contents before = scope.frame.save();
-  Block* other = scope.builder.branch(taken, counts.taken + 1, counts.notTaken + 1);
+  const profile::BranchCounts weights = drafted.value_or(counts);
+  Block* other = scope.builder.branch(taken, weights.taken + 1, weights.notTaken + 1);
+  Probes(scope).count(Probes::Purpose::Taken);
   follow(scope, taken, true);
   scope.frame.restore(before);
   scope.builder.block = other;
+  Probes(scope).count(Probes::Purpose::NotTaken);
   follow(scope, taken, false);
 }
 

@@ -1,12 +1,15 @@
 #include "optimizer/build/instructions/Instructions.h"
 
+#include "optimizer/build/Bets.h"
 #include "optimizer/build/Checks.h"
 #include "optimizer/build/Exceptions.h"
+#include "optimizer/build/Probes.h"
 #include "optimizer/build/calls/Calls.h"
 #include "optimizer/build/instructions/Branches.h"
 #include "optimizer/build/instructions/Monitors.h"
 #include "optimizer/build/instructions/ObjectInstructions.h"
 #include "runtime/NumberConstant.h"
+#include <fmt/format.h>
 
 namespace hunch::optimizer {
 
@@ -21,6 +24,32 @@ int distance(Opcode from, Opcode to) { return static_cast<int>(to) - static_cast
 /// The types of the array instructions, in their order.
 constexpr BasicType kElementTypes[] = {BasicType::Int,       BasicType::Long, BasicType::Float, BasicType::Double,
                                        BasicType::Reference, BasicType::Byte, BasicType::Char,  BasicType::Short};
+
+/// Bets that two longs are ints, and not negative, if they have always been so.
+bool betOnNarrowOperands(Scope& scope, Node* left, Node* right) {
+  Builder& builder = scope.builder;
+  Bets bets(scope);
+  if (!scope.flags.BetOnNarrowOperands || !bets.allows(SpeculationKind::NarrowOperands)) return false;
+  const auto bitsOfBoth = [&] { return builder.arithmetic(Op::Or, {left, right}); };
+  const std::optional<Probes::Values> seen = Probes(scope).watch(Probes::Purpose::Width, bitsOfBoth);
+  if (!seen || seen->anyBits > INT32_MAX) return false;
+  bets.guard(builder.compare(Op::Below, bitsOfBoth(), scope.graph.constant(Type::Long, int64_t{INT32_MAX} + 1)),
+             SpeculationKind::NarrowOperands, fmt::format("within 31 bits all {} times in the draft", seen->runs));
+  return true;
+}
+
+/// Of integers. A division by a constant becomes a multiplication, and one of 64 bits takes the longest.
+Node* divide(Scope& scope, Op op, Node* dividend, Node* divisor) {
+  Builder& builder = scope.builder;
+  if (scope.flags.BetOnSettledValues) divisor = Probes(scope).betOnValue(divisor, SpeculationKind::SettledValue);
+  Checks checks(scope);
+  checks.require(builder.isNonZero(divisor), SpeculationKind::NonZeroDivisor,
+                 [&] { checks.raise(runtime::kThrowDivisionByZero); });
+  if (divisor->result == Type::Int || divisor->isConstant() || !betOnNarrowOperands(scope, dividend, divisor))
+    return builder.arithmetic(op, {dividend, divisor});
+  const auto convert = [&](Node* value, Type type) { return builder.emit(Op::Convert, type, {value}); };
+  return convert(builder.arithmetic(op, {convert(dividend, Type::Int), convert(divisor, Type::Int)}), Type::Long);
+}
 
 Node* parseArithmetic(Scope& scope) {
   Builder& builder = scope.builder;
@@ -38,11 +67,10 @@ Node* parseArithmetic(Scope& scope) {
     return builder.arithmetic(kBitOps[distance(Ishl, opcode) / 2], {left, right});
   }
   if (opcode >= Ineg) return builder.arithmetic(Op::Neg, {left});
-  if (Checks checks(scope); opcode >= Idiv && !isFloatingPoint(result))
-    checks.require(builder.isNonZero(right), SpeculationKind::NonZeroDivisor,
-                   [&] { checks.raise(runtime::kThrowDivisionByZero); });
   constexpr Op kNumberOps[] = {Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem};
-  return builder.arithmetic(kNumberOps[distance(Iadd, opcode) / 4], {left, right});
+  const Op op = kNumberOps[distance(Iadd, opcode) / 4];
+  return opcode >= Idiv && !isFloatingPoint(result) ? divide(scope, op, left, right)
+                                                    : builder.arithmetic(op, {left, right});
 }
 
 void parseReturn(Scope& scope) {

@@ -6,6 +6,7 @@
 #include "optimizer/build/calls/CallEmitter.h"
 #include "optimizer/build/instructions/Loads.h"
 
+#include "optimizer/build/Probes.h"
 #include "runtime/classes/ClassLoader.h"
 #include "runtime/guests/StableValues.h"
 #include <fmt/format.h>
@@ -28,6 +29,16 @@ Node* betOnProfiledType(Scope& scope, Node* object) {
   bets.guard(scope.builder.hasClass(object, type), SpeculationKind::ProfiledType,
              fmt::format("{} all {} times", type.externalName(), types.total));
   return scope.frame.learn(object, {&type, true, true});
+}
+
+/// The same, by what the draft has seen. A test for a class is quick as it is, but not one for an interface or an
+/// array.
+Node* betOnSettledType(Scope& scope, Node* object, const runtime::Class& tested) {
+  if (object->stamp.isExact || !object->stamp.isNonNull || tested.depth < runtime::Class::kDisplaySize) return object;
+  const auto settled = Probes(scope).findSettledClass(object);
+  if (!settled) return object;
+  Bets(scope).guard(scope.builder.hasClass(object, *settled->first), SpeculationKind::SettledType, settled->second);
+  return scope.frame.learn(object, {settled->first, true, true});
 }
 
 void checkStore(Scope& scope, Node* array, Node* value) {
@@ -174,6 +185,7 @@ void parseNewArray(Scope& scope) {
   Node* length = scope.frame.pop(dimensions);
   Node* array = nullptr;
   if (type && dimensions == 1) {
+    if (scope.flags.BetOnSettledLengths) length = Probes(scope).betOnValue(length, SpeculationKind::SettledLength);
     Checks checks(scope);
     checks.require(!scope.builder.compare(Op::Less, length, scope.graph.intConstant(0)), SpeculationKind::InRange,
                    [&] { checks.raise(runtime::kThrowNegativeSize, {length}); });
@@ -200,7 +212,7 @@ void parseTypeTest(Scope& scope) {
     const profile::ProfileSnapshot::Types types = scope.profile().typesAt(scope.bci());
     if (types.nulls == 0 && types.total > 0 && Bets(scope).allows(SpeculationKind::NonNull))
       object = checks.requireNonNull(object);
-    if (!type->isLeaf()) object = betOnProfiledType(scope, object);
+    if (!type->isLeaf()) object = betOnSettledType(scope, betOnProfiledType(scope, object), *type);
   }
   if (!isCast) return frame.push(builder.toInt(builder.isInstance(object, *type)));
   checks.require(builder.isNullOrInstance(object, *type), SpeculationKind::CastSucceeds, [&] {
