@@ -28,9 +28,9 @@ public:
   /// Whether the processor has the instructions that drafts use, and the flags allow them.
   static bool canServe(const Flags& flags);
 
-  /// The code is in the cache's memory, but nothing knows of it yet. A graph that is refused still suits LLVM.
+  /// The code is in the cache's memory, but nothing knows of it yet.
   ///
-  /// Assumes: the blocks are in order, and only those with several predecessors have phis.
+  /// Assumes: the graph has a meter, its blocks are in order, and only those with several predecessors have phis.
   codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> compile(const ir::Graph& graph);
 
 private:

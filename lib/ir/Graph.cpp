@@ -92,7 +92,7 @@ Node* Graph::constant(Type type, runtime::Value value) {
 void Graph::clear() {
   blocks.clear();
   speculations.clear();
-  probes.clear();
+  if (meter) meter->probes.clear();
   origins.clear();
   currentOrigin = 0;
   mayHaveFaulted = false;

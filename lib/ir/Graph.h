@@ -60,9 +60,8 @@ public:
 
   /// Whether the code may have gone past a fault in a mapped file when it returns.
   bool mayHaveFaulted = false;
-  /// Of a draft: the words that its probes start with. One that watches a value has three: its count, then the OR and
-  /// the AND of all the values.
-  std::vector<uint64_t> probes;
+  /// Set if it is to become a draft.
+  std::shared_ptr<runtime::DraftMeter> meter;
   /// The instructions that its nodes came from. For reports alone, as are the next three.
   std::vector<runtime::Origin> origins;
   /// The origin that new nodes get.

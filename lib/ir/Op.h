@@ -49,7 +49,7 @@ enum class Type : uint8_t { Void, Bool, Int, Long, Float, Double, Ref, State, Co
   V(Fence,        "fence",         0, None,           kWrites)            /* if volatile, it orders stores before loads */ \
   V(Publish,      "publish",       1, None,           kStays)             /* orders the object's fields before later stores */ \
   V(KeepAlive,    "keep_alive",    1, None,           kStays)             /* the value must exist here, and an object escapes */ \
-  V(Probe,        "probe",        -1, SlotIndex,      kStays)             /* counts at Graph::probes, and watches its Long if it has one */ \
+  V(Probe,        "probe",        -1, SlotIndex,      kStays)             /* counts in a draft's meter, and watches its Long if it has one */ \
   V(Jump,         "jump",          0, None,           kEnds) \
   V(Branch,       "branch",        1, None,           kEnds)              /* to the first successor if true */ \
   V(Switch,       "switch",        1, None,           kEnds)              /* Block::cases; the last successor is the default */ \

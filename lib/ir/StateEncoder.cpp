@@ -115,6 +115,7 @@ std::unique_ptr<runtime::CompiledCode> startCode(const Graph& graph) {
   code->speculations = graph.speculations;
   code->callees = graph.callees;
   code->roots = graph.roots;
+  code->meter = graph.meter;
   code->map.origins = graph.origins;
   return code;
 }

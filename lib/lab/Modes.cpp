@@ -15,7 +15,6 @@ constexpr unsigned kSweeps = kTraps | Mode::kSweeps;
 #define HUNCH_TIER4_ALONE "-Xbatch -XX:-TieredCompilation "
 #define HUNCH_EARLY_TIER4 HUNCH_TIER4_ALONE "-XX:CompileThreshold=1000 -XX:BackEdgeThreshold=5000 "
 #define HUNCH_EARLY_TIERS "-Xbatch -XX:CompileThreshold=1000 -XX:BackEdgeThreshold=5000 "
-#define HUNCH_DRAFTS "-XX:+UseDrafts -XX:PolishThreshold=2000000000 "
 #define HUNCH_COLLECT "-XX:CollectEvery={allocations} -XX:+VerifyHeap "
 constexpr Mode kModes[] = {
   {"int",          0,         "-Xint", "compilations.total == 0"},
@@ -34,14 +33,14 @@ constexpr Mode kModes[] = {
   {"high-heap",    kCompiles, HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:HeapBaseMinAddress=32g"},
   {"unload",       kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009 -XX:+StressUnloading "
                               "-XX:ParallelGCThreads=3"},
-  {"draft",        kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT HUNCH_DRAFTS "-XX:FailGuardsEvery=1009"},
+  {"draft",        kTraps,    HUNCH_EARLY_TIERS HUNCH_COLLECT "-XX:FailGuardsEvery=1009 -XX:+UseDrafts -XX:PolishThreshold=2000000000"},
   {"polish",       kCompiles, HUNCH_EARLY_TIERS "-XX:+UseDrafts -XX:PolishThreshold=20"},
   {"sampling",     kCompiles, "-Xbatch -XX:HotSpotDetection=sampling -XX:SamplingIntervalMicros=100"},
   {"traces",       kCompiles, HUNCH_EARLY_TIERS "-XX:HotSpotDetection=traces"},
   {"random",       kTraps,    HUNCH_TIER4_ALONE "-XX:CompileThreshold={2..3000} -XX:BackEdgeThreshold={50..9000} "
                               "-XX:FailGuardsEvery={100..5000} -XX:MaxInlineLevel={0..9}"},
   {"sweep",        kSweeps,   HUNCH_EARLY_TIER4 "-XX:+CountGuards"},
-  {"draft-sweep",  kSweeps,   HUNCH_EARLY_TIER4 HUNCH_DRAFTS "-XX:+CountGuards"},
+  {"draft-sweep",  kSweeps,   HUNCH_EARLY_TIER4 "-XX:+UseDrafts -XX:PolishThreshold=300 -XX:+CountGuards"},
   {"cache",        kSweeps | Mode::kUsesCache, HUNCH_EARLY_TIER4 "-XX:+CountGuards"},
 };
 // clang-format on

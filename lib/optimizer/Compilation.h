@@ -52,8 +52,6 @@ struct Compilation {
   /// would be taken by each waiting frame. Linking at run time is cheaper, and the first base case will retire the code
   /// anyway.
   bool isDescending = false;
-  /// The lowered graph is for Hunch's own code generator.
-  bool isDraft = false;
   /// What the probes of the draft that this replaces hold.
   std::vector<uint64_t> draftProbes;
   codegen::GuardSweep* sweep = nullptr;

@@ -118,14 +118,16 @@ public:
   std::atomic<runtime::MethodVersion*> nextPosition = nullptr;
   /// Of a guest position: there is tier-4 code that starts at it.
   std::atomic<bool> hasLoopCode = false;
+  /// Of its drafts, since they got hot.
+  std::atomic<uint32_t> draftReports = 0;
   /// The tier-4 code that takes its calls has replaced a draft.
   std::atomic<bool> isPolished = false;
   /// Those of each of its TypeCounts.
   const unsigned typeRows;
 
   bool hasCounters() const { return !sites_.empty(); }
-  /// All that the four have counted.
-  uint64_t events() const { return invocations.count + backEdges.count + unprofiledEvents(); }
+  /// All that any tier has counted.
+  uint64_t events() const { return invocations.count + backEdges.count + unprofiledEvents() + draftReports; }
   uint64_t unprofiledEvents() const { return unprofiledInvocations.count + unprofiledBackEdges.count; }
   /// Has the next invocation and the next back edge reported, in whichever tier counts them.
   void reportSoon();

@@ -35,6 +35,8 @@ public:
   virtual const CompiledCode* reportBackEdges(Thread& thread, MethodVersion& version, uint32_t bci) = 0;
   /// The version's baseline code has used up its exits at unlinked instructions, the last one at `bci`.
   virtual void reportUnlinkedExits(Thread& thread, MethodVersion& version, uint32_t bci) = 0;
+  /// The meter of the draft that the thread is in has run out. Objects may move.
+  virtual void reportDraft(Thread& thread, CompiledCode& draft) = 0;
 
   /// The promotion at `site` has met more values than its cache holds. `values` describes them.
   virtual void reportFullCache(CodePosition site, std::string_view label, std::string_view values) = 0;

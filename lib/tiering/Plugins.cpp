@@ -115,17 +115,11 @@ codegen::Outcome<baseline::Result> Plugins::compile(baseline::Compiler& own, run
 
 codegen::Outcome<std::unique_ptr<CompiledCode>> Plugins::compile(optimizer::Compilation& compilation,
                                                                  backend::Backend& own, draft::Drafter* drafter) const {
-  compilation.isDraft = drafter != nullptr;
   const codegen::Outcome<> optimized = optimizingCompiler_ ? codegen::Outcome<>() : optimizer::optimize(compilation);
   if (!optimized) return optimized.error();
-  auto code = [&] {
-    if (optimizingCompiler_) return optimizingCompiler_(compilation, own);
-    if (drafter)
-      if (auto draft = drafter->compile(*compilation.lowered);
-          draft || draft.error().kind != codegen::Bailout::Kind::Refused)
-        return draft;
-    return own.compile(*compilation.lowered);
-  }();
+  auto code = optimizingCompiler_ ? optimizingCompiler_(compilation, own)
+              : drafter           ? drafter->compile(*compilation.lowered)
+                                  : own.compile(*compilation.lowered);
   for (const auto& [name, pass] : codePasses_)
     if (code && ir::admitsPass(compilation.graph, name)) {
       const ir::StepTimer timer(compilation.graph, name);

@@ -24,6 +24,7 @@
 #include "tiering/policy/ProfileSaver.h"
 #include "tiering/policy/SharedMethods.h"
 
+#include "tiering/policy/Polisher.h"
 #include <utility>
 
 namespace hunch::tiering {
@@ -94,6 +95,7 @@ struct Tiers::Parts {
   bool hasWrittenCache = false; ///< Changed while the world is stopped.
   deopt::Deoptimizer deoptimizer;
   Compilers compilers;
+  Polisher polisher{engine, installed, histories, compilers};
 };
 
 Situation Tiers::Parts::assess(MethodVersion& version, const MethodHistory& history, bool isAtBackEdge,
@@ -411,6 +413,8 @@ void Tiers::reportUnlinkedExits(runtime::Thread& thread, MethodVersion& version,
   code->unlinkedExitsLeft = isLinked ? Detector::kReportInterval : 1;
   if (isLinked) parts_->compilers.request(thread, {&version, code->tier, std::nullopt});
 }
+
+void Tiers::reportDraft(runtime::Thread& thread, CompiledCode& draft) { parts_->polisher.onReport(thread, draft); }
 
 void Tiers::forgetDead(const runtime::Unloading& unloading) {
   if (unloading.isUnderWay) parts_->saver.remember(unloading.dying);

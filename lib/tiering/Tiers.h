@@ -57,6 +57,7 @@ public:
   const runtime::CompiledCode* reportBackEdges(runtime::Thread& thread, runtime::MethodVersion& version,
                                                uint32_t bci) override;
   void reportUnlinkedExits(runtime::Thread& thread, runtime::MethodVersion& version, uint32_t bci) override;
+  void reportDraft(runtime::Thread& thread, runtime::CompiledCode& draft) override;
   void reportFullCache(runtime::CodePosition site, std::string_view label, std::string_view values) override;
   void reportAllocation(runtime::Thread& thread, const runtime::Class& type) override;
   bool reportArguments(runtime::CodePosition site, runtime::Method& callee, runtime::Arguments arguments) override;

@@ -54,7 +54,7 @@ void foldWrongly(Graph& graph) {
 /// Hides one reference at each call from the collector.
 void missReference(runtime::CompiledCode& code) {
   for (runtime::StackMap& site : code.stackMaps)
-    if (!site.references.empty()) site.references.pop_back();
+    if (!site.references.empty()) site.references = site.references.drop_back();
 }
 
 constexpr std::pair<std::string_view, void (*)(Graph&)> kWrongPasses[] = {{"stale-state", reuseStaleState},

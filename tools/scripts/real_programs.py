@@ -23,6 +23,7 @@ MODES: dict[str, list[str]] = {
     "default": [],
     "int": ["-Xint"],
     "fail-guards": ["-XX:FailGuardsEvery=1000"],
+    "polish": ["-XX:PolishThreshold=200"],
     "wide": ["-XX:-UseCompressedOops"],
     "altjvm": [],
 }

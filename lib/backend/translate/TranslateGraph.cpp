@@ -118,7 +118,6 @@ private:
     case Op::KeepOrder: return builder_.CreateFence(AtomicOrdering::AcquireRelease, llvm::SyncScope::SingleThread);
     case Op::Publish: emitPublish(builder_); return nullptr;
     case Op::KeepAlive: emitKeepAlive(builder_, input(0)); return nullptr;
-    case Op::Probe: return nullptr; // The graph was meant for a draft.
     case Op::Call: return translateCall(translation_, node, code_);
 
     case Op::TailCall: return translateTailCall(translation_, node);
@@ -128,7 +127,8 @@ private:
     case Op::Return:
     case Op::Unreachable: return translateExit(node);
 
-    // These are in no block.
+    // Only a draft has the first, and the others are in no block.
+    case Op::Probe:
     case Op::Constant:
     case Op::Symbol:
     case Op::Object:

@@ -57,8 +57,13 @@ private:
       const Xbyak::Reg32 reg = half(kGuestArguments[parameter->as<SlotIndex>().value]);
       if (!isWide(parameter->result)) masm_.mov(reg, reg);
     }
-    emitCount(unit_, &unit_.code.meter->count);
+    countWork();
     return frameSizeEnd;
+  }
+
+  void countWork() {
+    masm_.mov(quad(kScratch), reinterpret_cast<uintptr_t>(&unit_.code.meter->untilReport));
+    masm_.dec(Xbyak::util::qword[quad(kScratch)]);
   }
 
   void emitBlock(const Block& block) {
@@ -74,7 +79,7 @@ private:
     };
     if (isLoopHead(block)) {
       noteOrigin(*block.nodes.front());
-      emitCount(unit_, &unit_.code.meter->count);
+      countWork();
     }
     for (const uint32_t position : unit_.selection.positionsIn(block)) {
       const Instruction& instruction = unit_.selection.instructions[position];
@@ -189,8 +194,7 @@ codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Drafter::compile(const 
   if (liveness.isTooLarge()) return Bailout::refused("too many values are live");
 
   const std::vector<double> frequencies = estimateFrequencies(graph);
-  code->meter = std::make_unique<runtime::DraftMeter>();
-  code->meter->probes = graph.probes;
+  code->meter->probes.shrink_to_fit();
   code->meter->countOfOnePass = countOfOnePass(graph, selection, frequencies);
   code->stackMaps.reserve(code->states.size());
   Assembler masm(scratch_.get());

@@ -86,15 +86,11 @@ void emitCompression(Unit& unit, const Node& node) {
   if (node.is(Op::Compress) && shift != 0) unit.masm.shr(quad(result), shift);
 }
 
-void emitCount(Unit& unit, const void* counter) {
-  unit.masm.mov(quad(kScratch), reinterpret_cast<uintptr_t>(counter));
-  unit.masm.inc(Xbyak::util::qword[quad(kScratch)]);
-}
-
 void emitProbe(Unit& unit, const Node& node) {
   using Xbyak::util::qword;
   const Register watched = node.inputs.empty() ? Register::None : unit.registers.use(node.inputs[0]);
-  emitCount(unit, &unit.code.meter->probes.at(node.as<SlotIndex>().value));
+  unit.masm.mov(quad(kScratch), reinterpret_cast<uintptr_t>(&unit.code.meter->probes.at(node.as<SlotIndex>().value)));
+  unit.masm.inc(qword[quad(kScratch)]);
   if (watched == Register::None) return;
   unit.masm.or_(qword[quad(kScratch) + sizeof(uint64_t)], quad(watched));
   unit.masm.and_(qword[quad(kScratch) + 2 * sizeof(uint64_t)], quad(watched));

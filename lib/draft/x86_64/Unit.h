@@ -43,8 +43,6 @@ void emitExchange(Unit& unit, const ir::Node& node);
 void emitLocate(Unit& unit, const ir::Node& node);
 void emitCompression(Unit& unit, const ir::Node& node);
 void emitFullFence(Unit& unit);
-/// Adds one to a word of 64 bits, with no lock, and leaves its address in kScratch.
-void emitCount(Unit& unit, const void* counter);
 void emitProbe(Unit& unit, const ir::Node& node);
 
 // Calls.cpp

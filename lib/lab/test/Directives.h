@@ -13,7 +13,8 @@ struct InModes {
 
   bool appliesTo(std::string_view mode) const {
     for (const std::string& name : modes)
-      if (name == mode || (name == "sweep" && mode == "cache")) return true; // That is a sweep too.
+      if (name == mode || (name == "sweep" && (mode == "cache" || mode == "draft-sweep")))
+        return true; // Those sweep too.
     return modes.empty();
   }
 };

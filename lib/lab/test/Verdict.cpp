@@ -151,7 +151,7 @@ private:
     SweepResult result = sweep(runWith, settings_.sweepsEachSite);
     // The coverage is that of the plain sweep, if that runs too.
     if (const std::lock_guard lock(mutex_);
-        !mode.has(Mode::kUsesCache) || verdict_.guards.emitted + verdict_.calls.emitted == 0) {
+        mode.name == "sweep" || verdict_.guards.emitted + verdict_.calls.emitted == 0) {
       verdict_.guards = std::move(result.guards);
       verdict_.calls = std::move(result.calls);
     }

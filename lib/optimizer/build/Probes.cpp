@@ -15,6 +15,7 @@ using namespace ir;
 namespace {
 
 constexpr unsigned kPurposeBits = 3;
+constexpr int32_t kThresholdToEvidence = 50;
 /// The entry is at no instruction.
 constexpr auto kEntryKey = static_cast<uint64_t>(Probes::Purpose::Entry);
 
@@ -33,8 +34,7 @@ void Probes::begin() {
 
 // A guest has a profile for each of its own instructions already.
 bool Probes::isEmitting() const {
-  return scope_.builder.compilation.isDraft && scope_.flags.ProfileDrafts && !scope_.isInGuest &&
-         !scope_.builder.isScouting;
+  return scope_.graph.meter && scope_.flags.ProfileDrafts && !scope_.isInGuest && !scope_.builder.isScouting;
 }
 
 uint64_t Probes::keyOf(Purpose purpose, const runtime::Method* callee) const {
@@ -47,7 +47,7 @@ uint64_t Probes::keyOf(Purpose purpose, const runtime::Method* callee) const {
 }
 
 void Probes::emit(uint64_t key, Nodes watched) {
-  std::vector<uint64_t>& words = scope_.graph.probes;
+  std::vector<uint64_t>& words = scope_.graph.meter->probes;
   const auto [entry, isNew] = scope_.builder.probes.try_emplace(key, words.size() + 1);
   if (isNew) words.insert(words.end(), {key, 0});
   if (isNew && !watched.empty()) words.insert(words.end(), {0, UINT64_MAX});
@@ -71,12 +71,16 @@ std::optional<uint64_t> Probes::countOf(Purpose purpose, const runtime::Method* 
 
 uint64_t Probes::entries() const { return countOf(Purpose::Entry).value_or(0); }
 
+bool Probes::isEvidence(uint64_t runs) const {
+  return std::cmp_greater(runs, scope_.flags.PolishThreshold / kThresholdToEvidence);
+}
+
 std::optional<Probes::Values> Probes::watch(Purpose purpose, llvm::function_ref<Node*()> makeValue) {
   if (isEmitting()) {
     Node* value = makeValue();
     emit(keyOf(purpose), {value->result == Type::Long ? value : scope_.builder.emit(Op::Convert, Type::Long, {value})});
   }
-  if (countOf(purpose).value_or(0) < kLeastEvidence) return std::nullopt;
+  if (!isEvidence(countOf(purpose).value_or(0))) return std::nullopt;
   const uint64_t* words = find(keyOf(purpose));
   return Values{words[0], words[1], words[2]};
 }

@@ -11,9 +11,6 @@ namespace hunch::optimizer {
 /// the probe, and in the draft's successor it reads that.
 class Probes {
 public:
-  /// A probe has seen enough to bet on after this many runs.
-  static constexpr uint64_t kLeastEvidence = 2000;
-
   enum class Purpose : uint8_t { Entry, Taken, NotTaken, Call, Value, Width };
 
   /// What a value has been.
@@ -36,6 +33,8 @@ public:
   std::optional<uint64_t> countOf(Purpose purpose, const runtime::Method* callee = nullptr) const;
   /// That of the draft's entry.
   uint64_t entries() const;
+  /// Whether so many runs are enough to bet on.
+  bool isEvidence(uint64_t runs) const;
 
   /// For an Int or a Long, which `makeValue` emits only for a draft. Gives nothing unless there is enough evidence.
   std::optional<Values> watch(Purpose purpose, llvm::function_ref<ir::Node*()> makeValue);

@@ -181,14 +181,28 @@ void awaitMonitor(Lowering& lowering, const Node& node, Node* object) {
 // negative to a loop's poll and above any frame to a stack check.
 void lowerPoll(Lowering& lowering, const Node& node) {
   GraphEmitter& emitter = lowering.emitter;
-  if (!node.is(Op::CheckStack))
-    return emitter.when({codegen::pollLimit(), Comparison::Less, 0, Odds::Rare},
-                        [&] { callRuntime(lowering, node, runtime::kPoll, Type::Void, {}); });
-  Node* needed = emitter.longConstant(node.as<StackBytes>().bytes);
-  Node* lowest = emitter.emit(Op::FrameAddress, Type::Long);
-  if (!needed->isConstant(0)) lowest = emitter.emit(Op::Sub, Type::Long, {lowest, needed});
-  emitter.when({emitter.variableOf(lowest), Comparison::Below, codegen::pollLimit(), Odds::Rare},
-               [&] { callRuntime(lowering, node, runtime::kCheckStack, Type::Void, {needed}); });
+  const codegen::Label stops = emitter.newLabel();
+  const codegen::Label done = emitter.newLabel();
+  Node* needed = node.is(Op::CheckStack) ? emitter.longConstant(node.as<StackBytes>().bytes) : nullptr;
+  if (needed) {
+    Node* lowest = emitter.emit(Op::FrameAddress, Type::Long);
+    if (!needed->isConstant(0)) lowest = emitter.emit(Op::Sub, Type::Long, {lowest, needed});
+    emitter.jumpIf({emitter.variableOf(lowest), Comparison::Below, codegen::pollLimit(), Odds::Rare}, stops);
+  } else {
+    emitter.jumpIf({codegen::pollLimit(), Comparison::Less, 0, Odds::Rare}, stops);
+  }
+  if (const runtime::DraftMeter* meter = lowering.source.meter.get()) {
+    const codegen::Memory untilReport = {{Symbol::named(Symbol::Kind::Counter, "meter", &meter->untilReport)},
+                                         Storage::I64,
+                                         {Region::Kind::Native},
+                                         Ordering::Pinned};
+    emitter.jumpIf({untilReport, Comparison::Less, 0, Odds::Rare}, stops);
+  }
+  emitter.jump(done);
+  emitter.bind(stops);
+  needed ? callRuntime(lowering, node, runtime::kCheckStack, Type::Void, {needed})
+         : callRuntime(lowering, node, runtime::kPoll, Type::Void, {});
+  emitter.bind(done);
 }
 
 } // namespace hunch::optimizer

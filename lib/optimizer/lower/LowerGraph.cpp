@@ -218,7 +218,7 @@ void lowerGraph(Compilation& compilation) {
   lowered.compileId = source.compileId;
   lowered.speculations = source.speculations;
   lowered.roots = source.roots;
-  lowered.probes = source.probes;
+  lowered.meter = source.meter;
   lowered.wantsCodeMap = source.wantsCodeMap;
   if (source.wantsCodeMap) lowered.origins = source.origins;
 
@@ -226,7 +226,7 @@ void lowerGraph(Compilation& compilation) {
   GraphLowerer(lowering).run();
   lowered.orderBlocks();
   removeDeadNodes(lowered);
-  if (compilation.isDraft) {
+  if (lowered.meter) {
     // LLVM would do as much. Type tests leave phis of truth values, and sequences leave chains of blocks.
     simplifyBlocks(lowered);
     bypassDeciders(lowered);

@@ -5,6 +5,7 @@
 namespace hunch::optimizer {
 
 void removeStackCheck(Compilation& compilation) {
+  if (compilation.graph.meter) return; // A draft also reports its heat there.
   for (const ir::Block* block : compilation.graph.blocks)
     for (const ir::Node* node : block->nodes)
       if (node->isInvoke() || effectsOf(*node).defersCollection()) return;

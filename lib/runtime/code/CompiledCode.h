@@ -189,15 +189,18 @@ struct LoopEntry {
   uint32_t offset;
 };
 
-/// How much a draft has run.
+/// What a draft counts as it runs. It takes no lock, so threads may lose a count.
 struct DraftMeter {
-  /// The code itself adds one at its entry and at each loop head, with no lock.
-  std::atomic<uint64_t> count = 0;
-  /// The count at which it has executed about as many instructions as it has.
+  /// The code takes one off at its entry and at each loop head. While this is negative, its polls report it.
+  std::atomic<int64_t> untilReport = 0;
+  /// What it takes off while it executes about as many instructions as it has.
   double countOfOnePass = 1;
-  uint64_t countSeen = 0; ///< At the Polisher's latest look.
-  /// The code writes these too. optimizer/build/Probes.h says what they mean.
+  std::atomic<uint32_t> reportsSinceRetired = 0;
+  /// optimizer/build/Probes.h says what these mean. One that watches a value has three words: its count, then the OR
+  /// and the AND of all the values.
   std::vector<uint64_t> probes;
+
+  void reportAfter(double passes) { untilReport = static_cast<int64_t>(passes * countOfOnePass); }
 };
 
 /// The machine code of one compilation, with all that is needed to walk, collect and deoptimize its frames.
@@ -243,7 +246,7 @@ struct CompiledCode {
   /// Whether any StackMap has a `keeper`.
   std::atomic<bool> hasKeepers = false;
   /// Set for a draft: tier-4 code from Hunch's own code generator, which LLVM's replaces if it stays hot.
-  std::unique_ptr<DraftMeter> meter;
+  std::shared_ptr<DraftMeter> meter;
 
   Method& method() const { return *version->method; }
   bool isBaseline() const { return tier < kOptimizingTier; }

@@ -12,6 +12,8 @@
 #include "runtime/linking/Resolution.h"
 #include "runtime/threads/Monitors.h"
 
+#include "runtime/Executor.h"
+#include "runtime/code/CompiledCode.h"
 #include "runtime/guests/Guests.h"
 #include <cmath>
 #include <cstring>
@@ -26,9 +28,16 @@ bytecode::Instruction instructionAt(const Method& method, uint32_t bci) {
   return bytecode::decode(method.code()->bytes, bci);
 }
 
+/// A draft comes to the slow case of a poll also when its meter has run out.
+void reportIfDraftIsDue(Thread& thread) {
+  CompiledCode* code = FrameWalker(thread).code();
+  if (code && code->isDraft() && code->meter->untilReport < 0) thread.engine().executor().reportDraft(thread, *code);
+}
+
 void doPoll(Thread& thread) {
   // No handler is compiled for a poll, so the deoptimizer throws this error.
   if (thread.hasFaultedAccess) return FrameWalker(thread).redirectReturn();
+  reportIfDraftIsDue(thread);
   pollOrThrow(thread);
 }
 
@@ -44,10 +53,12 @@ Object* doReturnReference(Thread& thread, Object* object) {
 }
 
 void doCheckStack(Thread& thread, uintptr_t bytes) {
-  if (reinterpret_cast<uintptr_t>(thread.anchor.fp) - bytes < thread.stackLimit)
+  if (reinterpret_cast<uintptr_t>(thread.anchor.fp) - bytes < thread.stackLimit) {
     throwStackOverflow(thread);
-  else
-    pollOrThrow(thread);
+    return;
+  }
+  reportIfDraftIsDue(thread);
+  pollOrThrow(thread);
 }
 
 Object* doNewYoung(Thread& thread, const Class& type, int32_t length) {

@@ -38,8 +38,6 @@ public:
 
   /// Waits for the result if the flags say so. Objects may move.
   void request(runtime::Thread& thread, const CompileTask& task, const std::function<void()>& announce);
-  /// For tasks that were put straight into the queue. The caller is not Running.
-  void startThreadIfNeeded();
 
   CompileQueue& queue() { return queue_; }
   size_t threadLimit() const { return threadLimit_; }
@@ -47,6 +45,7 @@ public:
   const runtime::MethodVersion* compiling() const { return compiling_; }
 
 private:
+  void startThreadIfNeeded();
   void addThread();
   void serve(runtime::Thread& thread);
 

@@ -50,7 +50,6 @@ Compilers::Compilers(runtime::Engine& engine, const codegen::Intrinsics& intrins
       histories_(histories), reporter_(reporter),
       baselinePool_(context_, baselineThreads(engine.flags()), [this] { return makeBaselineWorker(); }),
       llvmPool_(context_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }),
-      polisher_(engine, installed, histories, reporter, llvmPool_),
       draftPool_(context_, baselineThreads(engine.flags()), [this] { return makeOptimizerWorker(true); }),
       replayPool_(context_, optimizerThreads(engine.flags()), [this] { return makeOptimizerWorker(false); }) {}
 
@@ -71,12 +70,13 @@ CompilerPool::Worker Compilers::makeOptimizerWorker(bool drafts) {
   };
 }
 
-CompilerPool& Compilers::optimizerPoolFor(const runtime::MethodVersion& version) {
+CompilerPool& Compilers::optimizerPoolFor(runtime::MethodVersion& version) {
   const Flags& flags = engine_.flags();
   const runtime::Method& method = *version.method;
   const bool needsLlvm = !flags.UseDrafts || !draft::Drafter::canServe(flags) || plugins_.replacesOptimizer() ||
                          (cache_ && cache_->isWriting()) || ir::wantsListing(method, flags.PrintLLVM) ||
-                         ir::wantsListing(method, flags.PrintObjectCode);
+                         ir::wantsListing(method, flags.PrintObjectCode) ||
+                         histories_.of(version.whole()).isUndraftable;
   return needsLlvm ? llvmPool_ : draftPool_;
 }
 
@@ -87,7 +87,9 @@ void Compilers::startFrom(LoadedProfile& profile) {
 }
 
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
-  CompilerPool& optimizing = task.isReplay ? replayPool_ : optimizerPoolFor(*task.version);
+  CompilerPool& optimizing = task.isReplay        ? replayPool_
+                             : task.polishes != 0 ? llvmPool_
+                                                  : optimizerPoolFor(*task.version);
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizing : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
 }
@@ -103,7 +105,6 @@ void Compilers::whileNotCompiling(runtime::Thread& thread, const std::function<v
 
 void Compilers::stop() {
   hasStopped_ = true;
-  polisher_.stop();
   for (CompilerPool* pool : pools()) pool->queue().close();
 }
 
@@ -199,6 +200,7 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   runtime::MethodVersion& version = *task.version;
   optimizer::Compilation compilation(thread, engine_.flags(), intrinsics_, plugins_.extensions(), version, task.osrBci);
   compilation.graph.compileId = compileId;
+  if (drafter) compilation.graph.meter = std::make_shared<runtime::DraftMeter>();
   const std::unique_ptr<CacheUse> cacheUse = prepare(thread, compilation, task.isReplay);
   if (task.isReplay && !cacheUse) return {};
   if (task.polishes != 0) {
@@ -225,15 +227,19 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   };
   if (code) {
     (*code)->compileId = compileId;
+    if ((*code)->isDraft()) (*code)->meter->reportAfter(engine_.flags().PolishThreshold);
     trim(**code, engine_.events().enabled());
   }
   const bool isInstalled =
       code && !hasStopped_ && installed_.installOptimized(std::move(*code), task.polishes, announce);
   if (cacheUse) cacheUse->finish(isInstalled);
-  if (isInstalled && drafter) polisher_.noteDraft();
   if (isInstalled) return {};
   for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);
-  if (!code) return code.error();
+  if (code) return {};
+  if (!drafter || code.error().kind != Bailout::Kind::Refused) return code.error();
+  // LLVM has fewer limits.
+  histories_.update(version.whole(), [](MethodHistory& history) { history.isUndraftable = true; });
+  profile::MethodProfile::of(version.whole()).reportSoon();
   return {};
 }
 

@@ -5,7 +5,6 @@
 #include "tiering/compile/CompilerPool.h"
 #include "tiering/compile/InstalledCode.h"
 
-#include "tiering/compile/Polisher.h"
 #include <thread>
 
 namespace hunch::backend {
@@ -48,7 +47,7 @@ public:
 
   CompilerPool& baselinePool() { return baselinePool_; }
   /// The pool that makes the first tier-4 code of a method, or of one of its loops.
-  CompilerPool& optimizerPoolFor(const runtime::MethodVersion& version);
+  CompilerPool& optimizerPoolFor(runtime::MethodVersion& version);
 
   /// Compiles the warm methods for the cache alone. The world is stopped.
   void compileAhead();
@@ -90,7 +89,6 @@ private:
   std::jthread rehearsal_;
   CompilerPool baselinePool_;
   CompilerPool llvmPool_;
-  Polisher polisher_;
   /// Neither drafts nor cached code wait in line behind LLVM.
   CompilerPool draftPool_;
   CompilerPool replayPool_;

@@ -100,7 +100,6 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uin
   if (!adopted) return false;
   CompiledCode& code = *adopted;
   optimizedInUse_.insert(&code);
-  if (code.isDraft()) drafts_.insert(&code);
   MethodVersion& version = *code.version;
   if (code.osrBci) {
     osrCode_[{&version, *code.osrBci}] = &code;
@@ -125,7 +124,6 @@ void InstalledCode::retirePolished(CompiledCode& draft) {
 void InstalledCode::addToRetired(CompiledCode& code) {
   retired_.push_back(&code);
   newlyRetiredBytes_ += code.memory.size() + kOverheadBytes;
-  if (code.isDraft()) code.meter->count = 0; // From here on it tells whether frames linger in the code.
 }
 
 // The frames that wait leave baseline code, and are interpreted until they come to the position. Another of the
@@ -263,10 +261,9 @@ bool InstalledCode::invalidateDead(bool areClassesDying) {
   return !dead.empty();
 }
 
-void InstalledCode::invalidateDrafts(const std::function<bool(const CompiledCode&)>& matches) {
+void InstalledCode::invalidateRetired(CompiledCode& code) {
   const std::lock_guard lock(mutex_);
-  for (CompiledCode* draft : drafts_)
-    if (draft->status == CompiledCode::Status::NotEntrant && matches(*draft)) invalidateLocked(*draft, Blame::None);
+  invalidateLocked(code, Blame::None);
 }
 
 void InstalledCode::startRound() {
@@ -338,11 +335,6 @@ std::vector<uint64_t> InstalledCode::readProbes(const MethodVersion& version, st
   return code && code->isDraft() ? code->meter->probes : std::vector<uint64_t>();
 }
 
-void InstalledCode::forEachDraft(const std::function<void(CompiledCode&)>& visit) {
-  const std::lock_guard lock(mutex_);
-  for (CompiledCode* draft : drafts_) visit(*draft);
-}
-
 std::set<const MethodVersion*> InstalledCode::directCallees() {
   const std::lock_guard lock(mutex_);
   std::set<const MethodVersion*> callees;
@@ -376,7 +368,6 @@ void InstalledCode::destroy(CompiledCode& code) {
     if (dependents->second.empty()) dependents_.erase(dependents);
   }
   for (runtime::Root root : code.roots) engine_.codeConstants().remove(root);
-  drafts_.erase(&code);
   runtime::releaseKeepers(engine_, code);
   reporter_.freed(code);
   engine_.codeCache().destroy(code);

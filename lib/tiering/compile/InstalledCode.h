@@ -6,7 +6,6 @@
 #include "tiering/policy/MethodHistory.h"
 
 #include <functional>
-#include <llvm/ADT/DenseSet.h>
 #include <map>
 #include <memory>
 #include <set>
@@ -53,8 +52,7 @@ public:
   void invalidateReplaced();
   /// The code that has a dead constant, or with `areClassesDying` names a dying class. Returns whether there was any.
   bool invalidateDead(bool areClassesDying);
-  /// The retired drafts that match.
-  void invalidateDrafts(const std::function<bool(const runtime::CompiledCode&)>& matches);
+  void invalidateRetired(runtime::CompiledCode& code);
 
   // The CodeSweeper's side. The world is stopped for all but the first two.
   /// Whether freeRetiredCode would be worth a pause.
@@ -76,8 +74,6 @@ public:
   std::vector<uint32_t> loopsOf(const runtime::MethodVersion& version);
   /// The compile id of the tier-4 code for that loop, or else for the calls. 0 if there is none.
   uint32_t optimizedIdOf(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
-  /// Every draft that has not been freed. The lock is held meanwhile.
-  void forEachDraft(const std::function<void(runtime::CompiledCode&)>& visit);
   /// What the probes of the draft for that loop, or else for the calls, hold by now.
   std::vector<uint64_t> readProbes(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci);
   /// The versions that tier-4 code in use calls directly.
@@ -122,7 +118,6 @@ private:
   std::unordered_map<const runtime::Assumption*, std::set<runtime::CompiledCode*, ByAge>> dependents_;
   std::set<runtime::CompiledCode*, ByAge> optimizedInUse_;
   std::unordered_set<runtime::CompiledCode*> baselineInUse_;
-  llvm::DenseSet<runtime::CompiledCode*> drafts_;
   std::vector<runtime::CompiledCode*> retired_;
   size_t newlyRetiredBytes_ = 0;
   std::atomic<uint32_t> round_ = 0;

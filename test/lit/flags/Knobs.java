@@ -47,6 +47,7 @@
 // RUN: %javac -d %t %t/Huge.java
 // RUN: %optimize Huge && %stats 'compilations.bailouts == 1'
 // RUN: %optimize -XX:-DontCompileHugeMethods Huge && %stats 'compilations.bailouts == 0' 'compilations.by_tier.4 == 1'
+// RUN: %optimize -XX:+UseDrafts Huge && %stats 'compilations.bailouts == 0' 'compilations.drafts == 1'
 //
 // RUN: %optimize -XX:+PrintAssembly Knobs box | grep ret
 // RUN: %optimize -XX:+PrintAssembly -XX:-PrintAssembly Knobs box | not grep ret

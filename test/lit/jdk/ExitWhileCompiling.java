@@ -1,6 +1,6 @@
 // The VM ends cleanly, in each of three ways, while its compiler is at work and more methods wait for it.
 // RUN: rm -rf %t && %javac -d %t %s
-// DEFINE: %{run} = %hunch run -XX:CompileThreshold=2 -XX:StatsFile=%t/stats.json -cp %t ExitWhileCompiling
+// DEFINE: %{run} = %hunch run -XX:CompileThreshold=2 -XX:PolishThreshold=0 -XX:StatsFile=%t/stats.json -cp %t ExitWhileCompiling
 // RUN: %{run} return 2>&1 | FileCheck %s --implicit-check-not={{.}}
 // RUN: %check-stats %t/stats.json 'compilations.total >= 1'
 // RUN: %expect-exit 3 %{run} exit 2>&1 | FileCheck %s --implicit-check-not={{.}}
@@ -16,10 +16,10 @@ public class ExitWhileCompiling {
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         for (int i = 0; i < 5; i++) String.format("%d %s %.2f", i, args[0], i / 3.0);
 
-        // Compilations go on finishing while this thread does next to nothing, so there is a backlog.
+        // Each draft that runs again is queued for LLVM. Compilations go on finishing meanwhile, so there is a backlog.
         for (int i = 0; i < 3; i++) {
             long before = compiler.getTotalCompilationTime();
-            while (compiler.getTotalCompilationTime() == before) Thread.sleep(5);
+            while (compiler.getTotalCompilationTime() == before) String.format("%d %s %.2f", i, args[0], i / 3.0);
         }
         System.out.println("the compiler is still busy");
         if (args[0].equals("exit")) System.exit(3);

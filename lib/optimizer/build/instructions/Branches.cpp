@@ -76,7 +76,7 @@ std::optional<profile::BranchCounts> countsInDraft(Scope& scope) {
   const Probes probes(scope);
   const profile::BranchCounts counts = {.taken = probes.countOf(Probes::Purpose::Taken).value_or(0),
                                         .notTaken = probes.countOf(Probes::Purpose::NotTaken).value_or(0)};
-  return counts.taken + counts.notTaken >= Probes::kLeastEvidence ? std::optional(counts) : std::nullopt;
+  return probes.isEvidence(counts.taken + counts.notTaken) ? std::optional(counts) : std::nullopt;
 }
 
 } // namespace

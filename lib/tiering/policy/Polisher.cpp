@@ -1,0 +1,45 @@
+#include "tiering/policy/Polisher.h"
+
+#include "deopt/Deoptimizer.h"
+#include "profile/MethodProfile.h"
+#include "runtime/Engine.h"
+#include "runtime/threads/Threads.h"
+#include "support/Flags.h"
+#include "tiering/compile/Compilers.h"
+
+namespace hunch::tiering {
+
+using runtime::CompiledCode;
+
+namespace {
+
+/// A hot draft goes on reporting, so that LLVM's queue can tell which one runs most for its size.
+constexpr double kReportsInThreshold = 16;
+/// The loop of a frame that leaves a method's draft has yet to be compiled, so that frame is given some milliseconds to
+/// end.
+constexpr uint32_t kReportsOfLingeringFrames = 300;
+
+} // namespace
+
+void Polisher::onReport(runtime::Thread& thread, CompiledCode& draft) {
+  draft.meter->reportAfter(engine_.flags().PolishThreshold / kReportsInThreshold);
+  if (draft.status != CompiledCode::Status::InUse) {
+    if (draft.osrBci || ++draft.meter->reportsSinceRetired > kReportsOfLingeringFrames) evictFrames(thread, draft);
+    return;
+  }
+  runtime::MethodVersion& whole = draft.version->whole();
+  if (compilers_.hasStopped() || histories_.of(whole).optimizerHasBailedOut)
+    return draft.meter->reportAfter(kMaxIntFlag);
+  ++profile::MethodProfile::of(whole).draftReports;
+  compilers_.request(
+      thread, {.version = draft.version, .tier = draft.tier, .osrBci = draft.osrBci, .polishes = draft.compileId});
+}
+
+void Polisher::evictFrames(runtime::Thread& thread, CompiledCode& draft) {
+  engine_.threads().stopAll(thread);
+  installed_.invalidateRetired(draft);
+  deopt::Deoptimizer::evictFrames(engine_);
+  engine_.threads().resumeAll();
+}
+
+} // namespace hunch::tiering
