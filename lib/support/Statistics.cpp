@@ -84,6 +84,7 @@ std::string Statistics::toJson() const {
   compiled["total"] = compilations();
   compiled["osr"] = osrCompilations();
   compiled["drafts"] = drafts_.load();
+  compiled["frames_out_of_drafts"] = framesOutOfDrafts.load();
   compiled["from_cache"] = compilationsFromCache.load();
   compiled["bailouts"] = bailouts.load();
   compiled["evicted"] = codeEvictions.load();

@@ -53,6 +53,7 @@ public:
 
   Counter bailouts = 0;
   Counter compilationsFromCache = 0;
+  Counter framesOutOfDrafts = 0;
   Counter framesRebuilt = 0;
   Counter objectsRebuilt = 0;
   Counter locksRetaken = 0;

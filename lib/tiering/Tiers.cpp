@@ -24,6 +24,7 @@
 #include "tiering/policy/ProfileSaver.h"
 #include "tiering/policy/SharedMethods.h"
 
+#include "support/Statistics.h"
 #include "tiering/policy/Polisher.h"
 #include <utility>
 
@@ -234,6 +235,11 @@ void Tiers::Parts::onReport(runtime::Thread& thread, MethodVersion& reporting, s
 }
 
 void Tiers::Parts::onDeoptimization(const deopt::Deoptimization& event) {
+  // To the user that is a part of polishing, as OSR is a part of compiling.
+  if (event.reason == TrapReason::Invalidated && event.code.isDraft() && event.code.meter->isOutgrown) {
+    ++engine.statistics().framesOutOfDrafts;
+    return MethodProfile::of(event.code.version->whole()).reportSoon();
+  }
   reporter.deoptimized(event);
   const bool hasLostNothing = event.reason == TrapReason::Forced || event.reason == TrapReason::Evicted;
   const runtime::Speculation* bet = hasLostNothing ? nullptr : event.speculation;

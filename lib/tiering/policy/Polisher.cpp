@@ -37,6 +37,7 @@ void Polisher::onReport(runtime::Thread& thread, CompiledCode& draft) {
 
 void Polisher::evictFrames(runtime::Thread& thread, CompiledCode& draft) {
   engine_.threads().stopAll(thread);
+  draft.meter->isOutgrown = true;
   installed_.invalidateRetired(draft);
   deopt::Deoptimizer::evictFrames(engine_);
   engine_.threads().resumeAll();
