@@ -2,7 +2,9 @@
 
 #include "support/Error.h"
 
+#include "support/files/FileNames.h"
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,12 @@ struct Toolchain {
   /// A file that is installed with Hunch, such as "bin/lox".
   std::string installed(std::string_view path) const {
     return std::filesystem::path(hunch).parent_path().parent_path() / path;
+  }
+  /// The example language that runs such a file, if there is one.
+  std::optional<std::string> launcherFor(std::string_view program) const {
+    if (hasExtension(program, ".lox")) return installed("bin/lox");
+    if (hasExtension(program, ".scm")) return installed("bin/hunch-scheme");
+    return std::nullopt;
   }
 };
 

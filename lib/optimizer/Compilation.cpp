@@ -27,10 +27,14 @@ uint32_t retirementsToGiveUp(SpeculationKind kind) {
 void Compilation::startAgain() {
   graph.clear();
   view.startAgain();
+  forgetCalls();
+  isForGuest = false;
+}
+
+void Compilation::forgetCalls() {
   inlining.clear();
   inlinedNodes = 0;
   requiredConstants.clear();
-  isForGuest = false;
 }
 
 int64_t Compilation::longestVirtualArray() const {

@@ -75,6 +75,8 @@ struct Compilation {
 
   /// For a graph that is built again.
   void startAgain();
+  /// Drops what was noted of the calls that have been walked, for code that is no part of the result.
+  void forgetCalls();
   int64_t longestVirtualArray() const;
   /// The method's bytes, and those of all that it inlines.
   size_t bytecodeBytes() const;

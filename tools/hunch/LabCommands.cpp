@@ -26,10 +26,8 @@ lab::Toolchain findToolchainFor(const CLI::Option& vm, std::string_view program)
   lab::Toolchain toolchain = findToolchain();
   if (vm)
     toolchain.vm = lab::splitWords(vm.as<std::string>());
-  else if (hasExtension(program, ".lox"))
-    toolchain.vm = {toolchain.installed("bin/lox")};
-  else if (hasExtension(program, ".scm"))
-    toolchain.vm = {toolchain.installed("bin/hunch-scheme")};
+  else if (const std::optional<std::string> launcher = toolchain.launcherFor(program))
+    toolchain.vm = {*launcher};
   return toolchain;
 }
 

@@ -40,6 +40,8 @@ llvm::Function& declareFunction(Translation& translation, const ir::Graph& graph
   function.setDoesNotThrow();
   function.addFnAttr("frame-pointer", "all");
   function.addFnAttr("no-realign-stack");
+  // An array is aligned to eight bytes, so nearly every access of 64 would straddle two cache lines.
+  function.addFnAttr("prefer-vector-width", "256");
   function.addFnAttr(llvm::Attribute::NoRedZone);
   if (graph.wantsCodeMap) trackOrigins(function);
   return function;

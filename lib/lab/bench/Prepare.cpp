@@ -97,7 +97,7 @@ private:
   }
 
   Expected<void> prepareLox() {
-    result_.launcher = {toolchain_.installed("bin/lox")};
+    result_.launcher = {*toolchain_.launcherFor(result_.program.front())};
     if (timing_.method.empty()) return {};
     const Expected<std::string> source = readFile(locate(result_.program.front()));
     const Expected<std::string> driver = source ? makeLoxDriver(timing_, limits_) : source;
@@ -105,7 +105,7 @@ private:
   }
 
   Expected<void> prepareScheme() {
-    if (!result_.workload.hasOwnVm) result_.launcher = {toolchain_.installed("bin/hunch-scheme")};
+    if (!result_.workload.hasOwnVm) result_.launcher = {*toolchain_.launcherFor(result_.program.front())};
     return prepareOtherLanguage();
   }
 

@@ -109,7 +109,7 @@ private:
     program_.ownMethods = directives_.ownMethods;
     program_.launch = {fs::absolute(program_.path)};
     if (directives_.command.empty())
-      program_.directives.command = {toolchain_.installed("bin/hunch-scheme"), "{options}", "{program}"};
+      program_.directives.command = {*toolchain_.launcherFor(program_.path), "{options}", "{program}"};
     return {};
   }
 

@@ -63,7 +63,9 @@ void CodeSweeper::startRound() {
 }
 
 void CodeSweeper::sweepIfDue() {
-  if (!engine_.flags().UseCodeCacheFlushing || (!installed_.hasMuchRetiredCode() && !isRoundDue())) return;
+  // perf's map has no times, so it cannot tell apart two pieces of code that have had one address.
+  const bool freesEarly = installed_.hasMuchRetiredCode() && !engine_.flags().DumpPerfMapAtExit;
+  if (!engine_.flags().UseCodeCacheFlushing || (!freesEarly && !isRoundDue())) return;
   engine_.threads().stopAll();
   const CodeSet running = findRunning();
   installed_.freeRetiredCode(running);

@@ -53,6 +53,28 @@ InliningVerdict decideForcedInlining(const runtime::Method& target, const CallSi
   return {Forced};
 }
 
+/// All that has been inlined, with a method of this size. Each of a guest's instructions brings a budget of its own.
+size_t bytesWith(const Builder& builder, size_t size) {
+  return builder.inlinedBytes + size - std::min(builder.inlinedBytes, kBytesForGuestStep * builder.guestSteps);
+}
+
+/// For a call that is forced, or is in an interpreter. Nothing leaves it to its size and its heat.
+std::optional<InliningVerdict> decideByLanguage(const Builder& builder, const runtime::Method& target,
+                                                const CallSiteFacts& site, size_t totalBytes) {
+  const Flags& flags = builder.compilation.flags;
+  if (builder.compilation.isForGuest && isPastGuestLimit(builder)) return InliningVerdict{PastNodes};
+  if (target.isLanguageHelper && !target.isStatic() && builder.graph.method.isLanguageHelper &&
+      !builder.graph.version.isInGuest && !site.passesConstant && totalBytes > kBudgetInForcedMethod)
+    return InliningVerdict{BudgetSpent};
+  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
+    return decideForcedInlining(target, site, totalBytes);
+  // The guest may come to an instruction later, and a call there would be slow for good.
+  if (site.isInGuest && std::cmp_less_equal(ClassView::bytecodeBytesOf(target), flags.MaxInlineSize) &&
+      site.recursion == 0 && totalBytes <= kBudgetForForcedMethods && !target.isConstructor() && site.frequency == 0)
+    return InliningVerdict{Small};
+  return std::nullopt;
+}
+
 /// How many times the usual size a hot method may have, since much of it will fold. With a constant base or exponent,
 /// `Math.pow` loses half of its arithmetic and most of its special cases.
 size_t sizeAllowance(const CallSiteFacts& site) {
@@ -144,22 +166,8 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   const runtime::Method& target = *version.method;
   View& view = builder.compilation.view;
   const size_t size = ClassView::bytecodeBytesOf(target);
-  const bool isForGuest = builder.compilation.isForGuest;
-  if (isForGuest && isPastGuestLimit(builder)) return {PastNodes};
-
-  // Each of a guest's instructions brings a budget of its own.
-  const size_t total =
-      builder.inlinedBytes + size - std::min(builder.inlinedBytes, kBytesForGuestStep * builder.guestSteps);
-  if (target.isLanguageHelper && !target.isStatic() && builder.graph.method.isLanguageHelper &&
-      !builder.graph.version.isInGuest && !site.passesConstant && total > kBudgetInForcedMethod)
-    return {BudgetSpent};
-  if (target.forcesInline || flags.CompileCommand.forcesInline(target.holder->name, target.name, target.descriptor))
-    return decideForcedInlining(target, site, total);
-  // The guest may come to an instruction later, and a call there would be slow for good.
-  if (site.isInGuest && std::cmp_less_equal(size, flags.MaxInlineSize) && site.recursion == 0 &&
-      total <= kBudgetForForcedMethods && !target.isConstructor() && site.frequency == 0)
-    return {Small};
-
+  const size_t total = bytesWith(builder, size);
+  if (const std::optional<InliningVerdict> verdict = decideByLanguage(builder, target, site, total)) return *verdict;
   if (site.depth > static_cast<unsigned>(flags.MaxInlineLevel)) return {TooDeep};
   if (site.recursion > static_cast<unsigned>(flags.MaxRecursiveInlineLevel)) return {RecursionTooDeep};
   if (view.profiles.of(version).invocations() == 0 && size > 1) return {NeverExecuted};

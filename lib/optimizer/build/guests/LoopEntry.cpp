@@ -159,16 +159,14 @@ private:
 } // namespace
 
 std::optional<Slots> scoutLoop(Builder& builder) {
-  Compilation& compilation = builder.compilation;
   Block* const entry = std::exchange(builder.block, builder.graph.newBlock());
   builder.isScouting = true;
   Scope scout(builder, builder.graph.version.whole(), nullptr, 1);
   std::optional<Slots> slots = BytecodeWalker(scout).walkUntil(loadParameters(scout), *builder.graph.osrBci);
   builder.isScouting = false;
   builder.block = entry;
-  builder.deferredBytes = builder.inlinedBytes = compilation.inlinedNodes = 0;
-  compilation.inlining.clear();
-  compilation.requiredConstants.clear();
+  builder.deferredBytes = builder.inlinedBytes = 0;
+  builder.compilation.forgetCalls();
   return slots;
 }
 
