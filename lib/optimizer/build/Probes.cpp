@@ -16,6 +16,7 @@ namespace {
 
 constexpr unsigned kPurposeBits = 3;
 constexpr int32_t kThresholdToEvidence = 50;
+constexpr int32_t kThresholdToCalls = 5000;
 /// The entry is at no instruction.
 constexpr auto kEntryKey = static_cast<uint64_t>(Probes::Purpose::Entry);
 
@@ -73,6 +74,10 @@ uint64_t Probes::entries() const { return countOf(Purpose::Entry).value_or(0); }
 
 bool Probes::isEvidence(uint64_t runs) const {
   return std::cmp_greater(runs, scope_.flags.PolishThreshold / kThresholdToEvidence);
+}
+
+bool Probes::hasSeenWholeCalls() const {
+  return std::cmp_greater(entries(), 1 + (scope_.flags.PolishThreshold / kThresholdToCalls));
 }
 
 std::optional<Probes::Values> Probes::watch(Purpose purpose, llvm::function_ref<Node*()> makeValue) {

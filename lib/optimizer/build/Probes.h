@@ -35,6 +35,9 @@ public:
   uint64_t entries() const;
   /// Whether so many runs are enough to bet on.
   bool isEvidence(uint64_t runs) const;
+  /// Whether the draft was called often enough to show that a path is never taken. One long call has yet to leave its
+  /// loops.
+  bool hasSeenWholeCalls() const;
 
   /// For an Int or a Long, which `makeValue` emits only for a draft. Gives nothing unless there is enough evidence.
   std::optional<Values> watch(Purpose purpose, llvm::function_ref<ir::Node*()> makeValue);

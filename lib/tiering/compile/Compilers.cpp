@@ -22,6 +22,9 @@ using Clock = std::chrono::steady_clock;
 
 namespace {
 
+/// After these, a method's drafts are no longer believed. They do not count against its other bets.
+constexpr uint32_t kMostUnsettledRetirements = 3;
+
 size_t baselineThreads(const Flags& flags) {
   return flags.TieredStopAtLevel < 4 ? flags.CICompilerCount : std::max(flags.CICompilerCount / 3, 1);
 }
@@ -173,7 +176,7 @@ std::unique_ptr<CacheUse> Compilers::prepare(runtime::Thread& thread, optimizer:
   const Flags& flags = engine_.flags();
   // Each lost bet is dropped at the next compilation. This also bounds a method that has very many to lose.
   const MethodHistory history = histories_.of(compilation.graph.version.whole());
-  compilation.retirements = history.retirements;
+  compilation.retirements = history.retirements - std::min(history.unsettledRetirements, history.retirements);
   compilation.isDescending = history.isDescending;
   compilation.speculates =
       flags.Speculate && std::cmp_less(compilation.retirements, flags.PerMethodRecompilationCutoff);
@@ -205,7 +208,8 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   if (task.isReplay && !cacheUse) return {};
   if (task.polishes != 0) {
     compilation.isPremature = nullptr;
-    compilation.draftProbes = installed_.readProbes(version, task.osrBci);
+    if (histories_.of(version.whole()).unsettledRetirements < kMostUnsettledRetirements)
+      compilation.draftProbes = installed_.readProbes(version, task.osrBci);
   }
   backend.useStore(cacheUse.get());
   auto code = plugins_.compile(compilation, backend, drafter);

@@ -20,6 +20,8 @@ struct Counts {
 struct MethodHistory {
   /// Of tier-4 code.
   uint32_t retirements = 0;
+  /// Those among them that a bet on a draft's probes has caused.
+  uint32_t unsettledRetirements = 0;
   /// Into tier-4 code that was installed.
   bool wasInlined = false;
   /// See isStillDescending. As of the latest report.

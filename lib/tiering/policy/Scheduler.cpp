@@ -190,6 +190,8 @@ void Scheduler::onDeoptimization(const deopt::Deoptimization& event) {
   const runtime::Speculation* bet = hasLostNothing ? nullptr : event.speculation;
   const bool isUnderLimit =
       bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags_.PerBytecodeTrapLimit);
+  if (event.reason == TrapReason::Unsettled && !isUnderLimit && event.code.status == CompiledCode::Status::InUse)
+    histories_.update(event.code.version->whole(), [](MethodHistory& history) { ++history.unsettledRetirements; });
   if (hasLostNothing || isUnderLimit || detector_->toleratesExit(event))
     MethodProfile::of(event.code.version->whole()).backEdges.reportAt =
         0; // The code is still good: go straight back in.

@@ -128,7 +128,8 @@ void parseBranch(Scope& scope) {
   if (isOneSided && followOneSide(scope, taken, counts, SpeculationKind::PrunedBranch)) return;
   const std::optional<profile::BranchCounts> drafted = countsInDraft(scope);
   // A way that has cost the method its code once is kept, however rare.
-  if (drafted && scope.flags.BetOnSettledBranches && Bets(scope).allows(SpeculationKind::PrunedBranch) &&
+  if (drafted && scope.flags.BetOnSettledBranches && Probes(scope).hasSeenWholeCalls() &&
+      Bets(scope).allows(SpeculationKind::PrunedBranch) &&
       followOneSide(scope, taken, *drafted, SpeculationKind::SettledBranch))
     return;
 
