@@ -68,6 +68,8 @@ struct Compilation {
   std::vector<uint32_t> hoistedSpeculations;
 
   std::vector<RequiredConstant> requiredConstants;
+  /// Whether the method is too large for LLVM, so that a draft is its last code.
+  bool isHuge = false;
   /// Whether it folds an interpreter over a guest's code, and so has limits of its own.
   bool isForGuest = false;
   /// Set if that cannot be done, to the reason.

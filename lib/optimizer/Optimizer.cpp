@@ -113,7 +113,9 @@ codegen::Outcome<> optimize(Compilation& compilation) {
   const ir::Graph& graph = compilation.graph;
   const bytecode::Code& code = compilation.view.links.useBodyOf(graph.version).code;
   const bool isInterpreter = graph.method.dispatchLoops || graph.method.specializations;
-  if (compilation.flags.DontCompileHugeMethods && !isInterpreter && code.bytes.size() > kMaxBytecodeBytes)
+  compilation.isHuge =
+      compilation.flags.DontCompileHugeMethods && !isInterpreter && code.bytes.size() > kMaxBytecodeBytes;
+  if (compilation.isHuge && !graph.meter)
     return Bailout::refused(fmt::format("the method has more than {} bytes of bytecode", kMaxBytecodeBytes));
   if ((code.maxLocals + code.maxStack) * code.bytes.size() > kMaxSlotsTimesBytes)
     return Bailout::refused("the method has too many locals for its size");

@@ -38,7 +38,7 @@ inline constexpr size_t kLargestCompressedHeap = 32 * kGiB;
   TEXT(CompileCommand, CompileCommands, "A command such as exclude or blackhole, then a method pattern") \
   TEXT(CompileCommandFile, std::string, "Read such commands from this file, one to a line") \
   TEXT(CompileOnly, std::vector<std::string>, "Compile only these methods, which commas separate") \
-  SWITCH(DontCompileHugeMethods, false, "Leave a method of more than 8000 bytes at tier 1") \
+  SWITCH(DontCompileHugeMethods, true, "Keep a method of more than 8000 bytes from LLVM") \
   NUMBER(PerMethodTrapLimit, int32_t, 0, kMaxIntFlag, 100, "Instructions that lose one kind of bet before their method gives it up") \
   NUMBER(PerBytecodeTrapLimit, int32_t, 0, kMaxIntFlag, 1, "Traps of one guard before its code is thrown away") \
   NUMBER(PerMethodRecompilationCutoff, int32_t, 0, kMaxIntFlag, 24, "Recompilations before a method stops speculating") \

@@ -76,8 +76,6 @@ void settleTiering(Flags& flags, const GivenOptions& given) {
   if (flags.mode == ExecutionMode::Compile) flags.BackgroundCompilation = false;
   // A program that waits for each compilation, or that chooses LLVM's passes, wants the final code.
   if (!isGiven(given, "UseDrafts")) flags.UseDrafts = flags.BackgroundCompilation && flags.LLVMPasses.empty();
-  // LLVM would take many seconds over such a method, which only a draft's heat can justify.
-  if (!isGiven(given, "DontCompileHugeMethods")) flags.DontCompileHugeMethods = !flags.UseDrafts;
   // Baseline code pays after a few dozen calls, if another thread makes it. Whoever sets a threshold means that number.
   const auto isThreshold = [](std::string_view name) {
     return name.starts_with("CompileThreshold") || name == "BackEdgeThreshold" ||

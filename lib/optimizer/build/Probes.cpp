@@ -35,7 +35,8 @@ void Probes::begin() {
 
 // A guest has a profile for each of its own instructions already.
 bool Probes::isEmitting() const {
-  return scope_.graph.meter && scope_.flags.ProfileDrafts && !scope_.isInGuest && !scope_.builder.isScouting;
+  return scope_.graph.meter && scope_.flags.ProfileDrafts && !scope_.isInGuest && !scope_.builder.isScouting &&
+         !scope_.builder.compilation.isHuge;
 }
 
 uint64_t Probes::keyOf(Purpose purpose, const runtime::Method* callee) const {

@@ -145,8 +145,8 @@ void Compilers::run(const CompileTask& task, const std::function<codegen::Outcom
   }
   if (!result) {
     histories_.update(task.version->whole(), [&](MethodHistory& history) {
-      (task.tier == CompiledCode::kOptimizingTier ? history.optimizerHasBailedOut : history.baselineHasBailedOut) =
-          true;
+      bool& ofOptimizer = task.polishes != 0 ? history.isUnpolishable : history.optimizerHasBailedOut;
+      (task.tier == CompiledCode::kOptimizingTier ? ofOptimizer : history.baselineHasBailedOut) = true;
     });
     reporter_.bailedOut(task, compileId, result.error().reason);
     profile::MethodProfile::of(task.version->whole()).reportSoon();
@@ -213,6 +213,8 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   }
   backend.useStore(cacheUse.get());
   auto code = plugins_.compile(compilation, backend, drafter);
+  if (compilation.isHuge)
+    histories_.update(version.whole(), [](MethodHistory& history) { history.isUnpolishable = true; });
 
   const bool isFromCache = cacheUse && cacheUse->hasHit();
   std::string miss;

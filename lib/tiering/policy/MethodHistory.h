@@ -31,6 +31,7 @@ struct MethodHistory {
   /// Of a version that follows its guest: all its counts, at the latest report that found it had been called again.
   Counts atLatestCall;
   bool isUndraftable = false;
+  bool isUnpolishable = false;
   bool optimizerHasBailedOut = false;
   bool baselineHasBailedOut = false;
   /// The part of the profile's counters that no longer counts: it has led to tier-4 code already, or has decayed.

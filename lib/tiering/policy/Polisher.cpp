@@ -22,14 +22,17 @@ constexpr uint32_t kReportsOfLingeringFrames = 300;
 } // namespace
 
 void Polisher::onReport(runtime::Thread& thread, CompiledCode& draft) {
-  draft.meter->reportAfter(engine_.flags().PolishThreshold / kReportsInThreshold);
-  if (draft.status != CompiledCode::Status::InUse) {
+  runtime::MethodVersion& whole = draft.version->whole();
+  const MethodHistory history = histories_.of(whole);
+  const bool isInUse = draft.status == CompiledCode::Status::InUse;
+  const bool canGetBetterCode = !compilers_.hasStopped() && !history.optimizerHasBailedOut && !history.isUnpolishable &&
+                                (isInUse || engine_.flags().UseOnStackReplacement);
+  draft.meter->reportAfter(canGetBetterCode ? engine_.flags().PolishThreshold / kReportsInThreshold : kMaxIntFlag);
+  if (!canGetBetterCode) return;
+  if (!isInUse) {
     if (draft.osrBci || ++draft.meter->reportsSinceRetired > kReportsOfLingeringFrames) evictFrames(thread, draft);
     return;
   }
-  runtime::MethodVersion& whole = draft.version->whole();
-  if (compilers_.hasStopped() || histories_.of(whole).optimizerHasBailedOut)
-    return draft.meter->reportAfter(kMaxIntFlag);
   ++profile::MethodProfile::of(whole).draftReports;
   compilers_.request(
       thread, {.version = draft.version, .tier = draft.tier, .osrBci = draft.osrBci, .polishes = draft.compileId});

@@ -34,6 +34,7 @@
 // LINGER: 1 4 Drafts::hotLoop {{.*}} it was polished
 // LINGER: % 4 Drafts::hotLoop
 // LINGER: sum 1799999970000000
+// RUN: %{drafts} -XX:-UseOnStackReplacement Drafts loop 1100 && %stats 'compilations.frames_out_of_drafts == 0'
 //
 // Each kind of bet on what the draft saw has a switch.
 // DEFINE: %{settled} = Drafts settled 100000 && grep -o '"kind":"\(settled\|narrow\)_[a-z]*' %t/log | sort -u | cut -d_ -f2 | xargs | grep -x
