@@ -17,8 +17,8 @@ Distance lengthOf(const Instruction& instruction) {
 
 } // namespace
 
-const Node& incoming(const Node& value, const Block& block, size_t predecessor) {
-  return value.is(Op::Phi) && value.block == &block ? *value.inputs[predecessor] : value;
+const Node& incoming(const Node* value, const Block& block, size_t predecessor) {
+  return *(value->is(Op::Phi) && value->block == &block ? value->inputs[predecessor] : value);
 }
 
 Liveness::Liveness(const Graph& graph, const Selection& selection)
@@ -56,7 +56,7 @@ bool Liveness::scan(const Block& block) {
     const Distance toNext = distance + (shareOfEdge(block, index) < kRareShare ? kFar : 0);
     const size_t edge = next->phis.empty() ? 0 : next->indexOfPredecessor(&block);
     for (const auto [value, nextUse] : atStart_[next->id])
-      if (const Node& source = incoming(*value, *next, edge); !source.isLiteral())
+      if (const Node& source = incoming(value, *next, edge); !source.isLiteral())
         noteUse(source, toNext + nextUse, selection_.endOf(block) - 1);
   }
 

@@ -59,6 +59,6 @@ private:
 };
 
 /// What stands for a value of `block` at the end of its predecessor: the input of a phi, or else the value itself.
-const ir::Node& incoming(const ir::Node& value, const ir::Block& block, size_t predecessor);
+const ir::Node& incoming(const ir::Node* value, const ir::Block& block, size_t predecessor);
 
 } // namespace hunch::draft

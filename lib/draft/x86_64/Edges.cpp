@@ -37,7 +37,7 @@ Assignment Edges::chooseFor(const Block& merge, size_t edge) {
   llvm::SmallVector<LiveValue, 32> live(liveness_.atStartOf(merge));
   std::ranges::sort(live, {}, &LiveValue::nextUse);
   const auto presentRegisterOf = [&](const Node& value) {
-    return registers_.homeOf(incoming(value, merge, edge)).reg();
+    return registers_.homeOf(incoming(&value, merge, edge)).reg();
   };
 
   llvm::SmallVector<const Node*, 32> wanted;
@@ -81,11 +81,11 @@ Moves Edges::jumpFrom(const Block& block) {
   Moves moves;
   for (const auto [index, value] : llvm::enumerate(expected->owners)) {
     if (!value) continue;
-    const Move move = {Home::of(static_cast<Register>(index)), registers_.homeOf(incoming(*value, next, edge))};
+    const Move move = {Home::of(static_cast<Register>(index)), registers_.homeOf(incoming(value, next, edge))};
     if (move.to != move.from) moves.push_back(move);
   }
   for (const Node* value : expected->saved) {
-    const Node& source = incoming(*value, next, edge);
+    const Node& source = incoming(value, next, edge);
     const Home slot = registers_.slotOf(*value);
     if (!registers_.isSaved(source) || registers_.slotOf(source) != slot)
       moves.push_back({slot, registers_.homeOf(source)});
