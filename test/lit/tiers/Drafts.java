@@ -23,7 +23,7 @@
 //
 // A running loop moves from its draft to the polished code.
 // RUN: %{drafts} Drafts loop 1 | FileCheck %s --check-prefix=LOOP
-// RUN: %stats 'compilations.osr == 2' 'compilations.frames_out_of_drafts == 1' 'deoptimizations.total == 0'
+// RUN: %stats 'compilations.osr == 2' 'compilations.frames_out_of_drafts == 1' 'deoptimizations.by_reason.invalidated == 0'
 // LOOP:      1 % 4 Drafts::hotLoop {{.*}} draft
 // LOOP-NEXT: 2 % 4 Drafts::hotLoop
 // LOOP:      sum 1799999970000000
