@@ -17,8 +17,10 @@ Distance lengthOf(const Instruction& instruction) {
 
 } // namespace
 
+bool isPhiOf(const Node& value, const Block& block) { return value.is(Op::Phi) && value.block == &block; }
+
 const Node& incoming(const Node* value, const Block& block, size_t predecessor) {
-  return *(value->is(Op::Phi) && value->block == &block ? value->inputs[predecessor] : value);
+  return *(isPhiOf(*value, block) ? value->inputs[predecessor] : value);
 }
 
 Liveness::Liveness(const Graph& graph, const Selection& selection)

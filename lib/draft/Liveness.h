@@ -58,6 +58,7 @@ private:
   std::vector<const ir::Node*> seen_;
 };
 
+bool isPhiOf(const ir::Node& value, const ir::Block& block);
 /// What stands for a value of `block` at the end of its predecessor: the input of a phi, or else the value itself.
 const ir::Node& incoming(const ir::Node* value, const ir::Block& block, size_t predecessor);
 

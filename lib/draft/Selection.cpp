@@ -8,6 +8,10 @@ using namespace ir;
 
 namespace {
 
+bool isComparison(const Node& node) {
+  return node.is(Op::Equal) || node.is(Op::Less) || node.is(Op::LessOrEqual) || node.is(Op::Below);
+}
+
 /// Whether an instruction can take it as its memory operand. A raw access may fault, and is kept plain for the handler.
 bool isWholeLoad(const Node& node) {
   if (!node.is(Op::Load)) return false;
@@ -48,10 +52,6 @@ bool canFold(const Node& user, size_t index) {
 }
 
 } // namespace
-
-bool isComparison(const Node& node) {
-  return node.is(Op::Equal) || node.is(Op::Less) || node.is(Op::LessOrEqual) || node.is(Op::Below);
-}
 
 uint64_t bitsOf(const Node& literal) {
   if (literal.is(Op::Symbol)) return literal.as<Symbol>().address();

@@ -50,7 +50,6 @@ private:
   std::vector<bool> isFolded_;
 };
 
-bool isComparison(const ir::Node& node);
 /// The bits of a literal, as a register holds them: a value of 32 bits has zeros above it.
 uint64_t bitsOf(const ir::Node& literal);
 /// Whether it takes all 64 bits of a register.

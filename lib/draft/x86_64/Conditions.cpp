@@ -8,18 +8,13 @@ using namespace ir;
 
 namespace {
 
-/// An unordered pair sets the flags as "below" and "equal" together.
-void compareFloatingPoint(Assembler& masm, Type type, Register left, Register right) {
-  isWide(type) ? masm.vucomisd(vector(left), vector(right)) : masm.vucomiss(vector(left), vector(right));
-}
-
 Condition testFloatingPoint(Unit& unit, const Node& comparison) {
   Assembler& masm = unit.masm;
   const Type type = comparison.inputs[0]->result;
   const Register first = unit.registers.use(comparison.inputs[0]);
   const Register second = unit.registers.use(comparison.inputs[1]);
   if (!comparison.is(Op::Equal)) {
-    compareFloatingPoint(masm, type, second, first);
+    compareFloatingPoint(masm, isWide(type), vector(second), vector(first));
     return comparison.is(Op::Less) ? Condition::Above : Condition::AboveOrEqual;
   }
   const Xbyak::Xmm mask = vector(kVectorScratch);
@@ -164,10 +159,10 @@ void emitThreeWayComparison(Unit& unit, const Node& node) {
   if (!isFloatingPoint(type)) {
     masm.cmp(sized(first, type), sized(second, type));
   } else if (node.as<NanResult>().value < 0) {
-    compareFloatingPoint(masm, type, first, second);
+    compareFloatingPoint(masm, isWide(type), vector(first), vector(second));
     std::tie(above, below) = std::pair(Condition::Above, Condition::Below);
   } else {
-    compareFloatingPoint(masm, type, second, first);
+    compareFloatingPoint(masm, isWide(type), vector(second), vector(first));
     std::tie(above, below) = std::pair(Condition::Below, Condition::Above);
   }
   emitSetIf(masm, above, result);

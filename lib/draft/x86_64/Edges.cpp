@@ -11,8 +11,6 @@ namespace {
 /// A loop's head leaves a few registers free, for what the body computes.
 constexpr int kSpareRegisters = 2;
 
-bool isPhiOf(const Node& value, const Block& block) { return value.is(Op::Phi) && value.block == &block; }
-
 } // namespace
 
 bool Edges::expectParameters(const Block& entry) {

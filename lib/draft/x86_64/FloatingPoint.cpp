@@ -31,7 +31,7 @@ void emitTruncation(Unit& unit, const Node& node) {
   masm.jump(Condition::Overflow, masm.outOfLine(done, [&] {
     const Xmm zero = vector(kVectorScratch);
     masm.vxorps(zero, zero, zero);
-    isDouble ? masm.vucomisd(value, zero) : masm.vucomiss(value, zero);
+    compareFloatingPoint(masm, isDouble, value, zero);
     masm.skipIf(Condition::BelowOrEqual, [&] { masm.not_(result); });
     masm.skipIf(!Condition::Parity, [&] { masm.xor_(result, result); });
   }));
@@ -58,11 +58,11 @@ void emitExtreme(Unit& unit, const Node& node) {
     isDouble ? masm.vminsd(result, left, right) : masm.vminss(result, left, right);
   else
     isDouble ? masm.vmaxsd(result, left, right) : masm.vmaxss(result, left, right);
-  isDouble ? masm.vucomisd(left, right) : masm.vucomiss(left, right);
+  compareFloatingPoint(masm, isDouble, left, right);
   masm.skipIf(Condition::NotEqual, [&] {
     masm.skipIf(Condition::Parity,
                 [&] { isMinimum ? masm.vorps(result, left, right) : masm.vandps(result, left, right); });
-    isDouble ? masm.vucomisd(left, left) : masm.vucomiss(left, left);
+    compareFloatingPoint(masm, isDouble, left, left);
     masm.skipIf(!Condition::Parity, [&] { masm.vmovaps(result, left); });
   });
 }

@@ -56,6 +56,10 @@ Source resolveSource(Unit& unit, const Node& value) {
   return unit.registers.use(&value);
 }
 
+void compareFloatingPoint(Assembler& masm, bool isDouble, const Xbyak::Xmm& left, const Xbyak::Xmm& right) {
+  isDouble ? masm.vucomisd(left, right) : masm.vucomiss(left, right);
+}
+
 void emitSetIf(Assembler& masm, Condition condition, Register target) {
   emitConditional(masm, kRex, 0x90, condition, 0, indexOf(target));
 }

@@ -33,6 +33,9 @@ void withSource(Assembler& masm, const Source& source, bool isWide, Emit emit) {
   emit(std::get<MemoryOperand>(source).sized(masm, isWide ? 8 : 4));
 }
 
+/// An unordered pair sets the flags as "below" and "equal" together.
+void compareFloatingPoint(Assembler& masm, bool isDouble, const Xbyak::Xmm& left, const Xbyak::Xmm& right);
+
 /// `setcc` and `cmovcc`, for a condition that is known only as a number.
 void emitSetIf(Assembler& masm, Condition condition, Register target);
 void emitMoveIf(Assembler& masm, Condition condition, Register target, Register source);
