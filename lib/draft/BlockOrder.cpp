@@ -19,11 +19,18 @@ constexpr double kMinorShare = 0.5;
 
 } // namespace
 
-double shareOfEdge(const Block& block, size_t successor) {
-  if (block.successors.size() == 1) return 1;
+llvm::SmallVector<double, 2> sharesOfEdges(const Block& block) {
+  const size_t count = block.successors.size();
+  if (count <= 1) return llvm::SmallVector<double, 2>(count, 1);
   const double total = std::accumulate(block.weights.begin(), block.weights.end(), 0.0);
-  return total == 0 ? 1 / static_cast<double>(block.weights.size())
-                    : static_cast<double>(block.weights[successor]) / total;
+  llvm::SmallVector<double, 2> shares;
+  for (const uint64_t weight : block.weights)
+    shares.push_back(total == 0 ? 1 / static_cast<double>(count) : static_cast<double>(weight) / total);
+  return shares;
+}
+
+size_t likeliestEdge(const Block& block) {
+  return block.successors.size() == 1 ? 0 : llvm::max_element(block.weights) - block.weights.begin();
 }
 
 bool isLoopHead(const Block& block) {
@@ -42,8 +49,8 @@ std::vector<double> estimateFrequencies(const ir::Graph& graph) {
     frequencies[0] = 1;
     for (const Block* block : graph.blocks) {
       const double frequency = frequencies[block->id] *= iterations[block->id];
-      for (const auto [index, next] : llvm::enumerate(block->successors))
-        (next->id > block->id ? frequencies : comingBack)[next->id] += frequency * shareOfEdge(*block, index);
+      for (const auto [next, share] : llvm::zip(block->successors, sharesOfEdges(*block)))
+        (next->id > block->id ? frequencies : comingBack)[next->id] += frequency * share;
     }
     for (size_t id = 0; id < count; ++id)
       if (frequencies[id] > 0)
@@ -73,9 +80,7 @@ std::vector<const Block*> layOutBlocks(const ir::Graph& graph, llvm::ArrayRef<do
       order.push_back(block);
       for (const Block* next : block->successors) reached.emplace(frequencies[next->id] < kRareFrequency, next->id);
       if (block->successors.empty()) break;
-      const size_t likeliest =
-          block->successors.size() == 1 ? 0 : llvm::max_element(block->weights) - block->weights.begin();
-      const Block* next = block->successors[likeliest];
+      const Block* next = block->successors[likeliestEdge(*block)];
       block = mayFollow(*block, *next) ? next : nullptr;
     }
   }

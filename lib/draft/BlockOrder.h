@@ -4,8 +4,11 @@
 
 namespace hunch::draft {
 
-/// The share of a block's runs that go on to one of its successors.
-double shareOfEdge(const ir::Block& block, size_t successor);
+/// By successor: the share of the block's runs that go on to it.
+llvm::SmallVector<double, 2> sharesOfEdges(const ir::Block& block);
+
+/// The index of the successor with the largest share. The block has at least one.
+size_t likeliestEdge(const ir::Block& block);
 
 bool isLoopHead(const ir::Block& block);
 

@@ -54,8 +54,8 @@ bool Liveness::scan(const Block& block) {
   Distance distance = 0;
   for (const uint32_t position : selection_.positionsIn(block)) distance += lengthOf(selection_.instructions[position]);
 
-  for (const auto [index, next] : llvm::enumerate(block.successors)) {
-    const Distance toNext = distance + (shareOfEdge(block, index) < kRareShare ? kFar : 0);
+  for (const auto [next, share] : llvm::zip(block.successors, sharesOfEdges(block))) {
+    const Distance toNext = distance + (share < kRareShare ? kFar : 0);
     const size_t edge = next->phis.empty() ? 0 : next->indexOfPredecessor(&block);
     for (const auto [value, nextUse] : atStart_[next->id])
       if (const Node& source = incoming(value, *next, edge); !source.isLiteral())

@@ -59,8 +59,7 @@ uint64_t bitsOf(const Node& literal) {
 }
 
 Selection::Selection(const Graph& graph, runtime::CompiledCode& code) : isFolded_(graph.nodeCount()) {
-  const auto firstState = static_cast<uint32_t>(code.states.size());
-  std::vector<llvm::SmallVector<const Node*, 16>> states;
+  std::vector<llvm::SmallVector<const Node*, 16>> states; // In the order of CompiledCode::states.
   std::vector<uint32_t> useCounts(graph.nodeCount());
   for (const Block* block : graph.blocks) {
     for (const Node* node : llvm::concat<Node* const>(block->phis, block->nodes)) {
@@ -80,7 +79,7 @@ Selection::Selection(const Graph& graph, runtime::CompiledCode& code) : isFolded
       const auto firstOperand = static_cast<uint32_t>(operands.size());
       if (!node->is(Op::Publish)) addOperands(*node);
       const uint32_t firstKept = node->is(Op::KeepAlive) ? firstOperand : operands.size();
-      const uint32_t state = firstState + nextState;
+      const uint32_t state = nextState;
       if (node->state) llvm::append_range(operands, states[nextState++]);
       instructions.push_back({node, firstOperand, firstKept, static_cast<uint32_t>(operands.size()), state});
     }

@@ -79,7 +79,7 @@ void settleTiering(Flags& flags, const GivenOptions& given) {
   // Baseline code pays after a few dozen calls, if another thread makes it. Whoever sets a threshold means that number.
   const auto isThreshold = [](std::string_view name) {
     return name.starts_with("CompileThreshold") || name == "BackEdgeThreshold" ||
-           (name.starts_with("Tier3") && name.ends_with("Threshold"));
+           (name.starts_with("Tier3") && std::ranges::count(kTierThresholds, name, &TierThreshold::name) != 0);
   };
   if (!isGiven(given, "Tier3ThresholdScaling") &&
       (!flags.BackgroundCompilation || std::ranges::any_of(given.names, isThreshold)))

@@ -19,23 +19,16 @@ constexpr size_t kBytesForEachUnlinkedExit = 8;
 /// Copies the code into the code cache, and completes its tables.
 codegen::Outcome<Result> finish(Unit& unit) {
   Assembler& masm = unit.masm;
-  const size_t bytes = masm.layOut();
-  uint8_t* memory = unit.codeCache.allocate(bytes);
-  if (!memory) return Bailout{Bailout::Kind::CodeCacheFull};
-
   runtime::CompiledCode& code = *unit.result.code;
+  if (!masm.placeIn(unit.codeCache, code)) return Bailout{Bailout::Kind::CodeCacheFull};
   code.version = &unit.root.version;
   code.tier = unit.tier;
-  code.entry = memory;
-  code.memory = {memory, bytes};
   code.dependencies = unit.links.dependencies();
   code.unlinkedExitsLeft = static_cast<int32_t>(kUnlinkedExits + (unit.root.code.size() / kBytesForEachUnlinkedExit));
-  masm.copyTo(code.memory);
   for (runtime::BaselineCall& call : code.baselineCalls) call.returnOffset = masm.finalOffset(call.returnOffset);
   std::ranges::sort(code.baselineCalls, {}, &runtime::BaselineCall::returnOffset);
   for (runtime::LoopEntry& loop : code.loopEntries) loop.offset = masm.finalOffset(loop.offset);
   code.faultExits = unit.exits.faultExits();
-  code.map.ranges = masm.finalRanges();
   return std::move(unit.result);
 }
 

@@ -5,6 +5,8 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/MathExtras.h>
 
+#include "runtime/code/CodeCache.h"
+#include "runtime/code/CompiledCode.h"
 #include <algorithm>
 #include <utility>
 
@@ -128,6 +130,24 @@ bool Assembler::hasRoom() {
   switchTo(section_);
   return std::ranges::all_of(ends_,
                              [](size_t end) { return end % kSectionBytes + kLargestInstructionBytes < kSectionBytes; });
+}
+
+// A locked instruction orders as much as `mfence`, at less cost. The word is below the frame, so nothing waits for it.
+void Assembler::fullFence() {
+  constexpr size_t kCacheLineBytes = 64;
+  lock();
+  add(dword[rsp - kCacheLineBytes], 0);
+}
+
+bool Assembler::placeIn(runtime::CodeCache& cache, runtime::CompiledCode& code) {
+  const size_t bytes = layOut();
+  uint8_t* memory = cache.allocate(bytes);
+  if (!memory) return false;
+  code.entry = memory;
+  code.memory = {memory, bytes};
+  code.map.ranges = finalRanges();
+  copyTo(code.memory);
+  return true;
 }
 
 size_t Assembler::layOut() {

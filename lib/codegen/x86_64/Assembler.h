@@ -9,6 +9,11 @@
 #include <span>
 #include <vector>
 
+namespace hunch::runtime {
+class CodeCache;
+struct CompiledCode;
+} // namespace hunch::runtime
+
 namespace hunch::codegen {
 
 /// In the processor's encoding, in which opposites differ in the lowest bit.
@@ -75,6 +80,8 @@ public:
   void loadAddress(const Xbyak::Reg64& target, Label label);
   /// Four bytes that hold the distance from their own end to the label.
   void emitDistance(Label label);
+  /// Orders stores before loads.
+  void fullFence();
 
   /// A short jump over the code that `emit` makes.
   template <class Emit>
@@ -103,20 +110,18 @@ public:
 
   /// For a CodeMap: what follows, in any section, comes from this origin.
   void startRange(uint32_t origin, bool hasFrame, bool isJumpTarget = false);
-  /// Once the code is laid out.
-  std::vector<runtime::CodeMap::Range> finalRanges() const;
 
   Checkpoint checkpoint();
   void rollBack(const Checkpoint& checkpoint);
 
   /// Whether every section could still take the largest instruction.
   bool hasRoom();
-  /// Ends the code, and returns its size.
-  size_t layOut();
-  /// Where a position in the scratch buffer is once the code is laid out.
+  /// Ends the code and copies it into the cache. Gives `code` its memory, its entry and its map's ranges, unless the
+  /// cache is full.
+  bool placeIn(runtime::CodeCache& cache, runtime::CompiledCode& code);
+  /// Where a position in the scratch buffer is once the code is placed.
   uint32_t finalOffset(size_t position) const { return starts_[position / kSectionBytes] + (position % kSectionBytes); }
   uint32_t finalOffset(Label label) const { return finalOffset(labels_[static_cast<size_t>(label)]); }
-  void copyTo(std::span<uint8_t> memory) const;
 
 private:
   struct Fixup {
@@ -132,6 +137,9 @@ private:
   size_t beginSkip(Condition condition);
   void endSkip(size_t jumpEnd);
   void emitDistance(const void* target);
+  size_t layOut();
+  void copyTo(std::span<uint8_t> memory) const;
+  std::vector<runtime::CodeMap::Range> finalRanges() const;
 
   Section section_ = Section::Hot;
   std::array<size_t, 3> ends_ = {0, kSectionBytes, 2 * kSectionBytes};

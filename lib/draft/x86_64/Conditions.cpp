@@ -59,14 +59,14 @@ class SwitchEmitter {
 public:
   SwitchEmitter(Unit& unit, const Node& node)
       : masm_(unit.masm), jumps_(unit.jumps), block_(*node.block), key_(unit.registers.use(node.inputs[0])),
-        table_(unit.registers.temporary(Type::Long)) {}
+        table_(unit.registers.allocate(Type::Long)) {}
 
   void run() {
     std::vector<SwitchCase> cases = block_.cases;
     std::ranges::sort(cases, {}, &SwitchCase::key);
-    const size_t likeliest = llvm::max_element(block_.weights) - block_.weights.begin();
+    const size_t likeliest = likeliestEdge(block_);
     const auto isLikeliest = [&](const SwitchCase& entry) { return entry.successor == likeliest; };
-    if (cases.size() > kMostTests && shareOfEdge(block_, likeliest) > kDominantShare &&
+    if (cases.size() > kMostTests && sharesOfEdges(block_)[likeliest] > kDominantShare &&
         llvm::count_if(cases, isLikeliest) == 1)
       test(*llvm::find_if(cases, isLikeliest));
     search(cases);

@@ -5,7 +5,7 @@
 #include "draft/x86_64/Unit.h"
 #include "ir/PassRunner.h"
 #include "ir/StateEncoder.h"
-#include "runtime/code/CodeCache.h"
+#include "runtime/code/CompiledCode.h"
 #include "support/Flags.h"
 
 namespace hunch::draft {
@@ -129,7 +129,7 @@ private:
     case Op::Expand: return emitCompression(unit_, node);
     case Op::FrameAddress: return masm_.mov(quad(registers_.define()), Xbyak::util::rbp);
     case Op::Fence:
-      if (node.isVolatile) emitFullFence(unit_);
+      if (node.isVolatile) masm_.fullFence();
       return;
     case Op::Call: return emitCall(unit_, instruction);
     case Op::TailCall: return emitTailCall(unit_, node);
@@ -202,15 +202,9 @@ codegen::Outcome<std::unique_ptr<runtime::CompiledCode>> Drafter::compile(const 
       !emitted)
     return emitted.error();
 
-  const size_t bytes = masm.layOut();
-  uint8_t* memory = cache_.allocate(bytes);
-  if (!memory) return Bailout{Bailout::Kind::CodeCacheFull};
-  code->entry = memory;
-  code->memory = {memory, bytes};
-  masm.copyTo(code->memory);
-  code->map.ranges = masm.finalRanges();
+  if (!masm.placeIn(cache_, *code)) return Bailout{Bailout::Kind::CodeCacheFull};
   for (runtime::StackMap& map : code->stackMaps)
-    map.returnAddress = reinterpret_cast<uintptr_t>(memory) + masm.finalOffset(map.returnAddress);
+    map.returnAddress = reinterpret_cast<uintptr_t>(code->entry) + masm.finalOffset(map.returnAddress);
   return code;
 }
 

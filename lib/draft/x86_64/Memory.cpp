@@ -56,7 +56,7 @@ void emitStore(Unit& unit, const Node& node) {
     masm.mov(address, partOf(reg, bytes));
   else
     access.storage == Storage::F64 ? masm.vmovsd(address, vector(reg)) : masm.vmovss(address, vector(reg));
-  if (access.ordering == Ordering::Sequential) emitFullFence(unit);
+  if (access.ordering == Ordering::Sequential) unit.masm.fullFence();
 }
 
 void emitExchange(Unit& unit, const Node& node) {
@@ -94,13 +94,6 @@ void emitProbe(Unit& unit, const Node& node) {
   if (watched == Register::None) return;
   unit.masm.or_(qword[quad(kScratch) + sizeof(uint64_t)], quad(watched));
   unit.masm.and_(qword[quad(kScratch) + 2 * sizeof(uint64_t)], quad(watched));
-}
-
-// A locked instruction orders as much as `mfence`, at less cost. Nothing is kept below the stack pointer.
-void emitFullFence(Unit& unit) {
-  constexpr size_t kCacheLineBytes = 64;
-  unit.masm.lock();
-  unit.masm.or_(Xbyak::util::dword[Xbyak::util::rsp - kCacheLineBytes], 0);
 }
 
 } // namespace hunch::draft

@@ -108,8 +108,6 @@ Register Registers::use(const Node* value) {
   return reg;
 }
 
-Register Registers::temporary(ir::Type type) { return allocate(type); }
-
 void Registers::vacate(RegisterSet set) {
   locked_ |= set;
   for (set &= owned_; set != 0; set &= set - 1) {

@@ -32,7 +32,8 @@ public:
 
   /// Holds the operand, which may be a literal, until the instruction ends. It must not be written.
   Register use(const ir::Node* value);
-  Register temporary(ir::Type type);
+  /// A temporary, until the instruction ends.
+  Register allocate(ir::Type type);
   /// Takes these very registers as temporaries. Call it before anything else.
   void vacate(RegisterSet set);
 
@@ -64,7 +65,6 @@ private:
 
   void bind(const ir::Node& value, Register reg);
   /// Returns a locked register with no owner.
-  Register allocate(ir::Type type);
   void forgetIfDead(const ir::Node& value);
 
   const Selection& selection_;

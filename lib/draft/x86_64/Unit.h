@@ -42,7 +42,6 @@ void emitStore(Unit& unit, const ir::Node& node);
 void emitExchange(Unit& unit, const ir::Node& node);
 void emitLocate(Unit& unit, const ir::Node& node);
 void emitCompression(Unit& unit, const ir::Node& node);
-void emitFullFence(Unit& unit);
 void emitProbe(Unit& unit, const ir::Node& node);
 
 // Calls.cpp

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "lab/Modes.h"
 #include "lab/Process.h"
 #include "lab/test/Expectation.h"
+#include <algorithm>
 
 namespace hunch::lab {
 
@@ -12,10 +14,9 @@ struct InModes {
   T value;
 
   bool appliesTo(std::string_view mode) const {
-    for (const std::string& name : modes)
-      if (name == mode || (name == "sweep" && (mode == "cache" || mode == "draft-sweep")))
-        return true; // Those sweep too.
-    return modes.empty();
+    const Mode* known = findMode(mode);
+    const auto names = [&](std::string_view name) { return std::ranges::find(modes, name) != modes.end(); };
+    return modes.empty() || names(mode) || (known && known->has(Mode::kSweeps) && names("sweep"));
   }
 };
 

@@ -75,10 +75,9 @@ private:
     masm.bind(operands.declined);
     leaveWith(int32_t{kDeclined});
 
-    const size_t bytes = masm.layOut();
-    uint8_t* memory = engine().codeCache().allocate(bytes);
-    masm.copyTo({memory, bytes});
-    return {memory};
+    runtime::CompiledCode code;
+    EXPECT_TRUE(masm.placeIn(engine().codeCache(), code));
+    return {code.memory.data()};
   }
 
   Routine lower(llvm::ArrayRef<Variable::Kind> parameters, Sequence sequence) {

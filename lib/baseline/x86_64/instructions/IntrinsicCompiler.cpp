@@ -73,7 +73,7 @@ bool IntrinsicCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Metho
   case Store:
   case Exchange: compileRawAccess(intrinsic, target); return true;
   case Fence:
-    if (intrinsic.isVolatile) MemoryAccess(unit).orderStoresBeforeLoads();
+    if (intrinsic.isVolatile) masm.fullFence();
     frame.drop(target.argumentSlots);
     return true;
   case Exact:

@@ -73,7 +73,7 @@ void MemoryAccess::store(const Memory& memory, BasicType type, bool isVolatile) 
     codegen::storeNull(emitter, memory);
   else
     codegen::storeReference(emitter, memory, referenceIn(Reg64(frame.peek(1).reg)));
-  if (isVolatile) orderStoresBeforeLoads();
+  if (isVolatile) masm.fullFence();
   unit.hasEffect = true;
 }
 
@@ -94,12 +94,6 @@ void MemoryAccess::storeBits(const Memory& memory, BasicType type) {
   } else {
     masm.mov(target, Reg64(value.reg).changeBit(bits));
   }
-}
-
-void MemoryAccess::orderStoresBeforeLoads() {
-  // Faster than mfence. The word is below the frame, so that nothing waits for it.
-  masm.lock();
-  masm.add(dword[rsp - 64], 0);
 }
 
 void MemoryAccess::checkUnset(const Memory& memory, BasicType type) {

@@ -25,7 +25,6 @@ public:
   void prepareStore(BasicType type);
   /// Stores the value on top, which stays there. Keeps rax.
   void store(const Memory& memory, BasicType type, bool isVolatile);
-  void orderStoresBeforeLoads();
 
 private:
   void storeBits(const Memory& memory, BasicType type);
