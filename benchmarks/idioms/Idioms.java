@@ -57,6 +57,15 @@ public class Idioms {
         return i -> i % 1000 == 0 ? pool.invokeAll(Collections.nCopies(4, task)).size() : 0;
     }
 
+    /** Another thread answers each call, so that the two keep waking one another. */
+    static Idiom handOff() {
+        BlockingQueue<Integer> asked = new ArrayBlockingQueue<>(1), answered = new ArrayBlockingQueue<>(1);
+        Thread partner = new Thread(new FutureTask<>(() -> { while (true) answered.put(asked.take()); }));
+        partner.setDaemon(true);
+        partner.start();
+        return i -> { asked.put(i); return answered.take(); };
+    }
+
     static long nested(int depth) { synchronized (WORDS[depth]) { return depth == 0 ? 0 : nested(depth - 1) + 1; } }
     static long descend(int depth, Idiom bottom) throws Throwable { return depth == 0 ? bottom.run(0) : descend(depth - 1, bottom) + 1; }
     static Object chain(int depth) { return depth == 0 ? null : new Object[] {chain(depth - 1)}; }
@@ -206,6 +215,7 @@ public class Idioms {
             case "contended-monitor" -> contended(() -> { synchronized (map) { shared++; } });
             case "contended-lock" -> contended(() -> { lock.lock(); shared++; lock.unlock(); });
             case "contended-adder" -> contended(new LongAdder()::increment);
+            case "hand-off" -> handOff();
 
             case "parser" -> i -> new Parser("(1+2*3)*(4+(5*6+7)*8)+9*(1+(2+(3+(4+5)*6)))").sum();
             case "deep-allocation" -> i -> chain(500) == null ? 0 : 1;

@@ -40,6 +40,7 @@ struct Intrinsic {
                    ///< mirror is a constant.
     Fence,         ///< Orders stores before loads only if `isVolatile`.
     Leaf,          ///< `slowPath`, with the same arguments.
+    Prelude,       ///< `slowPath`, a leaf with the argument after the receiver, and then the method. Only at tier 4.
     Power,         ///< As Leaf, unless the exponent is the constant 2.
     Referent,      ///< The receiver's, read anew each time: the collector may clear it at any poll.
     RefersTo,      ///< Whether that is the argument. The baseline compiler treats it as Leaf.

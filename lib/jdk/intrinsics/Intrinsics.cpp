@@ -97,10 +97,15 @@ int32_t refersTo(Thread&, Object* reference, Object* object) { return known::ref
 int32_t isInstance(Thread&, Object* mirror, Object* object) {
   return object && classOf(object).isSubtypeOf(classOfMirror(mirror));
 }
-/// Each look at a lock takes its cache line from the owner, and one pause is shorter than the line's way back.
-void spinWait(Thread&) {
-  constexpr int kPauses = 4;
-  for (int i = 0; i < kPauses; ++i) runtime::relaxProcessor();
+
+void spinWait(Thread&) { runtime::relaxProcessor(); }
+
+/// A thread that has missed a lock of java.util.concurrent tries again at once. Two threads would then take turns, and
+/// the lock's cache line would cross between their processors at each. After a short wait, each has many turns in a
+/// row. A thread that brings its node comes from a condition, and has waited already.
+void backOff(Thread&, Object* node) {
+  constexpr int kPauses = 32;
+  for (int i = 0; i < kPauses && !node; ++i) runtime::relaxProcessor();
 }
 
 void addLeaves(Intrinsics& intrinsics) {
@@ -115,6 +120,11 @@ void addLeaves(Intrinsics& intrinsics) {
   intrinsics.add("java/lang/reflect/Array", "getLength", "(Ljava/lang/Object;)I", {ArrayLength});
   // It counts as writing anything, so a loop that waits on a plain field reads it again. Programs rely on that.
   addLeaf<spinWait, kImpure>(intrinsics, "java/lang/Thread", "onSpinWait", "()V");
+  for (const auto& [name, state] :
+       {std::pair{"AbstractQueuedSynchronizer", 'I'}, {"AbstractQueuedLongSynchronizer", 'J'}}) {
+    const std::string type = fmt::format("java/util/concurrent/locks/{}", name);
+    addLeaf<backOff, kImpure>(intrinsics, type, "acquire", fmt::format("(L{}$Node;{}ZZZJ)I", type, state), {Prelude});
+  }
   // The collector clears a referent at a poll, which LLVM takes to write nothing.
   addLeaf<refersTo, kImpure>(intrinsics, "java/lang/ref/Reference", "refersTo0", "(Ljava/lang/Object;)Z", {RefersTo});
 }

@@ -14,6 +14,11 @@ namespace {
 
 Node* longConstant(Builder& builder, int64_t value) { return builder.graph.constant(Type::Long, value); }
 
+Node* loadFromClassOf(Builder& builder, Node* object, BasicType type, int64_t offset) {
+  Node* address = builder.arithmetic(Op::Add, {builder.classOf(object), longConstant(builder, offset)});
+  return builder.access(Op::LoadRaw, type, {builder.graph.zero(Type::Ref), address});
+}
+
 Node* expandExact(const IntrinsicCall& call) {
   Builder& builder = call.scope.builder;
   const MathFunction test = call.intrinsic.function;
@@ -70,9 +75,7 @@ std::optional<Node*> expandArrayLength(const IntrinsicCall& call) {
   Node* object = call.arguments[0];
   if (object->isNull() || (object->stamp.isExact && !object->stamp.type->isArray())) return std::nullopt;
   return call.expandOrCall(!builder.isNull(object), [&] {
-    Node* address = builder.arithmetic(
-        Op::Add, {builder.classOf(object), longConstant(builder, offsetof(runtime::Class, component))});
-    Node* component = builder.access(Op::LoadRaw, BasicType::Long, {builder.graph.zero(Type::Ref), address});
+    Node* component = loadFromClassOf(builder, object, BasicType::Long, offsetof(runtime::Class, component));
     return call.expandOrCall(builder.isNonZero(component), [&] { return builder.lengthOf(object); });
   });
 }
@@ -104,9 +107,7 @@ Node* expandRootConstructor(const IntrinsicCall& call) {
   Node* object = call.arguments[0];
   if (object->stamp.isExact)
     return object->stamp.type->hasFinalizer ? CallEmitter(call.scope).invoke(call.target.main, {object}) : nullptr;
-  Node* flagAddress = builder.arithmetic(
-      Op::Add, {builder.classOf(object), longConstant(builder, offsetof(runtime::Class, hasFinalizer))});
-  Node* hasFinalizer = builder.access(Op::LoadRaw, BasicType::Byte, {builder.graph.zero(Type::Ref), flagAddress});
+  Node* hasFinalizer = loadFromClassOf(builder, object, BasicType::Byte, offsetof(runtime::Class, hasFinalizer));
   return call.expandOrCall(!builder.isNonZero(hasFinalizer), [] { return nullptr; });
 }
 
@@ -140,13 +141,20 @@ std::optional<Node*> expandIntrinsic(const IntrinsicCall& call) {
   }
   case NewArray: return expandNewArray(call);
   case Allocate: return expandAllocate(call);
-  case CurrentThread: return builder.emit(Op::GuestThread, Type::Ref);
+  case CurrentThread: {
+    Node* thread = builder.emit(Op::GuestThread, Type::Ref);
+    thread->stamp.isNonNull = true; // A thread has its object even while that is being constructed.
+    return thread;
+  }
   case ArrayLength: return expandArrayLength(call);
   case Load:
   case Store:
   case Exchange: return expandRawAccess(call);
   case WideChar: return expandWideChar(builder, arguments);
   case Fence: builder.emit(Op::Fence, Type::Void)->isVolatile = call.intrinsic.isVolatile; return nullptr;
+  case Prelude:
+    builder.emit(Op::CallLeaf, Type::Void, {arguments[1]}, Helper{call.intrinsic.slowPath});
+    return CallEmitter(scope).invoke(call.target.main, arguments);
   case Power:
     if (!arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) return call.leaf();
     return builder.arithmetic(Op::Mul, {arguments[0], arguments[0]});

@@ -23,11 +23,16 @@ public:
   void unpark();
 
 private:
+  void spinIfPromising(Deadline deadline);
+
   static constexpr uint32_t kEmpty = 0;
   static constexpr uint32_t kGranted = 1;
   static constexpr uint32_t kWaiting = 2;
 
   std::atomic<uint32_t> state_ = kEmpty;
+  // Only the waiting thread uses these.
+  uint16_t waitsUntilSpin_ = 0;
+  uint16_t penalty_ = 0;
 };
 
 } // namespace hunch::runtime

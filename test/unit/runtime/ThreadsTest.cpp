@@ -17,6 +17,25 @@ TEST(Parker, KeepsAtMostOnePermit) {
   EXPECT_FALSE(parker.park(deadlineAfterMillis(1)));
 }
 
+TEST(Parker, LosesNoPermitWhileItSpinsOrSleeps) {
+  constexpr int kTurns = 2000;
+  Parker asked;
+  Parker answered;
+  int answers = 0;
+  const std::jthread partner([&] {
+    for (int turn = 0; turn < kTurns && asked.park(); ++turn) {
+      if (turn % 100 == 0) std::this_thread::sleep_for(std::chrono::microseconds(200)); // Longer than any spin.
+      ++answers;
+      answered.unpark();
+    }
+  });
+  for (int turn = 1; turn <= kTurns; ++turn) {
+    asked.unpark();
+    EXPECT_TRUE(answered.park());
+    EXPECT_EQ(answers, turn);
+  }
+}
+
 TEST(Parker, FarDeadlinesDoNotOverflow) {
   const Deadline last = kNoDeadline - std::chrono::nanoseconds(1);
   EXPECT_EQ(deadlineAfterNanos(INT64_MAX), last);

@@ -76,6 +76,7 @@ bool IntrinsicCompiler::compileIntrinsic(const Intrinsic& intrinsic, const Metho
     if (intrinsic.isVolatile) masm.fullFence();
     frame.drop(target.argumentSlots);
     return true;
+  case Prelude:
   case Exact:
   case ArrayLength:
   case FirstArgument:
