@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace hunch::jdk {
 namespace {
@@ -27,15 +28,17 @@ void fillInStackTrace(Thread& thread, const Handle& throwable) {
   if (!thread.engine().flags().StackTraceInThrowable) return;
   const Class& type = classOf(throwable);
   const auto limit = static_cast<size_t>(thread.engine().flags().MaxJavaStackTraceDepth);
-  std::vector<StackTraceEntry> trace;
+  llvm::SmallVector<StackTraceEntry, 128> trace;
   bool startsHidden = false;
   runtime::walkActivations(thread, [&](const StackTraceEntry& entry) {
     const Method& method = *entry.method;
     const bool isConstructing = trace.empty() && (method.name == "fillInStackTrace" || method.isConstructor()) &&
                                 type.isSubtypeOf(*method.holder);
     if (isConstructing) return true;
-    startsHidden |= !runtime::isShown(method) && trace.empty();
-    if (runtime::isShown(method)) trace.push_back(entry);
+    if (runtime::isShown(method))
+      trace.push_back(entry);
+    else
+      startsHidden |= trace.empty();
     return limit == 0 || trace.size() < limit;
   });
   // With no room for its trace, the exception is still better than an OutOfMemoryError.

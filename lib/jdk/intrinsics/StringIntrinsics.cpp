@@ -66,11 +66,15 @@ int32_t hashText(Thread&, Array& text) {
   return at >= common ? leftCount - rightCount : left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
 }
 
-/// Most comparisons end at the first character, and their callers branch on the result at once.
+/// Most comparisons end within the first word.
 int32_t compare(Thread&, Array& left, Array& right, int32_t leftCount, int32_t rightCount) {
-  if (leftCount > 0 && rightCount > 0 && left.length() != 0 && right.length() != 0)
-    if (const int32_t difference = *left.data<uint8_t>() - *right.data<uint8_t>()) return difference;
-  return compareInFull(left, right, leftCount, rightCount);
+  const int32_t common = std::min({leftCount, rightCount, left.length(), right.length()});
+  if (common <= 0) return leftCount - rightCount;
+  if (const int32_t difference = *left.data<uint8_t>() - *right.data<uint8_t>()) return difference;
+  const int32_t at = std::countr_zero(*left.data<uint64_t>() ^ *right.data<uint64_t>()) / 8;
+  if (at >= common) return leftCount - rightCount;
+  if (at == sizeof(uint64_t)) return compareInFull(left, right, leftCount, rightCount);
+  return left.data<uint8_t>()[at] - right.data<uint8_t>()[at];
 }
 
 /// Has the highest bit set in each byte of the word that is `wanted`, and no other.
@@ -156,15 +160,18 @@ int32_t compareWithWide(Thread&, Array& left, Array& right, int32_t leftCount, i
 template <class Char, class Wanted>
 int32_t indexOfText(Thread&, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
   const int32_t end = std::min(count, capacityOf<Char>(text)) - wantedCount + 1;
-  if constexpr (sizeof(Char) == 1) {
-    const auto hasRest = [&](int32_t at) {
-      int32_t same = 1;
-      while (same < wantedCount && text.data<uint8_t>()[at + same] == wanted.data<uint8_t>()[same]) ++same;
-      return same == wantedCount;
-    };
-    if (isShort(text, from, count)) return findWordwise(text, end, *wanted.data<uint8_t>(), hasRest);
-  }
   return static_cast<int32_t>(TextSearch(text.data<Char>(), wanted.data<Wanted>(), wantedCount).findFirst(from, end));
+}
+
+/// A short text is not worth the vectors' setting up.
+int32_t indexOfLatin1(Thread& thread, Array& text, int32_t count, Array& wanted, int32_t wantedCount, int32_t from) {
+  if (!isShort(text, from, count))
+    return widest<indexOfText<uint8_t, uint8_t>>()(thread, text, count, wanted, wantedCount, from);
+  return findWordwise(text, count - wantedCount + 1, *wanted.data<uint8_t>(), [&](int32_t at) {
+    int32_t same = 1;
+    while (same < wantedCount && text.data<uint8_t>()[at + same] == wanted.data<uint8_t>()[same]) ++same;
+    return same == wantedCount;
+  });
 }
 
 int32_t lastIndexOfText(Thread&, Array& text, int32_t, Array& wanted, int32_t wantedCount, int32_t from) {
@@ -233,7 +240,7 @@ void addStringIntrinsics(codegen::Intrinsics& intrinsics) {
   addLeaf<equals, kReads>(intrinsics, kLatin1, "equals", "([B[B)Z");
   addLeaf<hashText, kReads>(intrinsics, kLatin1, "hashCode", "([B)I");
   addLeaf<compare, kReads>(intrinsics, kLatin1, "compareTo", "([B[BII)I");
-  addVectorLeaf<indexOfText<uint8_t, uint8_t>, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
+  addLeaf<indexOfLatin1, kReads>(intrinsics, kLatin1, "indexOf", "([BI[BII)I");
   addVectorLeaf<lastIndexOfText, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BI[BII)I");
   addLeaf<lastIndexOfChar, kReads>(intrinsics, kLatin1, "lastIndexOf", "([BII)I");
   addLeaf<indexOfChar, kReads>(intrinsics, kLatin1, "indexOfChar", "([BIII)I");

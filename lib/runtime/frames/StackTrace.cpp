@@ -22,18 +22,20 @@ static std::vector<StackTraceEntry> capture(Stack stack, size_t limit) {
   return trace;
 }
 
-void walkVersions(Stack stack, const VersionVisitor& visit) {
+static void walkPositions(Stack stack, auto visit) {
   walkFrames(stack, FrozenReferences::LeftOut, [&](const FrameView& frame) {
     if (frame.code)
       return std::ranges::all_of(frame.code->states[frame.site->state].frames,
                                  [&](const FrameRecipe& inlined) { return visit(inlined.position, frame.tier); });
     const InterpreterFrame& interpreted = InterpreterFrame::at(frame.fp);
-    return visit({interpreted.version, interpreted.position->bci}, frame.tier);
+    return visit(CodePosition{interpreted.version, interpreted.position->bci}, frame.tier);
   });
 }
 
-void walkActivations(Stack stack, const std::function<bool(const StackTraceEntry&)>& visit) {
-  walkVersions(stack, [&](CodePosition at, uint8_t tier) { return visit({&at.method(), at.bci, tier}); });
+void walkVersions(Stack stack, VersionVisitor visit) { walkPositions(stack, visit); }
+
+void walkActivations(Stack stack, llvm::function_ref<bool(const StackTraceEntry&)> visit) {
+  walkPositions(stack, [&](CodePosition at, uint8_t tier) { return visit({&at.method(), at.bci, tier}); });
 }
 
 std::vector<StackTraceEntry> captureStackTrace(Stack stack) {

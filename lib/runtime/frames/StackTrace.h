@@ -5,7 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <string>
 #include <vector>
 
@@ -18,13 +18,13 @@ struct StackTraceEntry {
   uint8_t tier;
 };
 
-using VersionVisitor = std::function<bool(CodePosition, uint8_t tier)>;
+using VersionVisitor = llvm::function_ref<bool(CodePosition, uint8_t tier)>;
 
 /// As walkActivations, but it tells the versions of a method apart.
-void walkVersions(Stack stack, const VersionVisitor& visit);
+void walkVersions(Stack stack, VersionVisitor visit);
 
 /// Visits the activations innermost first, hidden ones included, until `visit` returns false. Never collects.
-void walkActivations(Stack stack, const std::function<bool(const StackTraceEntry&)>& visit);
+void walkActivations(Stack stack, llvm::function_ref<bool(const StackTraceEntry&)> visit);
 
 /// The innermost activations that are not hidden, up to -XX:MaxJavaStackTraceDepth.
 std::vector<StackTraceEntry> captureStackTrace(Stack stack);

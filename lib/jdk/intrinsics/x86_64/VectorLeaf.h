@@ -18,15 +18,22 @@ struct Widened<Function> {
   }
 };
 
+/// The copy that suits this processor.
+template <auto Function>
+auto* widest() {
+  // The processors before VBMI2 slow their clocks for the widest vectors.
+  return __builtin_cpu_supports("avx512vbmi2") ? Widened<Function>::forAvx512
+         : __builtin_cpu_supports("x86-64-v3") ? Widened<Function>::forAvx2
+                                               : Function;
+}
+
 /// As addLeaf, for a loop that the C++ compiler vectorizes.
 template <auto Function, runtime::SlowPath::Effects Effects>
 void addVectorLeaf(codegen::Intrinsics& intrinsics, std::string_view className, std::string_view name,
                    std::string_view descriptor, codegen::Intrinsic intrinsic = {codegen::Intrinsic::Kind::Leaf}) {
-  // The processors before VBMI2 slow their clocks for the widest vectors.
-  const auto add = __builtin_cpu_supports("avx512vbmi2") ? addLeaf<Widened<Function>::forAvx512, Effects>
-                   : __builtin_cpu_supports("x86-64-v3") ? addLeaf<Widened<Function>::forAvx2, Effects>
-                                                         : addLeaf<Function, Effects>;
-  add(intrinsics, className, name, descriptor, intrinsic);
+  static const runtime::SlowPath leaf{name, reinterpret_cast<const void*>(widest<Function>()), Effects};
+  intrinsic.slowPath = &leaf;
+  intrinsics.add(className, name, descriptor, intrinsic);
 }
 
 } // namespace hunch::jdk
