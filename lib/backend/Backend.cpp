@@ -13,6 +13,7 @@
 #include "support/Flags.h"
 #include "support/Log.h"
 
+#include "backend/SingleDivisions.h"
 #include "ir/StateEncoder.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -121,6 +122,7 @@ Backend::Parts::Object Backend::Parts::generate(const ir::Graph& graph, runtime:
   SymbolTable::narrowComparisons(function);
   if (translation.compression) pinReferences(function);
   keepStoresWhole(function);
+  keepDivisionsSingle(function);
   pipeline->rewriteStatepoints(module);
   expandTraps(function);
   expandPlaceholders(module, translation.compression.value_or(Compression()));

@@ -8,6 +8,12 @@ namespace {
 
 constexpr uint64_t kGuardOdds = 1 << 20;
 
+/// True of the JVM's own null checks, and of a program's test for null whose other way was pruned.
+bool failsOnNull(const Node& guard) {
+  const Node& test = *guard.inputs[0];
+  return !guard.as<ExpectedValue>().value && test.is(Op::Equal) && test.inputs[1]->isNull();
+}
+
 /// For -XX:FailGuardsEvery.
 void countDown(GraphEmitter& emitter, codegen::Label failed) {
   const codegen::Variable left = emitter.variableOf(emitter.valueOf(codegen::guardCountdown()));
@@ -24,8 +30,7 @@ void lowerGuard(Lowering& lowering, const Node& guard) {
   const codegen::Label failed = emitter.newLabel();
   Node* branch = emitter.jumpIf(lowering.input(guard, 0), !guard.as<ExpectedValue>().value, failed, kGuardOdds);
   // A fault costs microseconds, but a guard fails only once. Under stress its trap has other ways in.
-  branch->isImplicit = flags.ImplicitNullChecks && flags.FailGuardsEvery == 0 && !lowering.sweep &&
-                       lowering.source.speculations[guard.speculation].kind == runtime::SpeculationKind::NonNull;
+  branch->isImplicit = flags.ImplicitNullChecks && flags.FailGuardsEvery == 0 && !lowering.sweep && failsOnNull(guard);
 
   if (flags.FailGuardsEvery > 0) countDown(emitter, failed);
   uint32_t sweepSite = CallForm::kNoSweepSite;
