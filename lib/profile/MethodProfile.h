@@ -120,8 +120,8 @@ public:
   std::atomic<bool> hasLoopCode = false;
   /// Of its drafts, since they got hot.
   std::atomic<uint32_t> draftReports = 0;
-  /// The tier-4 code that takes its calls has replaced a draft.
-  std::atomic<bool> isPolished = false;
+  /// The latest tier-4 code to take its calls replaced a draft.
+  std::atomic<bool> wasPolished = false;
   /// Those of each of its TypeCounts.
   const unsigned typeRows;
 

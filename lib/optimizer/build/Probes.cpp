@@ -35,8 +35,7 @@ void Probes::begin() {
 
 // A guest has a profile for each of its own instructions already.
 bool Probes::isEmitting() const {
-  return scope_.graph.meter && scope_.flags.ProfileDrafts && !scope_.isInGuest && !scope_.builder.isScouting &&
-         !scope_.builder.compilation.isHuge;
+  return scope_.graph.meter && scope_.graph.meter->hasProbes && !scope_.isInGuest && !scope_.builder.isScouting;
 }
 
 uint64_t Probes::keyOf(Purpose purpose, const runtime::Method* callee) const {
@@ -57,8 +56,9 @@ void Probes::emit(uint64_t key, Nodes watched) {
   scope_.builder.block->append(scope_.graph.newNode(Op::Probe, Type::Void, watched, SlotIndex{entry->second}));
 }
 
-const uint64_t* Probes::find(uint64_t key) const {
-  const auto found = scope_.builder.probes.find(key);
+const uint64_t* Probes::find(Purpose purpose, const runtime::Method* callee) const {
+  if (scope_.builder.compilation.draftProbes.empty()) return nullptr;
+  const auto found = scope_.builder.probes.find(keyOf(purpose, callee));
   return found == scope_.builder.probes.end() ? nullptr : &scope_.builder.compilation.draftProbes[found->second];
 }
 
@@ -67,7 +67,7 @@ void Probes::count(Purpose purpose, const runtime::Method* callee) {
 }
 
 std::optional<uint64_t> Probes::countOf(Purpose purpose, const runtime::Method* callee) const {
-  const uint64_t* words = scope_.builder.compilation.draftProbes.empty() ? nullptr : find(keyOf(purpose, callee));
+  const uint64_t* words = find(purpose, callee);
   return words ? std::optional(*words) : std::nullopt;
 }
 
@@ -86,8 +86,8 @@ std::optional<Probes::Values> Probes::watch(Purpose purpose, llvm::function_ref<
     Node* value = makeValue();
     emit(keyOf(purpose), {value->result == Type::Long ? value : scope_.builder.emit(Op::Convert, Type::Long, {value})});
   }
-  if (!isEvidence(countOf(purpose).value_or(0))) return std::nullopt;
-  const uint64_t* words = find(keyOf(purpose));
+  const uint64_t* words = find(purpose);
+  if (!words || !isEvidence(words[0])) return std::nullopt;
   return Values{words[0], words[1], words[2]};
 }
 

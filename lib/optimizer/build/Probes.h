@@ -52,7 +52,7 @@ private:
   uint64_t keyOf(Purpose purpose, const runtime::Method* callee = nullptr) const;
   void emit(uint64_t key, Nodes watched);
   /// Null if there is none.
-  const uint64_t* find(uint64_t key) const;
+  const uint64_t* find(Purpose purpose, const runtime::Method* callee = nullptr) const;
 
   Scope& scope_;
 };

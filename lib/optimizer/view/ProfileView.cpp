@@ -28,7 +28,7 @@ const ProfileView::Reading& ProfileView::read(MethodVersion& version) {
     const MethodProfile& profile = MethodProfile::of(version);
     reading = std::make_unique<Reading>(profile.snapshot());
     reading->activity = {reading->snapshot.invocations(), profile.backEdges.count, version.optimizedCodeBytes,
-                         profile.isPolished};
+                         version.optimizedCodeBytes != 0 && profile.wasPolished};
   }
   reading->snapshot.forEachClass([&](const runtime::Class& type) { kept_.add(type); });
   return *reading;

@@ -198,6 +198,7 @@ struct DraftMeter {
   std::atomic<uint32_t> reportsSinceRetired = 0;
   /// It was invalidated only so that its frames move on to better code.
   std::atomic<bool> isOutgrown = false;
+  bool hasProbes = false;
   /// optimizer/build/Probes.h says what these mean. One that watches a value has three words: its count, then the OR
   /// and the AND of all the values.
   std::vector<uint64_t> probes;

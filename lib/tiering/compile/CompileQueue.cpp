@@ -49,7 +49,7 @@ std::optional<CompileTask> CompileQueue::tryTake(Clock::time_point now) {
     entry.seenAt = now;
   }
   std::erase_if(entries_, [&](const Entry& entry) {
-    return !entry.isStarted && !entry.isAwaited && entry.task.polishes == 0 && now - entry.activeAt > timeout_;
+    return !entry.isStarted && !entry.isAwaited && entry.task.replaces == 0 && now - entry.activeAt > timeout_;
   });
   if (entries_.size() == started_) return std::nullopt;
   Entry& hottest = *std::ranges::max_element(entries_, {}, [](const Entry& entry) {

@@ -23,7 +23,9 @@ struct CompileTask {
   /// Whether it is to follow a recipe of the cache, and not to run LLVM.
   bool isReplay = false;
   /// The compile id of the draft that its code is to replace, or 0.
-  uint32_t polishes = 0;
+  uint32_t replaces = 0;
+  /// It is to replace that draft by one with probes, and is not for LLVM.
+  bool addsProbes = false;
 
   friend bool operator==(const CompileTask&, const CompileTask&) = default;
 };

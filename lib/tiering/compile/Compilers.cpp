@@ -22,8 +22,8 @@ using Clock = std::chrono::steady_clock;
 
 namespace {
 
-/// After these, a method's drafts are no longer believed. They do not count against its other bets.
-constexpr uint32_t kMostUnsettledRetirements = 3;
+/// Of PolishThreshold, for which a draft with probes runs. The one before it has run for all of that.
+constexpr double kProbedShare = 0.5;
 
 size_t baselineThreads(const Flags& flags) {
   return flags.TieredStopAtLevel < 4 ? flags.CICompilerCount : std::max(flags.CICompilerCount / 3, 1);
@@ -68,7 +68,7 @@ CompilerPool::Worker Compilers::makeOptimizerWorker(bool drafts) {
   auto drafter = drafts ? std::make_shared<draft::Drafter>(engine_.codeCache()) : nullptr;
   return [this, backend, drafter](runtime::Thread& thread, const CompileTask& task) {
     // The task may have been asked for just as an earlier one was ending, or its draft may have lost a bet since.
-    if (!task.isReplay && installed_.optimizedIdOf(*task.version, task.osrBci) != task.polishes) return;
+    if (!task.isReplay && installed_.optimizedIdOf(*task.version, task.osrBci) != task.replaces) return;
     run(task, [&](uint32_t compileId) { return optimize(thread, *backend, drafter.get(), task, compileId); });
   };
 }
@@ -91,7 +91,8 @@ void Compilers::startFrom(LoadedProfile& profile) {
 
 void Compilers::request(runtime::Thread& thread, const CompileTask& task) {
   CompilerPool& optimizing = task.isReplay        ? replayPool_
-                             : task.polishes != 0 ? llvmPool_
+                             : task.addsProbes    ? draftPool_
+                             : task.replaces != 0 ? llvmPool_
                                                   : optimizerPoolFor(*task.version);
   CompilerPool& pool = task.tier == CompiledCode::kOptimizingTier ? optimizing : baselinePool_;
   pool.request(thread, task, [&] { reporter_.hot(task); });
@@ -145,7 +146,7 @@ void Compilers::run(const CompileTask& task, const std::function<codegen::Outcom
   }
   if (!result) {
     histories_.update(task.version->whole(), [&](MethodHistory& history) {
-      bool& ofOptimizer = task.polishes != 0 ? history.isUnpolishable : history.optimizerHasBailedOut;
+      bool& ofOptimizer = task.replaces != 0 ? history.isUnpolishable : history.optimizerHasBailedOut;
       (task.tier == CompiledCode::kOptimizingTier ? ofOptimizer : history.baselineHasBailedOut) = true;
     });
     reporter_.bailedOut(task, compileId, result.error().reason);
@@ -203,13 +204,15 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   runtime::MethodVersion& version = *task.version;
   optimizer::Compilation compilation(thread, engine_.flags(), intrinsics_, plugins_.extensions(), version, task.osrBci);
   compilation.graph.compileId = compileId;
-  if (drafter) compilation.graph.meter = std::make_shared<runtime::DraftMeter>();
+  if (drafter) {
+    compilation.graph.meter = std::make_shared<runtime::DraftMeter>();
+    compilation.graph.meter->hasProbes = task.addsProbes;
+  }
   const std::unique_ptr<CacheUse> cacheUse = prepare(thread, compilation, task.isReplay);
   if (task.isReplay && !cacheUse) return {};
-  if (task.polishes != 0) {
+  if (task.replaces != 0) {
     compilation.isPremature = nullptr;
-    if (histories_.of(version.whole()).unsettledRetirements < kMostUnsettledRetirements)
-      compilation.draftProbes = installed_.readProbes(version, task.osrBci);
+    compilation.draftProbes = installed_.readProbes(version, task.osrBci);
   }
   backend.useStore(cacheUse.get());
   auto code = plugins_.compile(compilation, backend, drafter);
@@ -233,11 +236,12 @@ codegen::Outcome<> Compilers::optimize(runtime::Thread& thread, backend::Backend
   };
   if (code) {
     (*code)->compileId = compileId;
-    if ((*code)->isDraft()) (*code)->meter->reportAfter(engine_.flags().PolishThreshold);
+    if ((*code)->isDraft())
+      (*code)->meter->reportAfter(engine_.flags().PolishThreshold * (task.addsProbes ? kProbedShare : 1));
     trim(**code, engine_.events().enabled());
   }
   const bool isInstalled =
-      code && !hasStopped_ && installed_.installOptimized(std::move(*code), task.polishes, announce);
+      code && !hasStopped_ && installed_.installOptimized(std::move(*code), task.replaces, announce);
   if (cacheUse) cacheUse->finish(isInstalled);
   if (isInstalled) return {};
   for (runtime::Root root : compilation.graph.roots) engine_.codeConstants().remove(root);

@@ -46,6 +46,7 @@ public:
   void request(runtime::Thread& thread, const CompileTask& task);
 
   CompilerPool& baselinePool() { return baselinePool_; }
+  CompilerPool& llvmPool() { return llvmPool_; }
   /// The pool that makes the first tier-4 code of a method, or of one of its loops.
   CompilerPool& optimizerPoolFor(runtime::MethodVersion& version);
 

@@ -87,12 +87,12 @@ CompiledCode* InstalledCode::findOptimized(const MethodVersion& version, std::op
   return found == osrCode_.end() ? nullptr : found->second;
 }
 
-bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uint32_t polishes,
+bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uint32_t replaces,
                                      const Announce& announce) {
   const std::scoped_lock lock(engine_.assumptionLock(), mutex_);
   // LLVM and the cache may both have been at work on it.
   CompiledCode* present = findOptimized(*compiled->version, compiled->osrBci);
-  if ((present ? present->compileId : 0) != polishes) {
+  if ((present ? present->compileId : 0) != replaces) {
     engine_.codeCache().release(compiled->memory);
     return false;
   }
@@ -106,17 +106,17 @@ bool InstalledCode::installOptimized(std::unique_ptr<CompiledCode> compiled, uin
     if (version.isForPosition()) openGuestLoop(version);
   } else {
     sendCallsTo(version, &code);
-    profile::MethodProfile::of(version).isPolished = present != nullptr;
+    profile::MethodProfile::of(version).wasPolished = present && !code.isDraft();
     restartCounting(version);
     if (CompiledCode* replaced = version.baselineCode) retireLocked(*replaced);
   }
-  if (present) retirePolished(*present);
+  if (present) retireDraft(*present, code.isDraft() ? "it was given probes" : "it was polished");
   return true;
 }
 
-void InstalledCode::retirePolished(CompiledCode& draft) {
+void InstalledCode::retireDraft(CompiledCode& draft, std::string_view cause) {
   draft.status = CompiledCode::Status::NotEntrant;
-  reporter_.discarded(draft, "it was polished");
+  reporter_.discarded(draft, cause);
   optimizedInUse_.erase(&draft);
   addToRetired(draft);
 }

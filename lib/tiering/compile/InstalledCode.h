@@ -31,9 +31,9 @@ public:
   // The caller of these two is in the Stopped state. They drop the code, and return false, if an assumption
   // has broken during its compilation.
   bool installBaseline(std::unique_ptr<runtime::CompiledCode> code, const Announce& announce);
-  /// `polishes` is as in a CompileTask. The code is also dropped if that draft has been retired, since it may have made
+  /// `replaces` is as in a CompileTask. The code is also dropped if that draft has been retired, since it may have made
   /// the same bets.
-  bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, uint32_t polishes, const Announce& announce);
+  bool installOptimized(std::unique_ptr<runtime::CompiledCode> code, uint32_t replaces, const Announce& announce);
   /// Lets no further call or loop enter the code.
   void retire(runtime::CompiledCode& code);
 
@@ -94,7 +94,7 @@ private:
   void retireLocked(runtime::CompiledCode& code);
   runtime::CompiledCode* findOptimized(const runtime::MethodVersion& version, std::optional<uint32_t> osrBci) const;
   /// For a draft whose successor has taken its place.
-  void retirePolished(runtime::CompiledCode& draft);
+  void retireDraft(runtime::CompiledCode& draft, std::string_view cause);
   void addToRetired(runtime::CompiledCode& code);
   /// Returns false if it has been invalidated before.
   bool invalidateLocked(runtime::CompiledCode& code, Blame blame);

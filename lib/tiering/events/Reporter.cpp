@@ -117,7 +117,11 @@ void Reporter::compiled(const CompiledCode& code, const optimizer::Compilation& 
                         std::chrono::nanoseconds time, bool isFromCache) const {
   const size_t bytes = compilation.bytecodeBytes();
   if (isFromCache) ++engine_.statistics().compilationsFromCache;
-  announce(code, time, bytes, isFromCache ? "from the cache" : code.isDraft() ? "draft" : "");
+  announce(code, time, bytes,
+           isFromCache             ? "from the cache"
+           : !code.isDraft()       ? ""
+           : code.meter->hasProbes ? "draft with probes"
+                                   : "draft");
   if (code.isDraft()) engine_.statistics().recordDraft(time, bytes);
   if (engine_.flags().PrintInlining)
     for (const optimizer::InliningDecision& decision : compilation.inlining) {

@@ -52,4 +52,12 @@ Decision decide(const Flags& flags, const Situation& now) {
   return {.baselineTier = nextBaselineTier(flags, now, wantsBaseline)};
 }
 
+// Probes slow a draft by a tenth, so it gets none if it would have to wait for LLVM with them.
+bool wantsProbes(const Flags& flags, const HotDraft& draft) {
+  constexpr int kLongestQueue = 2;
+  constexpr unsigned kMostUnsettledRetirements = 3;
+  return flags.ProfileDrafts && draft.canGetProbes && !draft.awaitsLlvm && !draft.llvmLoad.exceeds(kLongestQueue) &&
+         draft.unsettledRetirements < kMostUnsettledRetirements;
+}
+
 } // namespace hunch::tiering

@@ -71,4 +71,17 @@ struct Decision {
 
 Decision decide(const Flags& flags, const Situation& situation);
 
+/// What is known of a draft that has run for long enough to be polished.
+struct HotDraft {
+  /// False if it has them already, or if a draft with them cannot be made.
+  bool canGetProbes = true;
+  bool awaitsLlvm = false;
+  /// How often its method has lost a bet on what probes saw.
+  unsigned unsettledRetirements = 0;
+  QueueLoad llvmLoad;
+};
+
+/// Whether a draft with probes comes between it and LLVM's code.
+bool wantsProbes(const Flags& flags, const HotDraft& draft);
+
 } // namespace hunch::tiering

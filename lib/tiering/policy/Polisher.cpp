@@ -6,6 +6,7 @@
 #include "runtime/threads/Threads.h"
 #include "support/Flags.h"
 #include "tiering/compile/Compilers.h"
+#include "tiering/policy/Policy.h"
 
 namespace hunch::tiering {
 
@@ -34,8 +35,20 @@ void Polisher::onReport(runtime::Thread& thread, CompiledCode& draft) {
     return;
   }
   ++profile::MethodProfile::of(whole).draftReports;
-  compilers_.request(
-      thread, {.version = draft.version, .tier = draft.tier, .osrBci = draft.osrBci, .polishes = draft.compileId});
+  compilers_.request(thread, {.version = draft.version,
+                              .tier = draft.tier,
+                              .osrBci = draft.osrBci,
+                              .replaces = draft.compileId,
+                              .addsProbes = wantsProbes(engine_.flags(), assess(draft, history))});
+}
+
+HotDraft Polisher::assess(const CompiledCode& draft, const MethodHistory& history) {
+  CompilerPool& llvm = compilers_.llvmPool();
+  const CompileQueue::Status queued = llvm.queue().statusOf(*draft.version);
+  return {.canGetProbes = !draft.meter->hasProbes && !draft.version->followsGuest() && !history.isUndraftable,
+          .awaitsLlvm = queued.task && queued.task->replaces == draft.compileId,
+          .unsettledRetirements = history.unsettledRetirements,
+          .llvmLoad = {queued.waiting, llvm.threadLimit()}};
 }
 
 void Polisher::evictFrames(runtime::Thread& thread, CompiledCode& draft) {

@@ -11,8 +11,11 @@ namespace hunch::tiering {
 class Compilers;
 class InstalledCode;
 class MethodHistories;
+struct HotDraft;
+struct MethodHistory;
 
-/// What becomes of a draft that has run for long: LLVM compiles its method again, and its frames move on.
+/// What becomes of a draft that has run for long: it may be drafted again with probes, LLVM compiles its
+/// method, and its frames move on.
 class Polisher {
 public:
   Polisher(runtime::Engine& engine, InstalledCode& installed, MethodHistories& histories, Compilers& compilers)
@@ -22,6 +25,7 @@ public:
   void onReport(runtime::Thread& thread, runtime::CompiledCode& draft);
 
 private:
+  HotDraft assess(const runtime::CompiledCode& draft, const MethodHistory& history);
   void evictFrames(runtime::Thread& thread, runtime::CompiledCode& draft);
 
   runtime::Engine& engine_;

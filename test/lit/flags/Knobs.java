@@ -49,7 +49,7 @@
 // RUN: %optimize -XX:-DontCompileHugeMethods Huge && %stats 'compilations.bailouts == 0' 'compilations.by_tier.4 == 1'
 // RUN: %optimize -XX:+UseDrafts -XX:PolishThreshold=10 Huge
 // RUN: %stats 'compilations.bailouts == 0' 'compilations.drafts == 1' 'compilations.by_tier.4 == 1'
-// RUN: %optimize -XX:+UseDrafts -XX:PolishThreshold=10 -XX:-DontCompileHugeMethods Huge && %stats 'compilations.by_tier.4 == 2'
+// RUN: %optimize -XX:+UseDrafts -XX:PolishThreshold=10 -XX:-DontCompileHugeMethods Huge && %stats 'compilations.by_tier.4 == 3'
 // RUN: %optimize -XX:+UseDrafts -XX:UseAVX=1 Huge && %stats 'compilations.bailouts == 1'
 //
 // RUN: %optimize -XX:+PrintAssembly Knobs box | grep ret

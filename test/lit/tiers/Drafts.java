@@ -7,13 +7,15 @@
 // WARM: sum 3998000
 //
 // RUN: %{drafts} -XX:+CITime Drafts calls 100000 | FileCheck %s --check-prefix=HOT
-// RUN: %stats 'compilations.drafts == 1' 'compilations.by_tier.4 == 2' 'deoptimizations.total == 0'
-// RUN: grep -c '"draft":true' %t/log | grep -x 1
-// HOT:      1 4 Drafts::hotStep {{.*}} draft
-// HOT-NEXT: 2 4 Drafts::hotStep ({{[0-9]+}} bytes){{$}}
-// HOT-NEXT: 1 4 Drafts::hotStep {{.*}} made not entrant: it was polished
+// RUN: %stats 'compilations.drafts == 2' 'compilations.by_tier.4 == 3' 'deoptimizations.total == 0'
+// RUN: grep -c '"draft":true' %t/log | grep -x 2
+// HOT:      1 4 Drafts::hotStep {{.*}} draft{{$}}
+// HOT-NEXT: 2 4 Drafts::hotStep {{.*}} draft with probes
+// HOT-NEXT: 1 4 Drafts::hotStep {{.*}} made not entrant: it was given probes
+// HOT-NEXT: 3 4 Drafts::hotStep ({{[0-9]+}} bytes){{$}}
+// HOT-NEXT: 2 4 Drafts::hotStep {{.*}} made not entrant: it was polished
 // HOT-NEXT: sum 9999900000
-// HOT:      drafts 1
+// HOT:      drafts 2
 // HOT-NEXT: LLVM 1
 //
 // A program that waits for its code gets LLVM's at once, and so does one that asks to see LLVM's work.
@@ -23,15 +25,16 @@
 //
 // A running loop moves from its draft to the polished code.
 // RUN: %{drafts} Drafts loop 1 | FileCheck %s --check-prefix=LOOP
-// RUN: %stats 'compilations.osr == 2' 'compilations.frames_out_of_drafts == 1' 'deoptimizations.by_reason.invalidated == 0'
+// RUN: %stats 'compilations.osr == 3' 'compilations.frames_out_of_drafts == 2' 'deoptimizations.by_reason.invalidated == 0'
 // LOOP:      1 % 4 Drafts::hotLoop {{.*}} draft
-// LOOP-NEXT: 2 % 4 Drafts::hotLoop
+// LOOP-NEXT: 2 % 4 Drafts::hotLoop {{.*}} draft with probes
+// LOOP:      3 % 4 Drafts::hotLoop
 // LOOP:      sum 1799999970000000
 //
 // So does one that a call has begun in the draft of the whole method, by way of a compilation of its own.
 // RUN: %{drafts} Drafts loop 1100 | FileCheck %s --check-prefix=LINGER
 // LINGER: 1 4 Drafts::hotLoop {{.*}} draft
-// LINGER: 1 4 Drafts::hotLoop {{.*}} it was polished
+// LINGER: 1 4 Drafts::hotLoop {{.*}} it was given probes
 // LINGER: % 4 Drafts::hotLoop
 // LINGER: sum 1799999970000000
 // RUN: %{drafts} -XX:-UseOnStackReplacement Drafts loop 1100 && %stats 'compilations.frames_out_of_drafts == 0'
@@ -44,6 +47,10 @@
 // RUN: %{drafts} -XX:-BetOnSettledValues %{settled} 'operands branch length type'
 // RUN: %{drafts} -XX:-ProfileDrafts Drafts settled 100000 && %stats 'compilations.by_tier.4 == 2'
 // RUN: not grep '"kind":"\(settled\|narrow\)_' %t/log
+//
+// Only the second draft pays for probes.
+// RUN: %{drafts} -XX:PrintIR=Drafts::hotSettled Drafts settled 2000 | not grep -w probe
+// RUN: %{drafts} -XX:PrintIR=Drafts::hotSettled Drafts settled 100000 | grep -w probe
 //
 // Baseline code comes sooner if another thread makes it, unless the user has chosen a threshold.
 // DEFINE: %{scaling} = -XX:+PrintFlagsFinal -version | grep Tier3ThresholdScaling | grep -w

@@ -111,6 +111,23 @@ TEST(Policy, WithoutTiersThereIsOneCompiler) {
   EXPECT_EQ(decision({.optimizerHasBailedOut = true}, {"-XX:-TieredCompilation"}), kFinal);
 }
 
+TEST(Policy, ADraftGetsProbesOnlyIfLlvmIsNear) {
+  const Flags flags = flagsOf({});
+  EXPECT_TRUE(wantsProbes(flags, {}));
+  EXPECT_TRUE(wantsProbes(flags, {.llvmLoad = {2, 1}}));
+  EXPECT_FALSE(wantsProbes(flags, {.llvmLoad = {3, 1}}));
+  EXPECT_TRUE(wantsProbes(flags, {.llvmLoad = {3, 2}}));
+  EXPECT_FALSE(wantsProbes(flags, {.awaitsLlvm = true}));
+}
+
+TEST(Policy, ADraftGetsNoProbesThatWouldBeOfNoUse) {
+  const Flags flags = flagsOf({});
+  EXPECT_FALSE(wantsProbes(flags, {.canGetProbes = false}));
+  EXPECT_TRUE(wantsProbes(flags, {.unsettledRetirements = 2}));
+  EXPECT_FALSE(wantsProbes(flags, {.unsettledRetirements = 3}));
+  EXPECT_FALSE(wantsProbes(flagsOf({"-XX:-ProfileDrafts"}), {}));
+}
+
 TEST(QueueLoad, ScalesByTheQueueForEachThread) {
   EXPECT_EQ((QueueLoad{0, 1}.scale(5)), 1);
   EXPECT_EQ((QueueLoad{5, 1}.scale(5)), 2);

@@ -178,8 +178,7 @@ InliningVerdict decideInlining(Builder& builder, runtime::MethodVersion& version
   // A copy of a polished loop would start as a draft again, and forget what the loop's own draft has seen.
   const bool hasLongLoop = activity.backEdges > kLongLoopIterations * activity.invocations;
   if (hasLongLoop && version.isForCall()) return {HasOwnLoop};
-  if (hasLongLoop && activity.machineCodeBytes != 0 && activity.isPolished && !site.passesLambda)
-    return {HasPolishedLoop};
+  if (hasLongLoop && activity.isPolished && !site.passesLambda) return {HasPolishedLoop};
   if (activity.machineCodeBytes > static_cast<size_t>(flags.InlineSmallCode) && !site.passesLambda)
     return {HasLargeCode};
   const bool isSmall = size <= static_cast<size_t>(flags.MaxInlineSize);
