@@ -35,7 +35,6 @@ struct AccessFlags {
   constexpr bool isProtected() const { return hasAny(kAccProtected); }
   constexpr bool isStatic() const { return hasAny(kAccStatic); }
   constexpr bool isFinal() const { return hasAny(kAccFinal); }
-  constexpr bool isSuper() const { return hasAny(kAccSuper); }
   constexpr bool isSynchronized() const { return hasAny(kAccSynchronized); }
   constexpr bool isVolatile() const { return hasAny(kAccVolatile); }
   constexpr bool isBridge() const { return hasAny(kAccBridge); }
@@ -45,7 +44,6 @@ struct AccessFlags {
   constexpr bool isInterface() const { return hasAny(kAccInterface); }
   constexpr bool isAbstract() const { return hasAny(kAccAbstract); }
   constexpr bool isStrict() const { return hasAny(kAccStrict); }
-  constexpr bool isSynthetic() const { return hasAny(kAccSynthetic); }
   constexpr bool isAnnotation() const { return hasAny(kAccAnnotation); }
   constexpr bool isEnum() const { return hasAny(kAccEnum); }
   constexpr bool isPackagePrivate() const { return !hasAny(kAccPublic | kAccPrivate | kAccProtected); }

@@ -64,7 +64,6 @@ struct MethodDescriptor {
   std::string_view result;
   unsigned parameterSlots = 0; ///< Without the receiver.
 
-  BasicType parameterType(size_t i) const { return basicTypeOf(parameters[i]); }
   BasicType resultType() const { return basicTypeOf(result); }
 };
 

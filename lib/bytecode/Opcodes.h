@@ -31,9 +31,9 @@ namespace hunch::bytecode {
   X(Dconst1, "dconst_1", None, ">D", 0) \
   X(Bipush, "bipush", Byte, ">I", 0) \
   X(Sipush, "sipush", Short, ">I", 0) \
-  X(Ldc, "ldc", PoolByte, "*", kThrows) \
-  X(LdcW, "ldc_w", Pool, "*", kThrows) \
-  X(Ldc2W, "ldc2_w", Pool, "*", kThrows) \
+  X(Ldc, "ldc", PoolByte, "*", 0) \
+  X(LdcW, "ldc_w", Pool, "*", 0) \
+  X(Ldc2W, "ldc2_w", Pool, "*", 0) \
   X(Iload, "iload", Local, ">I", kLoads) \
   X(Lload, "lload", Local, ">J", kLoads) \
   X(Fload, "fload", Local, ">F", kLoads) \
@@ -59,14 +59,14 @@ namespace hunch::bytecode {
   X(Aload1, "aload_1", None, ">A", kLoads) \
   X(Aload2, "aload_2", None, ">A", kLoads) \
   X(Aload3, "aload_3", None, ">A", kLoads) \
-  X(Iaload, "iaload", None, "AI>I", kThrows) \
-  X(Laload, "laload", None, "AI>J", kThrows) \
-  X(Faload, "faload", None, "AI>F", kThrows) \
-  X(Daload, "daload", None, "AI>D", kThrows) \
-  X(Aaload, "aaload", None, "AI>A", kThrows) \
-  X(Baload, "baload", None, "AI>I", kThrows) \
-  X(Caload, "caload", None, "AI>I", kThrows) \
-  X(Saload, "saload", None, "AI>I", kThrows) \
+  X(Iaload, "iaload", None, "AI>I", 0) \
+  X(Laload, "laload", None, "AI>J", 0) \
+  X(Faload, "faload", None, "AI>F", 0) \
+  X(Daload, "daload", None, "AI>D", 0) \
+  X(Aaload, "aaload", None, "AI>A", 0) \
+  X(Baload, "baload", None, "AI>I", 0) \
+  X(Caload, "caload", None, "AI>I", 0) \
+  X(Saload, "saload", None, "AI>I", 0) \
   X(Istore, "istore", Local, "I>", kStores) \
   X(Lstore, "lstore", Local, "J>", kStores) \
   X(Fstore, "fstore", Local, "F>", kStores) \
@@ -92,14 +92,14 @@ namespace hunch::bytecode {
   X(Astore1, "astore_1", None, "A>", kStores) \
   X(Astore2, "astore_2", None, "A>", kStores) \
   X(Astore3, "astore_3", None, "A>", kStores) \
-  X(Iastore, "iastore", None, "AII>", kThrows) \
-  X(Lastore, "lastore", None, "AIJ>", kThrows) \
-  X(Fastore, "fastore", None, "AIF>", kThrows) \
-  X(Dastore, "dastore", None, "AID>", kThrows) \
-  X(Aastore, "aastore", None, "AIA>", kThrows) \
-  X(Bastore, "bastore", None, "AII>", kThrows) \
-  X(Castore, "castore", None, "AII>", kThrows) \
-  X(Sastore, "sastore", None, "AII>", kThrows) \
+  X(Iastore, "iastore", None, "AII>", 0) \
+  X(Lastore, "lastore", None, "AIJ>", 0) \
+  X(Fastore, "fastore", None, "AIF>", 0) \
+  X(Dastore, "dastore", None, "AID>", 0) \
+  X(Aastore, "aastore", None, "AIA>", 0) \
+  X(Bastore, "bastore", None, "AII>", 0) \
+  X(Castore, "castore", None, "AII>", 0) \
+  X(Sastore, "sastore", None, "AII>", 0) \
   X(Pop, "pop", None, "*", 0) \
   X(Pop2, "pop2", None, "*", 0) \
   X(Dup, "dup", None, "*", 0) \
@@ -121,12 +121,12 @@ namespace hunch::bytecode {
   X(Lmul, "lmul", None, "JJ>J", 0) \
   X(Fmul, "fmul", None, "FF>F", 0) \
   X(Dmul, "dmul", None, "DD>D", 0) \
-  X(Idiv, "idiv", None, "II>I", kThrows) \
-  X(Ldiv, "ldiv", None, "JJ>J", kThrows) \
+  X(Idiv, "idiv", None, "II>I", 0) \
+  X(Ldiv, "ldiv", None, "JJ>J", 0) \
   X(Fdiv, "fdiv", None, "FF>F", 0) \
   X(Ddiv, "ddiv", None, "DD>D", 0) \
-  X(Irem, "irem", None, "II>I", kThrows) \
-  X(Lrem, "lrem", None, "JJ>J", kThrows) \
+  X(Irem, "irem", None, "II>I", 0) \
+  X(Lrem, "lrem", None, "JJ>J", 0) \
   X(Frem, "frem", None, "FF>F", 0) \
   X(Drem, "drem", None, "DD>D", 0) \
   X(Ineg, "ineg", None, "I>I", 0) \
@@ -191,26 +191,26 @@ namespace hunch::bytecode {
   X(Dreturn, "dreturn", None, "D>", kReturns | kEnds) \
   X(Areturn, "areturn", None, "A>", kReturns | kEnds) \
   X(Return, "return", None, ">", kReturns | kEnds) \
-  X(Getstatic, "getstatic", Pool, "*", kThrows) \
-  X(Putstatic, "putstatic", Pool, "*", kThrows) \
-  X(Getfield, "getfield", Pool, "*", kThrows) \
-  X(Putfield, "putfield", Pool, "*", kThrows) \
-  X(Invokevirtual, "invokevirtual", Pool, "*", kInvokes | kThrows) \
-  X(Invokespecial, "invokespecial", Pool, "*", kInvokes | kThrows) \
-  X(Invokestatic, "invokestatic", Pool, "*", kInvokes | kThrows) \
-  X(Invokeinterface, "invokeinterface", Interface, "*", kInvokes | kThrows) \
-  X(Invokedynamic, "invokedynamic", Dynamic, "*", kInvokes | kThrows) \
-  X(New, "new", Pool, ">A", kThrows) \
-  X(Newarray, "newarray", ArrayType, "I>A", kThrows) \
-  X(Anewarray, "anewarray", Pool, "I>A", kThrows) \
-  X(Arraylength, "arraylength", None, "A>I", kThrows) \
-  X(Athrow, "athrow", None, "A>", kThrows | kEnds) \
-  X(Checkcast, "checkcast", Pool, "A>A", kThrows) \
-  X(Instanceof, "instanceof", Pool, "A>I", kThrows) \
-  X(Monitorenter, "monitorenter", None, "A>", kThrows) \
-  X(Monitorexit, "monitorexit", None, "A>", kThrows) \
+  X(Getstatic, "getstatic", Pool, "*", 0) \
+  X(Putstatic, "putstatic", Pool, "*", 0) \
+  X(Getfield, "getfield", Pool, "*", 0) \
+  X(Putfield, "putfield", Pool, "*", 0) \
+  X(Invokevirtual, "invokevirtual", Pool, "*", kInvokes) \
+  X(Invokespecial, "invokespecial", Pool, "*", kInvokes) \
+  X(Invokestatic, "invokestatic", Pool, "*", kInvokes) \
+  X(Invokeinterface, "invokeinterface", Interface, "*", kInvokes) \
+  X(Invokedynamic, "invokedynamic", Dynamic, "*", kInvokes) \
+  X(New, "new", Pool, ">A", 0) \
+  X(Newarray, "newarray", ArrayType, "I>A", 0) \
+  X(Anewarray, "anewarray", Pool, "I>A", 0) \
+  X(Arraylength, "arraylength", None, "A>I", 0) \
+  X(Athrow, "athrow", None, "A>", kEnds) \
+  X(Checkcast, "checkcast", Pool, "A>A", 0) \
+  X(Instanceof, "instanceof", Pool, "A>I", 0) \
+  X(Monitorenter, "monitorenter", None, "A>", 0) \
+  X(Monitorexit, "monitorexit", None, "A>", 0) \
   X(Wide, "wide", Wide, "*", 0) \
-  X(Multianewarray, "multianewarray", MultiArray, "*", kThrows) \
+  X(Multianewarray, "multianewarray", MultiArray, "*", 0) \
   X(Ifnull, "ifnull", Branch, "A>", kBranches) \
   X(Ifnonnull, "ifnonnull", Branch, "A>", kBranches) \
   X(GotoW, "goto_w", BranchWide, ">", kBranches | kEnds) \
@@ -249,7 +249,6 @@ struct OpcodeInfo {
   static constexpr uint8_t kReturns = 1 << 2;
   static constexpr uint8_t kEnds = 1 << 3; ///< Control never reaches the next instruction.
   static constexpr uint8_t kInvokes = 1 << 4;
-  static constexpr uint8_t kThrows = 1 << 5; ///< Leaves out asynchronous errors and unbalanced monitors at a return.
   static constexpr uint8_t kLoads = 1 << 6;  ///< Reads a local.
   static constexpr uint8_t kStores = 1 << 7; ///< Writes a local.
 
@@ -278,7 +277,6 @@ constexpr bool isBranch(Opcode opcode) { return (infoOf(opcode).properties & Opc
 constexpr bool isSwitch(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kSwitches) != 0; }
 constexpr bool isReturn(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kReturns) != 0; }
 constexpr bool isInvoke(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kInvokes) != 0; }
-constexpr bool canThrow(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kThrows) != 0; }
 constexpr bool fallsThrough(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kEnds) == 0; }
 constexpr bool readsLocal(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kLoads) != 0; }
 constexpr bool writesLocal(Opcode opcode) { return (infoOf(opcode).properties & OpcodeInfo::kStores) != 0; }

@@ -29,7 +29,4 @@ struct AllocationBuffer {
   }
 };
 
-inline constexpr int32_t kBufferTopOffset = offsetof(AllocationBuffer, top);
-inline constexpr int32_t kBufferEndOffset = offsetof(AllocationBuffer, end);
-
 } // namespace hunch::heap

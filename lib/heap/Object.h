@@ -29,7 +29,6 @@ inline constexpr uint32_t kAgeShift = 2;
 inline constexpr uint32_t kMaxAge = 15;
 inline constexpr uint32_t kAgeMask = kMaxAge << kAgeShift;
 inline constexpr uint32_t kHashShift = 6;
-inline constexpr uint32_t kHashBits = 32 - kHashShift;
 
 constexpr size_t alignObjectSize(size_t bytes) { return (bytes + kObjectAlignment - 1) & ~(kObjectAlignment - 1); }
 

@@ -37,7 +37,6 @@ public:
   uint64_t collections() const { return collections_; }
   uint64_t fullCollections() const { return fullCollections_; }
 
-  std::chrono::nanoseconds pauseTime() const { return std::chrono::nanoseconds(totalPauseNanos_); }
   std::chrono::nanoseconds compileTime() const;
 
   /// The tables of -XX:+CITime, with no final newline.

@@ -19,12 +19,6 @@ Stack Sample::chargedStack() const {
   return entered + 1 < stack.size() ? stack.subspan(entered + 1) : stack;
 }
 
-double Samples::totalMs() const {
-  double ms = 0;
-  for (const Sample& sample : times) ms += sample.ms;
-  return ms;
-}
-
 double Samples::programMs() const {
   double ms = 0;
   for (const Sample& sample : times) ms += isCompiler(sample.work) ? 0 : sample.ms;

@@ -79,7 +79,6 @@ struct Samples {
   std::deque<Frame> frames;
   std::deque<std::vector<const Frame*>> stacks;
 
-  double totalMs() const;
   /// Without the compilers, which work beside the program.
   double programMs() const;
   double allocatedBytes() const;
