@@ -1,8 +1,8 @@
 #include "runtime/threads/Parker.h"
 
+#include "runtime/Processor.h"
 #include "runtime/threads/Futex.h"
 
-#include "runtime/Processor.h"
 #include <algorithm>
 
 namespace hunch::runtime {

@@ -2,7 +2,7 @@
 
 #include "jdk/intrinsics/Base64.h"
 
-#include "jdk/intrinsics/LeafIntrinsic.h"
+#include "jdk/intrinsics/x86_64/VectorLeaf.h"
 
 #include <immintrin.h>
 
@@ -74,6 +74,31 @@ constexpr Alphabet kAlphabets[] = {Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi
   }
 }
 
+/// Takes double steps for as long as they hold only digits, which one instruction looks up in the alphabet. Returns
+/// how many digits it has read.
+[[gnu::target("avx512bw,avx512vbmi")]] ptrdiff_t decodeWide(const Alphabet& alphabet, const uint8_t* digits,
+                                                            ptrdiff_t count, uint8_t* out) {
+  // Where each byte of the result is, when a group's three lie in the low end of a word.
+  static constexpr auto kOrder = [] {
+    std::array<uint8_t, 2 * kStepDigits> order = {};
+    for (size_t i = 0; i < 2 * kStepBytes; ++i) order[i] = (i / 3 * 4) + 2 - (i % 3);
+    return order;
+  }();
+  const __m512i order = _mm512_loadu_si512(kOrder.data());
+  const __m512i lowValues = _mm512_loadu_si512(alphabet.values.data());
+  const __m512i highValues = _mm512_loadu_si512(alphabet.values.data() + sizeof(__m512i));
+  ptrdiff_t read = 0;
+  for (; count - read >= 2 * kStepDigits; read += 2 * kStepDigits, out += 2 * kStepBytes) {
+    const __m512i text = _mm512_loadu_si512(digits + read);
+    const __m512i values = _mm512_permutex2var_epi8(lowValues, text, highValues);
+    if (_mm512_movepi8_mask(values | text) != 0) break;
+    const __m512i groups =
+        _mm512_madd_epi16(_mm512_maddubs_epi16(values, _mm512_set1_epi16(0x0140)), _mm512_set1_epi32(0x00011000));
+    _mm512_mask_storeu_epi8(out, (uint64_t{1} << (2 * kStepBytes)) - 1, _mm512_permutexvar_epi8(order, groups));
+  }
+  return read;
+}
+
 /// Stops at the first group of four that has anything but digits. Returns how many bytes it has written.
 [[gnu::target("avx2")]] int32_t decode(Thread&, Array& source, int32_t from, int32_t to, Array& target, int32_t at,
                                        int32_t isForUrls) {
@@ -83,6 +108,11 @@ constexpr Alphabet kAlphabets[] = {Alphabet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi
   const uint8_t* end = next + std::min<int64_t>(to - from, int64_t{(target.length() - at) / 3} * 4);
   uint8_t* const first = target.data<uint8_t>() + at;
   uint8_t* out = first;
+  if (hasFastWidestVectors()) {
+    const ptrdiff_t read = decodeWide(alphabet, next, end - next, out);
+    next += read;
+    out += read / 4 * 3;
+  }
   const auto digit62 = static_cast<int8_t>(alphabet.digits[62]);
   const auto digit63 = static_cast<int8_t>(alphabet.digits[63]);
   // By the high half of a letter or a numeral: the first and the last that have it, and what makes it a value.

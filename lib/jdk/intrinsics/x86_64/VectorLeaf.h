@@ -4,6 +4,9 @@
 
 namespace hunch::jdk {
 
+/// The processors before VBMI2 slow their clocks for vectors of 512 bits.
+inline bool hasFastWidestVectors() { return __builtin_cpu_supports("avx512vbmi2"); }
+
 /// Copies of a function that are compiled for wider vectors than every processor has.
 template <auto Function>
 struct Widened;
@@ -21,8 +24,7 @@ struct Widened<Function> {
 /// The copy that suits this processor.
 template <auto Function>
 auto* widest() {
-  // The processors before VBMI2 slow their clocks for the widest vectors.
-  return __builtin_cpu_supports("avx512vbmi2") ? Widened<Function>::forAvx512
+  return hasFastWidestVectors()                ? Widened<Function>::forAvx512
          : __builtin_cpu_supports("x86-64-v3") ? Widened<Function>::forAvx2
                                                : Function;
 }
