@@ -114,7 +114,7 @@ void emitDivision(Unit& unit, const Node& node) {
 }
 
 void emitMultiplyHigh(Unit& unit, const Node& node) {
-  const Accumulator product(unit.registers, Type::Long);
+  unit.registers.vacate(setOf(Register::Rax, Register::Rdx));
   const Register factor = unit.registers.use(node.inputs[1]);
   emitMove(unit.masm, Home::of(Register::Rax), unit.registers.homeOf(*node.inputs[0]));
   unit.masm.imul(quad(factor));

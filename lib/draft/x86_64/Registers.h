@@ -32,7 +32,7 @@ public:
 
   /// Holds the operand, which may be a literal, until the instruction ends. It must not be written.
   Register use(const ir::Node* value);
-  /// A temporary, until the instruction ends.
+  /// A temporary: it has no owner, and is locked until the instruction ends.
   Register allocate(ir::Type type);
   /// Takes these very registers as temporaries. Call it before anything else.
   void vacate(RegisterSet set);
@@ -64,7 +64,6 @@ private:
   };
 
   void bind(const ir::Node& value, Register reg);
-  /// Returns a locked register with no owner.
   void forgetIfDead(const ir::Node& value);
 
   const Selection& selection_;
