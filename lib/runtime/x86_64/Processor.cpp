@@ -16,14 +16,18 @@ void setThreadPointer(Thread* thread) {
 }
 
 InterruptedRegisters registersOf(const void* signalContext) {
-  const greg_t* registers = static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs;
-  const bool isAlignedAsAtEntry = registers[REG_RSP] % 16 == 8;
-  return {.pc = static_cast<uintptr_t>(registers[REG_RIP]),
-          .fp = reinterpret_cast<uintptr_t*>(registers[REG_RBP]),
-          .sp = reinterpret_cast<uintptr_t*>(registers[REG_RSP]),
-          .bareReturnSlot = isAlignedAsAtEntry ? reinterpret_cast<uintptr_t*>(registers[REG_RSP]) : nullptr,
-          .isInInterpreterFrame = registers[REG_R14] + kInterpreterHeaderBytes == registers[REG_RBP],
-          .interpreterPosition = static_cast<uintptr_t>(registers[REG_R12])};
+  // Unsigned, since the interrupted code may keep any value in a register, and a signed sum could overflow.
+  const auto valueOf = [&](int index) {
+    return static_cast<uintptr_t>(static_cast<const ucontext_t*>(signalContext)->uc_mcontext.gregs[index]);
+  };
+  auto* const sp = reinterpret_cast<uintptr_t*>(valueOf(REG_RSP));
+  const bool isAlignedAsAtEntry = valueOf(REG_RSP) % 16 == 8;
+  return {.pc = valueOf(REG_RIP),
+          .fp = reinterpret_cast<uintptr_t*>(valueOf(REG_RBP)),
+          .sp = sp,
+          .bareReturnSlot = isAlignedAsAtEntry ? sp : nullptr,
+          .isInInterpreterFrame = valueOf(REG_R14) + kInterpreterHeaderBytes == valueOf(REG_RBP),
+          .interpreterPosition = valueOf(REG_R12)};
 }
 
 void resumeAt(void* signalContext, uintptr_t pc) {
