@@ -33,7 +33,7 @@ using Handler = void(__attribute__((preserve_none)) *)(Cell* pc, Value* sp, Fram
 /// A rare path, kept out of line so that the common one needs no stack frame.
 #define HUNCH_SLOW_HANDLER(name) __attribute__((noinline, cold)) HUNCH_HANDLER(name)
 #define HUNCH_GOTO(handler) [[clang::musttail]] return handler(pc, sp, frame, thread)
-#define HUNCH_DISPATCH() HUNCH_GOTO(pc->handler)
+#define HUNCH_DISPATCH() HUNCH_GOTO(pc->currentHandler())
 #define HUNCH_NEXT()                                                                                                   \
   ++pc;                                                                                                                \
   HUNCH_DISPATCH()
@@ -62,6 +62,8 @@ struct Cell : runtime::Position {
 
   /// Set the operand first. Threads that race here store the same values.
   void quicken(Handler quick) { std::atomic_ref(handler).store(quick, std::memory_order_release); }
+  /// A thread that gets a quick handler also sees the operand, and all that was loaded to resolve it.
+  Handler currentHandler() { return std::atomic_ref(handler).load(std::memory_order_acquire); }
 };
 
 struct SwitchTargets {

@@ -192,9 +192,9 @@ void Scheduler::onDeoptimization(const deopt::Deoptimization& event) {
       bet && !bet->assumption && std::cmp_less(++std::atomic_ref(bet->traps), flags_.PerBytecodeTrapLimit);
   if (event.reason == TrapReason::Unsettled && !isUnderLimit && event.code.status == CompiledCode::Status::InUse)
     histories_.update(event.code.version->whole(), [](MethodHistory& history) { ++history.unsettledRetirements; });
+  // If the code is still good, a loop goes straight back in.
   if (hasLostNothing || isUnderLimit || detector_->toleratesExit(event))
-    MethodProfile::of(event.code.version->whole()).backEdges.reportAt =
-        0; // The code is still good: go straight back in.
+    MethodProfile::of(event.code.version->whole()).backEdges.reportAfter(0);
   else
     installed_.retire(event.code);
   if (hasLostNothing) return;
