@@ -167,6 +167,7 @@ Pipeline::Pipeline(const Flags& flags) : flags_(flags) {
         "-enable-tail-merge=false",         // Most blocks end in a trap, and no two of those are alike.
         "-disable-x86-domain-reassignment", // It looks for vector masks, which only vectorized loops have.
         "-memdep-block-number-limit=40",    // Hunch has removed the loads that a longer search would find.
+        "-instcombine-code-sinking=false",  // It moves a chain of values anew for each guard that folds: quadratic.
         "-unroll-runtime-multi-exit",       // Each guard is a way out, so few loops have only one.
     };
     llvm::cl::ParseCommandLineOptions(std::size(options), options);
