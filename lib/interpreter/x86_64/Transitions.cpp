@@ -15,6 +15,11 @@ using runtime::ThreadRegisters;
 
 extern "C" __attribute__((visibility("hidden"))) const char hunchInterpreterReturn[];
 
+#if __has_feature(thread_sanitizer)
+/// The jump through a cell acquires its handler, as every load does on x86, but TSan sees that only in C++.
+extern "C" __attribute__((visibility("hidden"), used)) HUNCH_HANDLER(hunchDispatch) { HUNCH_DISPATCH(); }
+#endif
+
 __attribute__((naked)) HUNCH_HANDLER(callMethod) {
   asm(".cfi_def_cfa %%rbp, 16\n"
       ".cfi_offset %%rbp, -16\n"
@@ -32,7 +37,11 @@ __attribute__((naked)) HUNCH_HANDLER(callMethod) {
       "shl $3, %%eax\n"
       "sub %%rax, %%r13\n"
       "add $%c[cellSize], %%r12\n"
+#if __has_feature(thread_sanitizer)
+      "jmp hunchDispatch\n"
+#else
       "jmp *%c[handler](%%r12)\n"
+#endif
       :
       : [entry] "i"(offsetof(MethodVersion, interpretedEntry)), [header] "i"(kInterpreterHeaderBytes),
         [position] "i"(offsetof(Frame, position)), [sp] "i"(offsetof(Frame, sp)),
