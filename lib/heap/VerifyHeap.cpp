@@ -74,14 +74,19 @@ private:
   void checkSlots(Object* object) const {
     forEachSlot(object, [&](HeapSlot slot) {
       const Object* target = generations_.references.load(slot);
-      const auto failHere = [&](std::string_view why) {
-        fail(fmt::format("offset {} of the object at {} (shape {}) holds {}, {}", slot.address() - object->address(),
-                         hex(object), hex(object->shape()), hex(target), why));
-      };
-      if (target && !isObject(target)) failHere("which is not an object");
-      if (!generations_.isYoung(object) && generations_.isYoung(target) && !generations_.cards.isDirty(slot))
-        failHere("a young object, but its card is clean: a write barrier is missing");
+      if (target) checkReference(object, slot, target);
     });
+  }
+
+  /// Not inlined, so that the walk over null slots, which are most of them, is a tight loop.
+  [[gnu::noinline]] void checkReference(const Object* object, HeapSlot slot, const Object* target) const {
+    const auto failHere = [&](std::string_view why) {
+      fail(fmt::format("offset {} of the object at {} (shape {}) holds {}, {}", slot.address() - object->address(),
+                       hex(object), hex(object->shape()), hex(target), why));
+    };
+    if (!isObject(target)) failHere("which is not an object");
+    if (!generations_.isYoung(object) && generations_.isYoung(target) && !generations_.cards.isDirty(slot))
+      failHere("a young object, but its card is clean: a write barrier is missing");
   }
 
   void checkObjectStarts(Object* object) const {

@@ -167,6 +167,14 @@ TEST_F(HeapTest, VerificationNamesAMissingBarrier) {
   EXPECT_DEATH(heap->collect(), "write barrier is missing");
 }
 
+TEST_F(HeapTest, VerificationNamesAReferenceIntoAnObject) {
+  start({"-Xmx16m", "-XX:+VerifyHeap"});
+  Root node = roots.add(newNode(0));
+  auto* inside = reinterpret_cast<Object*>((*node)->address() + kObjectAlignment);
+  references.storeWithoutBarrier((*node)->slotAt(kLeft), inside);
+  EXPECT_DEATH(heap->collect(), "which is not an object");
+}
+
 /// Mutates a graph of nodes and arrays at random, next to a model of it.
 class RandomGraph : public HeapFixture, public testing::WithParamInterface<std::tuple<int, const char*>> {
 protected:
